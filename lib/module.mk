@@ -1,0 +1,3 @@
+$(CORE): $(call objects,$(call sources_under,lib))
+	rm -f $@
+	$(AR) rcs $@ $^

@@ -1,0 +1,4 @@
+$(BUILD)/gpuprof: $(call objects,$(call sources_under,src/gpuprof)) $(CORE)
+	$(LINK) -o $@ $^ $(CORE_LIBS) -lm
+
+$(call install_files,bin,755,$(BUILD)/gpuprof)

@@ -1,0 +1,28 @@
+/* CUnit, with tests that register themselves: each file is a suite, each TEST a test. */
+#pragma once
+
+#include <CUnit/CUnit.h>
+#include <stdint.h>
+
+void unit_register(const char *file, const char *name, CU_TestFunc test);
+
+#define TEST(name)                                                                                 \
+    static void name(void);                                                                        \
+    __attribute__((constructor)) static void register_##name(void)                                 \
+    {                                                                                              \
+        unit_register(__FILE__, #name, name);                                                      \
+    }                                                                                              \
+    static void name(void)
+
+/* Unlike CU_ASSERT_FATAL, this shows the static analyser that the test ends. */
+#define REQUIRE(condition)                                                                         \
+    do {                                                                                           \
+        if (!(condition)) {                                                                        \
+            CU_FAIL_FATAL(condition);                                                              \
+            __builtin_unreachable();                                                               \
+        }                                                                                          \
+        CU_PASS(condition);                                                                        \
+    } while (0)
+
+/* The next number of the sequence that `seed` stands in, the same on every machine. */
+uint64_t unit_random(uint64_t *seed);
