@@ -32,7 +32,7 @@ SHARED_SANITIZERS := -fsanitize=undefined -fsanitize-undefined-trap-on-error
 endif
 
 PROJECT_CPPFLAGS = -D_GNU_SOURCE -DGPUPROF_VERSION='"$(VERSION)"' -Ilib -Isrc \
-	$(patsubst -I%,-isystem %,$(filter -I%,$(CORE_CFLAGS))) $(CPPFLAGS)
+	$(patsubst -I%,-isystem %,$(sort $(filter -I%,$(CORE_CFLAGS)))) $(CPPFLAGS)
 COMPILE = $(CC) -std=gnu11 -pthread $(PROJECT_CPPFLAGS) $(WARNINGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) -pthread $(CFLAGS) $(SANITIZERS) $(SANITIZER_RUNTIME) $(LDFLAGS) -Wl,--as-needed
 LINK_SHARED = $(CC) -shared -pthread $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -Wl,-z,defs
