@@ -1,0 +1,76 @@
+#include "base/decimal.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { GROUP_DIGITS = 8, GROUP_LIMIT = 100000000 };
+#define ASCII_ZEROS UINT64_C(0x3030303030303030)
+
+/*
+ * The eight digits of a number, one a byte and the first in the lowest. Each step halves every
+ * lane at once, dividing by 100 and by 10 with a multiplication and a shift.
+ */
+static inline uint64_t spread_digits(uint32_t number)
+{
+    uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
+    uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007f0000007f;
+    uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
+    uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000f;
+    return tens | (twos - tens * 10) << 8;
+}
+
+static inline char *put_digits(char *text, uint64_t digits, int count)
+{
+    digits |= ASCII_ZEROS;
+    memcpy(text, &digits, sizeof digits);
+    return text + count;
+}
+
+static inline char *put_first_group(char *text, uint32_t number)
+{
+    uint64_t digits = spread_digits(number);
+    /* The last digit stays even when it is a zero. */
+    int leading_zeros = __builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
+    return put_digits(text, digits >> 8 * leading_zeros, GROUP_DIGITS - leading_zeros);
+}
+
+char *decimal_unsigned(char *text, uint64_t number)
+{
+    if (number < GROUP_LIMIT)
+        return put_first_group(text, (uint32_t)number);
+    text = decimal_unsigned(text, number / GROUP_LIMIT);
+    return put_digits(text, spread_digits((uint32_t)(number % GROUP_LIMIT)), GROUP_DIGITS);
+}
+
+char *decimal_signed(char *text, int64_t number)
+{
+    *text = '-';
+    return decimal_unsigned(text + (number < 0), number < 0 ? -(uint64_t)number : (uint64_t)number);
+}
+
+static char *put_real(char *text, double number)
+{
+    if (number != 0 && (number < 0.01 || number >= 1e12))
+        return text + snprintf(text, DECIMAL_SIZE, "%.9g", number);
+    uint64_t fraction;
+    if (number >= 1) {
+        uint64_t millionths = (uint64_t)llrint(number * 1e6);
+        text = decimal_unsigned(text, millionths / 1000000);
+        fraction = spread_digits((uint32_t)(millionths % 1000000) * 100);
+    } else {
+        uint32_t scaled = (uint32_t)llrint(number * GROUP_LIMIT);
+        *text++ = scaled == GROUP_LIMIT ? '1' : '0';
+        fraction = spread_digits(scaled % GROUP_LIMIT);
+    }
+    /* One decimal always stays, so that a real number never reads as an integer. */
+    int trailing_zeros = __builtin_clzll(fraction | 1) / 8;
+    *text++ = '.';
+    return put_digits(text, fraction, GROUP_DIGITS - trailing_zeros);
+}
+
+char *decimal_value(char *text, struct value value)
+{
+    if (value.kind == VALUE_INTEGER)
+        return decimal_unsigned(text, value.integer);
+    return value.kind == VALUE_REAL ? put_real(text, value.real) : text;
+}

@@ -1,0 +1,30 @@
+/* Text from files, processes and users, made safe to show. */
+#pragma once
+
+#include <stddef.h>
+
+/*
+ * Copies at most `length` bytes of `source`, up to its first NUL, as valid UTF-8 in which every
+ * control character and stray byte has become '?'. Too long a text is cut between characters.
+ * `source` may be `target`. Text is cleaned once, where it enters; outputs then only escape it.
+ */
+void text_clean(char *target, size_t target_size, const char *source, size_t length);
+
+/* For a `target` that is an array and a NUL-terminated `source`. */
+#define TEXT_SET(target, source) text_clean(target, sizeof(target), source, (size_t)-1)
+
+/* A cleaned copy for the caller to free; NULL when memory runs out. */
+char *text_clean_copy(const char *source);
+
+/* The terminal columns that clean text takes. */
+size_t text_width(const char *text);
+
+/* How many leading bytes of clean text fit in `columns`. */
+size_t text_fit(const char *text, size_t columns);
+
+/* The same, but ending at a space where there is one. At least one character. */
+size_t text_wrap(const char *text, size_t columns);
+
+/* Appends to the string in `buffer`, as far as it fits. */
+void text_append(char *buffer, size_t size, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));

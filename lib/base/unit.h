@@ -1,0 +1,45 @@
+/* What each unit means, and quantities as people read them: "1.21 GHz". */
+#pragma once
+
+#include "base/value.h"
+
+enum unit_kind {
+    UNIT_COUNT,    /* adds up over time, so it has a rate: threads, pixels */
+    UNIT_BYTES,    /* adds up as well */
+    UNIT_ENERGY,   /* adds up as well */
+    UNIT_DURATION, /* adds up as well, but is shown without a rate */
+    UNIT_PERCENT,
+    UNIT_FREQUENCY,
+    UNIT_POWER,
+    UNIT_TEMPERATURE,
+    UNIT_BANDWIDTH,
+    UNIT_NUMBER, /* a ratio, or a unit that we do not know */
+};
+
+struct unit {
+    const char *name;
+    enum unit_kind kind;
+    const char *symbol; /* of the base unit: "s", "Hz", "B"; "" for counts and numbers */
+    double to_base;     /* 1e-9 for "ns" */
+};
+
+/* Never NULL: an unknown name gives a UNIT_NUMBER. */
+const struct unit *unit_find(const char *name);
+
+bool unit_adds_up(const struct unit *unit);
+
+/* Returned by value, so that `quantity_text(...).text` can be an argument of printf. */
+struct quantity {
+    char text[32];
+};
+
+/* About three significant digits with an SI prefix; "-" when unknown. */
+struct quantity quantity_text(struct value value, const struct unit *unit);
+
+/* The same for each second of `ns`: "4.10 GB/s". Empty when the unit has no rate. */
+struct quantity quantity_rate(struct value value, const struct unit *unit, int64_t ns);
+
+struct quantity quantity_duration(int64_t ns);
+
+/* An amount of memory or storage, in powers of 1024: "16.0 MiB". */
+struct quantity quantity_size(uint64_t bytes);
