@@ -1,0 +1,56 @@
+/* Where each counter lies in a report. A new format is a row of the table in layout.c. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "platform/gpu.h"
+
+enum counter_bank { BANK_TIME, BANK_CLOCK, BANK_A, BANK_B, BANK_C, BANK_PEC };
+
+/* `count` counters side by side, numbered from `first` in their bank. */
+struct field_run {
+    enum counter_bank bank;
+    uint8_t first, count;
+    uint8_t bits;
+    uint16_t offset;
+    uint16_t high_offset; /* of the bytes that hold bits 32-39 of 40-bit counters */
+};
+
+/* The two kernel drivers number their formats, and their recorders their records, differently. */
+enum dialect { DIALECT_I915, DIALECT_XE, DIALECT_COUNT };
+
+enum oa_unit { OA_UNIT_RENDER, OA_UNIT_MEDIA };
+
+enum { LAYOUT_RUNS_MAX = 12, REPORT_SIZE_MAX = 576 };
+
+struct oa_layout {
+    const char *name;
+    uint16_t size;
+    uint16_t context_offset;           /* 0 when reports have no context word */
+    uint8_t format_ids[DIALECT_COUNT]; /* in recordings, and to the i915 kernel; 0: none */
+    uint32_t xe_descriptor;            /* to the xe kernel */
+    /* The timestamp comes first. A run with no count ends the list. */
+    struct field_run runs[LAYOUT_RUNS_MAX];
+};
+
+/* A report's counters are summed into slots, in the order of its layout's runs. */
+enum { SLOT_TIME = 0, SLOTS_MAX = 66 };
+
+struct counter_sums {
+    uint64_t slots[SLOTS_MAX];
+};
+
+/* NULL for a format that we cannot decode. */
+const struct oa_layout *oa_layout_by_format(enum dialect dialect, uint32_t format_id);
+
+/* The layout that metric sets use on a unit; NULL when the platform has no such unit. */
+const struct oa_layout *oa_layout_for(const struct platform *platform, enum oa_unit unit);
+
+/* -1 when the layout lacks that counter. */
+int oa_layout_slot(const struct oa_layout *layout, enum counter_bank bank, unsigned int number);
+
+size_t oa_layout_slot_count(const struct oa_layout *layout);
+
+/* The shortest time in which a counter of this layout could wrap on this GPU. */
+int64_t oa_layout_wrap_ns(const struct oa_layout *layout, const struct gpu *gpu);

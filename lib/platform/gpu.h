@@ -1,0 +1,29 @@
+/* The facts of one GPU: all that decoding needs to know of it. An unknown number is 0. */
+#pragma once
+
+#include "platform/platform.h"
+#include "platform/topology.h"
+
+enum simulated { SIMULATED_UNKNOWN, SIMULATED_NO, SIMULATED_YES };
+
+/* Its strings are clean text, and empty when unknown. */
+struct gpu {
+    char name[128];
+    char address[32]; /* "0000:00:02.0" */
+    char driver[32];
+    uint32_t vendor_id, pci_id, revision;
+    enum simulated simulated;
+    const struct platform
+        *platform; /* NULL for another vendor's GPU, or one newer than our table */
+
+    uint64_t report_clock_hz; /* timestamps in counter reports */
+    uint64_t engine_clock_hz; /* timestamps in correlations */
+    uint64_t min_frequency_hz, max_frequency_hz;
+
+    struct topology topology;
+    uint32_t threads_per_eu;  /* 0: the platform's */
+    uint32_t cores_per_slice; /* from DG2 on, where the topology hides slices; 0: the usual 4 */
+    uint32_t l3_banks, copy_engines, compute_engines;
+};
+
+enum { PCI_VENDOR_INTEL = 0x8086 };
