@@ -1,4 +1,80 @@
-int main(void)
+#include <errno.h>
+#include <locale.h>
+#include <stdio.h>
+
+#include "base/array.h"
+#include "base/suggest.h"
+#include "gpuprof/command.h"
+
+extern const struct command list_command __attribute__((weak)),
+    record_command __attribute__((weak)), report_command __attribute__((weak)),
+    stat_command __attribute__((weak)), top_command __attribute__((weak)),
+    diff_command __attribute__((weak)), check_command __attribute__((weak)),
+    doctor_command __attribute__((weak));
+
+static const struct command *const commands[] = {
+    &list_command, &record_command, &report_command, &stat_command,
+    &top_command,  &diff_command,   &check_command,  &doctor_command,
+};
+
+static void print_usage(FILE *stream)
 {
-    return 0;
+    fputs("gpuprof: a GPU profiler\n\nUsage: gpuprof COMMAND [OPTION...]\n\nCommands:\n", stream);
+    for (size_t i = 0; i < LENGTH(commands); i++)
+        if (commands[i])
+            fprintf(stream, "  %-8s%s\n", commands[i]->name, commands[i]->summary);
+    fputs("\nOptions:\n"
+          "  -h, --help     show this help; after a command, that command's\n"
+          "  -V, --version  show the version\n",
+          stream);
+}
+
+static int run_command(int argc, char **argv)
+{
+    struct suggestions suggestions = {.wrong = argv[0]};
+    for (size_t i = 0; i < LENGTH(commands); i++) {
+        if (!commands[i])
+            continue;
+        if (strcmp(commands[i]->name, argv[0]) == 0)
+            return commands[i]->run(commands[i], argc, argv);
+        suggestions_offer(&suggestions, commands[i]->name);
+    }
+    command_note("there is no command '%s' (see gpuprof --help)%s", argv[0],
+                 suggestions_text(&suggestions));
+    return EXIT_USAGE;
+}
+
+static bool is_either(const char *word, const char *short_form, const char *long_form)
+{
+    return strcmp(word, short_form) == 0 || strcmp(word, long_form) == 0;
+}
+
+static int run(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_USAGE;
+    }
+    bool is_help = strcmp(argv[1], "help") == 0;
+    if (is_help && argc > 2)
+        return run_command(2, (char *[]){argv[2], "--help", NULL});
+    if (is_help || is_either(argv[1], "-h", "--help"))
+        print_usage(stdout);
+    else if (is_either(argv[1], "-V", "--version"))
+        puts("gpuprof " GPUPROF_VERSION);
+    else
+        return run_command(argc - 1, argv + 1);
+    return EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv)
+{
+    /* Only the character set: numbers keep their decimal point in every locale. */
+    setlocale(LC_CTYPE, "");
+    int status = run(argc, argv);
+    if (status == EXIT_SUCCESS && (fflush(stdout) != 0 || ferror(stdout))) {
+        command_note("cannot write to standard output: %s", strerror(errno));
+        return EXIT_UNMEASURED;
+    }
+    return status;
 }

@@ -1,0 +1,165 @@
+#include "output/grid.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+
+#include "base/text.h"
+
+enum { GAP = 2, NARROWEST_CUT = 16, CUT_MARK_WIDTH = 2 };
+
+struct extent {
+    size_t width;      /* 0: the column is left out */
+    size_t unit_width; /* of what follows the number in a GRID_QUANTITY, with its space */
+};
+
+static void add_cell(struct grid *grid, char *text, enum style style, bool spans_line)
+{
+    struct grid_cell *cell = text ? array_append(&grid->cells) : NULL;
+    if (!cell) {
+        free(text);
+        grid->out_of_memory = true;
+        return;
+    }
+    text_clean(text, strlen(text) + 1, text, SIZE_MAX);
+    *cell = (struct grid_cell){text, style, spans_line};
+}
+
+void grid_add(struct grid *grid, enum style style, const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    add_cell(grid, length < 0 ? NULL : text, style, false);
+}
+
+void grid_add_line(struct grid *grid, enum style style, const char *text)
+{
+    add_cell(grid, strdup(text), style, true);
+}
+
+static size_t unit_width(const struct grid_column *column, const char *text)
+{
+    return column->align == GRID_QUANTITY ? text_width(strchrnul(text, ' ')) : 0;
+}
+
+static void measure(const struct grid *grid, struct extent *extents)
+{
+    size_t place = 0;
+    ARRAY_FOREACH (cell, &grid->cells) {
+        if (cell->spans_line)
+            continue;
+        size_t column = place++ % grid->column_count;
+        size_t unit = unit_width(&grid->columns[column], cell->text);
+        extents[column].unit_width = MAX(extents[column].unit_width, unit);
+        extents[column].width = MAX(extents[column].width, text_width(cell->text) - unit);
+    }
+    for (size_t i = 0; i < grid->column_count; i++) {
+        const char *heading = grid->columns[i].heading;
+        extents[i].width =
+            MAX(extents[i].width + extents[i].unit_width, heading ? text_width(heading) : 0);
+    }
+}
+
+static size_t excess(const struct grid *grid, const struct extent *extents, size_t width)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < grid->column_count; i++)
+        total += extents[i].width ? extents[i].width + (total ? GAP : 0) : 0;
+    return total - MIN(total, width);
+}
+
+static size_t cuttable(const struct grid *grid, const struct extent *extents, size_t column)
+{
+    size_t width = extents[column].width;
+    return grid->columns[column].squeeze == GRID_CUT ? width - MIN(width, NARROWEST_CUT) : 0;
+}
+
+/* Works from the right, and drops a column only where cutting the others is not enough. */
+static void squeeze(const struct grid *grid, struct extent *extents, size_t width)
+{
+    size_t slack = 0;
+    for (size_t i = 0; i < grid->column_count; i++)
+        slack += cuttable(grid, extents, i);
+    for (size_t i = grid->column_count; i-- > 0;)
+        if (grid->columns[i].squeeze == GRID_DROP && excess(grid, extents, width) > slack)
+            extents[i].width = 0;
+    for (size_t i = grid->column_count; i-- > 0;)
+        extents[i].width -= MIN(cuttable(grid, extents, i), excess(grid, extents, width));
+}
+
+/* Spaces are owed rather than printed, so that no line ends in them. */
+static void print_cell(const struct terminal *terminal, const struct grid_cell *cell, size_t width,
+                       size_t indent, size_t *owed)
+{
+    size_t used = text_width(cell->text);
+    bool is_cut = used > width;
+    size_t length =
+        is_cut ? text_fit(cell->text, width - MIN(width, CUT_MARK_WIDTH)) : strlen(cell->text);
+    if (used > 0) {
+        fprintf(terminal->stream, "%*s", (int)(*owed + indent), "");
+        terminal_print(terminal, cell->style, "%.*s%s", (int)length, cell->text,
+                       is_cut ? ".." : "");
+        *owed = 0;
+    }
+    *owed += width - (used > 0 ? indent + MIN(used, width) : 0) + GAP;
+}
+
+static size_t indent_of(const struct grid_column *column, const struct extent *extent,
+                        const char *text)
+{
+    size_t used = text_width(text) + extent->unit_width - unit_width(column, text);
+    return column->align == GRID_LEFT ? 0 : extent->width - MIN(extent->width, used);
+}
+
+static void print_headings(const struct grid *grid, const struct extent *extents,
+                           const struct terminal *terminal)
+{
+    size_t owed = 0;
+    for (size_t i = 0; i < grid->column_count; i++) {
+        struct grid_cell cell = {.text = (char *)grid->columns[i].heading, .style = STYLE_BOLD};
+        size_t spare = extents[i].width - MIN(extents[i].width, text_width(cell.text));
+        if (extents[i].width)
+            print_cell(terminal, &cell, extents[i].width,
+                       grid->columns[i].align == GRID_LEFT ? 0 : spare, &owed);
+    }
+    fputc('\n', terminal->stream);
+}
+
+static void print_rows(const struct grid *grid, const struct extent *extents,
+                       const struct terminal *terminal)
+{
+    size_t column = 0, owed = 0;
+    ARRAY_FOREACH (cell, &grid->cells) {
+        const struct extent *extent = &extents[column];
+        if (cell->spans_line)
+            print_cell(terminal, cell, terminal->width, 0, &owed);
+        else if (extent->width)
+            print_cell(terminal, cell, extent->width,
+                       indent_of(&grid->columns[column], extent, cell->text), &owed);
+        if (cell->spans_line || ++column == grid->column_count) {
+            fputc('\n', terminal->stream);
+            column = owed = 0;
+        }
+    }
+}
+
+bool grid_print(struct grid *grid, const struct terminal *terminal, struct error *error)
+{
+    struct extent *extents =
+        grid->out_of_memory ? NULL : calloc(grid->column_count, sizeof *extents);
+    bool printed = extents != NULL;
+    if (printed) {
+        measure(grid, extents);
+        squeeze(grid, extents, terminal->width);
+        if (grid->columns[0].heading)
+            print_headings(grid, extents, terminal);
+        print_rows(grid, extents, terminal);
+    }
+    free(extents);
+    ARRAY_FOREACH (cell, &grid->cells)
+        free(cell->text);
+    array_free(&grid->cells);
+    return printed || fail_no_memory(error);
+}

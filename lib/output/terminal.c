@@ -1,0 +1,58 @@
+#include "output/terminal.h"
+
+#include <langinfo.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "base/array.h"
+#include "base/text.h"
+
+enum { DEFAULT_WIDTH = 80, PARAGRAPH_WIDTH_MAX = 100 };
+
+static const char *const style_codes[] = {
+    [STYLE_PLAIN] = NULL,   [STYLE_BOLD] = "1",   [STYLE_DIM] = "2",     [STYLE_GOOD] = "32",
+    [STYLE_WARNING] = "33", [STYLE_BAD] = "1;31", [STYLE_ACCENT] = "36",
+};
+
+struct terminal terminal_of(FILE *stream)
+{
+    struct terminal terminal = {.stream = stream, .width = SIZE_MAX};
+    struct winsize size;
+    if (!isatty(fileno(stream)) || ioctl(fileno(stream), TIOCGWINSZ, &size) != 0)
+        return terminal;
+    const char *no_colour = getenv("NO_COLOR");
+    const char *type = getenv("TERM");
+    terminal.width = size.ws_col ? size.ws_col : DEFAULT_WIDTH;
+    terminal.colour = !(no_colour && *no_colour) && !(type && strcmp(type, "dumb") == 0);
+    terminal.unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+    return terminal;
+}
+
+void terminal_print(const struct terminal *terminal, enum style style, const char *format, ...)
+{
+    const char *code = terminal->colour ? style_codes[style] : NULL;
+    if (code)
+        fprintf(terminal->stream, "\033[%sm", code);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(terminal->stream, format, arguments);
+    va_end(arguments);
+    if (code)
+        fputs("\033[m", terminal->stream);
+}
+
+void terminal_paragraph(const struct terminal *terminal, enum style style, size_t indent,
+                        const char *text)
+{
+    /* In a pipe it stays one line, for grep. */
+    size_t width =
+        terminal->width == SIZE_MAX ? SIZE_MAX : MIN(terminal->width, PARAGRAPH_WIDTH_MAX);
+    while (*text) {
+        size_t length = text_wrap(text, width - MIN(width, indent));
+        terminal_print(terminal, style, "%*s%.*s", (int)indent, "", (int)length, text);
+        fputc('\n', terminal->stream);
+        text += length + (text[length] == ' ');
+    }
+}

@@ -1,0 +1,31 @@
+/* What the stream that a table goes to can show. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+enum style {
+    STYLE_PLAIN,
+    STYLE_BOLD,
+    STYLE_DIM,
+    STYLE_GOOD,
+    STYLE_WARNING,
+    STYLE_BAD,
+    STYLE_ACCENT
+};
+
+struct terminal {
+    FILE *stream;
+    size_t width; /* SIZE_MAX for a pipe or a file, where nothing is cut */
+    bool colour;  /* false when piped, under NO_COLOR, or with TERM=dumb */
+    bool unicode;
+};
+
+struct terminal terminal_of(FILE *stream);
+
+void terminal_print(const struct terminal *terminal, enum style style, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Prints clean text as whole lines that fit, each indented. */
+void terminal_paragraph(const struct terminal *terminal, enum style style, size_t indent,
+                        const char *text);

@@ -1,0 +1,34 @@
+#include "gpuprof/command.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/text.h"
+
+void command_note(const char *format, ...)
+{
+    char line[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    TEXT_SET(line, line);
+    fprintf(stderr, "gpuprof: %s\n", line);
+}
+
+int command_fail(const struct error *error)
+{
+    command_note("%s", error->message);
+    return error->kind == ERROR_INPUT ? EXIT_USAGE : EXIT_UNMEASURED;
+}
+
+void command_warn(const struct warning *warning)
+{
+    command_note("warning: %s", warning->message);
+}
+
+void command_warn_all(const struct warnings *warnings)
+{
+    for (size_t i = 0; i < warnings->count; i++)
+        command_warn(&warnings->items[i]);
+}

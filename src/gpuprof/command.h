@@ -1,0 +1,25 @@
+/* What every subcommand shares: its entry in main's table, exit statuses and messages. */
+#pragma once
+
+#include "base/error.h"
+#include "base/warnings.h"
+
+/* With EXIT_SUCCESS, the exit statuses that scripts rely on. */
+enum { EXIT_VIOLATION = 1, EXIT_USAGE = 2, EXIT_UNMEASURED = 3 };
+
+struct command {
+    const char *name;
+    const char *arguments; /* for the usage line: "[OPTION...] [FILE]" */
+    const char *summary;   /* one line, in lower case */
+    /* argv[0] is the subcommand's name. Returns the exit status. */
+    int (*run)(const struct command *command, int argc, char **argv);
+};
+
+/* Prints the error and returns the exit status for its kind. */
+int command_fail(const struct error *error);
+
+/* Each prints one line on standard error, as clean text. */
+void command_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void command_warn(const struct warning *warning);
+
+void command_warn_all(const struct warnings *warnings);

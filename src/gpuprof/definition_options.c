@@ -1,0 +1,29 @@
+#include "gpuprof/definition_options.h"
+
+#define FIELD(name) offsetof(struct definition_options, name)
+
+static bool option_platform(const char *text, void *field, struct error *error)
+{
+    const struct platform **platform = field;
+    *platform = platform_by_name(text, error);
+    return *platform != NULL;
+}
+
+const struct option_spec definition_option_specs[] = {
+    {"catalogue", 0, "DIR",
+     "look for Intel's metric sets in DIR (default: $GPUPROF_CATALOGUE, then gpuprof/catalogue in "
+     "the XDG data folders)",
+     option_text, FIELD(catalogue)},
+    {"platform", 0, "NAME", "treat the GPU as one of this family, such as tgl or bmg",
+     option_platform, FIELD(platform)},
+    {0},
+};
+
+const struct option_spec device_option_specs[] = {
+    {"device", 'd', "DEVICE", "the GPU, by PCI address, node or number in 'gpuprof list devices'",
+     option_text, FIELD(device)},
+    {"set", 'm', "SET",
+     "the metric set, by name or as an XML file (default: RenderBasic if installed, else Basic)",
+     option_text, FIELD(set)},
+    {0},
+};

@@ -1,0 +1,19 @@
+/* The options that say which GPU is meant and where its metric sets are defined. */
+#pragma once
+
+#include "gpuprof/options.h"
+#include "platform/platform.h"
+
+/* What is not given is NULL. */
+struct definition_options {
+    const char *catalogue;
+    const struct platform *platform;
+    const char *device;
+    const char *set;
+};
+
+/* --catalogue and --platform, for every command that needs a set's definition. */
+extern const struct option_spec definition_option_specs[];
+
+/* --device and --set, for commands that look at a live GPU. */
+extern const struct option_spec device_option_specs[];
