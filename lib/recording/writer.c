@@ -2,7 +2,8 @@
 
 #include <stdio.h>
 
-enum { RECORD_ALIGNMENT = 8, ENGINE_CLASS_RENDER = 0, ENGINE_CLASS_VIDEO = 2 };
+#define RECORD_ALIGNMENT sizeof(uint64_t)
+enum { ENGINE_CLASS_RENDER = 0, ENGINE_CLASS_VIDEO = 2 };
 #define PRIVATE_OVERHEAD (sizeof(struct record_header) + sizeof(struct private_header))
 #define CHUNK_MAX (UINT16_MAX / RECORD_ALIGNMENT * RECORD_ALIGNMENT - PRIVATE_OVERHEAD)
 
