@@ -25,6 +25,8 @@ struct platform {
     uint16_t generation;
     uint8_t threads_per_eu;
     uint8_t report_clock_ratio; /* usual ticks of a report's timestamp to one of the engine's */
+    /* A full part, for when there is no GPU to ask. */
+    uint8_t typical_slices, typical_subslices, typical_eus;
 };
 
 /* NULL for an id that the table lacks. */

@@ -9,6 +9,7 @@
 enum {
     TOPOLOGY_SLICES_MAX = 8,
     TOPOLOGY_SUBSLICES_MAX = 64,
+    TOPOLOGY_EUS_MAX = 16,
     TOPOLOGY_ENCODED_MAX = 16 + 1 + TOPOLOGY_SLICES_MAX * (8 + TOPOLOGY_SUBSLICES_MAX * 2),
 };
 
@@ -27,3 +28,7 @@ bool topology_parse(struct topology *topology, const uint8_t *bytes, size_t size
 size_t topology_encode(const struct topology *topology, uint8_t bytes[TOPOLOGY_ENCODED_MAX]);
 
 uint32_t topology_eu_count(const struct topology *topology);
+
+/* A part with nothing fused off. Counts past the limits above are cut to them. */
+void topology_fill(struct topology *topology, unsigned int slices, unsigned int subslices,
+                   unsigned int eus);
