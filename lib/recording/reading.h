@@ -18,7 +18,10 @@ enum gauge {
 
 enum { ENGINES_MAX = 12, REGIONS_MAX = 8, SHORT_NAME_SIZE = 24, PROCESS_NAME_SIZE = 64 };
 
-/* An engine class. */
+/*
+ * An engine class. Some drivers credit a long job only when it leaves the engine, so one reading
+ * may pass 100 percent. It is kept so, for sums over longer times to be right.
+ */
 struct engine_reading {
     char name[SHORT_NAME_SIZE]; /* "render", "copy", "video", "video-enhance", "compute", ... */
     uint32_t capacity;          /* engines in the class */

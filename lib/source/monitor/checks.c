@@ -1,0 +1,103 @@
+/* Says in words which of the monitor's inputs work, and how to mend those that do not. */
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "source/monitor/inputs.h"
+
+__attribute__((format(printf, 2, 3))) static struct input_check verdict(enum input_state state,
+                                                                        const char *format, ...)
+{
+    struct input_check check = {.state = state};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(check.detail, sizeof check.detail, format, arguments);
+    va_end(arguments);
+    return check;
+}
+
+static struct input_check check_engines(const struct monitor_inputs *inputs)
+{
+    if (inputs->pmu.count > 0)
+        return verdict(INPUT_WORKS, "from the i915 PMU");
+    bool is_denied = inputs->pmu.failure == EACCES || inputs->pmu.failure == EPERM;
+    bool some_are_hidden = inputs->processes.some_are_hidden;
+    struct path remedy = {""};
+    if (is_denied)
+        remedy = path_of("; for the i915 PMU, %s", perf_event_remedy(inputs->processes.proc));
+    else if (some_are_hidden)
+        remedy = path_of("; run as root to see every process");
+    if (inputs->clients.classes.count == 0)
+        return verdict(is_denied ? INPUT_DENIED : INPUT_ABSENT,
+                       "engine use is unknown: the driver's fdinfo has named no engine so far%s",
+                       remedy.text);
+    return verdict(INPUT_PARTIAL,
+                   "engine use is a lower bound: fdinfo misses %sa client's last moments%s",
+                   some_are_hidden ? "other users' processes and " : "", remedy.text);
+}
+
+static struct input_check check_processes(const struct monitor_inputs *inputs)
+{
+    if (inputs->processes.some_are_hidden)
+        return verdict(INPUT_PARTIAL, "other users' processes are hidden; run as root to see them");
+    return verdict(INPUT_WORKS, "from fdinfo");
+}
+
+static struct input_check check_sensor(const struct monitor_inputs *inputs, enum gauge gauge,
+                                       const char *what)
+{
+    const char *path = inputs->sensors.gauges[gauge].text;
+    if (!*path)
+        return verdict(INPUT_ABSENT, "%s is unknown: the driver has no file for it in sysfs", what);
+    if (!value_known(inputs->reading.gauges[gauge]))
+        return verdict(INPUT_ABSENT, "%s is unknown: %s gives no number", what, path);
+    return verdict(INPUT_WORKS, "from %s", path);
+}
+
+static struct input_check check_energy(const struct monitor_inputs *inputs)
+{
+    const struct energy_meter *gpu = &inputs->gpu_energy, *package = &inputs->package_energy;
+    if (gpu->origin)
+        return verdict(INPUT_WORKS, "from %s", gpu->origin);
+    if (gpu->is_denied || (package->is_denied && !package->origin))
+        return verdict(INPUT_DENIED, "power is unknown: the energy counters need privilege; %s",
+                       perf_event_remedy(inputs->processes.proc));
+    if (package->origin)
+        return verdict(INPUT_PARTIAL,
+                       "the GPU's own power is unknown: RAPL counts only the whole package here");
+    return verdict(INPUT_ABSENT, "power is unknown: no energy counter in hwmon or RAPL");
+}
+
+void monitor_inputs_check(const struct monitor_inputs *inputs,
+                          struct input_check checks[MONITOR_INPUT_COUNT])
+{
+    static const char *const names[MONITOR_INPUT_COUNT] = {
+        "engines", "processes", "frequency", "throttling", "power", "temperature",
+    };
+    checks[INPUT_ENGINES] = check_engines(inputs);
+    checks[INPUT_PROCESSES] = check_processes(inputs);
+    checks[INPUT_FREQUENCY] = check_sensor(inputs, GAUGE_FREQUENCY, "frequency");
+    checks[INPUT_THROTTLING] = check_sensor(inputs, GAUGE_THROTTLED, "throttling");
+    checks[INPUT_POWER] = check_energy(inputs);
+    checks[INPUT_TEMPERATURE] = check_sensor(inputs, GAUGE_TEMPERATURE, "temperature");
+    for (size_t i = 0; i < MONITOR_INPUT_COUNT; i++)
+        checks[i].name = names[i];
+}
+
+void monitor_inputs_missing(const struct monitor_inputs *inputs, struct warnings *missing)
+{
+    struct input_check checks[MONITOR_INPUT_COUNT];
+    monitor_inputs_check(inputs, checks);
+    /* Many GPUs have no thermometer and tell nothing of throttling, and no step mends that. */
+    const struct input_check *engines = &checks[INPUT_ENGINES];
+    if (engines->state != INPUT_WORKS)
+        warnings_add(missing,
+                     engines->state == INPUT_PARTIAL ? "engines-lower-bound" : "no-engines", "%s",
+                     engines->detail);
+    else if (checks[INPUT_PROCESSES].state != INPUT_WORKS)
+        warnings_add(missing, "hidden-processes", "%s", checks[INPUT_PROCESSES].detail);
+    if (checks[INPUT_FREQUENCY].state != INPUT_WORKS)
+        warnings_add(missing, "no-frequency", "%s", checks[INPUT_FREQUENCY].detail);
+    if (checks[INPUT_POWER].state != INPUT_WORKS)
+        warnings_add(missing, "no-power", "%s", checks[INPUT_POWER].detail);
+}

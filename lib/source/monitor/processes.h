@@ -1,0 +1,49 @@
+/* Which processes hold a DRM node open, kept up to date at little cost. */
+#pragma once
+
+#include <time.h>
+
+#include "recording/reading.h"
+#include "source/monitor/files.h"
+
+struct process {
+    uint32_t pid, parent;
+    char name[PROCESS_NAME_SIZE];
+    bool profiled;        /* a descendant of ours */
+    bool is_our_copy;     /* forked from us and yet to run its command: its descriptors are ours */
+    ARRAY(int) node_fds;  /* its descriptors of DRM nodes; the caller may drop some */
+    bool nodes_are_fresh; /* any that it did not have at the refresh before was opened since */
+
+    uint64_t start_ticks;   /* tells it from an earlier process with its pid */
+    int64_t young_until_ns; /* it is searched at every refresh until then */
+    uint64_t checked_at;    /* the last refresh at which `node_fds` was known to be whole */
+    bool has_clock;
+    clockid_t cpu_clock;
+    int64_t cpu_ns; /* at the last search */
+};
+
+typedef ARRAY(struct process) process_list;
+
+/* Start with {.proc = "/proc", .own_pid = getpid()}. */
+struct process_table {
+    const char *proc;
+    uint32_t own_pid;
+    process_list processes; /* in order of pid, without our own */
+    bool some_are_hidden;   /* we may not see the descriptors of every process */
+
+    uint64_t refreshes;
+    int64_t refreshed_ns, listed_ns;
+    uint32_t newest_pid;
+    size_t sweep_next;
+    double sweep_credit;
+    ARRAY(uint32_t) pids;
+    process_list spare;
+};
+
+/* The first call searches every process. */
+bool process_table_refresh(struct process_table *table, int64_t now_ns, struct error *error);
+
+/* The file name of the DRM node behind a descriptor, such as "card1"; "" for anything else. */
+struct path process_node_name(const struct process_table *table, uint32_t pid, int fd);
+
+void process_table_free(struct process_table *table);

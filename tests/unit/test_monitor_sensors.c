@@ -1,0 +1,125 @@
+#include "fake_machine.h"
+#include "unit.h"
+
+#define HWMON CARD "device/hwmon/"
+#define XE_FREQUENCY CARD "device/tile0/gt0/freq0/"
+#define RAPL "sys/class/powercap/intel-rapl:"
+
+TEST(i915_sensors_come_from_the_first_gt_and_the_whole_card)
+{
+    struct fake_machine *machine = fake_machine_new("i915", DISCRETE);
+    fake_write(machine, CARD "gt_act_freq_mhz", "1900");
+    fake_write(machine, CARD "gt/gt0/rps_act_freq_mhz", "600");
+    fake_write(machine, CARD "gt/gt0/rps_cur_freq_mhz", "2450");
+    fake_write(machine, CARD "gt/gt0/throttle_reason_status", "1");
+    fake_write(machine, CARD "gt/gt0/throttle_reason_pl1", "1");
+    fake_write(machine, CARD "gt/gt0/throttle_reason_pl2", "0");
+    fake_write(machine, CARD "gt/gt0/throttle_reason_thermal", "1");
+    fake_write(machine, HWMON "hwmon10/name", "i915_gt0");
+    fake_write(machine, HWMON "hwmon10/energy1_input", "5");
+    fake_write(machine, HWMON "hwmon9/name", "i915");
+    fake_write(machine, HWMON "hwmon9/energy1_input", "1000000");
+    fake_write(machine, HWMON "hwmon9/temp1_input", "54500");
+    fake_start(machine);
+    fake_write(machine, HWMON "hwmon9/energy1_input", "18500000");
+    const struct reading *reading = fake_look(machine);
+    CU_ASSERT(is_near(reading->gauges[GAUGE_FREQUENCY], 600e6));
+    CU_ASSERT(is_near(reading->gauges[GAUGE_REQUESTED_FREQUENCY], 2450e6));
+    CU_ASSERT(is_near(reading->gauges[GAUGE_THROTTLED], 100));
+    CU_ASSERT_STRING_EQUAL(reading->throttle_reasons, "pl1,thermal");
+    CU_ASSERT(is_near(reading->gauges[GAUGE_TEMPERATURE], 54.5));
+    CU_ASSERT(is_near(reading->gauges[GAUGE_GPU_ENERGY], 17.5));
+    CU_ASSERT(!value_known(reading->gauges[GAUGE_PACKAGE_ENERGY]));
+
+    fake_write(machine, HWMON "hwmon9/energy1_input", "12");
+    CU_ASSERT(!value_known(fake_look(machine)->gauges[GAUGE_GPU_ENERGY]));
+    fake_machine_free(machine);
+}
+
+TEST(xe_sensors_are_found_and_become_unknown_when_they_vanish)
+{
+    struct fake_machine *machine = fake_machine_new("xe", DISCRETE);
+    fake_write(machine, XE_FREQUENCY "act_freq", "2850");
+    fake_write(machine, XE_FREQUENCY "throttle/status", "1");
+    fake_write(machine, XE_FREQUENCY "throttle/reason_vr_tdc", "1");
+    fake_write(machine, XE_FREQUENCY "throttle/reasons", "vr_tdc");
+    fake_write(machine, HWMON "hwmon0/energy2_input", "0");
+    fake_write(machine, HWMON "hwmon0/temp10_input", "99000");
+    fake_write(machine, HWMON "hwmon0/temp2_input", "56000");
+    fake_start(machine);
+    fake_write(machine, HWMON "hwmon0/energy2_input", "3000000");
+    const struct reading *reading = fake_look(machine);
+    CU_ASSERT(is_near(reading->gauges[GAUGE_FREQUENCY], 2850e6));
+    CU_ASSERT_STRING_EQUAL(reading->throttle_reasons, "vr_tdc");
+    CU_ASSERT(is_near(reading->gauges[GAUGE_TEMPERATURE], 56));
+    CU_ASSERT(is_near(reading->gauges[GAUGE_GPU_ENERGY], 3));
+
+    fake_remove(machine, CARD);
+    reading = fake_look(machine);
+    for (enum gauge gauge = 0; gauge < GAUGE_COUNT; gauge++)
+        CU_ASSERT(!value_known(reading->gauges[gauge]));
+    fake_machine_free(machine);
+}
+
+static struct fake_machine *started_with_rapl(const char *address)
+{
+    struct fake_machine *machine = fake_machine_new("i915", address);
+    fake_write(machine, RAPL "0/name", "package-0");
+    fake_write(machine, RAPL "0/energy_uj", "1000000");
+    fake_write(machine, RAPL "0:0/name", "core");
+    fake_write(machine, RAPL "0:0/energy_uj", "0");
+    fake_write(machine, RAPL "0:1/name", "uncore");
+    fake_write(machine, RAPL "0:1/energy_uj", "261000000");
+    fake_write(machine, RAPL "0:1/max_energy_range_uj", "262000000");
+    fake_start(machine);
+    fake_write(machine, RAPL "0/energy_uj", "16000000");
+    fake_write(machine, RAPL "0:1/energy_uj", "3000000");
+    return machine;
+}
+
+TEST(rapl_serves_an_integrated_gpu_across_its_wrap)
+{
+    struct fake_machine *machine = started_with_rapl(INTEGRATED);
+    const struct reading *reading = fake_look(machine);
+    CU_ASSERT(is_near(reading->gauges[GAUGE_GPU_ENERGY], 4));
+    CU_ASSERT(is_near(reading->gauges[GAUGE_PACKAGE_ENERGY], 15));
+    fake_machine_free(machine);
+}
+
+TEST(rapl_says_nothing_of_a_card)
+{
+    struct fake_machine *machine = started_with_rapl(DISCRETE);
+    const struct reading *reading = fake_look(machine);
+    CU_ASSERT(!value_known(reading->gauges[GAUGE_GPU_ENERGY]));
+    CU_ASSERT(!value_known(reading->gauges[GAUGE_PACKAGE_ENERGY]));
+    fake_machine_free(machine);
+}
+
+TEST(the_name_of_the_pmu_follows_from_the_address)
+{
+    struct gpu gpu = {.vendor_id = PCI_VENDOR_INTEL, .address = INTEGRATED};
+    CU_ASSERT_STRING_EQUAL(pmu_name(&gpu).text, "i915");
+    gpu = (struct gpu){.vendor_id = PCI_VENDOR_INTEL, .address = DISCRETE};
+    CU_ASSERT_STRING_EQUAL(pmu_name(&gpu).text, "i915_0000_03_00.0");
+}
+
+TEST(checks_and_warnings_say_what_is_missing)
+{
+    struct fake_machine *machine = fake_machine_new("i915", INTEGRATED);
+    fake_write(machine, CARD "gt_act_freq_mhz", "350");
+    fake_process(machine, PID_A, 1, "game");
+    fake_client(machine, PID_A, 3, 1, "drm-engine-render:\t0 ns");
+    fake_start(machine);
+    struct input_check checks[MONITOR_INPUT_COUNT];
+    monitor_inputs_check(&machine->inputs, checks);
+    CU_ASSERT(checks[INPUT_ENGINES].state == INPUT_PARTIAL);
+    CU_ASSERT(checks[INPUT_FREQUENCY].state == INPUT_WORKS);
+    CU_ASSERT(checks[INPUT_TEMPERATURE].state == INPUT_ABSENT);
+    CU_ASSERT_STRING_EQUAL(checks[INPUT_TEMPERATURE].name, "temperature");
+
+    struct warnings missing = {0};
+    monitor_inputs_missing(&machine->inputs, &missing);
+    CU_ASSERT(missing.count == 2 && warnings_find(&missing, "no-power"));
+    CU_ASSERT(strstr(missing.items[0].message, "lower bound") != NULL);
+    fake_machine_free(machine);
+}
