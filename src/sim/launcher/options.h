@@ -1,0 +1,29 @@
+/* gpuprof-sim's command line. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/error.h"
+#include "sim/launcher/schedule.h"
+#include "sim/model/machine.h"
+
+enum sim_action { SIM_RUN, SIM_HELP, SIM_VERSION, SIM_UNPLUG };
+
+struct sim_options {
+    enum sim_action action;
+    struct {
+        enum chip_id chip;
+        enum sim_driver driver;
+        uint32_t card;
+    } gpus[MAX_GPUS];
+    uint32_t gpu_count;
+    struct schedule schedule;
+    uint64_t seed, clients;
+    const char *client_name, *truth_path;
+    int64_t wrap_after_ns;
+    uint64_t faults[FAULT_COUNT];
+    char **command;
+};
+
+bool sim_options_parse(int argc, char **argv, struct sim_options *options, struct error *error);
+void sim_options_print_help(FILE *out);

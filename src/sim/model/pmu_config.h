@@ -1,0 +1,15 @@
+/* How i915's PMU numbers its events. */
+#pragma once
+
+enum {
+    PMU_BUSY = 0,
+    PMU_SAMPLES = 3, /* busy, wait and sema, for each engine */
+    PMU_INSTANCE_SHIFT = 4,
+    PMU_CLASS_SHIFT = 12,
+    PMU_GT_SHIFT = 60,
+    PMU_ACTUAL_FREQUENCY = 0x100000,
+    PMU_REQUESTED_FREQUENCY,
+    PMU_INTERRUPTS,
+    PMU_RC6,
+    PMU_AWAKE,
+};

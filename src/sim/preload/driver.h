@@ -1,0 +1,39 @@
+/* What the two drivers share, and the way to each. The machine must be locked for these. */
+#pragma once
+
+#include "sim/preload/status.h"
+#include "sim/preload/stream.h"
+
+enum { STREAM_ENABLE = 0x6900, STREAM_DISABLE, STREAM_CONFIG };
+
+struct node_ioctl {
+    uint32_t request;
+    int (*serve)(struct gpu *gpu, void *argument);
+};
+
+struct driver {
+    int major, minor;
+    const struct node_ioctl *ioctls; /* ends with a zeroed entry */
+    int (*stream_ioctl)(struct unit unit, uint32_t request, void *argument);
+    ssize_t (*stream_read)(struct unit unit, uint8_t *buffer, size_t size, bool blocking);
+};
+
+extern const struct driver i915_driver, xe_driver;
+
+int driver_node_ioctl(struct found_node node, int fd, uint32_t request, void *argument);
+int driver_stream_ioctl(int fd, unsigned handle, uint32_t request, void *argument);
+ssize_t driver_stream_read(int fd, unsigned handle, void *buffer, size_t size, bool blocking);
+
+/* The answer to a query, built before the caller's buffer is looked at. */
+struct reply {
+    uint32_t size;
+    uint8_t bytes[1024];
+};
+
+void reply_add(struct reply *reply, const void *bytes, size_t size);
+
+/* A mask of `size` bytes with its lowest `bits` set. */
+void reply_add_mask(struct reply *reply, unsigned bits, size_t size);
+
+/* The GuC's table of hardware facts, which is empty before DG2. */
+void reply_add_hwconfig(struct reply *reply, const struct chip *chip);

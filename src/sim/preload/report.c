@@ -1,0 +1,82 @@
+#include "sim/preload/report.h"
+
+#include <string.h>
+
+enum { CONTEXT_VALID = 1 << 16, RATIO_MASK = 0x1ff, MAX_RUNS = 10 };
+
+/* Neighbouring counters that lie side by side. A run of 1-byte fields holds bits 32 to 39. */
+struct run {
+    uint8_t first, count, bytes;
+    uint16_t offset;
+};
+
+static const struct {
+    bool wide_header;
+    struct run runs[MAX_RUNS];
+} layouts[] = {
+    [LAYOUT_A32U40] = {false, {{0, 36, 4, 16}, {0, 32, 1, 160}, {FIRST_B, 16, 4, 192}}},
+    [LAYOUT_A24U40] = {false,
+                       {{0, 37, 4, 16},
+                        {4, 20, 1, 164},
+                        {37, 1, 4, 184},
+                        {28, 4, 1, 188},
+                        {FIRST_B, 16, 4, 192}}},
+    [LAYOUT_MPEC8U32] = {true, {{0, 8, 4, 32}, {FIRST_B, 16, 4, 64}}},
+    [LAYOUT_MPEC8U64] = {true, {{0, 8, 8, 32}, {FIRST_B, 16, 4, 96}}},
+    [LAYOUT_PEC64U64] = {true, {{0, 64, 8, 32}}},
+    [LAYOUT_NARROW_HEADER] = {false, {{0}}},
+    [LAYOUT_WIDE_HEADER] = {true, {{0}}},
+};
+
+static void write_run(struct run run, const struct wire *wires, const uint64_t *signals,
+                      uint8_t *restrict out)
+{
+    wires += run.first;
+    out += run.offset;
+    for (size_t i = 0; i < run.count; i++) {
+        uint64_t value = wire_value(&wires[i], signals);
+        if (run.bytes == 4)
+            memcpy(out + 4 * i, &value, 4);
+        else if (run.bytes == 8)
+            memcpy(out + 8 * i, &value, 8);
+        else
+            out[i] = (uint8_t)(value >> 32);
+    }
+}
+
+/* From DG2 on, only the report of a switch says that its context is valid. */
+static bool context_is_valid(const struct gpu *gpu, const struct report *report)
+{
+    return report->context != NO_CONTEXT &&
+           (gpu_chip(gpu)->version < XE_HPG || report->reasons & REASON_CONTEXT_SWITCH);
+}
+
+/* An idle GPU leaves the last context's word in place, and only i915 before DG2 blanks it. */
+static uint32_t context_word(const struct gpu *gpu, const struct report *report)
+{
+    if (report->context != NO_CONTEXT)
+        return gpu_context_word(gpu, report->context);
+    if (gpu->driver == SIM_I915 && gpu_chip(gpu)->version < XE_HPG)
+        return UINT32_MAX;
+    return gpu_context_word(gpu, workload_last_context(&gpu->workload));
+}
+
+void report_write(const struct gpu *gpu, unsigned gt, const struct report *report, uint8_t *out)
+{
+    const struct oa_stream *stream = &gpu->gts[gt].stream;
+    const uint64_t header[] = {
+        report->reasons | (context_is_valid(gpu, report) ? CONTEXT_VALID : 0) |
+            (report->mhz * 3 / 50 & RATIO_MASK),
+        report->timestamp,
+        context_word(gpu, report),
+        stream->clock_start + report->signals[gt ? SIGNAL_MEDIA_CLOCKS : SIGNAL_CLOCKS],
+    };
+    memset(out, 0, stream->report_size);
+    if (layouts[stream->layout].wide_header)
+        memcpy(out, header, sizeof header);
+    else
+        for (size_t i = 0; i < 4; i++)
+            memcpy(out + 4 * i, &header[i], 4);
+    for (const struct run *run = layouts[stream->layout].runs; run->count; run++)
+        write_run(*run, stream->wires, report->signals, out);
+}

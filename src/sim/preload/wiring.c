@@ -1,0 +1,127 @@
+#include "sim/preload/wiring.h"
+
+#include "base/array.h"
+#include "sim/model/random.h"
+#include "sim/preload/known_sets.h"
+#include "sim/preload/report.h"
+
+enum { FIRST_FLEX = 7, SELECTOR_BITS = 12, GTI_READS = 36, GTI_WRITES = 37 };
+
+/* The A counters that need no programming, before Xe2. */
+static const struct connection fixed_functions[] = {
+    {0, SIGNAL_BUSY, 1, 0, 0},
+    {1, SIGNAL_VS_THREADS, 1, 0, 0},
+    {2, SIGNAL_ZERO, 1, 0, 0}, /* hull shader threads */
+    {3, SIGNAL_ZERO, 1, 0, 0}, /* domain shader threads */
+    {4, SIGNAL_CS_THREADS, 1, 0, 0},
+    {5, SIGNAL_ZERO, 1, 0, 0}, /* geometry shader threads */
+    {6, SIGNAL_PS_THREADS, 1, 0, 0},
+    {21, SIGNAL_PIXEL_QUADS, 1, 0, 0},
+    {22, SIGNAL_PIXEL_QUADS, 1, 3, 0}, /* failed the hierarchical depth test */
+    {23, SIGNAL_PIXEL_QUADS, 1, 4, 0}, /* failed the early depth test */
+    {24, SIGNAL_PIXEL_QUADS, 1, 5, 0}, /* killed in the shader */
+    {25, SIGNAL_PIXEL_QUADS, 1, 5, 0}, /* failed after the shader */
+    {26, SIGNAL_PIXEL_QUADS, 3, 2, 0}, /* written */
+    {27, SIGNAL_PIXEL_QUADS, 1, 2, 0}, /* blended */
+    {28, SIGNAL_TEXEL_QUADS, 1, 0, 0},
+    {29, SIGNAL_TEXEL_QUADS, 1, 4, 0}, /* missed */
+    {30, SIGNAL_SLM_READS, 1, 0, 0},
+    {31, SIGNAL_SLM_WRITES, 1, 0, 0},
+    {32, SIGNAL_SHADER_ACCESSES, 1, 0, 0},
+    {34, SIGNAL_SHADER_ACCESSES, 1, 8, 0}, /* atomics */
+    {35, SIGNAL_CS_THREADS, 1, 1, 0},      /* barriers */
+    {0},
+};
+
+static struct wire wire_to(enum signal signal, uint64_t multiplier, uint8_t shift)
+{
+    return (struct wire){
+        .signal = (uint8_t)signal, .multiplier = (uint16_t)multiplier, .shift = shift};
+}
+
+static void connect_list(struct wire *wires, const struct connection *list)
+{
+    for (; list && list->multiplier; list++) {
+        wires[list->counter] = wire_to(list->signal, list->multiplier, list->shift);
+        wires[list->counter].part = list->part;
+    }
+}
+
+/* A selector has an event in bits 0-3, a shader stage in bits 4-7 and a group of EUs above. */
+static struct wire decode_selector(uint32_t selector)
+{
+    enum { ALL_STAGES = 0, PIXEL_STAGE = 5, FIRST_QUARTER = 7, LAST_QUARTER = 10 };
+    static const enum signal events[16] = {
+        SIGNAL_FPU0,
+        SIGNAL_FPU1,
+        SIGNAL_SEND,
+        SIGNAL_FPU_BOTH,
+        SIGNAL_EU_ACTIVE,
+        SIGNAL_EU_STALL,
+        [8] = SIGNAL_OCCUPANCY,
+    };
+    uint32_t event = selector & 0xf, stage = selector >> 4 & 0xf, group = selector >> 8 & 0xf;
+    struct wire wire = events[event] ? wire_to(events[event], 1, 0) : wire_to(SIGNAL_FPU0, 1, 3);
+    if (stage != ALL_STAGES)
+        wire.shift = (uint8_t)(wire.shift + (stage == PIXEL_STAGE ? 1 : 4));
+    if (group >= FIRST_QUARTER && group <= LAST_QUARTER) {
+        wire.shift += 2;
+        wire.part = (uint8_t)(group - FIRST_QUARTER);
+    }
+    return wire;
+}
+
+static void connect_a_counters(struct wire *wires, const struct chip *chip,
+                               const struct oa_config *config)
+{
+    connect_list(wires, fixed_functions);
+    unsigned gti_bytes = chip->version == XE_HPG ? 128 : 32;
+    wires[GTI_READS] = wire_to(SIGNAL_MEMORY_READS, MEMORY_LINE_BYTES / gti_bytes, 0);
+    wires[GTI_WRITES] = wire_to(SIGNAL_MEMORY_WRITES, MEMORY_LINE_BYTES / gti_bytes, 0);
+    /* Each flex register programs two counters. */
+    for (unsigned i = 0; i < 2 * FLEX_REGISTERS; i++)
+        if (config->flex_written >> i / 2 & 1)
+            wires[FIRST_FLEX + i] = decode_selector(config->flex[i / 2] >> i % 2 * SELECTOR_BITS);
+}
+
+/* Unprogrammed counters run at rates of their own, whatever the GPU does. */
+static void connect_noise(struct wire *wires, uint64_t seed)
+{
+    for (unsigned i = 0; i < MAX_COUNTERS; i++)
+        wires[i] = wire_to(SIGNAL_TICKS, 256 + random_at(seed, i) % 8192, 8);
+}
+
+/* A counter that was programmed for something not modelled counts a share of the busy clocks. */
+static void connect_shares(struct wire *wires, unsigned first, enum signal busy, uint64_t seed)
+{
+    for (unsigned i = first; i < MAX_COUNTERS; i++)
+        wires[i] = wire_to(busy, 1 + random_at(seed, i) % 64, 8);
+}
+
+static void choose_starts(struct gpu *gpu, unsigned gt)
+{
+    struct oa_stream *stream = &gpu->gts[gt].stream;
+    uint64_t at_wrap[SIGNAL_COUNT];
+    workload_signals(&gpu->workload, workload_at(&gpu->workload, gpu->wrap_tick), at_wrap);
+    for (unsigned i = 0; i < MAX_COUNTERS; i++)
+        stream->wires[i].start = machine->wrap_after_ns ? -wire_value(&stream->wires[i], at_wrap)
+                                                        : random_at(gpu->seed, i);
+    stream->clock_start = machine->wrap_after_ns
+                              ? -at_wrap[gt ? SIGNAL_MEDIA_CLOCKS : SIGNAL_CLOCKS]
+                              : random_at(~gpu->seed, gt);
+}
+
+void wiring_connect(struct gpu *gpu, unsigned gt, const struct oa_config *config)
+{
+    struct wire *wires = gpu->gts[gt].stream.wires;
+    bool has_a_counters = gt == 0 && gpu_chip(gpu)->version < XE2;
+    connect_noise(wires, ~gpu->seed);
+    if (has_a_counters)
+        connect_a_counters(wires, gpu_chip(gpu), config);
+    if (config->selects_signals) {
+        connect_shares(wires, has_a_counters ? FIRST_B : 0, gt ? SIGNAL_VIDEO_BUSY : SIGNAL_BUSY,
+                       config->fingerprint);
+        connect_list(wires, known_set_connections(config->fingerprint));
+    }
+    choose_starts(gpu, gt);
+}
