@@ -1,0 +1,33 @@
+#include "source/counters.h"
+
+#include "source/oa/oa_source.h"
+
+/* A new kind of counter source is a row of this table. */
+static const struct counter_kind {
+    uint32_t vendor_id;
+    bool (*known)(const struct device *device, struct error *why_not);
+    bool (*read_facts)(struct device *device, struct error *error);
+} kinds[] = {
+    {PCI_VENDOR_INTEL, oa_known, oa_read_facts},
+};
+
+static const struct counter_kind *kind_for(const struct device *device, struct error *error)
+{
+    for (size_t i = 0; i < LENGTH(kinds); i++)
+        if (kinds[i].vendor_id == device->gpu.vendor_id)
+            return &kinds[i];
+    error_set(error, ERROR_MEASURE, "gpuprof knows no hardware counters of %s", device->gpu.name);
+    return NULL;
+}
+
+bool counters_known(const struct device *device, struct error *why_not)
+{
+    const struct counter_kind *kind = kind_for(device, why_not);
+    return kind && kind->known(device, why_not);
+}
+
+bool counters_read_facts(struct device *device, struct error *error)
+{
+    const struct counter_kind *kind = kind_for(device, error);
+    return kind && kind->read_facts(device, error);
+}

@@ -1,0 +1,185 @@
+/* libdrm knows the GPUs that have nodes. libpciaccess adds names, and the GPUs that have none. */
+#include <dirent.h>
+#include <pciaccess.h>
+#include <stdio.h>
+#include <unistd.h>
+#include <xf86drm.h>
+
+#include "base/text.h"
+#include "source/attribute.h"
+#include "source/device.h"
+
+enum { DRM_DEVICES_MAX = 256, PCI_CLASS_DISPLAY = 0x030000, PCI_BASE_CLASS_MASK = 0xff0000 };
+
+/* The device with that address, added if it is new. NULL when memory runs out. */
+static struct device *device_at(device_list *devices, const char *address)
+{
+    ARRAY_FOREACH (device, devices)
+        if (strcmp(device->gpu.address, address) == 0)
+            return device;
+    struct device *device = array_append(devices);
+    if (device)
+        TEXT_SET(device->gpu.address, address);
+    return device;
+}
+
+static struct device *device_at_pci(device_list *devices, unsigned int domain, unsigned int bus,
+                                    unsigned int slot, unsigned int function)
+{
+    char address[sizeof devices->items->gpu.address];
+    snprintf(address, sizeof address, "%04x:%02x:%02x.%x", domain, bus, slot, function);
+    return device_at(devices, address);
+}
+
+static bool add_pci_device(device_list *devices, const struct pci_device *pci)
+{
+    struct device *device = device_at_pci(devices, pci->domain, pci->bus, pci->dev, pci->func);
+    if (!device)
+        return false;
+    device->gpu.vendor_id = pci->vendor_id;
+    device->gpu.pci_id = pci->device_id;
+    device->gpu.revision = pci->revision;
+    const char *name = pci_device_get_device_name(pci);
+    TEXT_SET(device->gpu.name, name ? name : "");
+    return true;
+}
+
+static bool add_pci_devices(device_list *devices)
+{
+    if (pci_system_init() != 0)
+        return true; /* a machine without a PCI bus */
+    const struct pci_id_match displays = {
+        .vendor_id = PCI_MATCH_ANY,
+        .device_id = PCI_MATCH_ANY,
+        .subvendor_id = PCI_MATCH_ANY,
+        .subdevice_id = PCI_MATCH_ANY,
+        .device_class = PCI_CLASS_DISPLAY,
+        .device_class_mask = PCI_BASE_CLASS_MASK,
+    };
+    struct pci_device_iterator *iterator = pci_id_match_iterator_create(&displays);
+    bool added = true;
+    for (struct pci_device *pci; added && (pci = pci_device_next(iterator));)
+        added = add_pci_device(devices, pci);
+    pci_iterator_destroy(iterator);
+    pci_system_cleanup();
+    return added;
+}
+
+static const char *node_path(const drmDevice *drm, int kind)
+{
+    return drm->available_nodes & 1 << kind ? drm->nodes[kind] : "";
+}
+
+static bool add_drm_device(device_list *devices, const drmDevice *drm)
+{
+    const char *card = node_path(drm, DRM_NODE_PRIMARY), *render = node_path(drm, DRM_NODE_RENDER);
+    const drmPciBusInfo *bus = drm->bustype == DRM_BUS_PCI ? drm->businfo.pci : NULL;
+    if (!bus && !*render)
+        return true; /* a display controller, not a GPU */
+    struct device *device = bus ? device_at_pci(devices, bus->domain, bus->bus, bus->dev, bus->func)
+                                : array_append(devices);
+    if (!device)
+        return false;
+    TEXT_SET(device->card_node, card);
+    TEXT_SET(device->render_node, render);
+    if (bus) {
+        device->gpu.vendor_id = drm->deviceinfo.pci->vendor_id;
+        device->gpu.pci_id = drm->deviceinfo.pci->device_id;
+    }
+    return true;
+}
+
+static bool add_drm_devices(device_list *devices)
+{
+    drmDevice *found[DRM_DEVICES_MAX];
+    /* Negative where there is no /dev/dri. */
+    int count = drmGetDevices2(0, found, DRM_DEVICES_MAX);
+    count = MIN(count, DRM_DEVICES_MAX);
+    bool added = true;
+    for (int i = 0; added && i < count; i++)
+        added = add_drm_device(devices, found[i]);
+    drmFreeDevices(found, count);
+    return added;
+}
+
+/* A container often gets the render node alone, while the card's folder is still in sysfs. */
+static void find_card_folder(struct device *device, const char *folder)
+{
+    char path[2 * DEVICE_PATH_SIZE];
+    snprintf(path, sizeof path, "%s/drm", folder);
+    DIR *nodes = opendir(path);
+    if (!nodes)
+        return;
+    for (const struct dirent *entry; (entry = readdir(nodes));)
+        if (strncmp(entry->d_name, "card", strlen("card")) == 0)
+            snprintf(device->card_sysfs, sizeof device->card_sysfs, "/sys/class/drm/%.32s",
+                     entry->d_name);
+    closedir(nodes);
+}
+
+static void read_sysfs(struct device *device)
+{
+    char folder[DEVICE_PATH_SIZE], physical_function[sizeof device->gpu.address];
+    if (*device->gpu.address) {
+        snprintf(folder, sizeof folder, "/sys/bus/pci/devices/%s", device->gpu.address);
+    } else {
+        /* Not on PCI: its address is its name on its own bus. */
+        snprintf(folder, sizeof folder, "/sys/class/drm/%.32s", basename(device->render_node));
+        attribute_link_name(folder, "device", device->gpu.address, sizeof device->gpu.address);
+        text_append(folder, sizeof folder, "/device");
+    }
+    attribute_link_name(folder, "driver", device->gpu.driver, sizeof device->gpu.driver);
+    attribute_link_name(folder, "physfn", physical_function, sizeof physical_function);
+    device->is_virtual_function = *physical_function;
+    find_card_folder(device, folder);
+}
+
+static void ask_driver(struct device *device)
+{
+    struct error ignored;
+    int node = device_open(device, &ignored);
+    if (node < 0)
+        return;
+    drmVersion *version = drmGetVersion(node);
+    if (version)
+        device->gpu.simulated =
+            version->desc && strstr(version->desc, "gpuprof-sim") ? SIMULATED_YES : SIMULATED_NO;
+    drmFreeVersion(version);
+    close(node);
+}
+
+static void identify(struct gpu *gpu)
+{
+    if (gpu->vendor_id == PCI_VENDOR_INTEL)
+        gpu->platform = platform_by_pci_id(gpu->pci_id);
+    if (*gpu->name)
+        return;
+    if (gpu->platform)
+        snprintf(gpu->name, sizeof gpu->name, "Intel %s", gpu->platform->title);
+    else if (gpu->vendor_id)
+        snprintf(gpu->name, sizeof gpu->name, "GPU %04x:%04x", gpu->vendor_id, gpu->pci_id);
+    else
+        snprintf(gpu->name, sizeof gpu->name, "%s GPU", gpu->driver);
+}
+
+static int compare_addresses(const void *left, const void *right)
+{
+    return strcmp(((const struct device *)left)->gpu.address,
+                  ((const struct device *)right)->gpu.address);
+}
+
+bool devices_discover(device_list *devices, struct error *error)
+{
+    *devices = (device_list){0};
+    if (!add_pci_devices(devices) || !add_drm_devices(devices)) {
+        array_free(devices);
+        return fail_no_memory(error);
+    }
+    ARRAY_FOREACH (device, devices) {
+        read_sysfs(device);
+        ask_driver(device);
+        identify(&device->gpu);
+    }
+    array_sort(devices, compare_addresses);
+    return true;
+}

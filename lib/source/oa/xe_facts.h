@@ -1,0 +1,7 @@
+/* What xe's device queries tell. These are xe_driver's `read_facts` and `find_unit`. */
+#pragma once
+
+#include "source/oa/driver.h"
+
+bool xe_read_facts(int node, struct device *device, struct error *error);
+bool xe_find_unit(struct oa_stream *stream, struct gpu *gpu, struct error *error);
