@@ -1,0 +1,211 @@
+#include "decode/decoder.h"
+
+#include <inttypes.h>
+
+/* 73 years of uptime. Keeping times below it keeps every sum of two from overflowing. */
+#define TIME_LIMIT_NS (INT64_C(1) << 61)
+
+static bool reject(struct decoder *decoder, const char *damage)
+{
+    record_reader_reject(&decoder->reader, damage);
+    return true;
+}
+
+static bool is_time(int64_t ns)
+{
+    return ns >= 0 && ns < TIME_LIMIT_NS;
+}
+
+static bool begin(struct decoder *decoder, struct error *error)
+{
+    struct catalogue_query query = {.folder = decoder->options.catalogue,
+                                    .platform = decoder->options.platform};
+    if (!preamble_complete(&decoder->preamble, decoder->reader.dialect, query, decoder->warnings,
+                           error))
+        return false;
+    decoder->began = true;
+    const struct recording_header *header = &decoder->preamble.header;
+    if (header->layout)
+        interval_decoder_init(&decoder->counters, header, decoder->options.keep_long_intervals,
+                              decoder->listener);
+    return !decoder->listener->begin || decoder->listener->begin(decoder->listener, error);
+}
+
+static bool take_samples(struct decoder *decoder, const struct record *record, struct error *error)
+{
+    const struct oa_layout *layout = decoder->counters.layout;
+    if (!layout || record->size != layout->size)
+        return reject(decoder, "a report has the wrong size");
+    return interval_decoder_take(&decoder->counters, record->samples, error);
+}
+
+static bool take_loss(struct decoder *decoder, const struct record *record, struct error *error)
+{
+    if (record->size != 0)
+        return reject(decoder, "a record of lost data has the wrong size");
+    struct losses losses = {.reports = record->type == RECORD_REPORT_LOST,
+                            .buffers = record->type == RECORD_BUFFER_LOST};
+    if (losses.buffers)
+        interval_decoder_break(&decoder->counters);
+    losses_add(&decoder->losses, losses);
+    struct decode_listener *listener = decoder->listener;
+    return !listener->loss || listener->loss(listener, decoder->counters.end_ns, losses, error);
+}
+
+static bool take_correlation(struct decoder *decoder, const struct record *record,
+                             struct error *error)
+{
+    (void)error;
+    struct correlation correlation = {.cpu_ns = -1};
+    if (record->size == sizeof correlation)
+        memcpy(&correlation, record->data, sizeof correlation);
+    if (!is_time(correlation.cpu_ns) || !decoder->counters.layout)
+        return reject(decoder, "a clock correlation is not valid");
+    report_clock_correlate(&decoder->counters.clock, correlation.cpu_ns, correlation.engine_ticks);
+    return true;
+}
+
+static bool take_warning(struct decoder *decoder, const struct record *record, struct error *error)
+{
+    (void)error;
+    const char *code = (const char *)record->data;
+    size_t message_offset = strnlen(code, record->size) + 1;
+    if (message_offset > record->size)
+        return reject(decoder, "a warning is not valid");
+    warnings_add(decoder->warnings, code, "%.*s", (int)(record->size - message_offset),
+                 code + message_offset);
+    return true;
+}
+
+static bool take_reading(struct decoder *decoder, const struct record *record, struct error *error)
+{
+    struct reading *reading = &decoder->reading;
+    bool parsed = reading_parse(reading, record->data, record->size, error);
+    if (!parsed && error->kind != ERROR_INPUT)
+        return false;
+    if (!parsed || reading->start_ns < decoder->last_reading_ns ||
+        reading->end_ns < reading->start_ns || !is_time(reading->end_ns))
+        return reject(decoder, "a reading of the device monitor is not valid");
+    if (decoder->readings++ == 0)
+        decoder->first_reading_ns = reading->start_ns;
+    decoder->last_reading_ns = reading->end_ns;
+    return !decoder->listener->reading ||
+           decoder->listener->reading(decoder->listener, reading, error);
+}
+
+static bool take_unknown(struct decoder *decoder, const struct record *record, struct error *error)
+{
+    if (record->required)
+        return fail_input(error,
+                          "it needs a newer gpuprof (record type 0x%" PRIx32
+                          ", stream %u); upgrade gpuprof",
+                          record->type, record->stream);
+    warnings_add(decoder->warnings, "unknown-records",
+                 "records that this gpuprof does not know were skipped (the first: type 0x%" PRIx32
+                 " at byte %" PRIu64 "); the recording is from a newer program, or damaged",
+                 record->type, decoder->reader.offset);
+    return true;
+}
+
+static const struct {
+    enum record_type type;
+    bool (*take)(struct decoder *decoder, const struct record *record, struct error *error);
+} handlers[] = {
+    {RECORD_SAMPLE, take_samples},
+    {RECORD_CORRELATION, take_correlation},
+    {RECORD_READING, take_reading},
+    {RECORD_REPORT_LOST, take_loss},
+    {RECORD_BUFFER_LOST, take_loss},
+    {RECORD_WARNING, take_warning},
+    {RECORD_END, NULL},
+};
+
+static bool take_record(void *context, const struct record *record, struct error *error)
+{
+    struct decoder *decoder = context;
+    bool is_preamble = preamble_has_type(record->type) && record->stream == 0;
+    if (decoder->last_type == RECORD_END || (decoder->began && is_preamble))
+        return reject(decoder, "another recording, or other data, has been appended");
+    decoder->last_type = record->type;
+    if (is_preamble)
+        return preamble_take(&decoder->preamble, record, error);
+    for (size_t i = 0; record->stream == 0 && i < LENGTH(handlers); i++)
+        if (handlers[i].type == record->type)
+            return (decoder->began || begin(decoder, error)) &&
+                   (!handlers[i].take || handlers[i].take(decoder, record, error));
+    return take_unknown(decoder, record, error);
+}
+
+static bool feed(struct record_sink *sink, const void *bytes, size_t size, struct error *error)
+{
+    return record_reader_feed(&CONTAINER_OF(sink, struct decoder, sink)->reader, bytes, size,
+                              error);
+}
+
+void decoder_init(struct decoder *decoder, const struct decode_options *options,
+                  struct decode_listener *listener, struct warnings *warnings)
+{
+    *decoder = (struct decoder){
+        .sink = {feed},
+        .options = *options,
+        .listener = listener,
+        .warnings = warnings,
+        .reader = {.take = take_record, .context = decoder},
+    };
+}
+
+static void warn_of_losses(const struct decoder *decoder)
+{
+    struct warnings *warnings = decoder->warnings;
+    if (decoder->reader.damage)
+        warnings_add(warnings, "damaged",
+                     "the recording is unreadable from byte %" PRIu64
+                     " (%s); only what comes before is reported",
+                     decoder->reader.offset, decoder->reader.damage);
+    else if (!decoder->complete)
+        warnings_add(warnings, "incomplete",
+                     "the recording is cut off at byte %" PRIu64
+                     ", before capture ended; only what comes before is reported",
+                     decoder->reader.offset);
+    if (decoder->losses.buffers)
+        warnings_add(warnings, "lost-buffer",
+                     "the counter buffer overflowed %" PRIu64
+                     " time(s), and those stretches are left out of every figure; record with a "
+                     "longer --period",
+                     decoder->losses.buffers);
+    if (decoder->losses.reports)
+        warnings_add(
+            warnings, "lost-reports",
+            "the GPU dropped reports %" PRIu64
+            " time(s); totals are whole, but coarser in time there; record with a longer --period",
+            decoder->losses.reports);
+    interval_decoder_warn(&decoder->counters, warnings);
+}
+
+bool decoder_finish(struct decoder *decoder, struct error *error)
+{
+    bool is_whole;
+    if (!record_reader_finish(&decoder->reader, &is_whole, error) ||
+        (!decoder->began && !begin(decoder, error)))
+        return false;
+    decoder->complete =
+        is_whole &&
+        decoder->last_type == (decoder->preamble.is_ours ? RECORD_END : RECORD_CORRELATION);
+    warn_of_losses(decoder);
+    return true;
+}
+
+bool decoder_extent(const struct decoder *decoder, int64_t *zero_ns, int64_t *end_ns)
+{
+    bool has_counters = decoder->counters.layout != NULL;
+    *zero_ns = has_counters ? decoder->counters.first_ns : decoder->first_reading_ns;
+    *end_ns = has_counters ? decoder->counters.end_ns : decoder->last_reading_ns;
+    return has_counters ? decoder->counters.reports > 0 : decoder->readings > 0;
+}
+
+void decoder_free(struct decoder *decoder)
+{
+    record_reader_free(&decoder->reader);
+    preamble_free(&decoder->preamble);
+    array_free(&decoder->reading.processes);
+}

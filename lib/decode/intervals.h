@@ -1,0 +1,35 @@
+/* Turns a stream of counter reports into intervals, and finds the holes between them. */
+#pragma once
+
+#include "decode/listener.h"
+#include "oa/context.h"
+#include "oa/report_clock.h"
+
+struct interval_decoder {
+    const struct oa_layout *layout;
+    struct decode_listener *listener;
+    struct report_clock clock;
+    struct context_tracker contexts;
+    uint64_t wrap_ticks;    /* a longer step could hide a wrap */
+    uint64_t longest_ticks; /* a longer step is a hole */
+    bool in_run;            /* `previous` holds a report that the next one may be compared with */
+    uint8_t previous[REPORT_SIZE_MAX];
+
+    int64_t period_ns; /* as recorded, or else as seen between two timer reports; 0: unknown */
+    int64_t first_ns;  /* of the first report */
+    int64_t end_ns;    /* of the last interval, or else the first report */
+    uint64_t reports, intervals;
+    uint64_t repeats, blanks, long_steps;
+};
+
+void interval_decoder_init(struct interval_decoder *decoder, const struct recording_header *header,
+                           bool keep_long_steps, struct decode_listener *listener);
+
+bool interval_decoder_take(struct interval_decoder *decoder, struct report_run reports,
+                           struct error *error);
+
+/* Reports are missing here: no step may cross this point. */
+void interval_decoder_break(struct interval_decoder *decoder);
+
+/* Says what was left out, if anything. */
+void interval_decoder_warn(const struct interval_decoder *decoder, struct warnings *warnings);

@@ -1,0 +1,40 @@
+/* What decoding turns records into. All times are on the CPU clock. */
+#pragma once
+
+#include "recording/reader.h"
+#include "recording/reading.h"
+
+/* One or more steps from a report to the next, with no hole between them. */
+struct interval {
+    int64_t start_ns, end_ns;
+    uint64_t samples; /* the steps */
+    uint32_t context; /* of all of them, if the listener asked to keep contexts apart */
+    struct counter_sums sums;
+};
+
+struct losses {
+    uint64_t reports; /* times that the hardware dropped reports; the sums are whole all the same */
+    uint64_t buffers; /* overflows, each of which leaves a hole */
+};
+
+static inline void losses_add(struct losses *losses, struct losses more)
+{
+    losses->reports += more.reports;
+    losses->buffers += more.buffers;
+}
+
+/* Embed it in the real thing. A function that is NULL is not called. */
+struct decode_listener {
+    bool separates_contexts;
+    /* The header is complete. Comes once, before any of the others. */
+    bool (*begin)(struct decode_listener *listener, struct error *error);
+    /* Steps that start before the time returned may be joined to the one that starts at `ns`. */
+    int64_t (*join_until)(struct decode_listener *listener, int64_t ns);
+    bool (*interval)(struct decode_listener *listener, const struct interval *interval,
+                     struct error *error);
+    /* `ns` is the time of the last report before the loss. */
+    bool (*loss)(struct decode_listener *listener, int64_t ns, struct losses losses,
+                 struct error *error);
+    bool (*reading)(struct decode_listener *listener, const struct reading *reading,
+                    struct error *error);
+};

@@ -1,0 +1,165 @@
+#include "decode/preamble.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/bytes.h"
+#include "base/text.h"
+
+/* Real timestamps tick at 12 MHz to 1 GHz; far outside that, the field is damaged. */
+#define REPORT_CLOCK_MIN_HZ 1000000
+#define REPORT_CLOCK_MAX_HZ 4000000000
+
+static const char *const dialect_drivers[DIALECT_COUNT] = {
+    [DIALECT_I915] = "i915", [DIALECT_XE] = "xe"};
+
+static bool take_igt_version(struct preamble *preamble, const struct record *record,
+                             struct error *error)
+{
+    preamble->has_counters = true;
+    uint32_t version = record->size >= sizeof version ? load_u32(record->data) : 0;
+    return version == IGT_FORMAT_VERSION ||
+           fail_input(error,
+                      "it is in version %" PRIu32
+                      " of IGT's format, and this gpuprof reads version %d; upgrade gpuprof",
+                      version, IGT_FORMAT_VERSION);
+}
+
+static bool take_header(struct preamble *preamble, const struct record *record, struct error *error)
+{
+    preamble->is_ours = true;
+    return recording_header_from_json(&preamble->header, record->data, record->size, error);
+}
+
+static bool take_device(struct preamble *preamble, const struct record *record, struct error *error)
+{
+    if (record->size < sizeof preamble->device)
+        return fail_input(error, "its device record is damaged");
+    memcpy(&preamble->device, record->data, sizeof preamble->device);
+    preamble->has_device = true;
+    return true;
+}
+
+static bool take_topology(struct preamble *preamble, const struct record *record,
+                          struct error *error)
+{
+    preamble->has_topology = true;
+    return topology_parse(&preamble->header.gpu.topology, record->data, record->size, error);
+}
+
+static bool take_set(struct preamble *preamble, const struct record *record, struct error *error)
+{
+    metric_set_free(preamble->set);
+    preamble->set = metric_set_parse((const char *)record->data, record->size,
+                                     "the recorded metric set", error);
+    return preamble->set != NULL;
+}
+
+static const struct handler {
+    enum record_type type;
+    bool (*take)(struct preamble *preamble, const struct record *record, struct error *error);
+} handlers[] = {
+    {RECORD_IGT_VERSION, take_igt_version}, {RECORD_HEADER, take_header},
+    {RECORD_IGT_DEVICE, take_device},       {RECORD_IGT_TOPOLOGY, take_topology},
+    {RECORD_METRIC_SET, take_set},
+};
+
+static const struct handler *handler_for(uint32_t record_type)
+{
+    for (size_t i = 0; i < LENGTH(handlers); i++)
+        if (handlers[i].type == record_type)
+            return &handlers[i];
+    return NULL;
+}
+
+bool preamble_has_type(uint32_t record_type)
+{
+    return handler_for(record_type) != NULL;
+}
+
+bool preamble_take(struct preamble *preamble, const struct record *record, struct error *error)
+{
+    return handler_for(record->type)->take(preamble, record, error);
+}
+
+static bool describe_foreign_gpu(struct preamble *preamble, const struct platform *chosen,
+                                 struct error *error)
+{
+    const struct igt_device *device = &preamble->device;
+    struct gpu *gpu = &preamble->header.gpu;
+    gpu->vendor_id = PCI_VENDOR_INTEL;
+    gpu->pci_id = device->pci_id;
+    gpu->revision = device->revision;
+    gpu->report_clock_hz = device->report_clock_hz;
+    gpu->min_frequency_hz = device->min_frequency_hz;
+    gpu->max_frequency_hz = device->max_frequency_hz;
+    gpu->platform = chosen ? chosen : platform_by_pci_id(device->pci_id);
+    if (!gpu->platform)
+        return fail_input(error,
+                          "it is from a GPU with PCI id 0x%04" PRIx32
+                          ", which this gpuprof does not know; name its family with --platform",
+                          device->pci_id);
+    snprintf(gpu->name, sizeof gpu->name, "Intel %s", gpu->platform->title);
+    TEXT_SET(gpu->driver, dialect_drivers[preamble->header.dialect]);
+    return true;
+}
+
+static bool settle_layout(struct preamble *preamble, struct error *error)
+{
+    struct recording_header *header = &preamble->header;
+    if (header->gpu.report_clock_hz < REPORT_CLOCK_MIN_HZ ||
+        header->gpu.report_clock_hz > REPORT_CLOCK_MAX_HZ)
+        return fail_input(error,
+                          "its header is damaged: no GPU's timestamp ticks at %" PRIu64 " Hz",
+                          header->gpu.report_clock_hz);
+    if (header->gpu.vendor_id == PCI_VENDOR_INTEL && !header->gpu.platform)
+        return fail_input(error, "it is from a family of GPUs that this gpuprof does not know; "
+                                 "upgrade gpuprof, or name one with --platform");
+    header->layout = oa_layout_by_format(header->dialect, preamble->device.format_id);
+    return header->layout ||
+           fail_input(error,
+                      "its reports are in %s format %" PRIu32
+                      ", which no metric set uses and gpuprof cannot decode",
+                      dialect_drivers[header->dialect], preamble->device.format_id);
+}
+
+static bool settle_set(struct preamble *preamble, struct catalogue_query query,
+                       struct warnings *warnings, struct error *error)
+{
+    struct recording_header *header = &preamble->header;
+    const struct igt_device *device = &preamble->device;
+    text_clean(preamble->set_name, sizeof preamble->set_name, device->set_name,
+               sizeof device->set_name);
+    if (!preamble->set) {
+        char guid[sizeof device->set_guid + 1];
+        text_clean(guid, sizeof guid, device->set_guid, sizeof device->set_guid);
+        query.platform = header->gpu.platform;
+        query.driver = header->gpu.driver;
+        preamble->set = catalogue_load_recorded(&query, preamble->set_name, guid, header->layout,
+                                                warnings, error);
+    }
+    header->set = preamble->set;
+    return header->set != NULL;
+}
+
+bool preamble_complete(struct preamble *preamble, enum dialect dialect,
+                       struct catalogue_query query, struct warnings *warnings, struct error *error)
+{
+    struct recording_header *header = &preamble->header;
+    header->dialect = dialect;
+    if (preamble->is_ours && !preamble->has_counters)
+        return true;
+    if (!preamble->has_device || !preamble->has_topology || (preamble->is_ours && !preamble->set))
+        return fail_input(error, "it is cut off or damaged within its header, so nothing in it can "
+                                 "be decoded; record it again");
+    if (!preamble->is_ours && !describe_foreign_gpu(preamble, query.platform, error))
+        return false;
+    if (query.platform)
+        header->gpu.platform = query.platform;
+    return settle_layout(preamble, error) && settle_set(preamble, query, warnings, error);
+}
+
+void preamble_free(struct preamble *preamble)
+{
+    metric_set_free(preamble->set);
+}
