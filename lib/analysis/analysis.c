@@ -1,0 +1,105 @@
+/* Runs the pass that makes rows, after a survey of the recording where the options call for one. */
+#include "analysis/analysis.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "analysis/pass.h"
+#include "analysis/survey.h"
+
+struct analysis {
+    struct pass pass;
+    struct survey survey;
+    /* Holds what cannot be read twice, until its end lets the survey start. */
+    struct record_sink spool_sink;
+    FILE *spool;
+};
+
+struct analysis *analysis_new(const struct analysis_options *options, struct row_sink *rows,
+                              struct error *error)
+{
+    if (options->to_ns && options->to_ns <= options->from_ns) {
+        error_set(error, ERROR_INPUT, "--to must be later than --from");
+        return NULL;
+    }
+    if (options->interval_ns && options->by != BY_TOTAL && options->by != BY_CONTEXT) {
+        error_set(error, ERROR_INPUT, "-i does not go with --by %s; leave one out",
+                  grouping_names[options->by]);
+        return NULL;
+    }
+    struct analysis *analysis = calloc(1, sizeof *analysis);
+    if (analysis)
+        pass_init(&analysis->pass, options, rows);
+    else
+        (void)fail_no_memory(error);
+    return analysis;
+}
+
+static bool fail_to_spool(struct error *error)
+{
+    return fail_measure(
+        error,
+        "cannot keep a copy in /tmp for a second pass: %m; free some room, or report from a file");
+}
+
+static bool spool(struct record_sink *sink, const void *bytes, size_t size, struct error *error)
+{
+    struct analysis *analysis = CONTAINER_OF(sink, struct analysis, spool_sink);
+    if (!analysis->spool)
+        analysis->spool = tmpfile();
+    return (analysis->spool && fwrite(bytes, 1, size, analysis->spool) == size) ||
+           fail_to_spool(error);
+}
+
+struct record_sink *analysis_sink(struct analysis *analysis)
+{
+    analysis->spool_sink.write = spool;
+    return survey_is_needed(&analysis->pass.options) ? &analysis->spool_sink
+                                                     : &analysis->pass.decoder.sink;
+}
+
+static bool read_twice(struct analysis *analysis, int fd, off_t start, struct progress *progress,
+                       struct error *error)
+{
+    struct pass *pass = &analysis->pass;
+    if (!survey_read(&analysis->survey, &pass->options, fd, progress, error))
+        return false;
+    survey_apply(&analysis->survey, &pass->options);
+    if (lseek(fd, start, SEEK_SET) < 0)
+        return fail_input(error, "cannot read it again: %m");
+    return input_pour(fd, &pass->decoder.sink, progress, error) && pass_finish(pass, error);
+}
+
+bool analysis_finish(struct analysis *analysis, struct error *error)
+{
+    if (!analysis->spool)
+        return pass_finish(&analysis->pass, error);
+    if (fflush(analysis->spool) != 0 || lseek(fileno(analysis->spool), 0, SEEK_SET) < 0)
+        return fail_to_spool(error);
+    return read_twice(analysis, fileno(analysis->spool), 0, NULL, error);
+}
+
+bool analysis_read(struct analysis *analysis, int fd, struct progress *progress,
+                   struct error *error)
+{
+    off_t start = lseek(fd, 0, SEEK_CUR);
+    if (start >= 0 && survey_is_needed(&analysis->pass.options))
+        return read_twice(analysis, fd, start, progress, error);
+    return input_pour(fd, analysis_sink(analysis), progress, error) &&
+           analysis_finish(analysis, error);
+}
+
+const struct result *analysis_result(const struct analysis *analysis)
+{
+    return &analysis->pass.outlet.result;
+}
+
+void analysis_free(struct analysis *analysis)
+{
+    if (!analysis)
+        return;
+    if (analysis->spool)
+        fclose(analysis->spool);
+    pass_free(&analysis->pass);
+    free(analysis);
+}

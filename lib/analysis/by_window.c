@@ -1,0 +1,186 @@
+/*
+ * A row for each window of -i. Counters and readings reach us at different delays, so a window
+ * waits until both have passed its end.
+ */
+#include "analysis/window.h"
+
+/* Readings later than this many of their periods are not waited for. */
+enum { READING_PATIENCE = 4 };
+/* A hole of more windows than this becomes one row, or a damaged clock could ask for billions. */
+enum { EMPTY_WINDOWS_MAX = 100000 };
+
+struct pending_window {
+    int64_t start_ns;
+    struct tally tally;
+};
+
+struct by_window {
+    struct grouper grouper;
+    int64_t next_ns;                      /* the start of the first window that has not been sent */
+    int64_t counters_ns, readings_ns;     /* how far each has come */
+    ARRAY(struct pending_window) windows; /* only those with counters or losses */
+    size_t sent;                          /* of them */
+    ARRAY(struct reading) readings;       /* that reach past `next_ns` */
+};
+
+static struct by_window *self(struct grouper *grouper)
+{
+    return CONTAINER_OF(grouper, struct by_window, grouper);
+}
+
+static void drop_readings_until(struct by_window *groups, int64_t cpu_ns)
+{
+    size_t kept = 0;
+    ARRAY_FOREACH (reading, &groups->readings) {
+        if (reading->end_ns > cpu_ns)
+            groups->readings.items[kept++] = *reading;
+        else
+            array_free(&reading->processes);
+    }
+    groups->readings.count = kept;
+}
+
+static bool send_row(struct by_window *groups, const struct tally *tally, int64_t end_ns,
+                     struct error *error)
+{
+    struct row_outlet *outlet = groups->grouper.outlet;
+    int64_t zero_ns = outlet->result.zero_ns;
+    struct usage usage = {0};
+    struct row row;
+    bool sent = true;
+    ARRAY_FOREACH (reading, &groups->readings)
+        sent =
+            sent && usage_add(&usage, reading, zero_ns + groups->next_ns, zero_ns + end_ns, error);
+    sent = sent && row_maker_fill(&outlet->maker, tally, &usage, &row, error);
+    row.start_ns = groups->next_ns;
+    row.end_ns = groups->next_ns = end_ns;
+    sent = sent && row_outlet_send(outlet, &row, error);
+    usage_free(&usage);
+    drop_readings_until(groups, zero_ns + end_ns);
+    return sent;
+}
+
+/* Sends the next window, cut short at `limit_ns` if it reaches that far. */
+static bool send_next(struct by_window *groups, int64_t limit_ns, struct error *error)
+{
+    const struct row_outlet *outlet = groups->grouper.outlet;
+    const struct pending_window *waiting =
+        groups->sent < groups->windows.count ? &groups->windows.items[groups->sent] : NULL;
+    int64_t end_ns = MIN(window_end(outlet, groups->next_ns), MAX(limit_ns, groups->next_ns));
+    if (waiting && waiting->start_ns <= groups->next_ns) {
+        groups->sent++;
+        return send_row(groups, &waiting->tally, end_ns, error);
+    }
+    int64_t empty_until_ns =
+        window_start(outlet, waiting ? MIN(waiting->start_ns, limit_ns) : limit_ns);
+    if ((empty_until_ns - groups->next_ns) / outlet->result.interval_ns > EMPTY_WINDOWS_MAX)
+        end_ns = empty_until_ns;
+    return send_row(groups, &(struct tally){0}, end_ns, error);
+}
+
+static bool send_finished(struct by_window *groups, struct error *error)
+{
+    const struct row_outlet *outlet = groups->grouper.outlet;
+    int64_t reached_ns = outlet->has_counters ? groups->counters_ns : groups->readings_ns;
+    if (outlet->reading_period_ns)
+        reached_ns =
+            MIN(reached_ns, MAX(groups->readings_ns,
+                                reached_ns - READING_PATIENCE * outlet->reading_period_ns));
+    while (window_end(outlet, groups->next_ns) <= MIN(reached_ns, outlet->to_ns))
+        if (!send_next(groups, MIN(reached_ns, outlet->to_ns), error))
+            return false;
+    if (groups->sent > groups->windows.count / 2) {
+        groups->windows.count -= groups->sent;
+        memmove(groups->windows.items, groups->windows.items + groups->sent,
+                groups->windows.count * sizeof *groups->windows.items);
+        groups->sent = 0;
+    }
+    return true;
+}
+
+/* NULL when memory runs out. */
+static struct tally *tally_at(struct by_window *groups, int64_t ns)
+{
+    int64_t start_ns = window_start(groups->grouper.outlet, ns);
+    size_t count = groups->windows.count;
+    if (count > groups->sent && groups->windows.items[count - 1].start_ns >= start_ns)
+        return &groups->windows.items[count - 1].tally;
+    struct pending_window *added = array_append(&groups->windows);
+    if (!added)
+        return NULL;
+    added->start_ns = start_ns;
+    return &added->tally;
+}
+
+static bool take_interval(struct grouper *grouper, const struct interval *interval,
+                          struct error *error)
+{
+    int64_t zero_ns = grouper->outlet->result.zero_ns;
+    struct tally *tally = tally_at(self(grouper), interval->start_ns - zero_ns);
+    if (!tally)
+        return fail_no_memory(error);
+    tally_add(tally, interval, zero_ns);
+    self(grouper)->counters_ns = interval->end_ns - zero_ns;
+    return send_finished(self(grouper), error);
+}
+
+static bool take_loss(struct grouper *grouper, int64_t ns, struct losses losses,
+                      struct error *error)
+{
+    struct tally *tally = tally_at(self(grouper), ns);
+    if (!tally)
+        return fail_no_memory(error);
+    losses_add(&tally->losses, losses);
+    return true;
+}
+
+static bool take_reading(struct grouper *grouper, const struct reading *reading,
+                         struct error *error)
+{
+    struct by_window *groups = self(grouper);
+    struct reading *copy = array_append(&groups->readings);
+    if (!copy)
+        return fail_no_memory(error);
+    *copy = *reading;
+    memset(&copy->processes, 0, sizeof copy->processes);
+    if (reading->processes.count &&
+        !array_extend(&copy->processes, reading->processes.items, reading->processes.count))
+        return fail_no_memory(error);
+    groups->readings_ns = reading->end_ns - grouper->outlet->result.zero_ns;
+    return send_finished(groups, error);
+}
+
+static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
+{
+    struct by_window *groups = self(grouper);
+    while (groups->next_ns < end_ns || groups->sent < groups->windows.count) {
+        /* A loss right at the end lies in a window of no length, which is sent to tell of it. */
+        if (groups->next_ns >= end_ns)
+            groups->windows.items[groups->sent].start_ns = groups->next_ns;
+        if (!send_next(groups, end_ns, error))
+            return false;
+    }
+    return true;
+}
+
+static void release(struct grouper *grouper)
+{
+    struct by_window *groups = self(grouper);
+    drop_readings_until(groups, INT64_MAX);
+    array_free(&groups->readings);
+    array_free(&groups->windows);
+    free(groups);
+}
+
+static const struct grouper_ops ops = {join_within_window, take_interval, take_loss,
+                                       take_reading,       finish,        release};
+
+struct grouper *by_window_new(struct row_outlet *outlet)
+{
+    struct by_window *groups = calloc(1, sizeof *groups);
+    if (!groups)
+        return NULL;
+    groups->grouper = (struct grouper){&ops, outlet};
+    groups->next_ns = outlet->from_ns;
+    return &groups->grouper;
+}

@@ -1,0 +1,54 @@
+#include "analysis/caveats.h"
+
+#include <inttypes.h>
+
+#include "analysis/usage.h"
+#include "base/text.h"
+
+/* Counters are latched a few clocks apart, so a little over 100% is honest. */
+#define POSSIBLE_PERCENT_MAX 102.0
+/* A desktop's compositor idles below this. */
+#define NOTICEABLE_PERCENT 1.0
+enum { NAMED_PROCESSES_MAX = 3 };
+
+static const char *const bounded_metrics[] = {"GpuBusy", "EuActive", "EuStall"};
+
+static void warn_of_impossible(struct warnings *warnings, struct metrics_view total)
+{
+    for (size_t i = 0; i < LENGTH(bounded_metrics); i++) {
+        double percent = value_as_real(metrics_value(total, bounded_metrics[i]));
+        if (percent > POSSIBLE_PERCENT_MAX)
+            warnings_add(warnings, "impossible-value",
+                         "%s is %.0f%%, which cannot be: the recording is damaged, or the metric "
+                         "set or --platform does not fit the GPU",
+                         bounded_metrics[i], percent);
+    }
+}
+
+static void warn_of_bystanders(struct warnings *warnings, const struct reading *usage)
+{
+    char names[256] = "";
+    size_t count = 0;
+    ARRAY_FOREACH (process, &usage->processes) {
+        if (process->profiled || process_busiest(process) < NOTICEABLE_PERCENT)
+            continue;
+        if (count++ < NAMED_PROCESSES_MAX)
+            text_append(names, sizeof names, "%s%s (pid %" PRIu32 ", %.0f%%)",
+                        count > 1 ? ", " : "", process->name, process->pid,
+                        process_busiest(process));
+    }
+    if (count > NAMED_PROCESSES_MAX)
+        text_append(names, sizeof names, " and %zu more", count - NAMED_PROCESSES_MAX);
+    if (count)
+        warnings_add(warnings, "other-processes",
+                     "other processes used the GPU meanwhile, and the figures, which are "
+                     "device-wide, include their work: %s",
+                     names);
+}
+
+void caveats_add(struct result *result, struct metrics_view total)
+{
+    warn_of_impossible(&result->warnings, total);
+    if (*result->command && result->total->usage)
+        warn_of_bystanders(&result->warnings, result->total->usage);
+}

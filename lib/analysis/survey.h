@@ -1,0 +1,17 @@
+/* A first pass over a recording, for what must be known before its first row can be made. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+struct survey {
+    int64_t duration_ns;
+    int64_t period_ns; /* of the counters, or else of the readings */
+};
+
+bool survey_is_needed(const struct analysis_options *options);
+
+bool survey_read(struct survey *survey, const struct analysis_options *options, int fd,
+                 struct progress *progress, struct error *error);
+
+/* Settles the options that waited for it. */
+void survey_apply(const struct survey *survey, struct analysis_options *options);

@@ -1,0 +1,21 @@
+/* What limits a workload, as far as the heuristics of metrics/advice.tsv can tell. */
+#pragma once
+
+#include <stddef.h>
+
+enum { FINDINGS_MAX = 3 };
+
+/* All clean text. */
+struct finding {
+    char code[24];     /* stable, for scripts: "memory-bound" */
+    char title[48];    /* "stalled on memory" */
+    char figures[192]; /* the measurements behind it */
+    char advice[256];
+    char next_set[48]; /* the set to record next; may be "" */
+};
+
+/* Most important first. With none, nothing was judged. */
+struct verdict {
+    struct finding findings[FINDINGS_MAX];
+    size_t count;
+};
