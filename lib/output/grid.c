@@ -80,8 +80,13 @@ static size_t cuttable(const struct grid *grid, const struct extent *extents, si
 static void squeeze(const struct grid *grid, struct extent *extents, size_t width)
 {
     size_t slack = 0;
-    for (size_t i = 0; i < grid->column_count; i++)
+    for (size_t i = grid->column_count; i-- > 0;) {
+        size_t over = grid->columns[i].squeeze == GRID_EXTRA ? excess(grid, extents, width) : 0;
+        if (over)
+            extents[i].width =
+                over + NARROWEST_CUT <= extents[i].width ? extents[i].width - over : 0;
         slack += cuttable(grid, extents, i);
+    }
     for (size_t i = grid->column_count; i-- > 0;)
         if (grid->columns[i].squeeze == GRID_DROP && excess(grid, extents, width) > slack)
             extents[i].width = 0;

@@ -11,8 +11,13 @@ enum grid_align {
     GRID_QUANTITY, /* "1.21 GHz": the numbers end in one place and the units start in one */
 };
 
-/* What becomes of a column when the terminal is too narrow. Cutting is tried first. */
-enum grid_squeeze { GRID_KEEP, GRID_CUT, GRID_DROP };
+/* What becomes of a column when the terminal is too narrow. */
+enum grid_squeeze {
+    GRID_KEEP,
+    GRID_CUT,
+    GRID_DROP,  /* where cutting the others is not enough */
+    GRID_EXTRA, /* gets what room the others leave, and is dropped if that is too little */
+};
 
 struct grid_column {
     const char *heading; /* NULL in every column: no heading line */

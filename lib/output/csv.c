@@ -1,0 +1,95 @@
+/* One header line, then one line a row. Unknown is an empty field. */
+#include "output/formats.h"
+#include "output/line.h"
+
+struct csv_state {
+    struct line line;
+    bool has_header;
+};
+
+static const char *const simulated_fields[] = {
+    [SIMULATED_UNKNOWN] = ",\n", [SIMULATED_NO] = ",false\n", [SIMULATED_YES] = ",true\n"};
+
+static void add_text(struct line *line, const char *text)
+{
+    line_add(line, "\"");
+    /* A spreadsheet would run it as a formula, quoted or not. */
+    if (strspn(text + strspn(text, " "), "=+-@"))
+        line_add(line, "'");
+    for (; *text; text++)
+        line_add_bytes(line, *text == '"' ? "\"\"" : text, *text == '"' ? 2 : 1);
+    line_add(line, "\"");
+}
+
+static void add_names(struct line *line, const struct result *result, const char *suffix)
+{
+    /* Metric names are identifiers, which need no quoting. */
+    for (size_t i = 0; i < result->column_count; i++) {
+        line_add(line, ",");
+        line_add(line, result->columns[i].name);
+        line_add(line, suffix);
+    }
+}
+
+static void add_header(struct line *line, const struct result *result, const struct row *row)
+{
+    line_add(line, row->has_context ? "context," : "");
+    line_add(line, row->name ? "name,count," : "");
+    line_add(line, "start_ns,end_ns,measured_ns,samples");
+    add_names(line, result, "");
+    if (row->spreads)
+        add_names(line, result, "_stddev");
+    line_add(line, ",lost_reports,lost_buffers,simulated\n");
+}
+
+static void add_values(struct line *line, const struct value *values, size_t count)
+{
+    char *end = line_room(line, count * (DECIMAL_SIZE + 1));
+    if (!end)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        *end++ = ',';
+        end = decimal_value(end, values[i]);
+    }
+    line_commit(line, end);
+}
+
+static bool write_row(struct output *output, const struct result *result, const struct row *row,
+                      struct error *error)
+{
+    struct csv_state *state = output->state;
+    struct line *line = &state->line;
+    if (!state->has_header)
+        add_header(line, result, row);
+    state->has_header = true;
+    if (row->has_context) {
+        line_add(line, context_name(row->context).text);
+        line_add(line, ",");
+    }
+    if (row->name) {
+        add_text(line, row->name);
+        line_add_number(line, ",", (int64_t)row->count);
+        line_add(line, ",");
+    }
+    line_add_number(line, "", row->start_ns);
+    line_add_number(line, ",", row->end_ns);
+    line_add_number(line, ",", row->measured_ns);
+    line_add_number(line, ",", (int64_t)row->samples);
+    add_values(line, row->values, result->column_count);
+    if (row->spreads)
+        add_values(line, row->spreads, result->column_count);
+    line_add_number(line, ",", (int64_t)row->losses.reports);
+    line_add_number(line, ",", (int64_t)row->losses.buffers);
+    line_add(line, simulated_fields[result->gpu.simulated]);
+    return line_write(line, output->stream, error);
+}
+
+static void free_state(void *state)
+{
+    array_free(&((struct csv_state *)state)->line.text);
+}
+
+const struct output_format csv_format = {.name = "csv",
+                                         .state_size = sizeof(struct csv_state),
+                                         .row = write_row,
+                                         .free_state = free_state};

@@ -1,0 +1,47 @@
+/* Writes rows in one of the formats, to a stream or a file. A new format is a row in formats.c. */
+#pragma once
+
+#include <stdio.h>
+
+#include "analysis/analysis.h"
+
+struct output;
+
+/* Write errors are caught for it. A function that is NULL is not called. */
+struct output_format {
+    const char *name;
+    size_t state_size; /* of the zeroed `state` that it gets */
+    /* It writes the file at `path` itself, when there is one; `stream` is then NULL. */
+    bool writes_path;
+    /* Asks for what it needs to draw, such as windows, where the user did not say. */
+    void (*adjust)(struct analysis_options *options);
+
+    bool (*begin)(struct output *output, const struct result *result, struct error *error);
+    bool (*row)(struct output *output, const struct result *result, const struct row *row,
+                struct error *error);
+    bool (*slice)(struct output *output, const struct result *result, const struct slice *slice,
+                  struct error *error);
+    bool (*end)(struct output *output, const struct result *result, struct error *error);
+    void (*free_state)(void *state);
+};
+
+struct output {
+    struct row_sink sink;
+    const struct output_format *format;
+    const char *path; /* NULL: `stream` is the caller's */
+    FILE *stream;
+    bool live; /* set it to have each row flushed */
+    void *state;
+};
+
+/* In any letter case. A wrong name is answered with the right ones. */
+const struct output_format *output_format_find(const char *name, struct error *error);
+
+/*
+ * Rows go to `path`, or to `stream` when that is NULL or "-". The file is created only when the
+ * first row comes, so a failed analysis leaves an old one alone. A NULL format is the table.
+ */
+bool output_open(struct output *output, const struct output_format *format, const char *path,
+                 FILE *stream, struct error *error);
+
+void output_close(struct output *output);

@@ -1,0 +1,113 @@
+#include "output/phrases.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "base/unit.h"
+
+#define SAY(phrase, ...) text_append((phrase).text, sizeof(phrase).text, __VA_ARGS__)
+
+static const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+struct phrase phrase_device(const struct gpu *gpu)
+{
+    const char *details[] = {gpu->address, gpu->driver,
+                             gpu->simulated == SIMULATED_YES ? "simulated" : ""};
+    struct phrase phrase = {""};
+    bool has_details = false;
+    SAY(phrase, "%s", gpu->name);
+    for (size_t i = 0; i < LENGTH(details); i++) {
+        if (*details[i])
+            SAY(phrase, "%s%s", has_details ? ", " : " (", details[i]);
+        has_details |= *details[i] != '\0';
+    }
+    SAY(phrase, "%s", has_details ? ")" : "");
+    return phrase;
+}
+
+struct phrase phrase_capture(const struct result *result)
+{
+    const struct capture_totals *capture = &result->capture;
+    struct quantity duration = quantity_duration(capture->duration_ns),
+                    measured = quantity_duration(capture->measured_ns);
+    struct phrase phrase = {""};
+    if (result->run_count)
+        SAY(phrase, "%zu run%s, in all ", result->run_count, plural(result->run_count));
+    SAY(phrase, "%s", duration.text);
+    if (strcmp(duration.text, measured.text) != 0)
+        SAY(phrase, ", of which %s measured", measured.text);
+    if (capture->reports)
+        SAY(phrase, "; %" PRIu64 " report%s", capture->reports, plural(capture->reports));
+    if (capture->reports && result->period_ns > 0)
+        SAY(phrase, ", period %s", quantity_duration(result->period_ns).text);
+    if (capture->losses.buffers)
+        SAY(phrase, "; %" PRIu64 " buffer%s lost", capture->losses.buffers,
+            plural(capture->losses.buffers));
+    if (capture->losses.reports)
+        SAY(phrase, "; reports lost %" PRIu64 " time%s", capture->losses.reports,
+            plural(capture->losses.reports));
+    SAY(phrase, "%s", capture->complete ? "" : "; incomplete");
+    return phrase;
+}
+
+struct phrase phrase_finding(const struct finding *finding)
+{
+    struct phrase phrase = {""};
+    SAY(phrase, "%s%s%s", finding->title, *finding->figures ? ": " : "", finding->figures);
+    phrase.text[0] = (char)toupper((unsigned char)phrase.text[0]);
+    return phrase;
+}
+
+struct phrase phrase_advice(const struct finding *finding)
+{
+    struct phrase phrase = {""};
+    SAY(phrase, "%s", finding->advice);
+    if (*finding->next_set)
+        SAY(phrase, " Record next with -m %s.", finding->next_set);
+    return phrase;
+}
+
+const char *phrase_power_note(const struct result *result, const struct row *row)
+{
+    static const char *const power_metrics[] = {"GpuPower", "GpuEnergy", "PackagePower",
+                                                "PackageEnergy"};
+    for (size_t i = 0;
+         *result->set && result->gpu.vendor_id == PCI_VENDOR_INTEL && i < LENGTH(power_metrics);
+         i++)
+        if (value_known(row_value(result, row, power_metrics[i])))
+            return "an open OA stream keeps the GPU out of RC6 and raises idle power; --no-oa "
+                   "measures without it";
+    return "";
+}
+
+size_t headline_columns(const struct result *result, size_t columns[HEADLINES_MAX])
+{
+    static const char *const names[] = {
+        "GpuBusy",
+        "AvgGpuCoreFrequency",
+        "EuActive",
+        "EuStall",
+        "EuThreadOccupancy",
+        "MemoryBytesRead",
+        "MemoryBytesWritten",
+        "SamplersBusy",
+        "EngineBusy",
+        "GpuPower",
+        "GpuActualFrequency",
+        "GpuTemperature",
+        "GpuBusyTime",
+        "GpuEnergy",
+    };
+    _Static_assert(LENGTH(names) <= HEADLINES_MAX, "they must fit the caller's array");
+    size_t count = 0;
+    for (size_t i = 0; i < LENGTH(names); i++) {
+        ptrdiff_t column = column_find(result->columns, result->column_count, names[i]);
+        if (column >= 0)
+            columns[count++] = (size_t)column;
+    }
+    return count;
+}

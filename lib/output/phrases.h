@@ -1,0 +1,28 @@
+/* Sentences about a result, worded once for every format that people read. */
+#pragma once
+
+#include "analysis/row.h"
+
+/* Clean text, returned by value. */
+struct phrase {
+    char text[400];
+};
+
+/* "Intel Tiger Lake GT2 (0000:00:02.0, i915, simulated)"; "" when there is no GPU. */
+struct phrase phrase_device(const struct gpu *gpu);
+
+/* "298 ms, 198 ms measured; 200 reports, one every 1.00 ms; 1 buffer lost" */
+struct phrase phrase_capture(const struct result *result);
+
+/* "Stalled on memory: EuStall 61% while busy" */
+struct phrase phrase_finding(const struct finding *finding);
+
+/* What to do about it, and the set to record next. */
+struct phrase phrase_advice(const struct finding *finding);
+
+/* What must be said wherever this row's power is shown; "" when nothing. */
+const char *phrase_power_note(const struct result *result, const struct row *row);
+
+/* Fills `columns` with the numbers of the metrics that say most, best first. Returns how many. */
+enum { HEADLINES_MAX = 16 };
+size_t headline_columns(const struct result *result, size_t columns[HEADLINES_MAX]);

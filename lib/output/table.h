@@ -1,0 +1,40 @@
+/* The parts of the table format. */
+#pragma once
+
+#include "analysis/row.h"
+#include "output/grid.h"
+
+/* Whether a column earns a place: a common name that only repeats another does if -c asked. */
+static inline bool table_shows(const struct result *result, size_t column)
+{
+    return result->columns_were_chosen || !result->columns[column].alias_of;
+}
+
+struct bar {
+    char text[64];
+};
+
+/* Empty for an unknown percentage. */
+struct bar table_bar(const struct terminal *terminal, struct value percent);
+
+/* One row as a list of metrics, in the set's groups. */
+bool table_print_metrics(const struct terminal *terminal, const struct result *result,
+                         const struct row *row, struct error *error);
+
+/* Its engines and processes. */
+bool table_print_usage(const struct terminal *terminal, const struct reading *usage,
+                       struct error *error);
+
+/* Each run of a repeated measurement. */
+bool table_print_runs(const struct terminal *terminal, const struct result *result,
+                      struct error *error);
+
+/* Rows one a line, printed as they come. A zeroed series has printed nothing. */
+struct series {
+    ARRAY(size_t) columns; /* those that fit */
+    size_t left_out;
+    bool has_heading;
+};
+
+bool series_print_row(struct series *series, const struct terminal *terminal,
+                      const struct result *result, const struct row *row, struct error *error);
