@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "base/parse.h"
+#include "base/suggest.h"
 
 #define UNSET UINT64_MAX
 
@@ -63,7 +64,9 @@ void sim_options_print_help(FILE *out)
 static bool parse_fault(char *text, struct sim_options *options, struct error *error)
 {
     const char *name = strsep(&text, "=");
+    struct suggestions nearest = {.wrong = name};
     for (size_t i = 0; i < FAULT_COUNT; i++) {
+        suggestions_offer(&nearest, faults[i].name);
         if (strcasecmp(name, faults[i].name) != 0)
             continue;
         options->faults[i] = faults[i].usual;
@@ -72,7 +75,7 @@ static bool parse_fault(char *text, struct sim_options *options, struct error *e
         return !text ||
                parse_count(text, faults[i].minimum, faults[i].maximum, &options->faults[i], error);
     }
-    return fail_input(error, "there is no fault '%s'; gpuprof-sim --help lists them", name);
+    return fail_input(error, "gpuprof-sim --help lists no fault '%s'%s", name, suggestions_text(&nearest));
 }
 
 static bool parse_platform(char *name, struct sim_options *options, struct error *error)
@@ -122,8 +125,8 @@ static bool parse_driver(const char *name, struct sim_options *options, struct e
 {
     for (enum sim_driver driver = 0; driver < LENGTH(sim_driver_names); driver++) {
         if (strcasecmp(name, sim_driver_names[driver]) == 0) {
-            for (size_t i = 0; i < MAX_GPUS; i++)
-                options->gpus[i].driver = driver;
+            options->driver = driver;
+            options->driver_named = true;
             return true;
         }
     }
@@ -195,7 +198,7 @@ static const char *option_name(int key)
     return option->name;
 }
 
-static bool apply_defaults(struct sim_options *options, struct error *error)
+static void apply_defaults(struct sim_options *options)
 {
     struct schedule *schedule = &options->schedule;
     if (schedule->busy_percent == UNSET)
@@ -211,12 +214,19 @@ static bool apply_defaults(struct sim_options *options, struct error *error)
         if (!options->faults[FAULT_PMU_DENIED])
             options->faults[FAULT_PMU_DENIED] = faults[FAULT_PMU_DENIED].usual;
     }
+}
+
+static bool choose_drivers(struct sim_options *options, struct error *error)
+{
     for (size_t i = 0; i < options->gpu_count; i++) {
         const struct chip *chip = &chips[options->gpus[i].chip];
-        if (chip->version >= XE2)
-            options->gpus[i].driver = SIM_XE;
-        if (chip->version < GEN12 && options->gpus[i].driver == SIM_XE)
-            return fail_input(error, "xe does not drive %s; leave out --driver", chip->name);
+        enum sim_driver usual = chip->version >= XE2 ? SIM_XE : SIM_I915;
+        bool has_choice = chip->version >= GEN12 && chip->version < XE2;
+        enum sim_driver driver = options->driver_named ? options->driver : usual;
+        if (driver != usual && !has_choice)
+            return fail_input(error, "%s does not drive %s; leave out --driver",
+                              sim_driver_names[driver], chip->name);
+        options->gpus[i].driver = driver;
     }
     return true;
 }
@@ -231,6 +241,8 @@ static bool parse_arguments(int argc, char **argv, struct sim_options *options, 
         }
         if (key == ':')
             return fail_input(error, "%s needs a value; see gpuprof-sim --help", argv[optind - 1]);
+        if (key == '?' && optopt > 0 && optopt < BUSY && !strchr("hV", optopt))
+            return fail_input(error, "unknown option -%c; see gpuprof-sim --help", optopt);
         if (key == '?')
             return fail_input(error, "unknown option %s; see gpuprof-sim --help", argv[optind - 1]);
         if (key == 1 && !parse_list(optarg, parse_platform, options, error))
@@ -257,5 +269,6 @@ bool sim_options_parse(int argc, char **argv, struct sim_options *options, struc
     if (!options->gpu_count || !options->command[0])
         return fail_input(error, "name a platform and a command, as in: "
                                  "gpuprof-sim tgl -- gpuprof top");
-    return apply_defaults(options, error);
+    apply_defaults(options);
+    return choose_drivers(options, error);
 }

@@ -17,6 +17,8 @@ struct sim_options {
         uint32_t card;
     } gpus[MAX_GPUS];
     uint32_t gpu_count;
+    enum sim_driver driver;
+    bool driver_named;
     struct schedule schedule;
     uint64_t seed, clients;
     const char *client_name, *truth_path;

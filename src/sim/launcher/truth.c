@@ -1,9 +1,8 @@
 #include "sim/launcher/truth.h"
 
-#include <json.h>
 #include <stdio.h>
 
-#include "base/array.h"
+#include "base/json.h"
 #include "sim/model/machine.h"
 
 enum basis { COUNT, OF_CLOCKS, OF_EU_CLOCKS, OF_THREAD_CLOCKS };
@@ -46,12 +45,12 @@ static const struct total media_totals[] = {
 
 static void add_count(json_object *object, const char *key, uint64_t count)
 {
-    json_object_object_add(object, key, json_object_new_uint64(count));
+    json_put(object, key, json_object_new_uint64(count));
 }
 
 static void add_ratio(json_object *object, const char *key, double part, double whole)
 {
-    json_object_object_add(object, key, whole > 0 ? json_object_new_double(part / whole) : NULL);
+    json_put(object, key, whole > 0 ? json_object_new_double(part / whole) : NULL);
 }
 
 static json_object *describe_totals(const struct gpu *gpu, unsigned gt, uint64_t intervals,
@@ -90,24 +89,24 @@ static void add_totals(json_object *object, const struct gpu *gpu, unsigned gt)
         char key[16] = "idle";
         if (context != NO_CONTEXT)
             snprintf(key, sizeof key, "0x%x", gpu_context_word(gpu, context));
-        json_object_object_add(
+        json_put(
             contexts, key,
             describe_totals(gpu, gt, truth->intervals[context], truth->signals[context]));
         intervals += truth->intervals[context];
         for (size_t i = 0; i < SIGNAL_COUNT; i++)
             signals[i] += truth->signals[context][i];
     }
-    json_object_object_add(object, "total", describe_totals(gpu, gt, intervals, signals));
-    json_object_object_add(object, "contexts", contexts);
+    json_put(object, "total", describe_totals(gpu, gt, intervals, signals));
+    json_put(object, "contexts", contexts);
 }
 
 static json_object *describe_unit(const struct gpu *gpu, unsigned gt)
 {
     const struct truth *truth = &gpu->gts[gt].truth;
     json_object *object = json_object_new_object();
-    json_object_object_add(object, "platform", json_object_new_string(gpu_chip(gpu)->name));
-    json_object_object_add(object, "address", json_object_new_string(gpu->address));
-    json_object_object_add(object, "unit", json_object_new_string(gt ? "media" : "render"));
+    json_put(object, "platform", json_object_new_string(gpu_chip(gpu)->name));
+    json_put(object, "address", json_object_new_string(gpu->address));
+    json_put(object, "unit", json_object_new_string(gt ? "media" : "render"));
     add_count(object, "reports", truth->reports);
     add_count(object, "lost_reports", truth->lost_reports);
     add_count(object, "lost_buffers", truth->lost_buffers);
@@ -123,10 +122,10 @@ bool truth_write(int fd)
     for (const struct gpu *gpu = machine->gpus; gpu < machine->gpus + machine->gpu_count; gpu++)
         for (unsigned gt = 0; gt < MAX_GTS; gt++)
             if (gpu->gts[gt].truth.reports || gpu->gts[gt].truth.lost_buffers)
-                json_object_array_add(units, describe_unit(gpu, gt));
+                json_push(units, describe_unit(gpu, gt));
     machine_unlock();
     json_object *document = json_object_new_object();
-    json_object_object_add(document, "units", units);
+    json_put(document, "units", units);
     int style = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED;
     bool written = dprintf(fd, "%s\n", json_object_to_json_string_ext(document, style)) > 0;
     json_object_put(document);
