@@ -166,8 +166,8 @@ def check_metrics(unit, metric_set, sums, truth):
 )
 def test_intels_sets_give_the_truth_through_wraps_and_losses(unit, name):
     metric_set = catalogue(UNITS[unit][0])[name]
-    options = "--wrap 10ms --fault lost-reports=7,overflow=50"
-    items, _, truth = capture(unit, options, registers(metric_set), count=80)
+    options = "--wrap 10ms --fault lost-reports=7,overflow=70"
+    items, _, truth = capture(unit, options, registers(metric_set), count=90)
     assert truth["reports"] == sum(isinstance(item, bytes) for item in items)
     assert truth["lost_reports"] == items.count("report lost") > 0
     assert truth["lost_buffers"] == items.count("buffer lost") == 1
@@ -229,8 +229,17 @@ def test_igts_recorder_records(platform):
     assert process.returncode == 0
     with open("truth.json") as file:
         (truth,) = json.load(file)["units"]
-    output = run(program("i915-perf-reader"), "-c", "all", "igt").stdout
-    assert f"Reports: {truth['reports']}\n" in output
-    for metric, key in ("GpuBusy", "busy_percent"), ("(?:Eu|Xve)Stall", "eu_stall_percent"):
-        (value,) = re.findall(rf" {metric}: (\S+)", output)
-        assert float(value) == pytest.approx(truth["total"][key], abs=0.001)
+    with open("igt", "rb") as file:
+        data, reports = file.read(), []
+    while data:
+        kind, size = struct.unpack_from("I2xH", data)
+        reports += [data[8:size]] if kind == 1 else []
+        data = data[size:]
+    assert len(reports) == truth["reports"]
+    (sums,) = sum_by_context(reports, UNITS[platform][4]).values()
+    assert (sums["A 0"], sums["A 4"]) == (truth["total"]["clocks"], truth["total"]["cs_threads"])
+    # IGT 1.27's reader cannot place the faster timestamps of DG2 and later.
+    if platform in ("skl", "tgl"):
+        output = run(program("i915-perf-reader"), "-c", "EuStall", "igt").stdout
+        (value,) = re.findall(r" EuStall: (\S+)", output)
+        assert float(value) == pytest.approx(truth["total"]["eu_stall_percent"], abs=0.001)

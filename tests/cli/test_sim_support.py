@@ -15,7 +15,7 @@ BUILD = {str(BUILD)!r}
 """
 
 
-def call_inside(sim, function, **arguments):
+def call_inside(sim, function, /, **arguments):
     """Calls `function` in another Python, under `gpuprof-sim SIM`. It sees PRELUDE's names."""
     source = textwrap.dedent(inspect.getsource(function))
     source = source[source.index("def ") :]

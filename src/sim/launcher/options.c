@@ -75,7 +75,8 @@ static bool parse_fault(char *text, struct sim_options *options, struct error *e
         return !text ||
                parse_count(text, faults[i].minimum, faults[i].maximum, &options->faults[i], error);
     }
-    return fail_input(error, "gpuprof-sim --help lists no fault '%s'%s", name, suggestions_text(&nearest));
+    return fail_input(error, "gpuprof-sim --help lists no fault '%s'%s", name,
+                      suggestions_text(&nearest));
 }
 
 static bool parse_platform(char *name, struct sim_options *options, struct error *error)

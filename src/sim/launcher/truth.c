@@ -89,9 +89,8 @@ static void add_totals(json_object *object, const struct gpu *gpu, unsigned gt)
         char key[16] = "idle";
         if (context != NO_CONTEXT)
             snprintf(key, sizeof key, "0x%x", gpu_context_word(gpu, context));
-        json_put(
-            contexts, key,
-            describe_totals(gpu, gt, truth->intervals[context], truth->signals[context]));
+        json_put(contexts, key,
+                 describe_totals(gpu, gt, truth->intervals[context], truth->signals[context]));
         intervals += truth->intervals[context];
         for (size_t i = 0; i < SIGNAL_COUNT; i++)
             signals[i] += truth->signals[context][i];

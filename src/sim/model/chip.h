@@ -37,7 +37,7 @@ static inline unsigned chip_eus(const struct chip *chip)
     return (unsigned)chip->cores * chip->eus_per_core;
 }
 
-static inline unsigned chip_gts(const struct chip *chip)
+static inline uint16_t chip_gts(const struct chip *chip)
 {
     return chip->has_media_gt ? 2 : 1;
 }

@@ -13,6 +13,15 @@ struct moment workload_at(const struct workload *workload, uint64_t tick)
     return (struct moment){tick / lap_ticks, within - phase->start, phase};
 }
 
+struct moment workload_after(const struct workload *workload, struct moment moment, uint64_t ticks)
+{
+    moment.ticks_into_phase += ticks;
+    uint64_t within = moment.phase->start + moment.ticks_into_phase;
+    return within < moment.phase->end
+               ? moment
+               : workload_at(workload, moment.laps * workload->lap[SIGNAL_TICKS] + within);
+}
+
 void workload_signals(const struct workload *workload, struct moment moment,
                       uint64_t signals[restrict SIGNAL_COUNT])
 {

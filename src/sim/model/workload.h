@@ -75,6 +75,9 @@ struct moment {
 
 struct moment workload_at(const struct workload *workload, uint64_t tick);
 
+/* Quicker than workload_at for a short step. */
+struct moment workload_after(const struct workload *workload, struct moment moment, uint64_t ticks);
+
 static inline uint64_t workload_signal(const struct workload *workload, struct moment moment,
                                        enum signal signal)
 {

@@ -1,5 +1,6 @@
 #include "sim/preload/handle.h"
 
+#include <poll.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
@@ -7,7 +8,7 @@
 #include "sim/model/client.h"
 #include "sim/preload/descriptors.h"
 
-enum { INTERVAL_MARK_S = 0x51515151 };
+enum { INTERVAL_MARK_S = 0x51515151, EXPIRY_WAIT_MS = 100 };
 
 static off_t lock_byte(unsigned handle)
 {
@@ -51,4 +52,14 @@ void handle_wake_at(int fd, unsigned handle, int64_t monotonic_ns)
 {
     struct itimerspec timer = {{INTERVAL_MARK_S, handle}, timespec_from_ns(monotonic_ns)};
     timerfd_settime(fd, TFD_TIMER_ABSTIME, &timer, NULL);
+}
+
+/* Even a timer set in the past takes an interrupt to expire, so one that has is left alone. */
+void handle_wake_now(int fd, unsigned handle)
+{
+    struct pollfd readable = {.fd = fd, .events = POLLIN};
+    if (poll(&readable, 1, 0) > 0)
+        return;
+    handle_wake_at(fd, handle, machine->boot_ns);
+    poll(&readable, 1, EXPIRY_WAIT_MS);
 }

@@ -25,3 +25,6 @@ int handle_of(int fd);
 
 /* Makes the descriptor unreadable until that time. */
 void handle_wake_at(int fd, unsigned handle, int64_t monotonic_ns);
+
+/* Makes it readable by the time this returns. */
+void handle_wake_now(int fd, unsigned handle);

@@ -28,20 +28,18 @@ static const struct {
     [LAYOUT_WIDE_HEADER] = {true, {{0}}},
 };
 
-static void write_run(struct run run, const struct wire *wires, const uint64_t *signals,
-                      uint8_t *restrict out)
+static void write_run(struct run run, const uint64_t *values, uint8_t *restrict out)
 {
-    wires += run.first;
+    values += run.first;
     out += run.offset;
-    for (size_t i = 0; i < run.count; i++) {
-        uint64_t value = wire_value(&wires[i], signals);
-        if (run.bytes == 4)
-            memcpy(out + 4 * i, &value, 4);
-        else if (run.bytes == 8)
-            memcpy(out + 8 * i, &value, 8);
-        else
-            out[i] = (uint8_t)(value >> 32);
-    }
+    if (run.bytes == 8)
+        memcpy(out, values, run.count * sizeof *values);
+    else if (run.bytes == 4)
+        for (size_t i = 0; i < run.count; i++)
+            memcpy(out + 4 * i, &values[i], 4);
+    else
+        for (size_t i = 0; i < run.count; i++)
+            out[i] = (uint8_t)(values[i] >> 32);
 }
 
 /* From DG2 on, only the report of a switch says that its context is valid. */
@@ -77,6 +75,9 @@ void report_write(const struct gpu *gpu, unsigned gt, const struct report *repor
     else
         for (size_t i = 0; i < 4; i++)
             memcpy(out + 4 * i, &header[i], 4);
+    uint64_t values[MAX_COUNTERS];
+    for (size_t i = 0; i < MAX_COUNTERS; i++)
+        values[i] = wire_value(&stream->wires[i], report->signals);
     for (const struct run *run = layouts[stream->layout].runs; run->count; run++)
-        write_run(*run, stream->wires, report->signals, out);
+        write_run(*run, values, out);
 }

@@ -8,6 +8,7 @@
 #include "sim/preload/wiring.h"
 
 #define NO_TICK UINT64_MAX
+#define AT_ONCE 0
 
 /* An injected overflow leaves a hole of at least this many periods and milliseconds. */
 enum { HOLE_PERIODS = 4, HOLE_MS = 30 };
@@ -118,18 +119,22 @@ static uint64_t timer_reports_until(const struct oa_stream *stream, uint64_t tic
     return stream->period ? (tick - stream->start) / stream->period : 0;
 }
 
-static struct event next_event(struct unit unit)
+static struct moment cursor_moment(struct unit unit)
+{
+    return workload_at(&unit.gpu->workload, unit.stream->cursor);
+}
+
+/* `now` is the cursor's moment. */
+static struct event next_event(struct unit unit, struct moment now)
 {
     const struct oa_stream *stream = unit.stream;
     uint64_t timer = NO_TICK, change = NO_TICK;
     if (stream->period)
         timer = stream->start + (timer_reports_until(stream, stream->cursor) + 1) * stream->period;
-    if (must_announce_idleness(unit)) {
+    if (must_announce_idleness(unit))
         change = stream->cursor + 1;
-    } else if (sees_switches(unit)) {
-        struct moment now = workload_at(&unit.gpu->workload, stream->cursor);
+    else if (sees_switches(unit))
         change = stream->cursor - now.ticks_into_phase + now.phase->end - now.phase->start;
-    }
     return (struct event){MIN(timer, change), (timer <= change ? REASON_TIMER : 0) |
                                                   (change <= timer ? REASON_CONTEXT_SWITCH : 0)};
 }
@@ -138,10 +143,11 @@ static int64_t next_wake_ns(struct unit unit)
 {
     const struct oa_stream *stream = unit.stream;
     if (unit.gpu->unplugged)
-        return machine->boot_ns;
-    uint64_t tick = stream->overflow_at ? stream->overflow_at : next_event(unit).tick;
+        return AT_ONCE;
+    uint64_t tick =
+        stream->overflow_at ? stream->overflow_at : next_event(unit, cursor_moment(unit)).tick;
     if (tick <= stream->tail)
-        return machine->boot_ns;
+        return AT_ONCE;
     if (tick == NO_TICK || !stream->enabled || !stream->sampled)
         return NEVER;
     int64_t due_ns = machine->boot_ns + (int64_t)gpu_ticks_to_ns(unit.gpu, tick);
@@ -150,7 +156,11 @@ static int64_t next_wake_ns(struct unit unit)
 
 void stream_arm(struct unit unit)
 {
-    handle_wake_at(unit.fd, stream_handle(unit.gpu, unit.gt), next_wake_ns(unit));
+    int64_t wake_ns = next_wake_ns(unit);
+    if (wake_ns == AT_ONCE)
+        handle_wake_now(unit.fd, stream_handle(unit.gpu, unit.gt));
+    else
+        handle_wake_at(unit.fd, stream_handle(unit.gpu, unit.gt), wake_ns);
 }
 
 void stream_disable(struct unit unit)
@@ -215,7 +225,7 @@ static void skip_overwritten(struct unit unit)
     if (stream->overflow_at) {
         stream->cursor = stream->overflow_at;
     } else {
-        uint64_t waiting = reports_waiting(unit);
+        uint64_t waiting = MAX(reports_waiting(unit), 1);
         uint64_t left = waiting % (RING_BYTES / stream->report_size);
         stream->cursor = stream->tail - scale_u64(stream->tail - stream->cursor, left, waiting);
     }
@@ -266,9 +276,8 @@ static void inject_faults(struct unit unit)
         gpu_unplug(unit.gpu);
 }
 
-static void deliver_report(struct unit unit, struct event event, uint8_t *out)
+static void deliver_report(struct unit unit, struct event event, struct moment moment, uint8_t *out)
 {
-    struct moment moment = workload_at(&unit.gpu->workload, event.tick);
     struct report report;
     report.timestamp = gpu_timestamp(unit.gpu, event.tick);
     report.reasons = event.reasons;
@@ -292,17 +301,19 @@ ssize_t stream_deliver(struct unit unit, const void *header, size_t header_size,
 {
     struct oa_stream *stream = unit.stream;
     size_t used = 0, record_size = header_size + stream->report_size;
+    struct moment moment = cursor_moment(unit);
     while (!stream->overflow_at && !unit.gpu->unplugged) {
-        struct event event = next_event(unit);
+        struct event event = next_event(unit, moment);
         if (event.tick > stream->tail)
             break;
         bool dropped = is_dropped(stream, event);
         if (!dropped && size - used < record_size)
             return used ? (ssize_t)used : -ENOSPC;
+        moment = workload_after(&unit.gpu->workload, moment, event.tick - stream->cursor);
         stream->cursor = event.tick;
         if (dropped)
             continue;
-        deliver_report(unit, event, mempcpy(buffer + used, header, header_size));
+        deliver_report(unit, event, moment, mempcpy(buffer + used, header, header_size));
         used += record_size;
     }
     return used ? (ssize_t)used : -EAGAIN;
