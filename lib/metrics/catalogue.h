@@ -32,3 +32,10 @@ bool catalogue_visit(const struct catalogue_query *query,
                      bool (*visit)(void *context, const struct metric_set *set,
                                    struct error *error),
                      void *context, struct error *error);
+
+struct catalogue_advice {
+    char text[256];
+};
+
+/* How to get Intel's sets, as a clause to follow a semicolon; "" when they are installed. */
+struct catalogue_advice catalogue_advice(const struct catalogue_query *query);

@@ -35,7 +35,9 @@ struct metric_set {
     const char *name; /* "RenderBasic" */
     const char *title;
     const char *guid;
-    const char *origin; /* the file, for messages */
+    const char *origin;  /* the file, for messages */
+    const char *chipset; /* the platform that it was written for; "" when it does not say */
+    unsigned long line;
     enum oa_unit unit;
     ARRAY(struct metric) metrics;
     ARRAY(struct register_block) blocks;
@@ -49,3 +51,9 @@ struct metric_set *metric_set_parse(const char *xml, size_t size, const char *or
                                     struct error *error);
 
 void metric_set_free(struct metric_set *set);
+
+/* A cleaned copy of `text` that lives as long as the set. NULL when memory runs out. */
+const char *metric_set_keep(struct metric_set *set, const char *text);
+
+/* In any letter case. NULL when the set has no such metric. */
+const struct metric *metric_set_find(const struct metric_set *set, const char *name);

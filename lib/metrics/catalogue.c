@@ -1,0 +1,258 @@
+#include "metrics/catalogue.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+#include "base/suggest.h"
+#include "base/text.h"
+#include "metrics/basic.h"
+#include "metrics/catalogue_files.h"
+#include "metrics/set_xml.h"
+
+#define DEFAULT_SET_NAME "RenderBasic"
+#define FETCH_COMMAND "gpuprof-fetch-catalogue"
+
+static bool has_guid(const struct metric_set *set, const char *guid)
+{
+    return !guid || !*guid || strcasecmp(set->guid, guid) == 0;
+}
+
+static bool add_basic(const struct platform *platform, const char *name, set_list *sets,
+                      struct error *error)
+{
+    if (!platform || !basic_set_exists(platform) || (name && strcasecmp(name, BASIC_SET_NAME) != 0))
+        return true;
+    struct metric_set **basic = array_append(sets);
+    return basic ? (*basic = basic_set_load(platform, error)) != NULL : fail_no_memory(error);
+}
+
+/*
+ * The sets called `name`, up to the first that has `guid`, which may be NULL for any.
+ * With no name, every set.
+ */
+static bool collect(const struct catalogue_query *query, const char *name, const char *guid,
+                    set_list *sets, struct error *error)
+{
+    path_list files = {0};
+    bool read =
+        catalogue_files_find(query, &files, error) && add_basic(query->platform, name, sets, error);
+    for (size_t i = 0; read && i < files.count; i++) {
+        if (name && sets->count && has_guid(sets->items[sets->count - 1], guid))
+            break;
+        struct set_filter filter = {
+            .name = name, .takes_all = !name, .generation = query->platform->generation};
+        read = sets_read_file(files.items[i], &filter, sets, error);
+        if (!read && error->kind == ERROR_INPUT)
+            text_append(error->message, sizeof error->message,
+                        " (" FETCH_COMMAND " %s installs a good copy)", query->platform->name);
+    }
+    path_list_free(&files);
+    if (!read)
+        set_list_free(sets);
+    return read;
+}
+
+struct catalogue_advice catalogue_advice(const struct catalogue_query *query)
+{
+    struct catalogue_advice advice = {""};
+    const struct platform *platform = query->platform;
+    path_list files = {0};
+    struct error ignored;
+    catalogue_files_find(query, &files, &ignored);
+    if (!platform)
+        TEXT_SET(advice.text, "name the GPU's family with --platform");
+    else if (!*platform->catalogue)
+        snprintf(advice.text, sizeof advice.text, "Intel publishes no metric sets for %s",
+                 platform->title);
+    else if (!files.count)
+        snprintf(advice.text, sizeof advice.text,
+                 "install Intel's sets for %s with: " FETCH_COMMAND " %s%s", platform->title,
+                 platform->name, query->folder ? " --to DIR" : "");
+    path_list_free(&files);
+    return advice;
+}
+
+/* Every set, but for those hidden by an earlier one of the same name. */
+static bool collect_distinct(const struct catalogue_query *query, set_list *sets,
+                             struct error *error)
+{
+    if (!collect(query, NULL, NULL, sets, error))
+        return false;
+    size_t kept = 0;
+    ARRAY_FOREACH (set, sets) {
+        size_t earlier = 0;
+        while (earlier < kept && strcasecmp(sets->items[earlier]->name, (*set)->name) != 0)
+            earlier++;
+        if (earlier < kept)
+            metric_set_free(*set);
+        else
+            sets->items[kept++] = *set;
+    }
+    sets->count = kept;
+    return true;
+}
+
+static void explain_missing(const struct catalogue_query *query, const char *name,
+                            struct error *error)
+{
+    set_list sets = {0};
+    if (!collect_distinct(query, &sets, error))
+        return;
+    struct suggestions suggestions = {.wrong = name};
+    ARRAY_FOREACH (set, &sets)
+        suggestions_offer(&suggestions, (*set)->name);
+    struct catalogue_advice advice = catalogue_advice(query);
+    if (*advice.text)
+        error_set(error, ERROR_INPUT, "the metric set '%s' is not installed%s; %s", name,
+                  sets.count ? " (only " BASIC_SET_NAME " is built in)" : "", advice.text);
+    else
+        error_set(error, ERROR_INPUT,
+                  "%s has no metric set '%s' (see gpuprof list sets; " FETCH_COMMAND
+                  " installs all of Intel's)%s",
+                  query->platform->title, name, suggestions_text(&suggestions));
+    set_list_free(&sets);
+}
+
+static bool check_unit(const struct metric_set *set, const struct platform *platform,
+                       struct error *error)
+{
+    return !platform || oa_layout_for(platform, set->unit) ||
+           fail_input(error, "%s:%lu: %s is a media set, and %s has no media counters", set->origin,
+                      set->line, set->name, platform->title);
+}
+
+/* Another chip's registers select other signals, and the numbers would look right. */
+static bool check_chipset(const struct metric_set *set, const struct platform *platform,
+                          struct error *error)
+{
+    struct error ignored;
+    const struct platform *intended = platform_by_name(set->chipset, &ignored);
+    if (!platform || !intended || intended == platform ||
+        (*platform->catalogue && strcmp(intended->catalogue, platform->catalogue) == 0))
+        return true;
+    return fail_input(error,
+                      "%s:%lu: %s was written for %s, not %s; remove its chipset attribute if it "
+                      "suits both",
+                      set->origin, set->line, set->name, intended->title, platform->title);
+}
+
+/* The length of the path in "PATH.xml" or "PATH.xml:SET"; 0 for a set's name. */
+static size_t path_length(const char *name)
+{
+    static const char suffix[] = ".xml";
+    const char *ends[] = {strchr(name, '\0'), strrchr(name, ':')};
+    for (size_t i = 0; i < LENGTH(ends) && ends[i]; i++)
+        if ((size_t)(ends[i] - name) >= strlen(suffix) &&
+            strncasecmp(ends[i] - strlen(suffix), suffix, strlen(suffix)) == 0)
+            return (size_t)(ends[i] - name);
+    return strchr(name, '/') ? strlen(name) : 0;
+}
+
+static struct metric_set *load_file(const struct platform *platform, const char *name,
+                                    struct error *error)
+{
+    size_t length = path_length(name);
+    char path[PATH_MAX + 1];
+    snprintf(path, sizeof path, "%.*s", (int)MIN(length, PATH_MAX), name);
+    const char *wanted = name[length] ? name + length + 1 : NULL;
+    /* All of it is read, so that a mistake after the set is found too. */
+    struct set_filter filter = {
+        .name = wanted, .takes_all = true, .generation = platform ? platform->generation : 0};
+    set_list sets = {0};
+    bool read = sets_read_file(path, &filter, &sets, error);
+    struct metric_set *set = set_list_take_first(&sets);
+    if (read && !set)
+        error_set(error, ERROR_INPUT, "%s has no <set>%s%s for this GPU", path,
+                  wanted ? " called " : "", wanted ? wanted : "");
+    if (read && set && check_unit(set, platform, error) && check_chipset(set, platform, error))
+        return set;
+    metric_set_free(set);
+    return NULL;
+}
+
+static struct metric_set *load_default(const struct catalogue_query *query, struct error *error)
+{
+    set_list sets = {0};
+    if (!collect(query, DEFAULT_SET_NAME, NULL, &sets, error))
+        return NULL;
+    if (sets.count)
+        return set_list_take_first(&sets);
+    if (query->platform && basic_set_exists(query->platform))
+        return basic_set_load(query->platform, error);
+    struct catalogue_advice advice = catalogue_advice(query);
+    error_set(error, ERROR_MEASURE, "%s counts nothing without one of Intel's metric sets; %s",
+              query->platform ? query->platform->title : "this GPU",
+              *advice.text ? advice.text
+                           : "the catalogue lacks " DEFAULT_SET_NAME ", so choose one with -m, or "
+                             "run " FETCH_COMMAND);
+    return NULL;
+}
+
+struct metric_set *catalogue_load(const struct catalogue_query *query, const char *name,
+                                  struct error *error)
+{
+    if (!name)
+        return load_default(query, error);
+    if (path_length(name))
+        return load_file(query->platform, name, error);
+    set_list sets = {0};
+    if (collect(query, name, NULL, &sets, error) && !sets.count)
+        explain_missing(query, name, error);
+    return set_list_take_first(&sets);
+}
+
+/* Media reports have eight A counters and no more. */
+static enum oa_unit unit_of(const struct oa_layout *layout)
+{
+    return oa_layout_slot(layout, BANK_A, 0) >= 0 && oa_layout_slot(layout, BANK_A, 8) < 0
+               ? OA_UNIT_MEDIA
+               : OA_UNIT_RENDER;
+}
+
+struct metric_set *catalogue_load_recorded(const struct catalogue_query *query, const char *name,
+                                           const char *guid, const struct oa_layout *layout,
+                                           struct warnings *warnings, struct error *error)
+{
+    set_list sets = {0};
+    if (!collect(query, name, guid, &sets, error))
+        return NULL;
+    struct metric_set *set = NULL;
+    if (sets.count && has_guid(sets.items[sets.count - 1], guid))
+        set = sets.items[--sets.count];
+    if (set)
+        set_list_free(&sets);
+    else
+        set = set_list_take_first(&sets);
+
+    if (set && set->unit == unit_of(layout)) {
+        if (!has_guid(set, guid))
+            warnings_add(warnings, "set-differs",
+                         "the recording was made with another version of %s (GUID %s, not %s), so "
+                         "its programmable counters may mean something else",
+                         set->name, guid, set->guid);
+        return set;
+    }
+    metric_set_free(set);
+    struct catalogue_advice advice = catalogue_advice(query);
+    warnings_add(warnings, "set-missing",
+                 "the metric set %.128s is not installed, so only the counters that all sets share "
+                 "are shown; %s",
+                 name,
+                 *advice.text ? advice.text
+                              : "name a catalogue that has it with --catalogue, or update Intel's "
+                                "with " FETCH_COMMAND);
+    return basic_set_stand_in(query->platform, unit_of(layout), name, guid ? guid : "", error);
+}
+
+bool catalogue_visit(const struct catalogue_query *query,
+                     bool (*visit)(void *context, const struct metric_set *set,
+                                   struct error *error),
+                     void *context, struct error *error)
+{
+    set_list sets = {0};
+    bool visited = collect_distinct(query, &sets, error);
+    for (size_t i = 0; visited && i < sets.count; i++)
+        visited = visit(context, sets.items[i], error);
+    set_list_free(&sets);
+    return visited;
+}

@@ -1,0 +1,219 @@
+#include "metrics/program.h"
+
+/* Two terms with the same key are the same term. */
+struct term_key {
+    uint64_t kind; /* an operation, or one of those below */
+    uint64_t words[2];
+};
+
+enum { KEY_INTEGER = OP_FMAX + 1, KEY_REAL };
+
+bool program_init(struct program *program, struct error *error)
+{
+    *program = (struct program){0};
+    for (size_t i = 0; i < SLOTS_MAX; i++)
+        if (!array_append(&program->terms))
+            return fail_no_memory(error);
+    return true;
+}
+
+/* `step` is NULL for a constant. */
+static term_id intern(struct program *program, struct term_key key, struct term term,
+                      struct step *step)
+{
+    if (program->out_of_memory)
+        return 0;
+    size_t number = key_index_add(&program->known_terms, &key, sizeof key);
+    term_id id = (term_id)(SLOTS_MAX + number);
+    if (number != KEY_ABSENT && id < program->terms.count)
+        return id;
+    if (step)
+        step->result = id;
+    program->out_of_memory = number == KEY_ABSENT || !array_extend(&program->terms, &term, 1) ||
+                             (step && !array_extend(&program->steps, step, 1));
+    return program->out_of_memory ? 0 : id;
+}
+
+term_id program_constant(struct program *program, struct number number)
+{
+    struct term_key key = {.kind = number.is_real ? KEY_REAL : KEY_INTEGER};
+    if (number.is_real)
+        memcpy(key.words, &number.real, sizeof number.real);
+    else
+        memcpy(key.words, &number.integer, sizeof number.integer);
+    struct term term = {.number = number, .is_constant = true, .is_real = number.is_real};
+    return intern(program, key, term, NULL);
+}
+
+static term_id add_step(struct program *program, enum operation operation, term_id left,
+                        term_id right)
+{
+    struct term first = program->terms.items[left];
+    struct term second = program->terms.items[right];
+    if (!number_known(first.number) || !number_known(second.number))
+        return program_constant(program, number_unknown());
+    if (first.is_constant && second.is_constant)
+        return program_constant(program, number_apply(operation, first.number, second.number));
+    return intern(program, (struct term_key){operation, {left, right}},
+                  (struct term){.is_real = operation_gives_real(operation)},
+                  &(struct step){.operation = operation, .left = left, .right = right});
+}
+
+term_id program_convert(struct program *program, term_id term, bool to_real)
+{
+    if (program->terms.items[term].is_real == to_real)
+        return term;
+    return add_step(program, to_real ? OP_TO_REAL : OP_TO_INTEGER, term, term);
+}
+
+static term_id convert_and_apply(struct program *program, enum operation operation, term_id left,
+                                 term_id right)
+{
+    left = program_convert(program, left, operation_gives_real(operation));
+    right = program_convert(program, right, operation_gives_real(operation));
+    return add_step(program, operation, left, right);
+}
+
+term_id program_apply(struct program *program, enum operation operation, term_id left,
+                      term_id right)
+{
+    /* Intel's tools truncate the result of these three, not the operands: 0.5 100 UMUL is 50. */
+    static const enum operation real_twins[] = {
+        [OP_UADD] = OP_FADD, [OP_USUB] = OP_FSUB, [OP_UMUL] = OP_FMUL};
+    bool has_real = program->terms.items[left].is_real || program->terms.items[right].is_real;
+    if (!has_real || operation >= LENGTH(real_twins))
+        return convert_and_apply(program, operation, left, right);
+    return program_convert(program, convert_and_apply(program, real_twins[operation], left, right),
+                           false);
+}
+
+void program_add_output(struct program *program, term_id term)
+{
+    struct program_output output = {term, program->terms.items[term].is_real};
+    program->terms.items[term].is_needed = true;
+    program->out_of_memory |= !array_extend(&program->outputs, &output, 1);
+}
+
+static void drop_unneeded_steps(struct program *program)
+{
+    struct term *terms = program->terms.items;
+    for (size_t i = program->steps.count; i-- > 0;) {
+        const struct step *step = &program->steps.items[i];
+        if (terms[step->result].is_needed)
+            terms[step->left].is_needed = terms[step->right].is_needed = true;
+    }
+    size_t kept = 0;
+    ARRAY_FOREACH (step, &program->steps)
+        if (terms[step->result].is_needed)
+            program->steps.items[kept++] = *step;
+    program->steps.count = kept;
+}
+
+bool program_finish(struct program *program, struct error *error)
+{
+    key_index_free(&program->known_terms);
+    program->cells = calloc(program->terms.count, sizeof *program->cells);
+    if (program->out_of_memory || !program->cells)
+        return fail_no_memory(error);
+    drop_unneeded_steps(program);
+    for (size_t i = SLOTS_MAX; i < program->terms.count; i++) {
+        const struct term *term = &program->terms.items[i];
+        if (term->is_real) {
+            program->cells[i].real = term->number.real;
+        } else {
+            program->cells[i].integer = (uint64_t)term->number.integer;
+            program->has_wide_constant |= term->is_needed && term->number.integer > UINT64_MAX;
+        }
+    }
+    return true;
+}
+
+static bool run_rare_step(enum operation operation, uint64_t left, uint64_t right, uint64_t *result)
+{
+    struct number number = number_apply(operation, number_integer(left), number_integer(right));
+    *result = (uint64_t)number.integer;
+    return !number.is_real && number.integer <= UINT64_MAX;
+}
+
+/* False when the result is no 64-bit number. */
+static inline bool run_step(enum operation operation, union cell left, union cell right,
+                            union cell *result)
+{
+    switch (operation) {
+    case OP_UADD:
+        return !__builtin_add_overflow(left.integer, right.integer, &result->integer);
+    case OP_UMUL:
+        return !__builtin_mul_overflow(left.integer, right.integer, &result->integer);
+    case OP_UDIV:
+        result->integer = right.integer ? left.integer / right.integer : 0;
+        return right.integer != 0;
+    case OP_TO_INTEGER:
+        if (!(fabs(left.real) < 0x1p63))
+            return false;
+        result->integer = (uint64_t)MAX((int64_t)left.real, 0);
+        return true;
+    case OP_TO_REAL:
+        result->real = (double)left.integer;
+        return true;
+    case OP_FADD:
+        result->real = real_apply(OP_FADD, left.real, right.real);
+        return true;
+    case OP_FDIV:
+        result->real = real_apply(OP_FDIV, left.real, right.real);
+        return true;
+    case OP_FSUB:
+    case OP_FMUL:
+    case OP_FMIN:
+    case OP_FMAX:
+        result->real = real_apply(operation, left.real, right.real);
+        return true;
+    default:
+        return run_rare_step(operation, left.integer, right.integer, &result->integer);
+    }
+}
+
+static bool run_narrow(struct program *program, const struct counter_sums *sums,
+                       struct value *values)
+{
+    union cell *cells = program->cells;
+    memcpy(cells, sums->slots, sizeof sums->slots);
+    const struct step *steps = program->steps.items;
+    for (size_t i = 0, count = program->steps.count; i < count; i++)
+        if (!run_step(steps[i].operation, cells[steps[i].left], cells[steps[i].right],
+                      &cells[steps[i].result]))
+            return false;
+    const struct program_output *outputs = program->outputs.items;
+    for (size_t i = 0, count = program->outputs.count; i < count; i++) {
+        union cell cell = cells[outputs[i].term];
+        values[i] = outputs[i].is_real ? value_real(cell.real) : value_integer(cell.integer);
+    }
+    return true;
+}
+
+static void run_in_full(struct program *program, const struct counter_sums *sums,
+                        struct value *values)
+{
+    struct term *terms = program->terms.items;
+    for (size_t i = 0; i < SLOTS_MAX; i++)
+        terms[i].number = number_integer(sums->slots[i]);
+    ARRAY_FOREACH (step, &program->steps)
+        terms[step->result].number =
+            number_apply(step->operation, terms[step->left].number, terms[step->right].number);
+    ARRAY_FOREACH (output, &program->outputs)
+        *values++ = number_value(terms[output->term].number);
+}
+
+void program_run(struct program *program, const struct counter_sums *sums, struct value *values)
+{
+    if (program->has_wide_constant || !run_narrow(program, sums, values))
+        run_in_full(program, sums, values);
+}
+
+void program_free(struct program *program)
+{
+    array_free(&program->terms);
+    array_free(&program->steps);
+    array_free(&program->outputs);
+    key_index_free(&program->known_terms);
+    free(program->cells);
+}

@@ -1,0 +1,61 @@
+/*
+ * Straight-line code for a set's equations. Building it folds constants and shares equal terms.
+ * It runs in 64 bits; only a row that overflows or divides an integer by zero runs again in full.
+ */
+#pragma once
+
+#include "base/key_index.h"
+#include "metrics/number.h"
+#include "oa/layout.h"
+
+/* Names a result. The first SLOTS_MAX terms are the summed counters. */
+typedef uint32_t term_id;
+
+struct step {
+    enum operation operation;
+    term_id result, left, right;
+};
+
+struct term {
+    struct number number; /* of a constant, and of any term during a full run */
+    bool is_constant, is_real, is_needed;
+};
+
+struct program_output {
+    term_id term;
+    bool is_real;
+};
+
+union cell {
+    uint64_t integer;
+    double real;
+};
+
+/* Running out of memory is remembered, and reported by program_finish(). */
+struct program {
+    ARRAY(struct term) terms;
+    ARRAY(struct step) steps;
+    ARRAY(struct program_output) outputs;
+    struct key_index known_terms;
+    union cell *cells; /* one a term */
+    bool has_wide_constant, out_of_memory;
+};
+
+bool program_init(struct program *program, struct error *error);
+
+term_id program_constant(struct program *program, struct number number);
+
+/* Converts the operands to what the operation takes. */
+term_id program_apply(struct program *program, enum operation operation, term_id left,
+                      term_id right);
+
+term_id program_convert(struct program *program, term_id term, bool to_real);
+
+/* Makes `term` the next of the values that program_run() gives. */
+void program_add_output(struct program *program, term_id term);
+
+bool program_finish(struct program *program, struct error *error);
+
+void program_run(struct program *program, const struct counter_sums *sums, struct value *values);
+
+void program_free(struct program *program);

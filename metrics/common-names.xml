@@ -1,0 +1,51 @@
+<?xml version="1.0"?>
+<!--
+  Names that mean the same on every GPU. Each is added to a set that lacks it, by the first of its
+  equations (parted by ";") whose counters the set has.
+-->
+<set symbol_name="CommonNames">
+  <counter symbol_name="GpuTime" name="GPU time"
+           mdapi_group="GPU" units="ns" data_type="uint64"
+           equation="GPU_TIME 0 READ 1000000000 UMUL $GpuTimestampFrequency UDIV"
+           description="Time measured, by the GPU's own clock."/>
+  <counter symbol_name="GpuCoreClocks" name="GPU clocks"
+           mdapi_group="GPU" units="cycles" data_type="uint64"
+           equation="GPU_CLOCK 0 READ"
+           description="Cycles of the GPU core clock."/>
+  <counter symbol_name="AvgGpuCoreFrequency" name="Average frequency"
+           mdapi_group="GPU" units="hz" data_type="uint64"
+           equation="$GpuCoreClocks 1000000000 UMUL $GpuTime UDIV"
+           description="Core clock cycles for each second measured, so time asleep lowers it."/>
+  <counter symbol_name="GpuBusy" name="GPU busy"
+           mdapi_group="GPU" units="percent" data_type="float"
+           equation="$GPU_BUSY"
+           description="Share of the clock cycles in which the GPU had commands to work on."/>
+  <counter symbol_name="GpuBusyTime" name="GPU busy time"
+           mdapi_group="GPU" units="ns" data_type="uint64"
+           equation="$GpuTime $GpuBusy FMUL 100 FDIV"
+           description="GpuTime multiplied by GpuBusy: what the work cost, however long the run was."/>
+  <counter symbol_name="EuActive" name="EUs active"
+           mdapi_group="EU Array" units="percent" data_type="float"
+           equation="$XveActive; $XVE_ACTIVE; $EU_ACTIVE_CYCLES"
+           description="Share of the cycles in which an EU ran an instruction, averaged over all EUs."/>
+  <counter symbol_name="EuStall" name="EUs stalled"
+           mdapi_group="EU Array" units="percent" data_type="float"
+           equation="$XveStall; $XVE_STALL; $EU_STALL_CYCLES"
+           description="Share of the cycles in which an EU held threads but could run none, averaged over all EUs."/>
+  <counter symbol_name="EuThreadOccupancy" name="EU occupancy"
+           mdapi_group="EU Array" units="percent" data_type="float"
+           equation="$XveThreadOccupancy; $XVE_THREADS_OCCUPANCY_ALL; $EU_THREADS_OCCUPANCY_ALL"
+           description="Share of the EUs' thread slots that held a thread."/>
+  <counter symbol_name="SamplersBusy" name="Samplers busy"
+           mdapi_group="Sampler" units="percent" data_type="float"
+           equation="$SAMPLER_ACTIVE"
+           description="Share of the cycles in which the texture samplers had work."/>
+  <counter symbol_name="MemoryBytesRead" name="Memory read"
+           mdapi_group="Memory" units="bytes" data_type="uint64"
+           equation="$GtiReadThroughput; $GPU_MEMORY_BYTE_READ"
+           description="Bytes that the GPU read from beyond its own caches."/>
+  <counter symbol_name="MemoryBytesWritten" name="Memory written"
+           mdapi_group="Memory" units="bytes" data_type="uint64"
+           equation="$GtiWriteThroughput; $GPU_MEMORY_BYTE_WRITE"
+           description="Bytes that the GPU wrote to beyond its own caches."/>
+</set>
