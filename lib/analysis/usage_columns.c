@@ -8,15 +8,9 @@ static struct value gauge_mean(const struct usage *usage, enum gauge gauge)
     return timed_mean(usage->gauges[gauge]);
 }
 
-static struct value rounded(struct value value)
-{
-    bool fits = value_as_real(value) >= 0 && value_as_real(value) < 0x1p63;
-    return fits ? value_integer((uint64_t)llrint(value_as_real(value))) : value_unknown();
-}
-
 static struct value gauge_whole_mean(const struct usage *usage, enum gauge gauge)
 {
-    return rounded(gauge_mean(usage, gauge));
+    return value_rounded(value_as_real(gauge_mean(usage, gauge)));
 }
 
 static struct value gauge_total(const struct usage *usage, enum gauge gauge)
@@ -48,7 +42,7 @@ static struct value engine_busy_time(const struct usage *usage, enum gauge unuse
 {
     (void)unused;
     struct timed_sum busiest = busiest_engine(usage);
-    return busiest.known_ns ? rounded(value_real(busiest.sum / 100)) : value_unknown();
+    return busiest.known_ns ? value_rounded(busiest.sum / 100) : value_unknown();
 }
 
 #define COLUMN(name, title, unit, description)                                                     \

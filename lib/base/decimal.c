@@ -50,8 +50,11 @@ char *decimal_signed(char *text, int64_t number)
 
 static char *put_real(char *text, double number)
 {
-    if (number != 0 && (number < 0.01 || number >= 1e12))
-        return text + snprintf(text, DECIMAL_SIZE, "%.9g", number);
+    if (number != 0 && (fabs(number) < 0.01 || fabs(number) >= 1e12))
+        return text + snprintf(text, DECIMAL_SIZE, "%.8e", number);
+    *text = '-';
+    text += number < 0;
+    number = fabs(number);
     uint64_t fraction;
     if (number >= 1) {
         uint64_t millionths = (uint64_t)llrint(number * 1e6);

@@ -32,6 +32,12 @@ static inline struct value value_real(double real)
     return isfinite(real) ? (struct value){.kind = VALUE_REAL, .real = real} : value_unknown();
 }
 
+/* The nearest integer; unknown when there is none that fits. */
+static inline struct value value_rounded(double real)
+{
+    return real >= 0 && real < 0x1p64 ? value_integer((uint64_t)round(real)) : value_unknown();
+}
+
 static inline bool value_known(struct value value)
 {
     return value.kind != VALUE_UNKNOWN;
