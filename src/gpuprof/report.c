@@ -1,0 +1,56 @@
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "gpuprof/recording_input.h"
+#include "gpuprof/report_options.h"
+
+static bool is_same_file(const char *input, const char *output)
+{
+    struct stat from, to;
+    bool found = (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &from) : stat(input, &from)) == 0;
+    return found && output && stat(output, &to) == 0 && S_ISREG(to.st_mode) &&
+           from.st_dev == to.st_dev && from.st_ino == to.st_ino;
+}
+
+static bool report(struct operands files, const struct report_options *options,
+                   const struct definition_options *definitions, struct error *error)
+{
+    if (files.count > 1)
+        return fail_input(
+            error,
+            "report reads one recording, but '%s' follows '%s'; to compare two, use gpuprof diff",
+            files.words[1], files.words[0]);
+    const char *path = files.count ? files.words[0] : DEFAULT_RECORDING;
+    if (is_same_file(path, options->output))
+        return fail_input(error, "-o %s would overwrite the recording; name another file",
+                          options->output);
+    struct analysis_options analysis = report_options_analysis(options, definitions);
+    struct output output;
+    bool reported = output_open(&output, options->format, options->output, stdout, error) &&
+                    recording_analyse(path, &analysis, &output.sink,
+                                      !output.path && isatty(STDOUT_FILENO), error);
+    output_close(&output);
+    return reported;
+}
+
+static int run(const struct command *command, int argc, char **argv)
+{
+    struct report_options options = {0};
+    struct definition_options definitions = {0};
+    const struct option_group groups[] = {
+        {grouping_option_specs, &options},
+        {row_option_specs, &options},
+        {definition_option_specs, &definitions},
+        {0},
+    };
+    struct operands files = options_parse(command, argc, argv, groups, OPERANDS_FILES);
+    struct error error;
+    int status =
+        report(files, &options, &definitions, &error) ? EXIT_SUCCESS : command_fail(&error);
+    report_options_free(&options);
+    return status;
+}
+
+const struct command report_command = {
+    "report", "[OPTION...] [FILE | -]",
+    "print the metrics of a recording (default: " DEFAULT_RECORDING ")", run};

@@ -1,0 +1,66 @@
+#include "gpuprof/report_options.h"
+
+#include "base/text.h"
+
+#define FIELD(name) offsetof(struct report_options, name)
+
+static bool option_grouping(const char *text, void *field, struct error *error)
+{
+    char names[128] = "";
+    for (enum grouping by = 0; by < GROUPING_COUNT; by++) {
+        *(enum grouping *)field = by;
+        if (strcasecmp(text, grouping_names[by]) == 0)
+            return true;
+        text_append(names, sizeof names, "%s%s", by ? ", " : "", grouping_names[by]);
+    }
+    return fail_input(error, "there is no grouping '%s'; choose from %s", text, names);
+}
+
+static bool option_format(const char *text, void *field, struct error *error)
+{
+    const struct output_format **format = field;
+    *format = output_format_find(text, error);
+    return *format != NULL;
+}
+
+const struct option_spec grouping_option_specs[] = {
+    {"by", 0, "GROUPING", "a row for the total (default), or for each context or report",
+     option_grouping, FIELD(analysis.by)},
+    {"from", 0, "TIME", "leave out what starts earlier than TIME after the first sample",
+     option_time, FIELD(analysis.from_ns)},
+    {"to", 0, "TIME", "leave out what starts at TIME or later", option_duration,
+     FIELD(analysis.to_ns)},
+    {"keep-long-intervals", 0, NULL,
+     "count intervals that are long enough to hide a counter's wrap", option_flag,
+     FIELD(analysis.decode.keep_long_intervals)},
+    {0},
+};
+
+const struct option_spec row_option_specs[] = {
+    {"interval", 'i', "INTERVAL", "a row for each window of this length, such as 100ms",
+     option_duration, FIELD(analysis.interval_ns)},
+    {"metrics", 'c', "METRIC,...", "only these metrics; names or globs, in any letter case",
+     option_texts, FIELD(metrics)},
+    {"format", 'f', "FORMAT", "table (default), json, jsonl, csv, trace, prometheus or html",
+     option_format, FIELD(format)},
+    {"output", 'o', "FILE", "write to FILE; - is standard output", option_text, FIELD(output)},
+    {0},
+};
+
+struct analysis_options report_options_analysis(const struct report_options *options,
+                                                const struct definition_options *definitions)
+{
+    struct analysis_options analysis = options->analysis;
+    analysis.decode.catalogue = definitions->catalogue;
+    analysis.decode.platform = definitions->platform;
+    analysis.metrics = options->metrics.items;
+    analysis.metric_count = options->metrics.count;
+    if (options->format && options->format->adjust)
+        options->format->adjust(&analysis);
+    return analysis;
+}
+
+void report_options_free(struct report_options *options)
+{
+    array_free(&options->metrics);
+}
