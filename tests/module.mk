@@ -10,7 +10,7 @@ check-unit: $(BUILD)/unit-tests
 	$<
 
 # Modules add the programs that their tests run to this target.
-test-programs: all
+test-programs: all $(BUILD)/unit-tests
 
 check-cli: test-programs
 	GPUPROF_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest tests/cli $(PYTEST_FLAGS)
