@@ -1,0 +1,295 @@
+#include "decode/span_reader.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "recording/span_batch.h"
+
+/* 73 years: sums and differences of a few such times cannot overflow. */
+#define TIME_MAX (UINT64_C(1) << 61)
+
+enum { TEXT_SIZE = 4200 };
+
+/* The event being read. */
+struct event {
+    struct span_reader *reader;
+    struct span_stream *stream;
+    struct varint_cursor body;
+};
+
+struct name_key {
+    uint32_t stream, number;
+};
+
+const char *span_reader_text(const struct span_reader *reader, span_name name)
+{
+    return name == SPAN_NO_NAME ? "(unnamed)" : reader->texts.keys.items[name - 1].bytes;
+}
+
+/* The rest of the body. SPAN_NO_NAME when memory runs out. */
+static span_name intern_text(struct event *event)
+{
+    char text[TEXT_SIZE];
+    text_clean(text, sizeof text, (const char *)event->body.next, varint_bytes_left(&event->body));
+    return (span_name)(key_index_add(&event->reader->texts, text, strlen(text)) + 1);
+}
+
+static bool define_name(struct event *event)
+{
+    struct span_reader *reader = event->reader;
+    struct name_key key = {event->stream->number, (uint32_t)varint_take(&event->body)};
+    span_name name = intern_text(event);
+    if (!name || !array_reserve(&reader->names, reader->names.count + 1))
+        return false;
+    size_t index = key_index_add(&reader->name_keys, &key, sizeof key);
+    if (index == KEY_ABSENT)
+        return false;
+    reader->names.items[index] = name;
+    reader->names.count = reader->name_keys.keys.count;
+    return true;
+}
+
+static span_name resolve(const struct event *event, uint64_t number)
+{
+    struct name_key key = {event->stream->number, (uint32_t)number};
+    size_t index = key_index_find(&event->reader->name_keys, &key, sizeof key);
+    return index == KEY_ABSENT || !number ? SPAN_NO_NAME : event->reader->names.items[index];
+}
+
+static const uint64_t *take_list(struct event *event, struct varint_cursor *block, size_t *length)
+{
+    struct span_reader *reader = event->reader;
+    uint64_t *list = reader->numbers.items + reader->numbers.count;
+    for (*length = 0; varint_more(block);)
+        list[(*length)++] = varint_take(block);
+    reader->numbers.count += *length;
+    return list;
+}
+
+static void take_argument(struct event *event, struct varint_cursor *block)
+{
+    struct span_argument argument = {.name = resolve(event, varint_take(block))};
+    uint64_t format = varint_take(block);
+    if (format >= ARGUMENT_FORMAT_COUNT || block->broken)
+        return;
+    argument.format = (enum argument_format)format;
+    if (format == ARGUMENT_UNSIGNED_LIST || format == ARGUMENT_HEX_LIST) {
+        argument.list = take_list(event, block, &argument.length);
+    } else if (format == ARGUMENT_TEXT) {
+        argument.text = (const char *)block->next;
+        argument.length = varint_bytes_left(block);
+    } else if (format == ARGUMENT_SIGNED) {
+        argument.number = (uint64_t)zigzag_unfold(varint_take(block));
+    } else if (format == ARGUMENT_NAME) {
+        argument.number = resolve(event, varint_take(block));
+    } else if (format != ARGUMENT_NULL) {
+        argument.number = varint_take(block);
+    }
+    event->reader->arguments.items[event->reader->arguments.count++] = argument;
+}
+
+static void take_counter(struct event *event, struct varint_cursor *block)
+{
+    struct span_counter counter = {.name = resolve(event, varint_take(block))};
+    counter.unit = resolve(event, varint_take(block));
+    uint64_t kind = varint_take(block);
+    struct value bits = value_integer(varint_take(block));
+    if (kind == VALUE_INTEGER || kind == VALUE_REAL)
+        counter.value = kind == VALUE_REAL ? value_real(bits.real) : bits;
+    uint64_t missed = varint_take(block), core = varint_take(block);
+    counter.missed = (uint32_t)MIN(missed, COVERAGE_FULL);
+    counter.has_core = core > 0;
+    counter.core = core > 0 ? (uint32_t)(core - 1) : 0;
+    if (!block->broken)
+        event->reader->counters.items[event->reader->counters.count++] = counter;
+}
+
+static void take_block(struct event *event, uint64_t tag, struct span *span)
+{
+    struct varint_cursor block = varint_take_block(&event->body);
+    if (tag == SPAN_TAG_WAITS)
+        span->waits = take_list(event, &block, &span->wait_count);
+    else if (tag == SPAN_TAG_ARGUMENT)
+        take_argument(event, &block);
+    else if (tag == SPAN_TAG_COUNTER)
+        take_counter(event, &block);
+    event->body.broken |= block.broken;
+}
+
+static int64_t earlier_time(const struct span *span, uint64_t folded)
+{
+    return folded < TIME_MAX ? MAX(span->start_ns - zigzag_unfold(folded), 0) : 0;
+}
+
+static void take_number(struct event *event, uint64_t tag, struct span *span)
+{
+    uint64_t number = varint_take(&event->body);
+    switch (tag) {
+    case SPAN_TAG_ID:
+        span->id = number;
+        break;
+    case SPAN_TAG_QUEUE:
+        span->queue = (uint32_t)number;
+        break;
+    case SPAN_TAG_DEVICE:
+        span->device = resolve(event, number);
+        break;
+    case SPAN_TAG_ORIGIN:
+        span->origin = resolve(event, number);
+        break;
+    case SPAN_TAG_QUEUED:
+        span->queued_ns = earlier_time(span, number);
+        break;
+    case SPAN_TAG_SUBMITTED:
+        span->submitted_ns = earlier_time(span, number);
+        break;
+    case SPAN_TAG_BYTES:
+        span->bytes = number;
+        break;
+    case SPAN_TAG_RESULT:
+        span->has_result = true;
+        span->result = zigzag_unfold(number);
+        break;
+    case SPAN_TAG_RESULT_NAME:
+        span->result_name = resolve(event, number);
+        break;
+    default:
+        break;
+    }
+}
+
+/* False for a kind that only a newer gpuprof knows. */
+static bool parse_span(struct event *event, struct span *span)
+{
+    struct varint_cursor *body = &event->body;
+    uint64_t kind = varint_take(body), name = varint_take(body), thread = varint_take(body);
+    uint64_t start = varint_take(body), duration = varint_take(body);
+    body->broken |= start >= TIME_MAX || duration >= TIME_MAX - start;
+    if (kind >= SPAN_KIND_COUNT || body->broken)
+        return false;
+    *span = (struct span){.kind = (enum span_kind)kind,
+                          .name = resolve(event, name),
+                          .thread = (uint32_t)thread,
+                          .start_ns = (int64_t)start,
+                          .end_ns = (int64_t)(start + duration)};
+    while (varint_more(body)) {
+        uint64_t tag = varint_take(body);
+        if (tag % 2)
+            take_block(event, tag, span);
+        else
+            take_number(event, tag, span);
+    }
+    span->arguments = event->reader->arguments.items;
+    span->argument_count = event->reader->arguments.count;
+    span->counters = event->reader->counters.items;
+    span->counter_count = event->reader->counters.count;
+    return !body->broken;
+}
+
+static bool take_span(struct event *event, struct error *error)
+{
+    /* Every item takes at least a byte, so the lists need not move while they are filled. */
+    struct span_reader *reader = event->reader;
+    size_t most = varint_bytes_left(&event->body) + 1;
+    reader->numbers.count = reader->arguments.count = reader->counters.count = 0;
+    if (!array_reserve(&reader->numbers, most) || !array_reserve(&reader->arguments, most) ||
+        !array_reserve(&reader->counters, most))
+        return fail_no_memory(error);
+    struct decoded_span decoded = {.stream = event->stream, .reader = reader};
+    const struct span *span = &decoded.span;
+    if (!parse_span(event, &decoded.span))
+        return true;
+    reader->first_ns = reader->spans ? MIN(reader->first_ns, span->start_ns) : span->start_ns;
+    reader->last_ns = MAX(reader->last_ns, span->end_ns);
+    reader->spans++;
+    reader->unnamed += span->name == SPAN_NO_NAME;
+    reader->enqueued += span->kind == SPAN_CALL && span->id && span->queue;
+    reader->executed += span_is_on_device(span->kind) && span->id;
+    return !reader->take || reader->take(reader->context, &decoded, error);
+}
+
+static bool take_event(struct event *event, uint64_t type, struct error *error)
+{
+    switch (type) {
+    case SPAN_EVENT_PROCESS:
+        return (event->stream->process = intern_text(event)) || fail_no_memory(error);
+    case SPAN_EVENT_NAME:
+        return define_name(event) || fail_no_memory(error);
+    case SPAN_EVENT_SPAN:
+        return take_span(event, error);
+    default:
+        return true;
+    }
+}
+
+static struct span_stream *find_stream(struct span_reader *reader, uint64_t key, uint32_t pid)
+{
+    if (!array_reserve(&reader->streams, reader->streams.count + 1))
+        return NULL;
+    size_t number = key_index_add(&reader->stream_keys, &key, sizeof key);
+    if (number == KEY_ABSENT)
+        return NULL;
+    if (number == reader->streams.count)
+        reader->streams.items[reader->streams.count++] =
+            (struct span_stream){.number = (uint32_t)number, .pid = pid};
+    return &reader->streams.items[number];
+}
+
+bool span_reader_feed(struct span_reader *reader, const uint8_t *data, size_t size,
+                      struct error *error)
+{
+    struct varint_cursor record = {.next = data, .end = data + size};
+    uint64_t key = varint_take(&record), pid = varint_take(&record);
+    reader->dropped += varint_take(&record);
+    struct event event = {.reader = reader, .stream = find_stream(reader, key, (uint32_t)pid)};
+    if (!event.stream)
+        return fail_no_memory(error);
+    while (varint_more(&record)) {
+        uint64_t type = varint_take(&record);
+        event.body = varint_take_block(&record);
+        record.broken |= varint_bytes_left(&event.body) > SPAN_EVENT_SIZE_MAX;
+        if (record.broken)
+            break;
+        if (!take_event(&event, type, error))
+            return false;
+        reader->malformed += event.body.broken;
+    }
+    reader->malformed += record.broken;
+    return true;
+}
+
+void span_reader_warn(const struct span_reader *reader, struct warnings *warnings)
+{
+    if (reader->dropped) {
+        struct warning dropped = span_drop_warning(reader->dropped);
+        warnings_add(warnings, dropped.code, "%s", dropped.message);
+    } else if (reader->enqueued > reader->executed) {
+        warnings_add(warnings, "untimed-commands",
+                     "%" PRIu64 " of %" PRIu64 " enqueued commands have no device times and are "
+                     "left out: they failed, or the program or the capture ended before they did",
+                     reader->enqueued - reader->executed, reader->enqueued);
+    }
+    if (reader->malformed)
+        warnings_add(warnings, "malformed-events",
+                     "%" PRIu64 " of the program's events make no sense and are left out; the file "
+                     "is damaged, or the program wrote over them",
+                     reader->malformed);
+    if (reader->unnamed)
+        warnings_add(warnings, "unnamed-spans",
+                     "%" PRIu64
+                     " spans have lost their names and are shown as (unnamed); a process "
+                     "can use at most 65,536 names",
+                     reader->unnamed);
+}
+
+void span_reader_free(struct span_reader *reader)
+{
+    key_index_free(&reader->texts);
+    key_index_free(&reader->stream_keys);
+    key_index_free(&reader->name_keys);
+    array_free(&reader->streams);
+    array_free(&reader->names);
+    array_free(&reader->numbers);
+    array_free(&reader->arguments);
+    array_free(&reader->counters);
+}

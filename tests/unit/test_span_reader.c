@@ -1,0 +1,179 @@
+#include "decode/span_reader.h"
+#include "recording/varint.h"
+#include "unit.h"
+
+enum { KERNEL = 7, SIZES = 300, WAITS = 200 };
+
+struct record_bytes {
+    uint8_t bytes[4096];
+    uint8_t *end;
+};
+
+static void begin_record(struct record_bytes *record, uint64_t stream, uint64_t dropped)
+{
+    record->end = varint_put(varint_put(varint_put(record->bytes, stream), 4242), dropped);
+}
+
+static void add_event(struct record_bytes *record, uint64_t type, const void *body, size_t size)
+{
+    record->end = mempcpy(varint_put(varint_put(record->end, type), size), body, size);
+}
+
+static void add_name(struct record_bytes *record, span_name number, const char *text)
+{
+    uint8_t body[64];
+    uint8_t *end = mempcpy(varint_put(body, number), text, strlen(text));
+    add_event(record, SPAN_EVENT_NAME, body, (size_t)(end - body));
+}
+
+static void add_span(struct record_bytes *record, const struct span *span, const char *more_fields)
+{
+    uint8_t body[4096];
+    size_t size = span_encode(span, body);
+    CU_ASSERT(size <= span_size_bound(span));
+    strcpy((char *)body + size, more_fields); // NOLINT(*.strcpy): a few bytes into a large buffer
+    add_event(record, SPAN_EVENT_SPAN, body, size + strlen(more_fields));
+}
+
+static void feed(struct span_reader *reader, const struct record_bytes *record)
+{
+    struct error error;
+    CU_ASSERT(
+        span_reader_feed(reader, record->bytes, (size_t)(record->end - record->bytes), &error));
+}
+
+static void make_full_record(struct record_bytes *record)
+{
+    uint64_t waits[WAITS];
+    for (size_t i = 0; i < WAITS; i++)
+        waits[i] = i * 1000;
+    const struct span_argument arguments[] = {
+        {SIZES, ARGUMENT_UNSIGNED_LIST, .list = (uint64_t[]){1, UINT64_MAX}, .length = 2},
+        {SIZES, ARGUMENT_SIGNED, .number = (uint64_t)-5},
+        {SIZES, ARGUMENT_NAME, .number = KERNEL},
+        {SIZES, ARGUMENT_TEXT, .text = "-w", .length = 2},
+    };
+    const struct span_counter counters[] = {
+        {SIZES, KERNEL, value_real(1.5), .missed = 250000, .has_core = true},
+        {SIZES, KERNEL, .value = value_unknown()},
+    };
+    const struct span span = {SPAN_KERNEL,
+                              KERNEL,
+                              99,
+                              5000,
+                              7000,
+                              .id = 3,
+                              .queue = 2,
+                              .queued_ns = 4000,
+                              .submitted_ns = 5001,
+                              .bytes = 64,
+                              .has_result = true,
+                              .result = -30,
+                              .waits = waits,
+                              .wait_count = WAITS,
+                              .arguments = arguments,
+                              .argument_count = LENGTH(arguments),
+                              .counters = counters,
+                              .counter_count = LENGTH(counters)};
+    begin_record(record, 5, 0);
+    add_event(record, SPAN_EVENT_PROCESS, "app", 3);
+    add_name(record, KERNEL, "blur\033");
+    add_name(record, SIZES, "sizes");
+    add_span(record, &span, "");
+}
+
+static bool check_full_span(void *context, const struct decoded_span *decoded, struct error *error)
+{
+    (void)context, (void)error;
+    const struct span *span = &decoded->span;
+    CU_ASSERT_STRING_EQUAL(span_reader_text(decoded->reader, span->name), "blur?");
+    CU_ASSERT_STRING_EQUAL(span_reader_text(decoded->reader, decoded->stream->process), "app");
+    CU_ASSERT(decoded->stream->pid == 4242 && span->thread == 99 && span->kind == SPAN_KERNEL);
+    CU_ASSERT(span->queued_ns == 4000 && span->submitted_ns == 5001);
+    CU_ASSERT(span->start_ns == 5000 && span->end_ns == 7000);
+    CU_ASSERT(span->id == 3 && span->queue == 2 && span->bytes == 64 && span->result == -30);
+    REQUIRE(span->wait_count == WAITS && span->argument_count == 4 && span->counter_count == 2);
+    CU_ASSERT_EQUAL(span->waits[WAITS - 1], 199000);
+    CU_ASSERT(span->arguments[0].length == 2 && span->arguments[0].list[1] == UINT64_MAX);
+    CU_ASSERT_EQUAL((int64_t)span->arguments[1].number, -5);
+    CU_ASSERT_EQUAL(span->arguments[2].number, span->name);
+    CU_ASSERT(span->arguments[3].length == 2 && memcmp(span->arguments[3].text, "-w", 2) == 0);
+    const struct span_counter *counter = span->counters;
+    CU_ASSERT(counter->value.real == 1.5 && counter->missed == 250000);
+    CU_ASSERT(counter->has_core && counter->core == 0);
+    CU_ASSERT(!value_known(counter[1].value) && !counter[1].has_core);
+    return true;
+}
+
+TEST(every_member_of_a_span_comes_back)
+{
+    struct record_bytes record;
+    struct span_reader reader = {.take = check_full_span};
+    make_full_record(&record);
+    feed(&reader, &record);
+    CU_ASSERT(reader.spans == 1 && reader.malformed == 0);
+    span_reader_free(&reader);
+}
+
+TEST(what_a_newer_version_adds_is_skipped)
+{
+    struct record_bytes record;
+    begin_record(&record, 0, 0);
+    add_name(&record, 1, "a");
+    add_event(&record, 200, "\xff\xff", 2);
+    add_span(&record, &(struct span){SPAN_KIND_COUNT, 1, .end_ns = 50}, "");
+    add_span(&record, &(struct span){SPAN_REGION, 1, .end_ns = 10}, "\x40\x05\x41\x02\xff\xff");
+    struct span_reader reader = {0};
+    feed(&reader, &record);
+    struct warnings warnings = {0};
+    span_reader_warn(&reader, &warnings);
+    CU_ASSERT(reader.spans == 1 && reader.last_ns == 10 && warnings.count == 0);
+    span_reader_free(&reader);
+}
+
+TEST(names_belong_to_their_stream_and_losses_are_told)
+{
+    struct record_bytes record;
+    struct span_reader reader = {0};
+    begin_record(&record, 0, 2);
+    add_name(&record, 1, "a");
+    feed(&reader, &record);
+    begin_record(&record, 1, 3);
+    add_span(&record, &(struct span){SPAN_REGION, .name = 1}, "");
+    add_span(&record, &(struct span){SPAN_REGION, 1, .start_ns = 9, .end_ns = 8}, "");
+    feed(&reader, &record);
+    struct warnings warnings = {0};
+    span_reader_warn(&reader, &warnings);
+    CU_ASSERT(reader.dropped == 5 && reader.unnamed == 1 && reader.malformed == 1);
+    CU_ASSERT_EQUAL(warnings.count, 3);
+    span_reader_free(&reader);
+}
+
+static bool touch_names(void *context, const struct decoded_span *decoded, struct error *error)
+{
+    (void)context, (void)error;
+    const struct span *span = &decoded->span;
+    CU_ASSERT(span->start_ns >= 0 && span->end_ns >= span->start_ns);
+    CU_ASSERT(span_reader_text(decoded->reader, span->name) != NULL);
+    for (size_t i = 0; i < span->argument_count; i++)
+        CU_ASSERT(span_reader_text(decoded->reader, span->arguments[i].name) != NULL);
+    return true;
+}
+
+TEST(damaged_records_are_survived)
+{
+    uint64_t seed = 7, malformed = 0;
+    for (int round = 0; round < 5000; round++) {
+        struct record_bytes record;
+        make_full_record(&record);
+        size_t size = (size_t)(record.end - record.bytes);
+        for (int i = 0; i < 4; i++)
+            record.bytes[unit_random(&seed) % size] = (uint8_t)unit_random(&seed);
+        record.end -= round % 2 ? unit_random(&seed) % size : 0;
+        struct span_reader reader = {.take = touch_names};
+        feed(&reader, &record);
+        malformed += reader.malformed;
+        span_reader_free(&reader);
+    }
+    CU_ASSERT(malformed > 2000);
+}
