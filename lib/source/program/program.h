@@ -1,0 +1,16 @@
+/* The recorder's end of the channel: the events of the profiled command and its descendants. */
+#pragma once
+
+#include "source/source.h"
+
+struct source *program_source_open(struct error *error);
+
+/* "NAME=VALUE", which the command's environment must hold. It lasts as long as the source. */
+const char *program_source_variable(const struct source *source);
+
+/*
+ * Has `absent` written in the end unless a library with that channel_producer attached. Both must
+ * outlive the source.
+ */
+bool program_source_expect(struct source *source, const char *producer,
+                           const struct warning *absent, struct error *error);

@@ -1,0 +1,32 @@
+/*
+ * The program's end of the channel to the recorder. Any thread may call anything here. Nothing
+ * waits for gpuprof, and after the first call in a process nothing makes a system call. A library
+ * that links this has a stream of its own in each process.
+ */
+#pragma once
+
+#include "recording/span.h"
+
+/* Each library defines it: "opencl". At most 15 characters. */
+extern const char channel_producer[];
+
+/* Whether gpuprof is recording this process. The first call attaches, as does one after a fork. */
+bool channel_active(void);
+
+/*
+ * The number that stands for `text`. It may be kept, and stays good in a forked child. Looking up
+ * a known text takes no lock.
+ */
+span_name channel_name(const char *text);
+
+/* The calling thread's id. */
+uint32_t channel_thread(void);
+
+/* When the ring is full, the span is dropped and counted. */
+void channel_send_span(const struct span *span);
+
+/* The same for an event of any type, with a body of up to 65,535 bytes. False when dropped. */
+bool channel_send(enum span_event type, const void *body, size_t size);
+
+/* Reaches the user in every report. The recorder keeps the first message of each code. */
+void channel_warn(const char *code, const char *format, ...) __attribute__((format(printf, 2, 3)));
