@@ -21,5 +21,11 @@ GPUPROF_LIBRARY([CORE], package,
     [AC_MSG_ERROR([package is missing; on Debian and Ubuntu run scripts/install-packages build])])])
 GPUPROF_LIBRARY([CUNIT], [cunit], [AC_MSG_WARN([CUnit is missing: make check needs it])])
 
+# The OpenCL tracer needs headers only. Its tests also link with the loader.
+AC_CHECK_HEADER([CL/cl_layer.h], [AC_SUBST([HAVE_OPENCL], [yes])],
+    [AC_MSG_WARN([the OpenCL headers are missing: --opencl will not work])],
+    [#define CL_TARGET_OPENCL_VERSION 300])
+AS_IF([test "$HAVE_OPENCL" = yes], [GPUPROF_LIBRARY([OPENCL], [OpenCL], [])])
+
 AC_CONFIG_FILES([config.mk])
 AC_OUTPUT

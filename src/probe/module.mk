@@ -1,0 +1,32 @@
+# The program's end of the channel, for every library that is loaded into a profiled program.
+CHANNEL_OBJECTS := $(call shared_objects,$(call sources_under,src/probe/channel) lib/recording/span.c)
+# Such a library registers handlers for fork and exit, so it must never be unloaded.
+LINK_PROBE = $(LINK_SHARED) -Wl,-z,nodelete
+
+$(BUILD)/tests/channel-client: $(call shared_objects,tests/programs/channel_client.c) $(CHANNEL_OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^
+
+test-programs: $(BUILD)/tests/channel-client
+
+OPENCL_SOURCES := $(call sources_under,src/probe/opencl)
+OPENCL_CLIENT_SOURCES := $(wildcard tests/programs/opencl_*.c)
+
+$(BUILD)/unit-tests: $(call objects,src/probe/opencl/device_clock.c)
+
+ifeq ($(HAVE_OPENCL),yes)
+$(BUILD)/libgpuprof-opencl.so: $(call shared_objects,$(OPENCL_SOURCES)) $(CHANNEL_OBJECTS)
+	$(LINK_PROBE) -o $@ $^ -ldl
+
+$(call install_files,lib/gpuprof,644,$(BUILD)/libgpuprof-opencl.so)
+else
+NOT_COMPILED += $(OPENCL_SOURCES) $(OPENCL_CLIENT_SOURCES)
+endif
+
+ifneq ($(OPENCL_LIBS),)
+$(BUILD)/tests/opencl-client: $(call shared_objects,$(OPENCL_CLIENT_SOURCES))
+	@mkdir -p $(@D)
+	$(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(OPENCL_LIBS)
+
+test-programs: $(BUILD)/tests/opencl-client
+endif

@@ -1,0 +1,124 @@
+/* The calls whose answers would give the tracer away, or that it must follow. */
+#include <string.h>
+
+#include "base/array.h"
+#include "probe/opencl/commands.h"
+
+static cl_command_queue create_queue_with_properties(cl_context context, cl_device_id device,
+                                                     const cl_queue_properties *properties,
+                                                     cl_int *status)
+{
+    return queue_create_from_list(driver.clCreateCommandQueueWithProperties, context, device,
+                                  properties, status);
+}
+
+static cl_command_queue create_queue_khr(cl_context context, cl_device_id device,
+                                         const cl_queue_properties *properties, cl_int *status)
+{
+    return queue_create_from_list(driver.clCreateCommandQueueWithPropertiesKHR, context, device,
+                                  properties, status);
+}
+
+static cl_int get_profiling_info(cl_event event, cl_uint key, size_t size, void *value,
+                                 size_t *size_ret)
+{
+    cl_command_queue handle = NULL;
+    driver.clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof handle, &handle, NULL);
+    const struct queue *queue = handle ? queue_find(handle) : NULL;
+    if (queue && queue->profiling_forced)
+        return CL_PROFILING_INFO_NOT_AVAILABLE;
+    return driver.clGetEventProfilingInfo(event, key, size, value, size_ret);
+}
+
+/* An event holds its queue and context, so these four first let go of the finished ones. */
+static cl_int get_queue_info(cl_command_queue queue, cl_uint key, size_t size, void *value,
+                             size_t *size_ret)
+{
+    if (key == CL_QUEUE_REFERENCE_COUNT)
+        commands_poll(NULL);
+    return queue_get_info(queue, key, size, value, size_ret);
+}
+
+static cl_int get_context_info(cl_context context, cl_uint key, size_t size, void *value,
+                               size_t *size_ret)
+{
+    if (key == CL_CONTEXT_REFERENCE_COUNT)
+        commands_poll(NULL);
+    return driver.clGetContextInfo(context, key, size, value, size_ret);
+}
+
+static cl_int release_queue(cl_command_queue queue)
+{
+    commands_poll(NULL);
+    return driver.clReleaseCommandQueue(queue);
+}
+
+static cl_int release_context(cl_context context)
+{
+    commands_poll(NULL);
+    return driver.clReleaseContext(context);
+}
+
+#define AS_PLACE(name, ...) {#name, offsetof(struct opencl_api, name)},
+
+static const struct place {
+    const char *name;
+    size_t offset;
+} core_places[] = {OPENCL_CORE(AS_PLACE)}, extension_places[] = {OPENCL_EXTENSIONS(AS_PLACE)};
+
+static const struct place *find_place(const struct place *places, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(places[i].name, name) == 0)
+            return &places[i];
+    return NULL;
+}
+
+/* A wrapper stands for one driver's function: the first that the program asks for. */
+static void *wrap_extension(const char *name, void *address)
+{
+    if (!name || !address)
+        return address;
+    const struct place *place = find_place(extension_places, LENGTH(extension_places), name);
+    if (place) {
+        void **real = (void **)((char *)&driver + place->offset);
+        books_lock();
+        if (!*real)
+            *real = address;
+        books_unlock();
+        if (*real == address)
+            return *(void *const *)((const char *)&traced + place->offset);
+    }
+    if (strncmp(name, "clEnqueue", strlen("clEnqueue")) == 0 &&
+        !find_place(core_places, LENGTH(core_places), name))
+        channel_warn("untraced-extension",
+                     "the program looked up %s, which is not traced%s; any calls to it are missing",
+                     name, place ? " on a second platform" : "");
+    return address;
+}
+
+static void *get_extension(const char *name)
+{
+    return wrap_extension(name, driver.clGetExtensionFunctionAddress(name));
+}
+
+static void *get_platform_extension(cl_platform_id platform, const char *name)
+{
+    return wrap_extension(name, driver.clGetExtensionFunctionAddressForPlatform(platform, name));
+}
+
+const struct opencl_api disguised = {
+    .clCreateCommandQueue = queue_create,
+    .clCreateCommandQueueWithProperties = create_queue_with_properties,
+    .clCreateCommandQueueWithPropertiesKHR = create_queue_khr,
+    .clGetCommandQueueInfo = get_queue_info,
+    .clReleaseCommandQueue = release_queue,
+    .clGetContextInfo = get_context_info,
+    .clReleaseContext = release_context,
+    .clRetainEvent = event_retain,
+    .clReleaseEvent = event_release,
+    .clGetEventInfo = event_get_info,
+    .clGetEventProfilingInfo = get_profiling_info,
+    .clGetExtensionFunctionAddress = get_extension,
+    .clGetExtensionFunctionAddressForPlatform = get_platform_extension,
+};

@@ -1,0 +1,122 @@
+/*
+ * The two ways in. gpuprof names this library both as a layer and as a preload. A loader that knows
+ * layers starts them when the program looks for platforms, and the preloaded functions then stand
+ * down. Whichever way is used first keeps the job.
+ */
+#include <dlfcn.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "probe/channel/channel.h"
+#include "probe/opencl/api.h"
+
+#include <CL/cl_layer.h>
+
+#define EXPORT __attribute__((visibility("default")))
+
+const char channel_producer[] = "opencl";
+struct opencl_api driver;
+
+static _Atomic enum way { UNDECIDED, AS_LAYER, AS_PRELOAD } way;
+
+static bool decide(enum way wanted)
+{
+    enum way undecided = UNDECIDED;
+    return atomic_compare_exchange_strong(&way, &undecided, wanted);
+}
+
+EXPORT cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
+                             size_t *param_value_size_ret)
+{
+    const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
+    if (param_name != CL_LAYER_API_VERSION || (param_value && param_value_size < sizeof version))
+        return CL_INVALID_VALUE;
+    if (param_value)
+        memcpy(param_value, &version, sizeof version);
+    if (param_value_size_ret)
+        *param_value_size_ret = sizeof version;
+    return CL_SUCCESS;
+}
+
+#define TAKE_FROM_TARGET(name, ...) driver.name = target.name;
+#define PUT_IN_LAYER(name, ...) .name = traced.name,
+
+/* A second loader in the process, or a second mention of this layer, is turned away. */
+EXPORT cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
+                          cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret)
+{
+    static cl_icd_dispatch layer;
+    if (!target_dispatch || !num_entries_ret || !layer_dispatch_ret)
+        return CL_INVALID_VALUE;
+    if (!channel_active() || !decide(AS_LAYER))
+        return CL_INVALID_OPERATION;
+    cl_icd_dispatch target = {0};
+    size_t size = MIN(sizeof target, num_entries * sizeof(void *));
+    memcpy(&target, target_dispatch, size);
+    OPENCL_CORE(TAKE_FROM_TARGET)
+    layer = (cl_icd_dispatch){OPENCL_CORE(PUT_IN_LAYER)};
+    *num_entries_ret = (cl_uint)(size / sizeof(void *));
+    *layer_dispatch_ret = &layer;
+    return CL_SUCCESS;
+}
+
+static struct opencl_api loader;
+static atomic_bool loader_found;
+
+static int note_loader_path(struct dl_phdr_info *object, size_t size, void *path)
+{
+    (void)size;
+    if (!strstr(object->dlpi_name, "/libOpenCL"))
+        return 0;
+    *(const char **)path = object->dlpi_name;
+    return 1;
+}
+
+#define TAKE_FROM_LIBRARY(name, ...) loader.name = dlsym(library, #name);
+
+/* RTLD_NEXT does not see a loader that came in with a plug-in, such as a Python module. */
+static bool find_loader(void)
+{
+    void *library = RTLD_NEXT;
+    if (!dlsym(library, "clGetPlatformIDs")) {
+        const char *path = NULL;
+        dl_iterate_phdr(note_loader_path, &path);
+        library = path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+        if (!library)
+            return false;
+    }
+    OPENCL_CORE(TAKE_FROM_LIBRARY)
+    dlerror(); /* an old loader lacks some, which is no news for the program */
+    loader_found = true;
+    return true;
+}
+
+static void settle_way(void)
+{
+    if (channel_active() && decide(AS_PRELOAD))
+        driver = loader;
+}
+
+static const struct opencl_api *route(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (loader_found || find_loader())
+        pthread_once(&once, settle_way);
+    return way == AS_PRELOAD ? &traced : &loader;
+}
+
+/* What a program gets that found one of these with dlsym() and has no loader that offers it. */
+#define FAILURE(type) _Generic((type)0, cl_int : CL_INVALID_OPERATION, default : NULL)
+
+#define AS_EXPORT(name, type, role, ...)                                                           \
+    EXPORT type preloaded_##name(EACH(AS_DECLARATION, __VA_ARGS__)) __asm__(#name);                \
+    type preloaded_##name(EACH(AS_DECLARATION, __VA_ARGS__))                                       \
+    {                                                                                              \
+        const struct opencl_api *api = route();                                                    \
+        return loader.name ? api->name(EACH(AS_ARGUMENT, __VA_ARGS__)) : FAILURE(type);            \
+    }
+
+OPENCL_CORE(AS_EXPORT)

@@ -1,0 +1,196 @@
+/*
+ * Every OpenCL function that the tracer wraps or calls, one row each:
+ *
+ *     ROW(name, return type, role, (C type, parameter, meaning), ...)
+ *
+ * The wrappers, the exports and the layer's table are all made from it. call.h explains the roles
+ * and meanings. The compiler checks the rows of OPENCL_CORE against the OpenCL headers.
+ */
+#pragma once
+
+// clang-format off
+#define P_QUEUE (cl_command_queue, queue, QUEUE)
+#define P_WAITS (cl_uint, num_events, WAIT_COUNT), (const cl_event *, wait_list, WAIT_LIST)
+#define P_EVENTS P_WAITS, (cl_event *, event, EVENT_OUT)
+#define P_STATUS (cl_int *, errcode_ret, STATUS_OUT)
+#define P_BLOCKING (cl_bool, blocking, BLOCKING)
+#define P_BYTES (size_t, size, BYTES)
+#define P_REGION (const size_t *, region, REGION)
+#define P_SIZE(name) (size_t, name, NUMBER)
+#define P_FLAGS(name) (cl_bitfield, name, HEX)
+#define P_BUFFER(name) (cl_mem, name, HEX)
+#define P_IMAGE(name) (cl_mem, name, IMAGE)
+#define P_ORIGIN(name) (const size_t *, name, TRIPLE)
+#define P_SOURCE(name) (const void *, name, HEX)
+#define P_TARGET(name) (void *, name, HEX)
+#define P_OBJECTS (cl_uint, num_objects, COUNT), (const cl_mem *, mem_objects, HEX_LIST)
+#define P_DEVICES (cl_uint, num_devices, COUNT), (const cl_device_id *, devices, HEX_LIST)
+#define P_NOTIFY (program_callback, notify, HEX), (void *, user_data, HEX)
+#define P_NEW_QUEUE (cl_context, context, HEX), (cl_device_id, device, HEX)
+#define P_QUERY(type) (type, object, HEX), (cl_uint, key, HEX), P_SIZE(size), P_TARGET(value), \
+    (size_t *, size_ret, HEX)
+#define P_PITCHES(one, other) P_SIZE(one##_row_pitch), P_SIZE(one##_slice_pitch), \
+    P_SIZE(other##_row_pitch), P_SIZE(other##_slice_pitch)
+
+/* Reached through the loader. */
+#define OPENCL_CORE(ROW) \
+    ROW(clEnqueueNDRangeKernel, cl_int, KERNEL, P_QUEUE, (cl_kernel, kernel, KERNEL), \
+        (cl_uint, work_dim, COUNT), (const size_t *, global_work_offset, WORK_SIZE), \
+        (const size_t *, global_work_size, WORK_SIZE), \
+        (const size_t *, local_work_size, WORK_SIZE), P_EVENTS) \
+    ROW(clEnqueueTask, cl_int, KERNEL, P_QUEUE, (cl_kernel, kernel, KERNEL), P_EVENTS) \
+    ROW(clEnqueueNativeKernel, cl_int, COMMAND, P_QUEUE, (native_kernel, function, HEX), \
+        P_TARGET(args), P_SIZE(args_size), P_OBJECTS, (const void **, args_mem_loc, HEX), \
+        P_EVENTS) \
+    \
+    ROW(clEnqueueReadBuffer, cl_int, TRANSFER, P_QUEUE, P_BUFFER(buffer), P_BLOCKING, \
+        P_SIZE(offset), P_BYTES, P_TARGET(ptr), P_EVENTS) \
+    ROW(clEnqueueWriteBuffer, cl_int, TRANSFER, P_QUEUE, P_BUFFER(buffer), P_BLOCKING, \
+        P_SIZE(offset), P_BYTES, P_SOURCE(ptr), P_EVENTS) \
+    ROW(clEnqueueCopyBuffer, cl_int, TRANSFER, P_QUEUE, P_BUFFER(src_buffer), \
+        P_BUFFER(dst_buffer), P_SIZE(src_offset), P_SIZE(dst_offset), P_BYTES, P_EVENTS) \
+    ROW(clEnqueueFillBuffer, cl_int, TRANSFER, P_QUEUE, P_BUFFER(buffer), P_SOURCE(pattern), \
+        P_SIZE(pattern_size), P_SIZE(offset), P_BYTES, P_EVENTS) \
+    ROW(clEnqueueReadBufferRect, cl_int, TRANSFER, P_QUEUE, P_BUFFER(buffer), P_BLOCKING, \
+        P_ORIGIN(buffer_origin), P_ORIGIN(host_origin), P_REGION, P_PITCHES(buffer, host), \
+        P_TARGET(ptr), P_EVENTS) \
+    ROW(clEnqueueWriteBufferRect, cl_int, TRANSFER, P_QUEUE, P_BUFFER(buffer), P_BLOCKING, \
+        P_ORIGIN(buffer_origin), P_ORIGIN(host_origin), P_REGION, P_PITCHES(buffer, host), \
+        P_SOURCE(ptr), P_EVENTS) \
+    ROW(clEnqueueCopyBufferRect, cl_int, TRANSFER, P_QUEUE, P_BUFFER(src_buffer), \
+        P_BUFFER(dst_buffer), P_ORIGIN(src_origin), P_ORIGIN(dst_origin), P_REGION, \
+        P_PITCHES(src, dst), P_EVENTS) \
+    \
+    ROW(clEnqueueReadImage, cl_int, TRANSFER, P_QUEUE, P_IMAGE(image), P_BLOCKING, \
+        P_ORIGIN(origin), P_REGION, P_SIZE(row_pitch), P_SIZE(slice_pitch), P_TARGET(ptr), \
+        P_EVENTS) \
+    ROW(clEnqueueWriteImage, cl_int, TRANSFER, P_QUEUE, P_IMAGE(image), P_BLOCKING, \
+        P_ORIGIN(origin), P_REGION, P_SIZE(row_pitch), P_SIZE(slice_pitch), P_SOURCE(ptr), \
+        P_EVENTS) \
+    ROW(clEnqueueFillImage, cl_int, TRANSFER, P_QUEUE, P_IMAGE(image), P_SOURCE(fill_color), \
+        P_ORIGIN(origin), P_REGION, P_EVENTS) \
+    ROW(clEnqueueCopyImage, cl_int, TRANSFER, P_QUEUE, P_IMAGE(src_image), P_IMAGE(dst_image), \
+        P_ORIGIN(src_origin), P_ORIGIN(dst_origin), P_REGION, P_EVENTS) \
+    ROW(clEnqueueCopyImageToBuffer, cl_int, TRANSFER, P_QUEUE, P_IMAGE(src_image), \
+        P_BUFFER(dst_buffer), P_ORIGIN(src_origin), P_REGION, P_SIZE(dst_offset), P_EVENTS) \
+    ROW(clEnqueueCopyBufferToImage, cl_int, TRANSFER, P_QUEUE, P_BUFFER(src_buffer), \
+        P_IMAGE(dst_image), P_SIZE(src_offset), P_ORIGIN(dst_origin), P_REGION, P_EVENTS) \
+    \
+    ROW(clEnqueueMapBuffer, void *, COMMAND, P_QUEUE, P_BUFFER(buffer), P_BLOCKING, \
+        P_FLAGS(map_flags), P_SIZE(offset), P_SIZE(size), P_EVENTS, P_STATUS) \
+    ROW(clEnqueueMapImage, void *, COMMAND, P_QUEUE, P_IMAGE(image), P_BLOCKING, \
+        P_FLAGS(map_flags), P_ORIGIN(origin), P_REGION, (size_t *, row_pitch, SIZE_OUT), \
+        (size_t *, slice_pitch, SIZE_OUT), P_EVENTS, P_STATUS) \
+    ROW(clEnqueueUnmapMemObject, cl_int, COMMAND, P_QUEUE, P_BUFFER(memobj), P_TARGET(ptr), \
+        P_EVENTS) \
+    ROW(clEnqueueMigrateMemObjects, cl_int, COMMAND, P_QUEUE, P_OBJECTS, P_FLAGS(flags), \
+        P_EVENTS) \
+    ROW(clEnqueueAcquireGLObjects, cl_int, COMMAND, P_QUEUE, P_OBJECTS, P_EVENTS) \
+    ROW(clEnqueueReleaseGLObjects, cl_int, COMMAND, P_QUEUE, P_OBJECTS, P_EVENTS) \
+    ROW(clEnqueueAcquireEGLObjectsKHR, cl_int, COMMAND, P_QUEUE, P_OBJECTS, P_EVENTS) \
+    ROW(clEnqueueReleaseEGLObjectsKHR, cl_int, COMMAND, P_QUEUE, P_OBJECTS, P_EVENTS) \
+    \
+    ROW(clEnqueueSVMMemcpy, cl_int, TRANSFER, P_QUEUE, P_BLOCKING, P_TARGET(dst_ptr), \
+        P_SOURCE(src_ptr), P_BYTES, P_EVENTS) \
+    ROW(clEnqueueSVMMemFill, cl_int, TRANSFER, P_QUEUE, P_TARGET(ptr), P_SOURCE(pattern), \
+        P_SIZE(pattern_size), P_BYTES, P_EVENTS) \
+    ROW(clEnqueueSVMMap, cl_int, COMMAND, P_QUEUE, P_BLOCKING, P_FLAGS(map_flags), \
+        P_TARGET(ptr), P_SIZE(size), P_EVENTS) \
+    ROW(clEnqueueSVMUnmap, cl_int, COMMAND, P_QUEUE, P_TARGET(ptr), P_EVENTS) \
+    ROW(clEnqueueSVMFree, cl_int, COMMAND, P_QUEUE, (cl_uint, num_pointers, COUNT), \
+        (void **, pointers, HEX), (svm_callback, free_function, HEX), P_TARGET(user_data), \
+        P_EVENTS) \
+    ROW(clEnqueueSVMMigrateMem, cl_int, COMMAND, P_QUEUE, (cl_uint, num_pointers, COUNT), \
+        (const void **, pointers, HEX_LIST), (const size_t *, sizes, SIZE_LIST), P_FLAGS(flags), \
+        P_EVENTS) \
+    \
+    ROW(clEnqueueMarkerWithWaitList, cl_int, COMMAND, P_QUEUE, P_EVENTS) \
+    ROW(clEnqueueBarrierWithWaitList, cl_int, COMMAND, P_QUEUE, P_EVENTS) \
+    ROW(clEnqueueMarker, cl_int, COMMAND, P_QUEUE, (cl_event *, event, REQUIRED_EVENT_OUT)) \
+    ROW(clEnqueueBarrier, cl_int, HOST, P_QUEUE) \
+    ROW(clEnqueueWaitForEvents, cl_int, HOST, P_QUEUE, P_WAITS) \
+    \
+    ROW(clFlush, cl_int, HOST, P_QUEUE) \
+    ROW(clFinish, cl_int, WAIT, P_QUEUE) \
+    ROW(clWaitForEvents, cl_int, WAIT, P_WAITS) \
+    ROW(clCreateUserEvent, cl_event, NEW_EVENT, (cl_context, context, HEX), P_STATUS) \
+    ROW(clSetUserEventStatus, cl_int, HOST, (cl_event, event, EVENT), (cl_int, status, SIGNED)) \
+    ROW(clCreateCommandQueue, cl_command_queue, NEW_QUEUE, P_NEW_QUEUE, P_FLAGS(properties), \
+        P_STATUS) \
+    ROW(clCreateCommandQueueWithProperties, cl_command_queue, NEW_QUEUE, P_NEW_QUEUE, \
+        (const cl_queue_properties *, properties, PROPERTIES), P_STATUS) \
+    ROW(clBuildProgram, cl_int, HOST, (cl_program, program, HEX), P_DEVICES, \
+        (const char *, options, TEXT), P_NOTIFY) \
+    ROW(clCompileProgram, cl_int, HOST, (cl_program, program, HEX), P_DEVICES, \
+        (const char *, options, TEXT), (cl_uint, num_headers, COUNT), \
+        (const cl_program *, headers, HEX_LIST), (const char **, header_names, HEX), P_NOTIFY) \
+    ROW(clLinkProgram, cl_program, HOST, (cl_context, context, HEX), P_DEVICES, \
+        (const char *, options, TEXT), (cl_uint, num_programs, COUNT), \
+        (const cl_program *, programs, HEX_LIST), P_NOTIFY, P_STATUS) \
+    \
+    ROW(clRetainEvent, cl_int, UNLOGGED, (cl_event, event, HEX)) \
+    ROW(clReleaseEvent, cl_int, UNLOGGED, (cl_event, event, HEX)) \
+    ROW(clReleaseCommandQueue, cl_int, UNLOGGED, P_QUEUE) \
+    ROW(clReleaseContext, cl_int, UNLOGGED, (cl_context, context, HEX)) \
+    ROW(clGetEventInfo, cl_int, UNLOGGED, P_QUERY(cl_event)) \
+    ROW(clGetEventProfilingInfo, cl_int, UNLOGGED, P_QUERY(cl_event)) \
+    ROW(clGetCommandQueueInfo, cl_int, UNLOGGED, P_QUERY(cl_command_queue)) \
+    ROW(clGetContextInfo, cl_int, UNLOGGED, P_QUERY(cl_context)) \
+    ROW(clGetDeviceInfo, cl_int, UNLOGGED, P_QUERY(cl_device_id)) \
+    ROW(clGetKernelInfo, cl_int, UNLOGGED, P_QUERY(cl_kernel)) \
+    ROW(clGetImageInfo, cl_int, UNLOGGED, P_QUERY(cl_mem)) \
+    ROW(clGetExtensionFunctionAddress, void *, UNLOGGED, (const char *, name, TEXT)) \
+    ROW(clGetExtensionFunctionAddressForPlatform, void *, UNLOGGED, \
+        (cl_platform_id, platform, HEX), (const char *, name, TEXT))
+
+#define P_SEMAPHORES (cl_uint, num_semaphores, COUNT), P_LIST(semaphores, HEX_LIST), \
+    P_LIST(payloads, SIZE_LIST)
+#define P_LIST(name, meaning) (const void *, name, meaning)
+
+/* Reached through an address that the program asks the driver for. */
+#define OPENCL_EXTENSIONS(ROW) \
+    ROW(clCreateCommandQueueWithPropertiesKHR, cl_command_queue, NEW_QUEUE, P_NEW_QUEUE, \
+        (const cl_queue_properties *, properties, PROPERTIES), P_STATUS) \
+    ROW(clEnqueueCommandBufferKHR, cl_int, COMMAND, (cl_uint, num_queues, COUNT), \
+        P_LIST(queues, HEX_LIST), P_TARGET(command_buffer), P_EVENTS) \
+    ROW(clEnqueueWaitSemaphoresKHR, cl_int, COMMAND, P_QUEUE, P_SEMAPHORES, P_EVENTS) \
+    ROW(clEnqueueSignalSemaphoresKHR, cl_int, COMMAND, P_QUEUE, P_SEMAPHORES, P_EVENTS) \
+    ROW(clEnqueueAcquireExternalMemObjectsKHR, cl_int, COMMAND, P_QUEUE, P_OBJECTS, P_EVENTS) \
+    ROW(clEnqueueReleaseExternalMemObjectsKHR, cl_int, COMMAND, P_QUEUE, P_OBJECTS, P_EVENTS) \
+    ROW(clEnqueueMigrateMemObjectEXT, cl_int, COMMAND, P_QUEUE, P_OBJECTS, P_FLAGS(flags), \
+        P_EVENTS) \
+    ROW(clEnqueueAcquireVA_APIMediaSurfacesINTEL, cl_int, COMMAND, P_QUEUE, P_OBJECTS, P_EVENTS) \
+    ROW(clEnqueueReleaseVA_APIMediaSurfacesINTEL, cl_int, COMMAND, P_QUEUE, P_OBJECTS, P_EVENTS) \
+    ROW(clEnqueueMemcpyINTEL, cl_int, TRANSFER, P_QUEUE, P_BLOCKING, P_TARGET(dst_ptr), \
+        P_SOURCE(src_ptr), P_BYTES, P_EVENTS) \
+    ROW(clEnqueueMemFillINTEL, cl_int, TRANSFER, P_QUEUE, P_TARGET(ptr), P_SOURCE(pattern), \
+        P_SIZE(pattern_size), P_BYTES, P_EVENTS) \
+    ROW(clEnqueueMemsetINTEL, cl_int, TRANSFER, P_QUEUE, P_TARGET(ptr), (cl_int, value, SIGNED), \
+        P_BYTES, P_EVENTS) \
+    ROW(clEnqueueMigrateMemINTEL, cl_int, COMMAND, P_QUEUE, P_SOURCE(ptr), P_SIZE(size), \
+        P_FLAGS(flags), P_EVENTS) \
+    ROW(clEnqueueMemAdviseINTEL, cl_int, COMMAND, P_QUEUE, P_SOURCE(ptr), P_SIZE(size), \
+        (cl_uint, advice, HEX), P_EVENTS)
+
+/* EACH(F, (a, b, c), (d, e, f)) is F(a, b, c), F(d, e, f). */
+#define EACH(F, ...) EACH_PICK(__VA_ARGS__, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, ) \
+    (F, __VA_ARGS__)
+#define EACH_PICK(a, b, c, d, e, f, g, h, i, j, k, l, m, n, count, ...) EACH_##count
+#define EACH_1(F, first) F first
+#define EACH_2(F, first, ...) F first, EACH_1(F, __VA_ARGS__)
+#define EACH_3(F, first, ...) F first, EACH_2(F, __VA_ARGS__)
+#define EACH_4(F, first, ...) F first, EACH_3(F, __VA_ARGS__)
+#define EACH_5(F, first, ...) F first, EACH_4(F, __VA_ARGS__)
+#define EACH_6(F, first, ...) F first, EACH_5(F, __VA_ARGS__)
+#define EACH_7(F, first, ...) F first, EACH_6(F, __VA_ARGS__)
+#define EACH_8(F, first, ...) F first, EACH_7(F, __VA_ARGS__)
+#define EACH_9(F, first, ...) F first, EACH_8(F, __VA_ARGS__)
+#define EACH_10(F, first, ...) F first, EACH_9(F, __VA_ARGS__)
+#define EACH_11(F, first, ...) F first, EACH_10(F, __VA_ARGS__)
+#define EACH_12(F, first, ...) F first, EACH_11(F, __VA_ARGS__)
+#define EACH_13(F, first, ...) F first, EACH_12(F, __VA_ARGS__)
+#define EACH_14(F, first, ...) F first, EACH_13(F, __VA_ARGS__)
+// clang-format on
+
+#define AS_DECLARATION(type, name, meaning) type name
+#define AS_ARGUMENT(type, name, meaning) name
