@@ -7,8 +7,10 @@ static const struct counter_kind {
     uint32_t vendor_id;
     bool (*known)(const struct device *device, struct error *why_not);
     bool (*read_facts)(struct device *device, struct error *error);
+    struct source *(*open)(const struct counter_request *request, struct recording_header *header,
+                           struct warnings *warnings, struct error *error);
 } kinds[] = {
-    {PCI_VENDOR_INTEL, oa_known, oa_read_facts},
+    {PCI_VENDOR_INTEL, oa_known, oa_read_facts, oa_open},
 };
 
 static const struct counter_kind *kind_for(const struct device *device, struct error *error)
@@ -30,4 +32,13 @@ bool counters_read_facts(struct device *device, struct error *error)
 {
     const struct counter_kind *kind = kind_for(device, error);
     return kind && kind->read_facts(device, error);
+}
+
+struct source *counters_open(const struct counter_request *request, struct recording_header *header,
+                             struct warnings *warnings, struct error *error)
+{
+    const struct counter_kind *kind = kind_for(request->device, error);
+    if (!kind || !kind->known(request->device, error))
+        return NULL;
+    return kind->open(request, header, warnings, error);
 }

@@ -9,3 +9,22 @@ bool counters_known(const struct device *device, struct error *why_not);
 
 /* Fills in the clocks and topology of `device->gpu`. Opens no stream and needs no privilege. */
 bool counters_read_facts(struct device *device, struct error *error);
+
+/* What a counter source has written so far. Any thread may read it. */
+struct counter_tally {
+    _Atomic uint64_t reports, lost_reports, lost_buffers;
+};
+
+struct counter_request {
+    const struct device *device;
+    const char *catalogue, *set; /* as catalogue_load() takes them */
+    int64_t period_ns;           /* 0: the default */
+    struct counter_tally *tally;
+};
+
+/*
+ * Takes hold of the counters, at the nearest period that the hardware has and that cannot hide a
+ * wrap. On success it describes the GPU and the stream in `header`, whose set the source owns.
+ */
+struct source *counters_open(const struct counter_request *request, struct recording_header *header,
+                             struct warnings *warnings, struct error *error);

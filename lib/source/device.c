@@ -12,6 +12,7 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "source/counters.h"
+#include "source/monitor/files.h"
 
 /* Each merit outweighs all those after it. */
 static unsigned int rank(const struct device *device)
@@ -93,9 +94,7 @@ bool device_check_driver(const struct device *device, struct error *error)
         return fail_measure(error, "%s; install its vendor's driver", error->message);
     const char *module =
         gpu->platform && gpu->platform->generation < GENERATION_XE2 ? "i915" : "xe";
-    char module_folder[DEVICE_PATH_SIZE];
-    snprintf(module_folder, sizeof module_folder, "/sys/module/%s", module);
-    if (access(module_folder, F_OK) != 0)
+    if (access(path_of("/sys/module/%s", module).text, F_OK) != 0)
         return fail_measure(error, "%s; load it with: sudo modprobe %s", error->message, module);
     return fail_measure(error, "%s, although %s is loaded; see why with: sudo dmesg | grep %s",
                         error->message, module, module);

@@ -1,13 +1,12 @@
 /* libdrm knows the GPUs that have nodes. libpciaccess adds names, and the GPUs that have none. */
-#include <dirent.h>
 #include <pciaccess.h>
 #include <stdio.h>
 #include <unistd.h>
 #include <xf86drm.h>
 
 #include "base/text.h"
-#include "source/attribute.h"
 #include "source/device.h"
+#include "source/link.h"
 
 enum { DRM_DEVICES_MAX = 256, PCI_CLASS_DISPLAY = 0x030000, PCI_BASE_CLASS_MASK = 0xff0000 };
 
@@ -105,33 +104,25 @@ static bool add_drm_devices(device_list *devices)
 /* A container often gets the render node alone, while the card's folder is still in sysfs. */
 static void find_card_folder(struct device *device, const char *folder)
 {
-    char path[2 * DEVICE_PATH_SIZE];
-    snprintf(path, sizeof path, "%s/drm", folder);
-    DIR *nodes = opendir(path);
-    if (!nodes)
-        return;
-    for (const struct dirent *entry; (entry = readdir(nodes));)
-        if (strncmp(entry->d_name, "card", strlen("card")) == 0)
-            snprintf(device->card_sysfs, sizeof device->card_sysfs, "/sys/class/drm/%.32s",
-                     entry->d_name);
-    closedir(nodes);
+    glob_t cards = files_matching(path_of("%s/drm/card*", folder).text);
+    if (cards.gl_pathc)
+        TEXT_SET(device->card_sysfs,
+                 path_of("/sys/class/drm/%s", basename(cards.gl_pathv[0])).text);
+    globfree(&cards);
 }
 
 static void read_sysfs(struct device *device)
 {
-    char folder[DEVICE_PATH_SIZE], physical_function[sizeof device->gpu.address];
-    if (*device->gpu.address) {
-        snprintf(folder, sizeof folder, "/sys/bus/pci/devices/%s", device->gpu.address);
-    } else {
+    struct gpu *gpu = &device->gpu;
+    struct path folder = path_of("/sys/bus/pci/devices/%s", gpu->address);
+    if (!*gpu->address) {
         /* Not on PCI: its address is its name on its own bus. */
-        snprintf(folder, sizeof folder, "/sys/class/drm/%.32s", basename(device->render_node));
-        attribute_link_name(folder, "device", device->gpu.address, sizeof device->gpu.address);
-        text_append(folder, sizeof folder, "/device");
+        folder = path_of("/sys/class/drm/%s/device", basename(device->render_node));
+        TEXT_SET(gpu->address, link_name(folder.text).text);
     }
-    attribute_link_name(folder, "driver", device->gpu.driver, sizeof device->gpu.driver);
-    attribute_link_name(folder, "physfn", physical_function, sizeof physical_function);
-    device->is_virtual_function = *physical_function;
-    find_card_folder(device, folder);
+    TEXT_SET(gpu->driver, link_name(path_of("%s/driver", folder.text).text).text);
+    device->is_virtual_function = access(path_of("%s/physfn", folder.text).text, F_OK) == 0;
+    find_card_folder(device, folder.text);
 }
 
 static void ask_driver(struct device *device)

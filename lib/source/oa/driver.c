@@ -4,7 +4,7 @@
 #include <unistd.h>
 #include <xf86drm.h>
 
-#include "source/attribute.h"
+#include "source/monitor/files.h"
 #include "source/oa/oa_source.h"
 
 enum { HZ_PER_MHZ = 1000000 };
@@ -31,9 +31,10 @@ int oa_ioctl(int fd, unsigned long request, void *argument)
 
 uint64_t oa_read_frequency_hz(const struct device *device, const char *megahertz_file)
 {
-    uint64_t megahertz;
-    bool known = attribute_number(device->card_sysfs, megahertz_file, &megahertz);
-    return known ? megahertz * HZ_PER_MHZ : 0;
+    int64_t megahertz;
+    bool known =
+        file_read_number(path_of("%s/%s", device->card_sysfs, megahertz_file).text, &megahertz);
+    return known ? (uint64_t)megahertz * HZ_PER_MHZ : 0;
 }
 
 bool oa_known(const struct device *device, struct error *why_not)

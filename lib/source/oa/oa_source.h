@@ -5,3 +5,5 @@
 
 bool oa_known(const struct device *device, struct error *why_not);
 bool oa_read_facts(struct device *device, struct error *error);
+struct source *oa_open(const struct counter_request *request, struct recording_header *header,
+                       struct warnings *warnings, struct error *error);

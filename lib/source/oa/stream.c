@@ -1,0 +1,108 @@
+#include "source/oa/stream.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "base/unit.h"
+#include "metrics/evaluator.h"
+#include "source/monitor/files.h"
+#include "source/oa/period.h"
+#include "source/oa/refusal.h"
+
+static bool find_unit(struct oa_stream *stream, struct device *device, struct error *error)
+{
+    struct gpu *gpu = &device->gpu;
+    if (!stream->layout)
+        return fail_input(error, "%s has no media counters; choose a set that is not for media",
+                          gpu->platform->title);
+    if (device->is_virtual_function)
+        return fail_measure(error,
+                            "%s is an SR-IOV virtual function, which has no counters; measure on "
+                            "the physical function",
+                            gpu->address);
+    stream->node = device_open(device, error);
+    if (stream->node < 0 || !stream->driver->read_facts(stream->node, device, error) ||
+        !stream->driver->find_unit(stream, gpu, error))
+        return false;
+    return (gpu->report_clock_hz && gpu->engine_clock_hz) ||
+           fail_measure(error, "%s does not tell the timestamp frequency of %s; use a newer kernel",
+                        stream->driver->name, gpu->name);
+}
+
+/* A mistake in an equation is better found now than when the recording is read. */
+static bool check_equations(const struct oa_stream *stream, const struct gpu *gpu,
+                            const struct metric_set *set, struct error *error)
+{
+    struct evaluator *evaluator = evaluator_new(set, gpu, stream->layout, error);
+    if (!evaluator)
+        return false;
+    evaluator_free(evaluator);
+    return true;
+}
+
+static void choose_period(struct oa_stream *stream, const struct gpu *gpu, int64_t wanted_ns,
+                          struct warnings *warnings)
+{
+    unsigned int nearest = oa_nearest_exponent(gpu, wanted_ns);
+    stream->exponent = MIN(nearest, oa_safe_exponent(gpu, stream->layout));
+    stream->period_ns = oa_period_ns(gpu, stream->exponent);
+    if (stream->exponent < nearest)
+        warnings_add(warnings, "period-shortened",
+                     "the period is %s, not %s: that is the longest that is safe on this GPU; for "
+                     "longer windows use --interval in the report",
+                     quantity_duration(stream->period_ns).text, quantity_duration(wanted_ns).text);
+}
+
+/*
+ * Configs outlive processes, and one with this uuid has these registers, so it is used again.
+ * It is never removed, since another process may be about to open a stream with it.
+ */
+static int obtain_config(struct oa_stream *stream, const struct device *device,
+                         const struct register_config *config)
+{
+    int64_t id = stream->driver->add_config(stream->node, config);
+    if (id == -EADDRINUSE &&
+        !file_read_number(path_of("%s/metrics/%s/id", device->card_sysfs, config->uuid).text, &id))
+        return -errno;
+    if (id < 0)
+        return (int)id;
+    stream->config_id = (uint64_t)id;
+    return 0;
+}
+
+bool oa_stream_open(struct oa_stream *stream, struct device *device, const struct metric_set *set,
+                    int64_t period_ns, struct warnings *warnings, struct error *error)
+{
+    const struct gpu *gpu = &device->gpu;
+    *stream = (struct oa_stream){
+        .driver = oa_driver_of(device, error),
+        .node = -1,
+        .fd = -1,
+        .unit = set->unit,
+        .layout = oa_layout_for(gpu->platform, set->unit),
+    };
+    struct register_config config = {0};
+    if (!stream->driver || !find_unit(stream, device, error) ||
+        !check_equations(stream, gpu, set, error) ||
+        !register_config_build(&config, set, gpu, error))
+        return false;
+    choose_period(stream, gpu, period_ns, warnings);
+    int result = obtain_config(stream, device, &config);
+    register_config_free(&config);
+    if (result == 0)
+        result = stream->driver->open(stream);
+    if (result < 0) {
+        oa_explain_refusal(stream, gpu, set, -result, error);
+        return false;
+    }
+    stream->fd = result;
+    return true;
+}
+
+void oa_stream_close(struct oa_stream *stream)
+{
+    if (stream->fd >= 0)
+        close(stream->fd);
+    if (stream->node >= 0)
+        close(stream->node);
+}

@@ -1,0 +1,239 @@
+#include "gpuprof/capture/capture.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "gpuprof/capture/queue.h"
+
+enum { DEFAULT_BUFFER_SIZE = 64 << 20 };
+
+struct capture {
+    const struct capture_options *options;
+    char *const *command;
+    struct sources sources;
+    struct queue queue;
+    _Atomic int64_t stop_ns;
+    int wake_fd; /* tells the thread that `stop_ns` has changed */
+    pthread_t thread;
+    bool has_thread, ended;
+
+    /* The thread's own, until it closes the queue. */
+    struct pollfd *watched; /* one for each source, then `wake_fd` */
+    struct error failure;   /* the first; ERROR_NONE while there is none */
+    const struct source *failed_source;
+};
+
+static void wait_for_sources(struct capture *capture)
+{
+    size_t count = capture->sources.list.count;
+    int64_t wake_ns = capture->stop_ns;
+    for (size_t i = 0; i < count; i++) {
+        const struct source *source = capture->sources.list.items[i];
+        capture->watched[i] = (struct pollfd){.fd = source->fd, .events = POLLIN};
+        wake_ns = MIN(wake_ns, source->due_ns);
+    }
+    capture->watched[count] = (struct pollfd){.fd = capture->wake_fd, .events = POLLIN};
+    int64_t wait_ns = wake_ns - clock_now_ns();
+    struct timespec timeout = timespec_from_ns(MAX(wait_ns, 0));
+    ppoll(capture->watched, count + 1, &timeout, NULL);
+    if (capture->watched[count].revents)
+        eventfd_read(capture->wake_fd, &(eventfd_t){0});
+}
+
+static void drain_until_stopped(struct capture *capture)
+{
+    while (clock_now_ns() < capture->stop_ns) {
+        wait_for_sources(capture);
+        for (size_t i = 0; i < capture->sources.list.count; i++) {
+            struct source *source = capture->sources.list.items[i];
+            bool is_ready = capture->watched[i].revents || source->due_ns <= clock_now_ns();
+            struct error error;
+            if (is_ready && !source->ops->drain(source, &capture->queue.sink, &error)) {
+                capture->failure = error;
+                capture->failed_source = source;
+                return;
+            }
+        }
+    }
+}
+
+/* A recording that a failure cut short says why, and has no end mark. */
+static void write_ending(struct capture *capture)
+{
+    struct record_sink *sink = &capture->queue.sink;
+    struct error error;
+    ARRAY_FOREACH (source, &capture->sources.list)
+        if (*source != capture->failed_source && !(*source)->ops->finish(*source, sink, &error) &&
+            !capture->failure.kind)
+            capture->failure = error;
+    if (!capture->failure.kind) {
+        record_write_end(sink, clock_now_ns(), &capture->failure);
+        return;
+    }
+    struct warning warning = {.code = "capture-failed"};
+    TEXT_SET(warning.message, capture->failure.message);
+    record_write_warning(sink, &warning, &error);
+}
+
+static void *capture_thread(void *argument)
+{
+    struct capture *capture = argument;
+    drain_until_stopped(capture);
+    write_ending(capture);
+    queue_close(&capture->queue);
+    return NULL;
+}
+
+static bool set_up(struct capture *capture, struct error *error)
+{
+    char *line = capture->sources.header.command;
+    const size_t size = sizeof capture->sources.header.command;
+    for (char *const *word = capture->command; word && *word; word++)
+        text_append(line, size, "%s%s", *line ? " " : "", *word);
+    text_clean(line, size, line, SIZE_MAX);
+
+    if (!queue_init(&capture->queue, error) ||
+        !sources_open(&capture->sources, &capture->options->sources, error))
+        return false;
+    capture->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    capture->watched = calloc(capture->sources.list.count + 1, sizeof *capture->watched);
+    return (capture->wake_fd >= 0 && capture->watched) ||
+           fail_measure(error, "cannot set up the capture: %s", strerror(errno));
+}
+
+struct capture *capture_open(const struct capture_options *options, char *const *command,
+                             struct error *error)
+{
+    struct capture *capture = calloc(1, sizeof *capture);
+    if (!capture) {
+        (void)fail_no_memory(error);
+        return NULL;
+    }
+    capture->options = options;
+    capture->command = command && *command ? command : NULL;
+    capture->stop_ns = NEVER_DUE;
+    capture->wake_fd = -1;
+    if (set_up(capture, error))
+        return capture;
+    capture_close(capture);
+    return NULL;
+}
+
+/* Signals are for the caller's thread to take. */
+static bool start_thread(struct capture *capture, struct error *error)
+{
+    sigset_t all, previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    int failure = pthread_create(&capture->thread, NULL, capture_thread, capture);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    capture->has_thread = !failure;
+    return !failure || fail_measure(error, "cannot start a thread: %s", strerror(failure));
+}
+
+bool capture_start(struct capture *capture, struct error *error)
+{
+    struct sources *sources = &capture->sources;
+    struct record_sink *sink = &capture->queue.sink;
+    sources->header.wall_offset_ns = clock_read_ns(CLOCK_REALTIME) - clock_now_ns();
+    if (!record_write_header(sink, &sources->header, error))
+        return false;
+    for (size_t i = 0; i < sources->warnings.count; i++)
+        if (!record_write_warning(sink, &sources->warnings.items[i], error))
+            return false;
+    ARRAY_FOREACH (source, &sources->list)
+        if (!(*source)->ops->start(*source, sink, error))
+            return false;
+
+    /* Only now: until there is a second thread, nothing could make room in a full queue. */
+    const struct capture_options *options = capture->options;
+    queue_set_limit(&capture->queue,
+                    options->buffer_size ? options->buffer_size : DEFAULT_BUFFER_SIZE);
+    int64_t stop_ns;
+    if (options->duration_ns &&
+        !__builtin_add_overflow(clock_now_ns(), options->duration_ns, &stop_ns))
+        capture_stop_at(capture, stop_ns);
+    return start_thread(capture, error);
+}
+
+bool capture_pump(struct capture *capture, struct record_sink *sink, struct error *error)
+{
+    if (!queue_take(&capture->queue, sink, &capture->ended, error))
+        return false;
+    if (!capture->ended || !capture->failure.kind)
+        return true;
+    *error = capture->failure;
+    return false;
+}
+
+void capture_stop_at(struct capture *capture, int64_t time_ns)
+{
+    if (time_ns >= capture->stop_ns)
+        return;
+    capture->stop_ns = time_ns;
+    eventfd_write(capture->wake_fd, 1);
+}
+
+bool capture_finish(struct capture *capture, struct record_sink *sink, struct error *error)
+{
+    capture_stop_at(capture, 0);
+    while (capture_pump(capture, sink, error)) {
+        if (capture->ended)
+            return true;
+        poll(&(struct pollfd){.fd = capture_fd(capture), .events = POLLIN}, 1, -1);
+    }
+    return false;
+}
+
+void capture_close(struct capture *capture)
+{
+    if (!capture)
+        return;
+    if (capture->has_thread) {
+        queue_abandon(&capture->queue);
+        capture_stop_at(capture, 0);
+        pthread_join(capture->thread, NULL);
+    }
+    sources_close(&capture->sources);
+    queue_free(&capture->queue);
+    if (capture->wake_fd >= 0)
+        close(capture->wake_fd);
+    free(capture->watched);
+    free(capture);
+}
+
+const struct recording_header *capture_header(const struct capture *capture)
+{
+    return &capture->sources.header;
+}
+
+const struct warnings *capture_warnings(const struct capture *capture)
+{
+    return &capture->sources.warnings;
+}
+
+const struct counter_tally *capture_tally(const struct capture *capture)
+{
+    return &capture->sources.tally;
+}
+
+int capture_fd(const struct capture *capture)
+{
+    return capture->queue.ready_fd;
+}
+
+bool capture_ended(const struct capture *capture)
+{
+    return capture->ended;
+}
+
+struct launch capture_launch(const struct capture *capture)
+{
+    return (struct launch){capture->command, &capture->sources.environment,
+                           capture->options->keep_root};
+}

@@ -1,0 +1,65 @@
+/*
+ * One capture of one GPU: what record, stat and top share. A thread of its own drains the sources
+ * into a bounded queue, and the caller's thread hands that on to a sink as a whole recording, from
+ * its header to its end mark. Any number of captures may follow one another.
+ *
+ *     capture = capture_open(&options, command, &error);
+ *     command_warn_all(capture_warnings(capture));
+ *     capture_start(capture, &error);
+ *
+ * then either capture_run() from run.h, which does all the rest, or a loop of one's own:
+ *
+ *     poll capture_fd() and capture_pump(), until done or capture_ended();
+ *     capture_finish();
+ *
+ * and in the end, or at any point before it, capture_close(). Nothing here touches signals.
+ */
+#pragma once
+
+#include "gpuprof/capture/capture_options.h"
+#include "gpuprof/capture/child.h"
+#include "source/counters.h"
+
+struct capture;
+
+/*
+ * Chooses the GPU and takes hold of its sources. `command` ends with NULL, and is NULL or empty
+ * when none will run. Borrows both arguments.
+ */
+struct capture *capture_open(const struct capture_options *options, char *const *command,
+                             struct error *error);
+
+/* The GPU, the set and the periods. Its `set` is NULL when the counters are not read. */
+const struct recording_header *capture_header(const struct capture *capture);
+
+/* What could not be opened, for the user to see at once. The recording holds them too. */
+const struct warnings *capture_warnings(const struct capture *capture);
+
+const struct counter_tally *capture_tally(const struct capture *capture);
+
+/* Returns once the first report has arrived. The options' duration counts from then. */
+bool capture_start(struct capture *capture, struct error *error);
+
+/* Readable when capture_pump() has something to do. */
+int capture_fd(const struct capture *capture);
+
+/*
+ * Gives `sink` what is queued, as whole records, without waiting for more. Fails when the sink
+ * does, or, after the last record, when a source did; that recording has no end mark.
+ */
+bool capture_pump(struct capture *capture, struct record_sink *sink, struct error *error);
+
+/* Whether the last record has been pumped. */
+bool capture_ended(const struct capture *capture);
+
+/* Has the sources finish at that time, unless they were to finish sooner. Does not wait. */
+void capture_stop_at(struct capture *capture, int64_t time_ns);
+
+/* Stops now, and pumps up to the end mark. */
+bool capture_finish(struct capture *capture, struct record_sink *sink, struct error *error);
+
+/* Drops what was not pumped and frees the GPU's counters for the next capture. Takes NULL. */
+void capture_close(struct capture *capture);
+
+/* The command as capture_run() starts it, with the environment that the sources want. */
+struct launch capture_launch(const struct capture *capture);

@@ -1,0 +1,24 @@
+#include "gpuprof/capture/capture_options.h"
+
+#define FIELD(name) offsetof(struct capture_options, name)
+
+bool option_memory_size(const char *text, void *field, struct error *error)
+{
+    return option_size(text, field, error) &&
+           (*(uint64_t *)field >= 64 << 10 ||
+            fail_input(error, "'%s' is too small; give 64K or more, such as 64M", text));
+}
+
+const struct option_spec queue_option_specs[] = {
+    {"buffer", 0, "SIZE", "hold up to SIZE in memory while the output is stalled (default: 64M)",
+     option_memory_size, FIELD(buffer_size)},
+    {0},
+};
+
+const struct option_spec run_option_specs[] = {
+    {"duration", 't', "DURATION", "stop after DURATION, and end the command if it still runs",
+     option_duration, FIELD(duration_ns)},
+    {"keep-root", 0, NULL, "under sudo, run the command as root and leave the recording root's",
+     option_flag, FIELD(keep_root)},
+    {0},
+};

@@ -1,0 +1,29 @@
+/* What to capture, and the options that say so. */
+#pragma once
+
+#include "gpuprof/capture/sources.h"
+
+/* Zeroed, it asks for the defaults. */
+struct capture_options {
+    struct source_options sources;
+    uint64_t buffer_size; /* of the queue */
+    int64_t duration_ns;  /* 0: no limit */
+    bool keep_root;
+};
+
+/* Parses a uint64_t size that is large enough to hold some records. */
+bool option_memory_size(const char *text, void *field, struct error *error);
+
+/* --buffer */
+extern const struct option_spec queue_option_specs[];
+
+/* --duration and --keep-root */
+extern const struct option_spec run_option_specs[];
+
+/* Entries for a list of option groups: those of any capture, and those of one that runs a command.
+ */
+// clang-format off
+#define CAPTURE_OPTION_GROUPS(options) \
+    SOURCE_OPTION_GROUPS(&(options)->sources), {queue_option_specs, options}
+#define RUN_OPTION_GROUPS(options) {run_option_specs, options}
+// clang-format on

@@ -1,0 +1,198 @@
+#include "gpuprof/capture/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <grp.h>
+#include <limits.h>
+#include <pwd.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "gpuprof/capture/invoker.h"
+#include "gpuprof/capture/signals.h"
+#include "source/monitor/files.h"
+
+enum { STATUS_SIGNALLED = 128, USER_SETTING_COUNT = 3 };
+
+/* Worked out before the fork, after which a threaded program may not allocate. */
+struct preparation {
+    ARRAY(char *) environment; /* borrows its strings, and ends with NULL */
+    bool leaves_root;
+    struct invoker user;
+    ARRAY(gid_t) groups;
+    char user_settings[USER_SETTING_COUNT][PATH_MAX];
+};
+
+/* What the child sends back if it does not get as far as the program. */
+struct launch_failure {
+    bool in_leaving_root;
+    int error_number;
+};
+
+static bool put_setting(struct preparation *prepared, char *setting)
+{
+    size_t name_length = strcspn(setting, "=") + 1;
+    ARRAY_FOREACH (present, &prepared->environment) {
+        if (strncmp(*present, setting, name_length) == 0) {
+            *present = setting;
+            return true;
+        }
+    }
+    return array_extend(&prepared->environment, &setting, 1);
+}
+
+/* Undoes what sudo did to the groups and the environment. */
+static bool prepare_user(struct preparation *prepared)
+{
+    const struct passwd *account = getpwuid(prepared->user.uid);
+    if (!account)
+        return true;
+    int count = NGROUPS_MAX;
+    if (!array_reserve(&prepared->groups, NGROUPS_MAX))
+        return false;
+    count = getgrouplist(account->pw_name, prepared->user.gid, prepared->groups.items, &count);
+    prepared->groups.count = (size_t)MAX(count, 0);
+    const char *const settings[USER_SETTING_COUNT][2] = {
+        {"HOME", account->pw_dir}, {"USER", account->pw_name}, {"LOGNAME", account->pw_name}};
+    for (size_t i = 0; i < USER_SETTING_COUNT; i++) {
+        snprintf(prepared->user_settings[i], PATH_MAX, "%s=%s", settings[i][0], settings[i][1]);
+        if (!put_setting(prepared, prepared->user_settings[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool prepare(struct preparation *prepared, const struct launch *launch)
+{
+    for (char **setting = environ; *setting; setting++)
+        if (!array_extend(&prepared->environment, setting, 1))
+            return false;
+    prepared->leaves_root = !launch->keep_root && invoker_find(&prepared->user);
+    if (prepared->leaves_root && !prepare_user(prepared))
+        return false;
+    ARRAY_FOREACH (setting, launch->environment)
+        if (!put_setting(prepared, *setting))
+            return false;
+    return array_append(&prepared->environment) != NULL;
+}
+
+static _Noreturn void become_command(const struct launch *launch,
+                                     const struct preparation *prepared, int failure_fd)
+{
+    struct launch_failure failure = {
+        .in_leaving_root = prepared->leaves_root &&
+                           (setgroups(prepared->groups.count, prepared->groups.items) != 0 ||
+                            setgid(prepared->user.gid) != 0 || setuid(prepared->user.uid) != 0),
+    };
+    if (!failure.in_leaving_root) {
+        /* Capabilities from setcap end with the exec by themselves. */
+        prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0);
+        /* In case gpuprof is killed outright. A change of user would clear this. */
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+        signals_restore();
+        execvpe(launch->words[0], launch->words, prepared->environment.items);
+    }
+    failure.error_number = errno;
+    _exit(write(failure_fd, &failure, sizeof failure) < 0 ? EXIT_FAILURE : EXIT_SUCCESS);
+}
+
+static bool explain_failure(struct launch_failure failure, const char *program, struct error *error)
+{
+    const char *reason = strerror(failure.error_number);
+    if (failure.in_leaving_root)
+        return fail_measure(error,
+                            "cannot run '%s' as the user who ran sudo: %s; give --keep-root to run "
+                            "it as root",
+                            program, reason);
+    if (failure.error_number == ENOENT && !strchr(program, '/'))
+        return fail_input(error, "cannot run '%s': it is not in PATH; give its full path", program);
+    return fail_input(error, "cannot run '%s': %s", program, reason);
+}
+
+static bool spawn(struct child *child, const struct launch *launch,
+                  const struct preparation *prepared, struct error *error)
+{
+    int failures[2];
+    if (pipe2(failures, O_CLOEXEC) != 0)
+        return fail_measure(error, "cannot start a process: %s", strerror(errno));
+    /* So that none of our handlers runs in the child. */
+    sigset_t all, previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    pid_t pid = fork();
+    if (pid == 0)
+        become_command(launch, prepared, failures[1]);
+    int fork_errno = errno;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    close(failures[1]);
+    struct launch_failure failure;
+    bool failed = read(failures[0], &failure, sizeof failure) == sizeof failure;
+    close(failures[0]);
+    if (pid < 0)
+        return fail_measure(error, "cannot start a process: %s", strerror(fork_errno));
+    if (failed) {
+        waitpid(pid, NULL, 0);
+        return explain_failure(failure, launch->words[0], error);
+    }
+    child->pid = pid;
+    return true;
+}
+
+bool child_start(struct child *child, const struct launch *launch, struct error *error)
+{
+    struct preparation prepared = {0};
+    bool started =
+        prepare(&prepared, launch) ? spawn(child, launch, &prepared, error) : fail_no_memory(error);
+    array_free(&prepared.environment);
+    array_free(&prepared.groups);
+    return started;
+}
+
+bool child_running(struct child *child)
+{
+    int status;
+    if (child->pid && waitpid(child->pid, &status, WNOHANG) == child->pid) {
+        child->status =
+            WIFSIGNALED(status) ? STATUS_SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
+        child->pid = 0;
+    }
+    return child->pid != 0;
+}
+
+typedef ARRAY(pid_t) pid_list;
+
+/* Each thread lists the children that it started. */
+static void add_children(pid_list *family, pid_t parent)
+{
+    glob_t lists = files_matching(path_of("/proc/%d/task/*/children", parent).text);
+    for (size_t i = 0; i < lists.gl_pathc; i++) {
+        FILE *list = fopen(lists.gl_pathv[i], "re");
+        if (!list)
+            continue;
+        for (char text[16]; fscanf(list, "%15s", text) == 1;) {
+            pid_t pid = (pid_t)strtol(text, NULL, 10);
+            if (pid > 0 && !array_extend(family, &pid, 1))
+                break;
+        }
+        fclose(list);
+    }
+    globfree(&lists);
+}
+
+void child_signal(const struct child *child, int signal_number)
+{
+    if (!child->pid)
+        return;
+    /* Listed first: once a parent has ended, its children can no longer be found. */
+    pid_list descendants = {0};
+    add_children(&descendants, child->pid);
+    for (size_t i = 0; i < descendants.count; i++)
+        add_children(&descendants, descendants.items[i]);
+    kill(child->pid, signal_number);
+    ARRAY_FOREACH (pid, &descendants)
+        kill(*pid, signal_number);
+    array_free(&descendants);
+}

@@ -1,0 +1,35 @@
+/* The profiled command as a process. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/array.h"
+#include "base/error.h"
+
+/* "NAME=value", each allocated. */
+typedef ARRAY(char *) environment_list;
+
+struct launch {
+    char *const *words;                  /* ends with NULL; NULL: there is no command */
+    const environment_list *environment; /* replaces or adds to our own */
+    bool keep_root;
+};
+
+/* A zeroed child is not running. */
+struct child {
+    pid_t pid;
+    int status; /* once it has ended, as a shell gives it: 128 + N after signal N */
+};
+
+/*
+ * Returns once the program is loaded. It starts as if gpuprof were not there: under sudo as the
+ * invoking user, and with none of our descriptors, signal handling or capabilities.
+ * Needs signals_catch().
+ */
+bool child_start(struct child *child, const struct launch *launch, struct error *error);
+
+/* Collects its status if it has ended. Does not wait. */
+bool child_running(struct child *child);
+
+/* Signals its descendants too, so that a shell script leaves none behind. */
+void child_signal(const struct child *child, int signal_number);

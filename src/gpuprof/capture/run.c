@@ -1,0 +1,90 @@
+#include "gpuprof/capture/run.h"
+
+#include <poll.h>
+#include <signal.h>
+
+#include "base/clock.h"
+#include "gpuprof/capture/signals.h"
+
+/* How long a command that was told to end is still measured, and when it is killed. */
+#define MEASURED_GRACE_NS NS_PER_S
+#define KILL_GRACE_NS (5 * NS_PER_S)
+
+enum { TICK_MS = 250 };
+
+struct supervised {
+    struct capture *capture;
+    struct child child;
+    int64_t kill_ns; /* NEVER_DUE until the command has been told to end */
+    bool interrupted;
+};
+
+/* Waits for a signal, `fd` or the next tick. Returns whether a snapshot was asked for. */
+static bool wait_for_event(struct supervised *run, int fd)
+{
+    struct pollfd watched[] = {{.fd = signals_fd(), .events = POLLIN},
+                               {.fd = fd, .events = POLLIN}};
+    if (poll(watched, LENGTH(watched), TICK_MS) >= 0 && !watched[0].revents)
+        return false;
+    struct signal_events events = signals_take();
+    if (events.stop) {
+        int64_t now_ns = clock_now_ns();
+        if (!events.from_terminal)
+            child_signal(&run->child, events.stop);
+        bool is_patient = run->child.pid && !run->interrupted;
+        capture_stop_at(run->capture, is_patient ? now_ns + MEASURED_GRACE_NS : now_ns);
+        run->kill_ns = MIN(run->kill_ns, is_patient ? now_ns + KILL_GRACE_NS : now_ns);
+        run->interrupted = true;
+    }
+    if (run->child.pid && !child_running(&run->child))
+        capture_stop_at(run->capture, 0);
+    return events.snapshot;
+}
+
+static bool pump_to_end(struct supervised *run, struct record_sink *sink,
+                        struct run_observer *observer, struct error *error)
+{
+    while (!capture_ended(run->capture)) {
+        bool snapshot = wait_for_event(run, capture_fd(run->capture));
+        bool pumped = capture_pump(run->capture, sink, error);
+        struct error later_error;
+        if (observer && !observer->tick(observer, snapshot, pumped ? error : &later_error))
+            return false;
+        if (!pumped)
+            return false;
+    }
+    return true;
+}
+
+static void wait_for_command(struct supervised *run)
+{
+    while (child_running(&run->child)) {
+        if (clock_now_ns() >= run->kill_ns) {
+            command_note("the command did not end when told to, so it is killed");
+            child_signal(&run->child, SIGKILL);
+            run->kill_ns = NEVER_DUE;
+        }
+        wait_for_event(run, -1);
+    }
+}
+
+bool capture_run(struct capture *capture, struct record_sink *sink, struct run_observer *observer,
+                 struct run_outcome *outcome, struct error *error)
+{
+    struct supervised run = {.capture = capture, .kill_ns = NEVER_DUE};
+    struct launch launch = capture_launch(capture);
+    *outcome = (struct run_outcome){0};
+    if (!signals_catch(error) || (launch.words && !child_start(&run.child, &launch, error)))
+        return false;
+    bool captured = pump_to_end(&run, sink, observer, error);
+
+    bool spared = captured && observer && observer->spares_command;
+    bool cut_short = child_running(&run.child) && !run.interrupted && !spared;
+    if (cut_short) {
+        child_signal(&run.child, SIGTERM);
+        run.kill_ns = clock_now_ns() + KILL_GRACE_NS;
+    }
+    wait_for_command(&run);
+    *outcome = (struct run_outcome){cut_short ? 0 : run.child.status, run.interrupted};
+    return captured;
+}

@@ -1,0 +1,79 @@
+#include "gpuprof/capture/signals.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <sys/eventfd.h>
+
+#include "base/array.h"
+
+enum { STOPS_THAT_END_US = 3 };
+
+static const int caught[] = {SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGCHLD, SIGPIPE, SIGXFSZ};
+
+static struct sigaction original_actions[LENGTH(caught)];
+static sigset_t original_mask;
+static int event_fd = -1;
+static atomic_int stop, stop_count;
+static atomic_bool stop_from_terminal, snapshot;
+
+static void note_signal(int number, siginfo_t *info, void *context)
+{
+    (void)context;
+    int saved_errno = errno;
+    if (number == SIGUSR1)
+        snapshot = true;
+    if (number == SIGINT || number == SIGTERM || number == SIGHUP) {
+        stop_from_terminal = number == SIGINT && info->si_code == SI_KERNEL;
+        stop = number;
+        if (++stop_count >= STOPS_THAT_END_US) {
+            signal(number, SIG_DFL);
+            raise(number);
+        }
+    }
+    eventfd_write(event_fd, 1);
+    errno = saved_errno;
+}
+
+bool signals_catch(struct error *error)
+{
+    if (event_fd >= 0)
+        return true;
+    event_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (event_fd < 0)
+        return fail_measure(error, "cannot watch for signals: %s", strerror(errno));
+    const struct sigaction action = {.sa_sigaction = note_signal,
+                                     .sa_flags = SA_SIGINFO | SA_RESTART | SA_NOCLDSTOP};
+    sigset_t wanted;
+    sigemptyset(&wanted);
+    for (size_t i = 0; i < LENGTH(caught); i++) {
+        sigaction(caught[i], NULL, &original_actions[i]);
+        bool under_nohup = caught[i] == SIGHUP && original_actions[i].sa_handler == SIG_IGN;
+        if (!under_nohup)
+            sigaction(caught[i], &action, NULL);
+        sigaddset(&wanted, caught[i]);
+    }
+    pthread_sigmask(SIG_UNBLOCK, &wanted, &original_mask);
+    return true;
+}
+
+int signals_fd(void)
+{
+    return event_fd;
+}
+
+struct signal_events signals_take(void)
+{
+    eventfd_read(event_fd, &(eventfd_t){0});
+    struct signal_events events = {.stop = atomic_exchange(&stop, 0)};
+    events.from_terminal = stop_from_terminal;
+    events.snapshot = atomic_exchange(&snapshot, false);
+    return events;
+}
+
+void signals_restore(void)
+{
+    for (size_t i = 0; i < LENGTH(caught); i++)
+        sigaction(caught[i], &original_actions[i], NULL);
+    pthread_sigmask(SIG_SETMASK, &original_mask, NULL);
+}

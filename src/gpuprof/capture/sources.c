@@ -1,0 +1,100 @@
+#include "gpuprof/capture/sources.h"
+
+#include "base/clock.h"
+#include "source/monitor/monitor.h"
+
+#define DEFAULT_READING_PERIOD_NS (100 * NS_PER_MS)
+#define FIELD(name) offsetof(struct source_options, name)
+
+const struct option_spec source_option_specs[] = {
+    {"period", 'p', "PERIOD",
+     "sample the counters every PERIOD, or as near as the GPU can (default: 1ms)", option_duration,
+     FIELD(period_ns)},
+    {"no-oa", 0, NULL,
+     "leave the hardware counters alone: needs no privilege, and lets the GPU sleep", option_flag,
+     FIELD(no_oa)},
+    {"no-monitor", 0, NULL, "do not read engines, processes, frequency and power", option_flag,
+     FIELD(no_monitor)},
+    {0},
+};
+
+/* Takes what a source's open function returned. */
+static bool add(struct sources *sources, struct source *source, struct error *error)
+{
+    if (!source)
+        return false;
+    if (array_extend(&sources->list, &source, 1))
+        return true;
+    source->ops->close(source);
+    return fail_no_memory(error);
+}
+
+static bool add_counters(struct sources *sources, const struct device *device,
+                         const struct source_options *options, struct error *error)
+{
+    const struct counter_request request = {
+        .device = device,
+        .catalogue = options->definitions.catalogue,
+        .set = options->definitions.set,
+        .period_ns = options->period_ns,
+        .tally = &sources->tally,
+    };
+    if (add(sources, counters_open(&request, &sources->header, &sources->warnings, error), error))
+        return true;
+    if (!request.set)
+        error->kind = ERROR_MEASURE; /* the want of a default set is not the user's mistake */
+    struct error ignored;
+    bool expected = request.set || counters_known(device, &ignored);
+    if (error->kind == ERROR_INPUT || options->no_monitor ||
+        (expected && !options->counters_optional))
+        return false;
+    warnings_add(&sources->warnings, "no-oa", "no hardware counters: %s", error->message);
+    return true;
+}
+
+static bool add_monitor(struct sources *sources, const struct device *device,
+                        const struct source_options *options, struct error *error)
+{
+    int64_t period_ns =
+        options->reading_period_ns ? options->reading_period_ns : DEFAULT_READING_PERIOD_NS;
+    sources->header.reading_period_ns = period_ns;
+    return add(sources, monitor_open(device, period_ns, &sources->warnings, error), error);
+}
+
+static bool choose_device(struct device *device, const struct definition_options *options,
+                          struct error *error)
+{
+    device_list devices;
+    if (!devices_discover(&devices, error))
+        return false;
+    const struct device *chosen = devices_choose(&devices, options->device, error);
+    if (chosen)
+        *device = *chosen;
+    array_free(&devices);
+    if (options->platform)
+        device->gpu.platform = options->platform;
+    return chosen && device_check_driver(device, error);
+}
+
+bool sources_open(struct sources *sources, const struct source_options *options,
+                  struct error *error)
+{
+    if (options->no_oa && options->no_monitor)
+        return fail_input(error, "--no-oa and --no-monitor leave nothing to measure; drop one");
+    struct device device;
+    if (!choose_device(&device, &options->definitions, error))
+        return false;
+    sources->header.gpu = device.gpu;
+    return (options->no_oa || add_counters(sources, &device, options, error)) &&
+           (options->no_monitor || add_monitor(sources, &device, options, error));
+}
+
+void sources_close(struct sources *sources)
+{
+    ARRAY_FOREACH (source, &sources->list)
+        (*source)->ops->close(*source);
+    array_free(&sources->list);
+    ARRAY_FOREACH (setting, &sources->environment)
+        free(*setting);
+    array_free(&sources->environment);
+}

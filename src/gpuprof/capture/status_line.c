@@ -1,0 +1,80 @@
+#include "gpuprof/capture/status_line.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "base/unit.h"
+#include "output/terminal.h"
+
+#define REDRAW_PERIOD_NS (200 * NS_PER_MS)
+#define ERASE_LINE "\r\033[K"
+
+struct status_line status_line_begin(const struct capture *capture)
+{
+    const char *kind = getenv("TERM");
+    bool command_prints_here = capture_launch(capture).words && isatty(STDOUT_FILENO);
+    return (struct status_line){
+        .capture = capture,
+        .start_ns = clock_now_ns(),
+        .is_shown =
+            isatty(STDERR_FILENO) && !command_prints_here && kind && strcmp(kind, "dumb") != 0,
+    };
+}
+
+static const char *simulation_mark(const struct capture *capture)
+{
+    return capture_header(capture)->gpu.simulated == SIMULATED_YES ? " (simulated)" : "";
+}
+
+void status_line_update(struct status_line *status, uint64_t size)
+{
+    int64_t now_ns = clock_now_ns();
+    if (!status->is_shown || now_ns < status->redraw_ns)
+        return;
+    status->redraw_ns = now_ns + REDRAW_PERIOD_NS;
+    const struct counter_tally *tally = capture_tally(status->capture);
+    uint64_t losses = tally->lost_buffers + tally->lost_reports;
+    char line[256] = "";
+    text_append(line, sizeof line, "recording%s: %s, %s", simulation_mark(status->capture),
+                quantity_duration(now_ns - status->start_ns).text, quantity_size(size).text);
+    if (capture_header(status->capture)->set)
+        text_append(line, sizeof line, ", %" PRIu64 " reports", tally->reports);
+    if (losses)
+        text_append(line, sizeof line, ", losses: %" PRIu64, losses);
+    text_append(line, sizeof line, "; Ctrl-C stops");
+    fprintf(stderr, ERASE_LINE "%.*s", (int)text_fit(line, terminal_of(stderr).width - 1), line);
+}
+
+void status_line_erase(struct status_line *status)
+{
+    if (status->redraw_ns)
+        fputs(ERASE_LINE, stderr);
+    status->redraw_ns = 0;
+}
+
+static const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+void status_line_summarize(const struct status_line *status, const char *name, uint64_t size)
+{
+    const struct recording_header *header = capture_header(status->capture);
+    const struct counter_tally *tally = capture_tally(status->capture);
+    if (tally->lost_buffers)
+        command_note("warning: the kernel's buffer overflowed %" PRIu64 " time%s, leaving holes; "
+                     "give a longer --period, or a larger --buffer if the output stalled",
+                     tally->lost_buffers, plural(tally->lost_buffers));
+    if (tally->lost_reports)
+        command_note("warning: the GPU dropped reports %" PRIu64 " time%s; the totals still hold",
+                     tally->lost_reports, plural(tally->lost_reports));
+    char counters[256] = "";
+    if (header->set)
+        text_append(counters, sizeof counters, ", %s every %s", header->set->name,
+                    quantity_duration(header->period_ns).text);
+    command_note("wrote %s to %s%s%s%s%s", quantity_size(size).text, name,
+                 *header->gpu.name ? ": " : "", header->gpu.name, simulation_mark(status->capture),
+                 counters);
+}
