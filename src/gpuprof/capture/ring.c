@@ -1,0 +1,124 @@
+#include "gpuprof/capture/ring.h"
+
+#include "base/clock.h"
+#include "base/unit.h"
+
+static const enum record_type preamble_types[] = {
+    RECORD_IGT_VERSION, RECORD_IGT_DEVICE, RECORD_IGT_TOPOLOGY,
+    RECORD_HEADER,      RECORD_METRIC_SET, RECORD_WARNING,
+};
+
+static bool is_type(const struct ring *ring, struct record_header header, enum record_type type)
+{
+    return header.type == record_wire_type(type, ring->dialect);
+}
+
+static bool is_preamble(const struct ring *ring, struct record_header header)
+{
+    for (size_t i = 0; header.type != RECORD_SAMPLE && i < LENGTH(preamble_types); i++)
+        if (is_type(ring, header, preamble_types[i]))
+            return true;
+    return false;
+}
+
+/* How many of `size` bytes from `position` lie before the ring wraps. */
+static size_t before_wrap(const struct ring *ring, uint64_t position, size_t size)
+{
+    return MIN(size, ring->capacity - position % ring->capacity);
+}
+
+static void copy_out(const struct ring *ring, uint64_t position, void *target, size_t size)
+{
+    size_t first = before_wrap(ring, position, size);
+    memcpy(mempcpy(target, ring->bytes + position % ring->capacity, first), ring->bytes,
+           size - first);
+}
+
+static void drop_oldest(struct ring *ring)
+{
+    struct record_header header;
+    struct private_header chunk = {0};
+    copy_out(ring, ring->oldest, &header, sizeof header);
+    uint64_t payload = ring->oldest + sizeof header;
+    if (is_type(ring, header, RECORD_CORRELATION)) {
+        ring->dropped[0] = ring->dropped[1];
+        copy_out(ring, payload, &ring->dropped[1], sizeof *ring->dropped);
+        ring->dropped_count = MIN(ring->dropped_count + 1, LENGTH(ring->dropped));
+    } else if (header.type >= RECORD_PRIVATE) {
+        copy_out(ring, payload, &chunk, sizeof chunk);
+    }
+    ring->oldest_is_torn = chunk.flags & PRIVATE_CONTINUES;
+    ring->oldest += header.size;
+}
+
+static void keep(struct ring *ring, struct record_header header, const uint8_t *record)
+{
+    while (ring->next + header.size - ring->oldest > ring->capacity)
+        drop_oldest(ring);
+    size_t first = before_wrap(ring, ring->next, header.size);
+    memcpy(ring->bytes + ring->next % ring->capacity, record, first);
+    memcpy(ring->bytes, record + first, header.size - first);
+    ring->next += header.size;
+    if (is_type(ring, header, RECORD_CORRELATION)) {
+        struct correlation correlation;
+        memcpy(&correlation, record + sizeof header, sizeof correlation);
+        ring->correlated_ns = correlation.cpu_ns;
+        ring->correlated_end = ring->next;
+    }
+}
+
+static bool take(struct record_sink *sink, const void *bytes, size_t size, struct error *error)
+{
+    struct ring *ring = CONTAINER_OF(sink, struct ring, sink);
+    struct record_header header;
+    for (size_t done = 0; done < size; done += header.size) {
+        const uint8_t *record = (const uint8_t *)bytes + done;
+        memcpy(&header, record, sizeof header);
+        if (!is_preamble(ring, header))
+            keep(ring, header, record);
+        else if (!array_extend(&ring->preamble, record, header.size))
+            return fail_no_memory(error);
+    }
+    while (ring->oldest_is_torn)
+        drop_oldest(ring);
+    return true;
+}
+
+bool ring_init(struct ring *ring, size_t capacity, enum dialect dialect, struct error *error)
+{
+    *ring = (struct ring){
+        .sink = {take}, .dialect = dialect, .bytes = malloc(capacity), .capacity = capacity};
+    return ring->bytes || fail_measure(error, "there is not memory for a ring of %s; give less",
+                                       quantity_size(capacity).text);
+}
+
+static bool write_up_to(const struct ring *ring, uint64_t end, struct record_sink *sink,
+                        struct error *error)
+{
+    if (!sink->write(sink, ring->preamble.items, ring->preamble.count, error))
+        return false;
+    for (size_t i = LENGTH(ring->dropped) - ring->dropped_count; i < LENGTH(ring->dropped); i++)
+        if (!record_write_correlation(sink, ring->dialect, ring->dropped[i], error))
+            return false;
+    size_t size = end - ring->oldest, first = before_wrap(ring, ring->oldest, size);
+    return sink->write(sink, ring->bytes + ring->oldest % ring->capacity, first, error) &&
+           sink->write(sink, ring->bytes, size - first, error);
+}
+
+bool ring_write_all(const struct ring *ring, struct record_sink *sink, struct error *error)
+{
+    return write_up_to(ring, ring->next, sink, error);
+}
+
+bool ring_write_snapshot(const struct ring *ring, struct record_sink *sink, struct error *error)
+{
+    bool correlated = ring->correlated_end > ring->oldest;
+    return write_up_to(ring, correlated ? ring->correlated_end : ring->next, sink, error) &&
+           record_write_end(sink, correlated ? ring->correlated_ns : clock_now_ns(), error);
+}
+
+void ring_free(struct ring *ring)
+{
+    free(ring->bytes);
+    array_free(&ring->preamble);
+}
