@@ -76,7 +76,7 @@ def test_recorded_text_stays_text():
 
 
 @pytest.mark.parametrize("arguments, hint", [
-    (["reprot"], "did you mean report"), (["report", "--fromat=csv"], "did you mean format"),
+    (["reprot"], "did you mean report"), (["report", "--formt=csv"], "did you mean format"),
     (["report", "-f", "xml"], "choose from table"), (["report", "--by", "pid"], "choose from total"),
     (["report", "-i", "10"], "unit"), (["report", "-i", "10msx"], "not a duration"),
     (["report", "-i"], "needs a value"), (["report", "a", "b"], "one recording")])
