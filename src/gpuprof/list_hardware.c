@@ -1,0 +1,100 @@
+#include "gpuprof/list.h"
+#include "output/json_parts.h"
+#include "source/counters.h"
+
+static struct json_object *json_of_listed_device(struct device *device, size_t number)
+{
+    /* A GPU whose facts cannot be read is listed without them; doctor says why. */
+    struct error ignored;
+    counters_read_facts(device, &ignored);
+    const struct platform *platform = device->gpu.platform;
+    uint32_t eus = topology_eu_count(&device->gpu.topology);
+    const char *node = device->render_node[0] ? device->render_node : device->card_node;
+
+    struct json_object *item = json_of_device(&device->gpu);
+    json_put(item, "number", json_from_value(value_integer(number)));
+    json_put(item, "node", json_text_or_null(node));
+    json_put(item, "platform", json_text_or_null(platform ? platform->name : NULL));
+    json_put(item, "catalogue", json_text_or_null(platform ? platform->catalogue : NULL));
+    json_put(item, "eus", json_from_value(eus ? value_integer(eus) : value_unknown()));
+    return item;
+}
+
+static bool gather_devices(const struct definition_options *options, struct json_object *document,
+                           struct warnings *warnings, struct error *error)
+{
+    device_list devices = {0};
+    const struct device *chosen = NULL;
+    bool found = devices_discover(&devices, error) &&
+                 (!options->device || (chosen = devices_choose(&devices, options->device, error)));
+    struct json_object *items = json_put_array(document, "devices");
+    for (size_t i = 0; found && i < devices.count; i++)
+        if (!chosen || chosen == &devices.items[i])
+            json_push(items, json_of_listed_device(&devices.items[i], i));
+    if (found && !devices.count)
+        warnings_add(warnings, "no-gpu", "this machine has no GPU (see gpuprof doctor)");
+    array_free(&devices);
+    return found;
+}
+
+static bool print_devices(const struct json_object *document, const struct terminal *terminal,
+                          struct error *error)
+{
+    static const struct grid_column columns[] = {
+        {"#", GRID_RIGHT, GRID_KEEP},     {"Address", GRID_LEFT, GRID_KEEP},
+        {"Driver", GRID_LEFT, GRID_KEEP}, {"Platform", GRID_LEFT, GRID_KEEP},
+        {"EUs", GRID_RIGHT, GRID_DROP},   {"Node", GRID_LEFT, GRID_DROP},
+        {"Name", GRID_LEFT, GRID_CUT}};
+    static const char *const keys[] = {"number", "address", "driver", "platform", "eus", "node"};
+    struct grid grid = {.columns = columns, .column_count = LENGTH(columns)};
+    const struct json_object *item;
+    for (size_t i = 0; (item = list_item(document, "devices", i)); i++) {
+        for (size_t key = 0; key < LENGTH(keys); key++)
+            list_add_cell(&grid, STYLE_PLAIN, item, keys[key]);
+        bool simulated = json_object_get_boolean(json_object_object_get(item, "simulated"));
+        grid_add(&grid, STYLE_BOLD, "%s%s", simulated ? "(simulated) " : "",
+                 json_text_at(item, "name"));
+    }
+    return !list_item(document, "devices", 0) || grid_print(&grid, terminal, error);
+}
+
+static bool gather_platforms(const struct definition_options *options, struct json_object *document,
+                             struct warnings *warnings, struct error *error)
+{
+    (void)warnings;
+    struct json_object *items = json_put_array(document, "platforms");
+    const struct platform *platform;
+    for (size_t i = 0; (platform = platform_at(i)); i++) {
+        if (options->platform && options->platform != platform)
+            continue;
+        char version[16];
+        snprintf(version, sizeof version, "%d.%02d", platform->generation / 100,
+                 platform->generation % 100);
+        struct json_object *item = json_object_new_object();
+        json_put(item, "name", json_text_or_null(platform->name));
+        json_put(item, "title", json_text_or_null(platform->title));
+        json_put(item, "graphics_version", json_text_or_null(version));
+        json_put(item, "catalogue", json_text_or_null(platform->catalogue));
+        json_push(items, item);
+    }
+    return items || fail_no_memory(error);
+}
+
+static bool print_platforms(const struct json_object *document, const struct terminal *terminal,
+                            struct error *error)
+{
+    static const struct grid_column columns[] = {{"Platform", GRID_LEFT, GRID_KEEP},
+                                                 {"Title", GRID_LEFT, GRID_CUT},
+                                                 {"Graphics", GRID_RIGHT, GRID_DROP},
+                                                 {"Catalogue", GRID_LEFT, GRID_DROP}};
+    static const char *const keys[] = {"name", "title", "graphics_version", "catalogue"};
+    struct grid grid = {.columns = columns, .column_count = LENGTH(columns)};
+    const struct json_object *item;
+    for (size_t i = 0; (item = list_item(document, "platforms", i)); i++)
+        for (size_t key = 0; key < LENGTH(keys); key++)
+            list_add_cell(&grid, key ? STYLE_PLAIN : STYLE_BOLD, item, keys[key]);
+    return grid_print(&grid, terminal, error);
+}
+
+const struct list_subject list_devices = {"devices", gather_devices, print_devices};
+const struct list_subject list_platforms = {"platforms", gather_platforms, print_platforms};
