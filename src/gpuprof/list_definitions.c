@@ -29,11 +29,17 @@ static bool find_live_gpu(const struct definition_options *options, struct gpu *
     if (options->platform)
         device.gpu.platform = options->platform;
     /* Without the facts, as on a node that we may not open, the list is that of a full part. */
-    if (!counters_read_facts(&device, error) && !device.gpu.platform)
-        return false;
+    struct error ignored;
+    counters_read_facts(&device, &ignored);
     *gpu = device.gpu;
-    return gpu->platform ||
-           fail_input(error, "%s has no metric sets: those are for Intel's GPUs", gpu->name);
+    if (gpu->platform)
+        return true;
+    if (gpu->vendor_id != PCI_VENDOR_INTEL)
+        return fail_measure(error, "%s has no metric sets: those are for Intel's GPUs", gpu->name);
+    return fail_measure(error,
+                        "%s is not in gpuprof's table; name its family with --platform (see "
+                        "gpuprof list platforms)",
+                        gpu->name);
 }
 
 /* The GPU that the list is for. --platform alone needs none to be there. */
