@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/unit.h"
+#include "gpuprof/capture/span_names.h"
 
 static const enum record_type preamble_types[] = {
     RECORD_IGT_VERSION, RECORD_IGT_DEVICE, RECORD_IGT_TOPOLOGY,
@@ -34,7 +35,27 @@ static void copy_out(const struct ring *ring, uint64_t position, void *target, s
            size - first);
 }
 
-static void drop_oldest(struct ring *ring)
+static bool add_to_preamble(struct record_sink *sink, const void *bytes, size_t size,
+                            struct error *error)
+{
+    struct ring *ring = CONTAINER_OF(sink, struct ring, preamble_sink);
+    return array_extend(&ring->preamble, bytes, size) || fail_no_memory(error);
+}
+
+static bool save_span_names(struct ring *ring, struct private_header chunk, uint64_t position,
+                            struct error *error)
+{
+    size_t size = ring->dropped_spans.count + chunk.length;
+    if (!array_reserve(&ring->dropped_spans, size + 1))
+        return fail_no_memory(error);
+    copy_out(ring, position, ring->dropped_spans.items + ring->dropped_spans.count, chunk.length);
+    bool continues = chunk.flags & PRIVATE_CONTINUES;
+    ring->dropped_spans.count = continues ? size : 0;
+    return continues ||
+           span_names_rewrite(ring->dropped_spans.items, size, &ring->preamble_sink, error);
+}
+
+static bool drop_oldest(struct ring *ring, struct error *error)
 {
     struct record_header header;
     struct private_header chunk = {0};
@@ -49,12 +70,16 @@ static void drop_oldest(struct ring *ring)
     }
     ring->oldest_is_torn = chunk.flags & PRIVATE_CONTINUES;
     ring->oldest += header.size;
+    return header.type != RECORD_SPANS ||
+           save_span_names(ring, chunk, payload + sizeof chunk, error);
 }
 
-static void keep(struct ring *ring, struct record_header header, const uint8_t *record)
+static bool keep(struct ring *ring, struct record_header header, const uint8_t *record,
+                 struct error *error)
 {
     while (ring->next + header.size - ring->oldest > ring->capacity)
-        drop_oldest(ring);
+        if (!drop_oldest(ring, error))
+            return false;
     size_t first = before_wrap(ring, ring->next, header.size);
     memcpy(ring->bytes + ring->next % ring->capacity, record, first);
     memcpy(ring->bytes, record + first, header.size - first);
@@ -65,6 +90,7 @@ static void keep(struct ring *ring, struct record_header header, const uint8_t *
         ring->correlated_ns = correlation.cpu_ns;
         ring->correlated_end = ring->next;
     }
+    return true;
 }
 
 static bool take(struct record_sink *sink, const void *bytes, size_t size, struct error *error)
@@ -74,21 +100,28 @@ static bool take(struct record_sink *sink, const void *bytes, size_t size, struc
     for (size_t done = 0; done < size; done += header.size) {
         const uint8_t *record = (const uint8_t *)bytes + done;
         memcpy(&header, record, sizeof header);
-        if (!is_preamble(ring, header))
-            keep(ring, header, record);
-        else if (!array_extend(&ring->preamble, record, header.size))
-            return fail_no_memory(error);
+        bool kept = is_preamble(ring, header)
+                        ? add_to_preamble(&ring->preamble_sink, record, header.size, error)
+                        : keep(ring, header, record, error);
+        if (!kept)
+            return false;
     }
     while (ring->oldest_is_torn)
-        drop_oldest(ring);
+        if (!drop_oldest(ring, error))
+            return false;
     return true;
 }
 
 bool ring_init(struct ring *ring, size_t capacity, enum dialect dialect, struct error *error)
 {
     *ring = (struct ring){
-        .sink = {take}, .dialect = dialect, .bytes = malloc(capacity), .capacity = capacity};
-    return ring->bytes || fail_measure(error, "there is not memory for a ring of %s; give less",
+        .sink = {take},
+        .preamble_sink = {add_to_preamble},
+        .dialect = dialect,
+        .bytes = malloc(capacity),
+        .capacity = capacity,
+    };
+    return ring->bytes || fail_measure(error, "there is no memory for a ring of %s; give less",
                                        quantity_size(capacity).text);
 }
 
@@ -121,4 +154,5 @@ void ring_free(struct ring *ring)
 {
     free(ring->bytes);
     array_free(&ring->preamble);
+    array_free(&ring->dropped_spans);
 }

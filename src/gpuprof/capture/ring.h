@@ -7,7 +7,9 @@
 struct ring {
     struct record_sink sink;
     enum dialect dialect;
-    ARRAY(uint8_t) preamble; /* the header and the warnings, which are never dropped */
+    /* What is never dropped: the header, the warnings and the names of spans. */
+    ARRAY(uint8_t) preamble;
+    struct record_sink preamble_sink;
     uint8_t *bytes;
     size_t capacity;
     uint64_t oldest, next; /* positions, which only grow */
@@ -15,7 +17,8 @@ struct ring {
     /* The last two that were dropped: a report may be a little older than the one before it. */
     struct correlation dropped[2];
     size_t dropped_count;
-    bool oldest_is_torn; /* it is a later chunk of a long record */
+    bool oldest_is_torn;          /* it is a later chunk of a long record */
+    ARRAY(uint8_t) dropped_spans; /* the chunks so far of the RECORD_SPANS being dropped */
 
     /* The newest correlation: its time, and the position behind it. */
     int64_t correlated_ns;
