@@ -19,64 +19,78 @@ static const struct option_spec record_option_specs[] = {
 
 struct recorder {
     struct run_observer observer;
+    const struct record_options *options;
     struct capture *capture;
     struct recording_file file;
     struct status_line status;
-    bool has_ring;
     struct flight_recorder flight;
 };
 
 static bool tick(struct run_observer *observer, bool snapshot, struct error *error)
 {
     struct recorder *recorder = CONTAINER_OF(observer, struct recorder, observer);
-    const struct ring *ring = &recorder->flight.ring;
+    struct flight_recorder *flight = &recorder->flight;
+    bool has_ring = recorder->options->flight.ring_size;
     if (capture_ended(recorder->capture))
         status_line_erase(&recorder->status);
     else
-        status_line_update(&recorder->status,
-                           recorder->has_ring ? ring->next - ring->oldest : recorder->file.size);
-    return !recorder->has_ring || flight_tick(&recorder->flight, snapshot, error);
+        status_line_update(&recorder->status, has_ring ? flight->ring.next - flight->ring.oldest
+                                                       : recorder->file.size);
+    observer->spares_command = flight->trigger.fired && !recorder->options->capture.duration_ns;
+    if (has_ring && !flight_tick(flight, snapshot, error))
+        return false;
+    /* Now, since the command may be long in ending. */
+    return !capture_ended(recorder->capture) || recording_file_close(&recorder->file, error);
 }
 
-static bool record(struct recorder *recorder, const struct record_options *options,
-                   struct run_outcome *outcome, struct error *error)
+static bool record(struct recorder *recorder, char *const *command, struct run_outcome *outcome,
+                   struct error *error)
 {
+    const struct record_options *options = recorder->options;
     struct recording_file *file = &recorder->file;
-    if (!recording_file_open(file, options->output, options->capture.keep_root, error))
+    if (!flight_options_check(&options->flight, error) || !signals_catch(error))
         return false;
-    recorder->status = status_line_begin(recorder->capture);
-    recorder->has_ring = options->flight.ring_size;
-    if (recorder->has_ring &&
-        !flight_open(&recorder->flight, &options->flight, file, &recorder->status, error))
+    recorder->capture = capture_open(&options->capture, command, error);
+    if (!recorder->capture ||
+        !recording_file_open(file, options->output, options->capture.keep_root, error))
         return false;
     command_warn_all(capture_warnings(recorder->capture));
-    struct record_sink *sink = recorder->has_ring ? &recorder->flight.ring.sink : &file->sink;
-    bool recorded = capture_start(recorder->capture, error) &&
-                    capture_run(recorder->capture, sink, &recorder->observer, outcome, error) &&
-                    recording_file_close(file, error);
-    status_line_erase(&recorder->status);
-    if (recorded)
-        status_line_summarize(&recorder->status, file->name, file->size);
-    return recorded;
+    if (!capture_start(recorder->capture, error))
+        return false;
+    recorder->status = status_line_begin(recorder->capture);
+    struct record_sink *sink = &file->sink;
+    if (options->flight.ring_size) {
+        recorder->flight = (struct flight_recorder){
+            .options = &options->flight,
+            .capture = recorder->capture,
+            .file = file,
+            .status = &recorder->status,
+        };
+        sink = &recorder->flight.sink;
+        if (!flight_start(&recorder->flight, error))
+            return false;
+    }
+    return capture_run(recorder->capture, sink, &recorder->observer, outcome, error);
 }
 
 static int run_record(const struct command *command, int argc, char **argv)
 {
-    struct record_options options = {.output = "gpuprof.data"};
+    struct record_options options = {.output = "gpuprof.data", .flight.after_ns = AFTER_NOT_GIVEN};
     const struct option_group groups[] = {
         {record_option_specs, &options},
         RUN_OPTION_GROUPS(&options.capture),
-        {flight_option_specs, &options.flight},
         CAPTURE_OPTION_GROUPS(&options.capture),
+        {flight_option_specs, &options.flight},
         {0},
     };
     struct operands operands = options_parse(command, argc, argv, groups, OPERANDS_COMMAND);
     struct error error, ignored;
     struct run_outcome outcome;
-    struct recorder recorder = {.observer = {tick}, .file.fd = -1};
-    bool recorded = signals_catch(&error) &&
-                    (recorder.capture = capture_open(&options.capture, operands.words, &error)) &&
-                    record(&recorder, &options, &outcome, &error);
+    struct recorder recorder = {.observer = {.tick = tick}, .options = &options, .file.fd = -1};
+    bool recorded = record(&recorder, operands.words, &outcome, &error);
+    status_line_erase(&recorder.status);
+    if (recorded)
+        status_line_summarize(&recorder.status, recorder.file.name, recorder.file.size);
     recording_file_close(&recorder.file, &ignored);
     flight_close(&recorder.flight);
     capture_close(recorder.capture);

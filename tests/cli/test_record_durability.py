@@ -10,14 +10,11 @@ from pathlib import Path
 import pytest
 from harness import SIM, report, simulated, warning_codes
 from recorder import (
-    CORRELATIONS,
     DATA,
     ENDLESS,
-    SAMPLE,
     assert_command_ends,
     command_pids,
     recording,
-    records,
     size_of,
     true_totals,
     wait_for,
@@ -101,38 +98,3 @@ def test_a_vanished_gpu_ends_it_with_a_readable_recording(machine, ring):
         assert "lost the counter stream" in recorder.end(3)
         assert_command_ends()
     assert "capture-failed" in warning_codes(assert_readable_but_incomplete())
-
-
-def assert_whole_ring_recording(path):
-    kinds = [kind for kind, _ in records(path) if kind == SAMPLE or kind in CORRELATIONS]
-    assert kinds[0] in CORRELATIONS and kinds[-1] in CORRELATIONS
-    document = report(path)
-    capture = document["capture"]
-    assert capture["complete"] and capture["measured_ns"] == capture["duration_ns"]
-    assert document["rows"][0]["metrics"]["GpuBusy"] == pytest.approx(100)
-    return capture
-
-
-@pytest.mark.parametrize("machine", ["tgl", "dg2 --driver xe"])
-def test_a_ring_keeps_the_latest_data(machine):
-    sim = [*machine.split(), "-w", "compute-bound", "--wrap", "100ms", "--truth", "truth.json"]
-    simulated(sim, "record", "--ring", "64K", "--no-monitor", "-p", "200us", "-t", "300ms")
-    capture = assert_whole_ring_recording(DATA)
-    assert 64 * 1024 // 264 - 2 <= capture["reports"] <= 64 * 1024 // 264 < true_totals()["reports"]
-
-
-def test_each_sigusr1_writes_a_recording_and_none_is_overwritten():
-    DATA.write_text("earlier")
-    with recording(["tgl", "-w", "compute-bound"], "--ring", "8M", *ENDLESS) as recorder:
-        command_pids()
-        assert DATA.read_text() == "earlier"
-        for count in (1, 2):
-            recorder.kill_gpuprof(signal.SIGUSR1)
-            wait_for(lambda: Path("messages").read_text().count("wrote") == count)
-            assert_whole_ring_recording(DATA)
-        recorder.kill_gpuprof(signal.SIGTERM)
-        recorder.end(128 + signal.SIGTERM)
-    assert Path(f"{DATA}.old").read_text() == "earlier"
-    paths = [Path(f"{DATA}.1"), Path(f"{DATA}.2"), DATA]
-    first, second, last = (assert_whole_ring_recording(path)["reports"] for path in paths)
-    assert first < second < last

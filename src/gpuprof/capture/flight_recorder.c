@@ -1,18 +1,38 @@
 #include "gpuprof/capture/flight_recorder.h"
 
+#include <poll.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/text.h"
+#include "base/unit.h"
 
+#define DEFAULT_WINDOW_NS (100 * NS_PER_MS)
+#define DEFAULT_AFTER_NS NS_PER_S
 #define FIELD(name) offsetof(struct flight_options, name)
 
 const struct option_spec flight_option_specs[] = {
     {"ring", 0, "SIZE",
      "keep only the latest SIZE of data, in memory, and write it on SIGUSR1 and at the end",
      option_memory_size, FIELD(ring_size)},
+    {"trigger", 0, "RULE", "with --ring, end the recording once RULE is true, as in 'GpuBusy > 90'",
+     option_trigger, FIELD(trigger)},
+    {"interval", 'i', "INTERVAL", "test the trigger on windows of this length (default: 100ms)",
+     option_duration, FIELD(window_ns)},
+    {"after", 0, "DURATION", "go on for DURATION after the trigger (default: 1s)", option_time,
+     FIELD(after_ns)},
     {0},
 };
+
+bool flight_options_check(const struct flight_options *options, struct error *error)
+{
+    if (*options->trigger.metric)
+        return options->ring_size || fail_input(error, "--trigger needs a ring; add --ring 64M");
+    return (!options->window_ns && options->after_ns == AFTER_NOT_GIVEN) ||
+           fail_input(error, "--interval and --after belong to --trigger; for the time between "
+                             "reports give --period");
+}
 
 /* Each recording is a new file with the same name. The one before moves on to a free number. */
 static bool begin_recording(struct flight_recorder *flight, struct error *error)
@@ -20,7 +40,7 @@ static bool begin_recording(struct flight_recorder *flight, struct error *error)
     struct recording_file *file = flight->file;
     if (file->fd >= 0)
         return true;
-    bool keep_root = capture_launch(flight->status->capture).keep_root;
+    bool keep_root = capture_launch(flight->capture).keep_root;
     if (!recording_file_open(file, file->name, keep_root, error))
         return false;
     file->appears_whole = true;
@@ -56,21 +76,86 @@ static bool write_snapshot(struct flight_recorder *flight, struct error *error)
     return true;
 }
 
-bool flight_open(struct flight_recorder *flight, const struct flight_options *options,
-                 struct recording_file *file, struct status_line *status, struct error *error)
+static bool take(struct record_sink *sink, const void *bytes, size_t size, struct error *error)
 {
-    *flight = (struct flight_recorder){.file = file, .status = status};
+    struct flight_recorder *flight = CONTAINER_OF(sink, struct flight_recorder, sink);
+    if (!flight->ring.sink.write(&flight->ring.sink, bytes, size, error))
+        return false;
+    if (!flight->trigger.analysis || flight->trigger.fired)
+        return true;
+    struct record_sink *watcher = analysis_sink(flight->trigger.analysis);
+    return watcher->write(watcher, bytes, size, error);
+}
+
+/* A mistake in the rule must show before the command starts. */
+static bool arm_trigger(struct flight_recorder *flight, struct error *error)
+{
+    const struct flight_options *options = flight->options;
+    int64_t period_ns = capture_header(flight->capture)->period_ns;
+    int64_t window_ns = options->window_ns ? options->window_ns : MAX(DEFAULT_WINDOW_NS, period_ns);
+    if (window_ns < period_ns)
+        return fail_input(error, "--interval is shorter than the period of %s; give a longer one",
+                          quantity_duration(period_ns).text);
+    if (!trigger_open(&flight->trigger, &options->trigger, window_ns, error))
+        return false;
+    while (!trigger_knows_metrics(&flight->trigger) && !capture_ended(flight->capture)) {
+        poll(&(struct pollfd){.fd = capture_fd(flight->capture), .events = POLLIN}, 1, -1);
+        if (!capture_pump(flight->capture, &flight->sink, error))
+            return false;
+    }
+    return !trigger_knows_metrics(&flight->trigger) || trigger_check(&flight->trigger, error);
+}
+
+bool flight_start(struct flight_recorder *flight, struct error *error)
+{
+    flight->sink.write = take;
     /* The draft has shown that the file can be written. Only a pipe or a device stays open. */
-    return (!*file->draft || recording_file_close(file, error)) &&
-           ring_init(&flight->ring, options->ring_size, capture_header(status->capture)->dialect,
-                     error);
+    return (!*flight->file->draft || recording_file_close(flight->file, error)) &&
+           ring_init(&flight->ring, flight->options->ring_size,
+                     capture_header(flight->capture)->dialect, error) &&
+           (!*flight->options->trigger.metric || arm_trigger(flight, error));
+}
+
+static void follow_trigger(struct flight_recorder *flight)
+{
+    if (!flight->fired_position) {
+        flight->fired_position = flight->ring.next;
+        status_line_erase(flight->status);
+        command_note("the trigger fired: %s", rule_text(flight->trigger.rule).text);
+        int64_t after_ns = flight->options->after_ns, stop_ns;
+        if (!__builtin_add_overflow(flight->trigger.fired_ns,
+                                    after_ns == AFTER_NOT_GIVEN ? DEFAULT_AFTER_NS : after_ns,
+                                    &stop_ns))
+            capture_stop_at(flight->capture, stop_ns);
+    }
+    /* What comes after must not push out what led up to it. */
+    if (flight->ring.next - flight->fired_position > flight->ring.capacity / 2)
+        capture_stop_at(flight->capture, 0);
+}
+
+/* Tells the recording's readers where to look. */
+static bool note_trigger(struct flight_recorder *flight, struct error *error)
+{
+    const struct trigger *trigger = &flight->trigger;
+    if (!trigger->fired) {
+        command_note("the trigger never fired");
+        return true;
+    }
+    int64_t end_ns = flight->ring.correlated_ns ? flight->ring.correlated_ns : clock_now_ns();
+    struct warning warning = {.code = "triggered"};
+    text_append(warning.message, sizeof warning.message, "the trigger '%s' fired %s before the end",
+                rule_text(trigger->rule).text, quantity_duration(end_ns - trigger->fired_ns).text);
+    return record_write_warning(&flight->ring.sink, &warning, error);
 }
 
 bool flight_tick(struct flight_recorder *flight, bool snapshot, struct error *error)
 {
-    const struct capture *capture = flight->status->capture;
+    const struct capture *capture = flight->capture;
+    if (flight->trigger.fired)
+        follow_trigger(flight);
     if (capture_ended(capture))
-        return begin_recording(flight, error) &&
+        return (!flight->trigger.analysis || note_trigger(flight, error)) &&
+               begin_recording(flight, error) &&
                ring_write_all(&flight->ring, &flight->file->sink, error);
     if (snapshot && !flight->snapshot_ns)
         flight->snapshot_ns = clock_now_ns();
@@ -82,5 +167,6 @@ bool flight_tick(struct flight_recorder *flight, bool snapshot, struct error *er
 
 void flight_close(struct flight_recorder *flight)
 {
+    trigger_close(&flight->trigger);
     ring_free(&flight->ring);
 }

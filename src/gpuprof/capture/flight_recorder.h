@@ -4,25 +4,38 @@
 #include "gpuprof/capture/recording_file.h"
 #include "gpuprof/capture/ring.h"
 #include "gpuprof/capture/status_line.h"
+#include "gpuprof/capture/trigger.h"
 
+enum { AFTER_NOT_GIVEN = -1 };
+
+/* Start with {.after_ns = AFTER_NOT_GIVEN}. */
 struct flight_options {
-    uint64_t ring_size; /* 0: no flight recorder */
+    uint64_t ring_size;  /* 0: no flight recorder */
+    struct rule trigger; /* its metric is "" when there is none */
+    int64_t window_ns, after_ns;
 };
 
 extern const struct option_spec flight_option_specs[];
 
-/* The capture is pumped into `ring.sink`. */
+/* Refuses options that have no meaning without another. */
+bool flight_options_check(const struct flight_options *options, struct error *error);
+
 struct flight_recorder {
-    struct ring ring;
+    struct record_sink sink; /* for the capture to be pumped into */
+    const struct flight_options *options;
+    struct capture *capture;
     struct recording_file *file;
     struct status_line *status;
+    struct ring ring;
     int64_t snapshot_ns; /* when one was asked for that is yet to be written; else 0 */
     unsigned int snapshots;
+    struct trigger trigger;
+    uint64_t fired_position; /* in the ring; 0 until the trigger has fired */
 };
 
-/* Borrows both: `file` is open, and `status` names the capture. */
-bool flight_open(struct flight_recorder *flight, const struct flight_options *options,
-                 struct recording_file *file, struct status_line *status, struct error *error);
+/* Fill in the four pointers of a zeroed recorder first. The file is open, and the capture started.
+ */
+bool flight_start(struct flight_recorder *flight, struct error *error);
 
 /* As a run's observer. The last tick leaves the final recording in the file, still open. */
 bool flight_tick(struct flight_recorder *flight, bool snapshot, struct error *error);

@@ -44,7 +44,7 @@ static bool wait_for_event(struct supervised *run, int fd)
 static bool pump_to_end(struct supervised *run, struct record_sink *sink,
                         struct run_observer *observer, struct error *error)
 {
-    while (!capture_ended(run->capture)) {
+    do {
         bool snapshot = wait_for_event(run, capture_fd(run->capture));
         bool pumped = capture_pump(run->capture, sink, error);
         struct error later_error;
@@ -52,7 +52,7 @@ static bool pump_to_end(struct supervised *run, struct record_sink *sink,
             return false;
         if (!pumped)
             return false;
-    }
+    } while (!capture_ended(run->capture));
     return true;
 }
 

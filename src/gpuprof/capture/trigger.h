@@ -1,0 +1,29 @@
+/* Watches a capture in short windows, for the first in which a rule is true. */
+#pragma once
+
+#include "analysis/analysis.h"
+#include "analysis/gate/rule.h"
+
+/* The capture's records go to analysis_sink(). It points into itself, so it must stay in place. */
+struct trigger {
+    const struct rule *rule;
+    struct analysis *analysis;
+    struct row_sink windows;
+    bool fired;
+    int64_t fired_ns; /* the end of that window */
+};
+
+/* Parses a struct rule that can be tested on a window. */
+bool option_trigger(const char *text, void *field, struct error *error);
+
+/* Borrows the rule. */
+bool trigger_open(struct trigger *trigger, const struct rule *rule, int64_t window_ns,
+                  struct error *error);
+
+/* Whether it has seen enough of the capture to know its metrics. */
+bool trigger_knows_metrics(const struct trigger *trigger);
+
+/* Once it does: fails if the rule's metric is not among them, or has another kind of unit. */
+bool trigger_check(const struct trigger *trigger, struct error *error);
+
+void trigger_close(struct trigger *trigger);
