@@ -89,7 +89,7 @@ static int run_record(const struct command *command, int argc, char **argv)
     struct recorder recorder = {.observer = {.tick = tick}, .options = &options, .file.fd = -1};
     bool recorded = record(&recorder, operands.words, &outcome, &error);
     status_line_erase(&recorder.status);
-    if (recorded)
+    if (recorder.file.size)
         status_line_summarize(&recorder.status, recorder.file.name, recorder.file.size);
     recording_file_close(&recorder.file, &ignored);
     flight_close(&recorder.flight);

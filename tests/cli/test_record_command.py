@@ -4,6 +4,8 @@ import os
 import pty
 import pwd
 import signal
+import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -107,9 +109,17 @@ def test_a_second_signal_kills_a_command_that_ignored_the_first():
         command_pids()
         recorder.kill_gpuprof(signal.SIGTERM)
         wait_for(Path("heard").exists)
-        recorder.kill_gpuprof(signal.SIGINT)
+        time.sleep(0.25)  # sooner than this, it would count as the same request
+        recorder.kill_gpuprof(signal.SIGTERM)
         assert "killed" in recorder.end(128 + signal.SIGKILL)
     assert is_complete()
+
+
+def test_a_signal_that_comes_before_the_command_keeps_it_from_starting():
+    pending = "import os, signal as s, sys; s.pthread_sigmask(s.SIG_BLOCK, [15]); os.kill(os.getpid(), 15)"
+    launcher = [sys.executable, "-c", f"{pending}; os.execv(sys.argv[1], sys.argv[1:])"]
+    run(SIM, "tgl", "--", *launcher, GPUPROF, "record", "--", "touch", "ran", status=128 + 15)
+    assert not Path("ran").exists()
 
 
 def test_a_duration_ends_the_command_and_is_no_failure():

@@ -74,7 +74,7 @@ def test_a_full_disk_ends_it_with_a_readable_recording():
         resource.prlimit(int(Path("gpuprof.pid").read_text()), resource.RLIMIT_FSIZE, (50_000,) * 2)
         message = recorder.end(3)
         assert_command_ends()
-    assert "make room" in message and "can still be read" in message
+    assert "make room" in message and "wrote" in message
     assert_readable_but_incomplete()
 
 

@@ -15,7 +15,7 @@
 #include "gpuprof/capture/signals.h"
 #include "source/monitor/files.h"
 
-enum { STATUS_SIGNALLED = 128, USER_SETTING_COUNT = 3 };
+enum { USER_SETTING_COUNT = 3 };
 
 /* Worked out before the fork, after which a threaded program may not allocate. */
 struct preparation {

@@ -15,6 +15,8 @@ struct launch {
     bool keep_root;
 };
 
+enum { STATUS_SIGNALLED = 128 };
+
 /* A zeroed child is not running. */
 struct child {
     pid_t pid;

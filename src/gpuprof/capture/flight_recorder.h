@@ -2,9 +2,9 @@
 #pragma once
 
 #include "gpuprof/capture/recording_file.h"
-#include "gpuprof/capture/ring.h"
 #include "gpuprof/capture/status_line.h"
 #include "gpuprof/capture/trigger.h"
+#include "recording/ring.h"
 
 enum { AFTER_NOT_GIVEN = -1 };
 

@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/unit.h"
 #include "gpuprof/capture/invoker.h"
 
 static bool fail_writing(const struct recording_file *file, struct error *error)
@@ -16,13 +15,9 @@ static bool fail_writing(const struct recording_file *file, struct error *error)
         return fail_measure(error, "cannot write to %s: the program that read it has closed it",
                             file->name);
     bool is_full = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
-    error_set(error, ERROR_MEASURE, "cannot write to %s: %s; %s", file->name, strerror(errno),
-              is_full ? "make room, or record less with a longer --period or with --ring"
-                      : "give --output another place");
-    if (!file->size)
-        return false;
-    return fail_measure(error, "%s (the first %s can still be read)", error->message,
-                        quantity_size(file->size).text);
+    return fail_measure(error, "cannot write to %s: %s; %s", file->name, strerror(errno),
+                        is_full ? "make room, or record less with a longer --period or with --ring"
+                                : "give --output another place");
 }
 
 /* An empty file is not worth the place of an earlier PATH.old. */

@@ -68,13 +68,27 @@ static void wait_for_command(struct supervised *run)
     }
 }
 
+/* After a signal that came first, the command does not start and counts as ended by it. */
+static bool start_command(struct supervised *run, struct error *error)
+{
+    struct launch launch = capture_launch(run->capture);
+    if (!launch.words)
+        return true;
+    int stop = signals_take().stop;
+    if (!stop)
+        return child_start(&run->child, &launch, error);
+    run->child.status = STATUS_SIGNALLED + stop;
+    run->interrupted = true;
+    capture_stop_at(run->capture, 0);
+    return true;
+}
+
 bool capture_run(struct capture *capture, struct record_sink *sink, struct run_observer *observer,
                  struct run_outcome *outcome, struct error *error)
 {
     struct supervised run = {.capture = capture, .kill_ns = NEVER_DUE};
-    struct launch launch = capture_launch(capture);
     *outcome = (struct run_outcome){0};
-    if (!signals_catch(error) || (launch.words && !child_start(&run.child, &launch, error)))
+    if (!signals_catch(error) || !start_command(&run, error))
         return false;
     bool captured = pump_to_end(&run, sink, observer, error);
 

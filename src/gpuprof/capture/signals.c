@@ -6,8 +6,12 @@
 #include <sys/eventfd.h>
 
 #include "base/array.h"
+#include "base/clock.h"
 
 enum { STOPS_THAT_END_US = 3 };
+
+/* One request may come as two signals: timeout(1) sends to the process and then to its group. */
+#define ECHO_NS (200 * NS_PER_MS)
 
 static const int caught[] = {SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGCHLD, SIGPIPE, SIGXFSZ};
 
@@ -16,6 +20,21 @@ static sigset_t original_mask;
 static int event_fd = -1;
 static atomic_int stop, stop_count;
 static atomic_bool stop_from_terminal, snapshot;
+static _Atomic int64_t last_stop_ns;
+
+static void note_stop(int number, const siginfo_t *info)
+{
+    int64_t now_ns = clock_now_ns();
+    if (stop_count && now_ns - last_stop_ns < ECHO_NS)
+        return;
+    last_stop_ns = now_ns;
+    stop_from_terminal = number == SIGINT && info->si_code == SI_KERNEL;
+    stop = number;
+    if (++stop_count >= STOPS_THAT_END_US) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
+}
 
 static void note_signal(int number, siginfo_t *info, void *context)
 {
@@ -23,14 +42,8 @@ static void note_signal(int number, siginfo_t *info, void *context)
     int saved_errno = errno;
     if (number == SIGUSR1)
         snapshot = true;
-    if (number == SIGINT || number == SIGTERM || number == SIGHUP) {
-        stop_from_terminal = number == SIGINT && info->si_code == SI_KERNEL;
-        stop = number;
-        if (++stop_count >= STOPS_THAT_END_US) {
-            signal(number, SIG_DFL);
-            raise(number);
-        }
-    }
+    else if (number == SIGINT || number == SIGTERM || number == SIGHUP)
+        note_stop(number, info);
     eventfd_write(event_fd, 1);
     errno = saved_errno;
 }

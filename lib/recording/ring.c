@@ -1,8 +1,8 @@
-#include "gpuprof/capture/ring.h"
+#include "recording/ring.h"
 
 #include "base/clock.h"
 #include "base/unit.h"
-#include "gpuprof/capture/span_names.h"
+#include "recording/span_names.h"
 
 static const enum record_type preamble_types[] = {
     RECORD_IGT_VERSION, RECORD_IGT_DEVICE, RECORD_IGT_TOPOLOGY,

@@ -1,4 +1,4 @@
-#include "gpuprof/capture/span_names.h"
+#include "recording/span_names.h"
 
 #include "recording/span.h"
 #include "recording/span_batch.h"
