@@ -256,3 +256,15 @@ bool reading_parse(struct reading *reading, const uint8_t *data, size_t size, st
     }
     return !cursor.fault || fail_input(error, "a monitor reading is damaged: %s", cursor.fault);
 }
+
+struct memory_reading *region_named(struct memory_reading regions[REGIONS_MAX], size_t *count,
+                                    const char *name)
+{
+    for (size_t i = 0; i < *count; i++)
+        if (strcmp(regions[i].region, name) == 0)
+            return &regions[i];
+    if (*count == REGIONS_MAX)
+        return NULL;
+    TEXT_SET(regions[*count].region, name);
+    return &regions[(*count)++];
+}

@@ -58,3 +58,7 @@ bool record_write_reading(struct record_sink *sink, const struct reading *readin
 
 /* Cleans the names. Reuses the room in `reading->processes`, which the caller frees in the end. */
 bool reading_parse(struct reading *reading, const uint8_t *data, size_t size, struct error *error);
+
+/* Finds a region among the first `*count`, or adds it. NULL when there is no room. */
+struct memory_reading *region_named(struct memory_reading regions[REGIONS_MAX], size_t *count,
+                                    const char *name);

@@ -71,7 +71,7 @@ void fake_descriptor(struct fake_machine *machine, uint32_t pid, int fd, const c
 {
     struct path link = prepare(machine, path_of("proc/%u/fd/%d", pid, fd).text);
     unlink(link.text);
-    CU_ASSERT(symlink(path_of("/dev/dri/%s", node).text, link.text) == 0);
+    CU_ASSERT(symlink(path_of("%s/%s", machine->root, node).text, link.text) == 0);
     fake_write(machine, path_of("proc/%u/fdinfo/%d", pid, fd).text, fdinfo);
 }
 
@@ -81,7 +81,7 @@ void fake_client(struct fake_machine *machine, uint32_t pid, int fd, int id, con
     snprintf(fdinfo, sizeof fdinfo,
              "pos:\t0\ndrm-driver:\t%s\ndrm-client-id:\t%d\ndrm-pdev:\t%s\n%s",
              machine->device.gpu.driver, id, machine->device.gpu.address, lines);
-    fake_descriptor(machine, pid, fd, "renderD129", fdinfo);
+    fake_descriptor(machine, pid, fd, "dev/dri/renderD129", fdinfo);
 }
 
 void fake_start(struct fake_machine *machine)

@@ -27,7 +27,7 @@ void fake_remove(struct fake_machine *machine, const char *path);
 
 void fake_process(struct fake_machine *machine, uint32_t pid, uint32_t parent, const char *name);
 
-/* Opens descriptor `fd` on /dev/dri/`node`, or rewrites its fdinfo. */
+/* Opens descriptor `fd` on the file `node`, or rewrites its fdinfo. */
 void fake_descriptor(struct fake_machine *machine, uint32_t pid, int fd, const char *node,
                      const char *fdinfo);
 

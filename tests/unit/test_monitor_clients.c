@@ -66,9 +66,10 @@ TEST(without_an_address_a_client_is_known_by_its_node)
 {
     struct fake_machine *machine = fake_machine_new("i915", INTEGRATED);
     fake_process(machine, PID_A, 1, "ours");
-    fake_descriptor(machine, PID_A, 3, "card1", "pos:\t0");
+    fake_descriptor(machine, PID_A, 3, "dev/dri/card1", "pos:\t0");
     fake_process(machine, PID_B, 1, "theirs");
-    fake_descriptor(machine, PID_B, 3, "card10", "pos:\t0");
+    fake_descriptor(machine, PID_B, 3, "dev/dri/card10", "pos:\t0");
+    fake_descriptor(machine, PID_B, 4, "elsewhere/dev/dri/card1", "pos:\t0");
     fake_start(machine);
     const struct reading *reading = fake_look(machine);
     CU_ASSERT(reading->processes.count == 1 && process_with(reading, PID_A));
@@ -135,7 +136,7 @@ TEST(the_same_id_on_another_gpu_is_another_client)
 {
     struct fake_machine *machine = started_with("i915", RENDER_MS(0));
     fake_process(machine, PID_A - 1, 1, "elsewhere");
-    fake_descriptor(machine, PID_A - 1, 3, "renderD128",
+    fake_descriptor(machine, PID_A - 1, 3, "dev/dri/renderD128",
                     "drm-driver:\ti915\ndrm-client-id:\t1\ndrm-pdev:\t" DISCRETE
                     "\n" RENDER_MS(900));
     CU_ASSERT(is_near(busy_after(machine, RENDER_MS(100)), 10));

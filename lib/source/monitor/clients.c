@@ -23,9 +23,9 @@ static bool is_on_device(const struct device *device, const struct process_table
 {
     if (*info->address)
         return strcmp(info->address, device->gpu.address) == 0;
-    struct path node = process_node_name(processes, pid, fd);
-    return *node.text && (strcmp(node.text, basename(device->card_node)) == 0 ||
-                          strcmp(node.text, basename(device->render_node)) == 0);
+    struct path node = process_open_file(processes, pid, fd);
+    return *node.text && (strcmp(node.text, device->card_node) == 0 ||
+                          strcmp(node.text, device->render_node) == 0);
 }
 
 static struct client *client_with_id(struct client_table *table, uint64_t id)

@@ -123,18 +123,6 @@ static void store(struct fdinfo *info, enum field field, const char *raw_name, s
     }
 }
 
-struct memory_reading *region_named(struct memory_reading regions[REGIONS_MAX], size_t *count,
-                                    const char *name)
-{
-    for (size_t i = 0; i < *count; i++)
-        if (strcmp(regions[i].region, name) == 0)
-            return &regions[i];
-    if (*count == REGIONS_MAX)
-        return NULL;
-    TEXT_SET(regions[*count].region, name);
-    return &regions[(*count)++];
-}
-
 static void parse_pair(struct fdinfo *info, const char *key, const char *text)
 {
     if (strcmp(key, "drm-driver") == 0)

@@ -30,7 +30,3 @@ const char *engine_class_name(const char *name);
 
 /* Orders classes for display: render, copy, video, video-enhance, compute, then the rest. */
 size_t engine_class_rank(const char *name);
-
-/* Finds a region among the first `*count`, or adds it. NULL when there is no room. */
-struct memory_reading *region_named(struct memory_reading regions[REGIONS_MAX], size_t *count,
-                                    const char *name);

@@ -34,19 +34,17 @@ static long entry_number(const struct dirent *entry)
     return *end == '\0' && number <= INT32_MAX ? number : -1;
 }
 
-static struct path node_name_at(int folder, const char *link)
+/* Unlike stat(), this cannot hang on another process's file on a dead network share. */
+static struct path link_target(int folder, const char *link)
 {
-    static const char node_folder[] = "/dev/dri/";
-    char target[MONITOR_PATH_SIZE] = "";
-    /* Unlike stat(), this cannot hang on another process's file on a dead network share. */
-    ssize_t length = readlinkat(folder, link, target, sizeof target - 1);
-    const char *node = length > 0 ? strstr(target, node_folder) : NULL;
-    return node ? path_of("%s", node + strlen(node_folder)) : (struct path){""};
+    struct path target = {""};
+    return readlinkat(folder, link, target.text, sizeof target.text - 1) > 0 ? target
+                                                                             : (struct path){""};
 }
 
-struct path process_node_name(const struct process_table *table, uint32_t pid, int fd)
+struct path process_open_file(const struct process_table *table, uint32_t pid, int fd)
 {
-    return node_name_at(AT_FDCWD, path_of("%s/%u/fd/%d", table->proc, pid, fd).text);
+    return link_target(AT_FDCWD, path_of("%s/%u/fd/%d", table->proc, pid, fd).text);
 }
 
 /* False for what has no descriptors: a process that is gone, or a kernel thread. */
@@ -88,7 +86,8 @@ static bool search(struct process_table *table, struct process *process, double 
     bool stored = true;
     for (const struct dirent *entry; stored && (entry = readdir(folder)); (*cost)++) {
         int fd = (int)entry_number(entry);
-        if (fd >= 0 && *node_name_at(dirfd(folder), entry->d_name).text)
+        /* The path of a process in a chroot has more in front. */
+        if (fd >= 0 && strstr(link_target(dirfd(folder), entry->d_name).text, "/dev/dri/"))
             stored = array_extend(&process->node_fds, &fd, 1);
     }
     closedir(folder);

@@ -43,7 +43,7 @@ struct process_table {
 /* The first call searches every process. */
 bool process_table_refresh(struct process_table *table, int64_t now_ns, struct error *error);
 
-/* The file name of the DRM node behind a descriptor, such as "card1"; "" for anything else. */
-struct path process_node_name(const struct process_table *table, uint32_t pid, int fd);
+/* The path behind a descriptor; "" when it is gone. */
+struct path process_open_file(const struct process_table *table, uint32_t pid, int fd);
 
 void process_table_free(struct process_table *table);
