@@ -1,0 +1,81 @@
+/* The bottom of the screen: what was lost, what is missing, and the keys. */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "gpuprof/top/view.h"
+
+enum { MESSAGE_LINES = 3 };
+
+enum audience { FOR_BOTH, FOR_LIVE, FOR_REPLAY };
+
+/* As many are shown as there is room for. */
+static const struct {
+    const char *key, *meaning;
+    enum audience audience;
+} hints[] = {
+    {"?", "help", FOR_BOTH},        {"q", "quit", FOR_BOTH},     {"space", "pause", FOR_BOTH},
+    {"[ ]", "seek", FOR_REPLAY},    {"m", "set", FOR_LIVE},      {"/", "filter", FOR_BOTH},
+    {"s", "sort", FOR_BOTH},        {"d", "describe", FOR_BOTH}, {"tab", "pane", FOR_BOTH},
+    {"+ -", "interval", FOR_BOTH},  {"g", "GPU", FOR_LIVE},      {"o", "counters", FOR_LIVE},
+    {"[ ]", "look back", FOR_LIVE}, {"w", "warnings", FOR_BOTH},
+};
+
+static void draw_keys(const struct view *view, struct pen pen)
+{
+    for (size_t i = 0; i < LENGTH(hints); i++) {
+        if (hints[i].audience == (view->replay ? FOR_LIVE : FOR_REPLAY))
+            continue;
+        if ((int)(strlen(hints[i].key) + 1 + strlen(hints[i].meaning)) > pen_room(&pen))
+            return;
+        pen_print(&pen, STYLE_BOLD, "%s", hints[i].key);
+        pen_print(&pen, STYLE_DIM, " %s  ", hints[i].meaning);
+    }
+}
+
+static void draw_prompt(const struct list *list, struct pen pen)
+{
+    pen_print(&pen, STYLE_BOLD, "filter: ");
+    pen_print(&pen, STYLE_PLAIN, "%s_", list->filter);
+    pen_end(&pen, STYLE_DIM, " enter keeps it, esc clears it");
+}
+
+static void draw_first_note(const struct warnings *notes, struct pen pen)
+{
+    const char *text = notes->items[0].message;
+    if (notes->count > 1)
+        pen_end(&pen, STYLE_DIM, label(" w: %zu more", notes->count - 1).text);
+    else if ((int)text_width(text) > pen_room(&pen))
+        pen_end(&pen, STYLE_DIM, " w: more");
+    pen_left(&pen, STYLE_WARNING, pen_room(&pen), text);
+}
+
+static void draw_losses(struct losses losses, struct pen pen)
+{
+    pen_print(&pen, STYLE_BAD, "Lost data:");
+    if (losses.buffers)
+        pen_print(&pen, STYLE_BAD, " %" PRIu64 " buffer overflow%s (%s in the graphs)%s",
+                  losses.buffers, losses.buffers == 1 ? "" : "s", glyphs->lost,
+                  losses.reports ? "," : "");
+    if (losses.reports)
+        pen_print(&pen, STYLE_BAD, " reports dropped %" PRIu64 " time%s", losses.reports,
+                  losses.reports == 1 ? "" : "s");
+}
+
+void draw_footer(const struct view *view, struct box *box)
+{
+    struct pen keys = pen_at(box_take_bottom(box, 1), 0);
+    if (view->typed_into)
+        draw_prompt(view->typed_into, keys);
+    else
+        draw_keys(view, keys);
+    if (*view->message) {
+        int lines = (int)text_width(view->message) <= box->width ? 1 : MESSAGE_LINES;
+        struct box area = box_take_bottom(box, lines);
+        box_paragraph(&area, STYLE_BAD, view->message);
+    } else if (view->notes.count > 0) {
+        draw_first_note(&view->notes, pen_at(box_take_bottom(box, 1), 0));
+    }
+    struct losses losses = view->result->capture.losses;
+    if (losses.buffers || losses.reports)
+        draw_losses(losses, pen_at(box_take_bottom(box, 1), 0));
+}

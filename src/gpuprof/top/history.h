@@ -1,0 +1,31 @@
+/* The rows that the screen can show: the latest of a live capture, or all of a recording. */
+#pragma once
+
+#include "analysis/row.h"
+
+/* A row, with its own copy of all that it points to. */
+struct frame {
+    struct row row;
+    struct reading usage;
+    struct value values[];
+};
+
+struct history {
+    struct row_sink sink;
+    bool keeps_all;
+    ARRAY(struct frame *) frames;
+    uint64_t taken; /* frames ever added */
+    size_t shown;   /* the frame on the screen */
+    bool is_held;   /* else each new frame is shown as it comes */
+};
+
+void history_init(struct history *history, bool keeps_all);
+
+/* The frame `age` steps before the one shown; NULL when there is none. */
+const struct row *history_row(const struct history *history, size_t age);
+
+/* Shows another frame, as far as there are any. */
+void history_seek(struct history *history, ptrdiff_t steps);
+
+/* Leaves it empty and ready for more. */
+void history_clear(struct history *history);

@@ -1,0 +1,92 @@
+#include "gpuprof/top/stream.h"
+
+#include <signal.h>
+
+#include "gpuprof/capture/signals.h"
+#include "output/phrases.h"
+
+/* Counts the rows on their way to the output, and tells of trouble as it happens. */
+struct stream {
+    struct row_sink sink;
+    struct output output;
+    struct feed feed;
+    uint64_t rows;
+    struct warnings told;
+};
+
+static struct stream *stream_of(struct row_sink *sink)
+{
+    return CONTAINER_OF(sink, struct stream, sink);
+}
+
+static void tell_new_warnings(struct stream *stream, const struct result *result,
+                              const struct row *row)
+{
+    size_t told = stream->told.count;
+    feed_warnings(&stream->feed, &stream->told);
+    if (row && *phrase_power_note(result, row))
+        warnings_add(&stream->told, "oa-power", "%s", phrase_power_note(result, row));
+    while (told < stream->told.count)
+        command_warn(&stream->told.items[told++]);
+}
+
+static bool begin(struct row_sink *sink, const struct result *result, struct error *error)
+{
+    struct row_sink *output = &stream_of(sink)->output.sink;
+    return output->begin(output, result, error);
+}
+
+static bool pass_row(struct row_sink *sink, const struct result *result, const struct row *row,
+                     struct error *error)
+{
+    struct stream *stream = stream_of(sink);
+    stream->rows++;
+    tell_new_warnings(stream, result, row);
+    /* Not every format has a place for this, and the end may be a long way off. */
+    if (stream->feed.capture && row->losses.buffers)
+        command_note("warning: counter reports were lost in row %llu: the buffer overflowed",
+                     (unsigned long long)stream->rows);
+    return stream->output.sink.row(&stream->output.sink, result, row, error);
+}
+
+static bool pass_slice(struct row_sink *sink, const struct result *result,
+                       const struct slice *slice, struct error *error)
+{
+    struct row_sink *output = &stream_of(sink)->output.sink;
+    return output->slice(output, result, slice, error);
+}
+
+static bool end(struct row_sink *sink, const struct result *result, struct error *error)
+{
+    struct row_sink *output = &stream_of(sink)->output.sink;
+    return output->end(output, result, error);
+}
+
+/* A signal is acted on only between rows, so that it never cuts a line short. */
+static bool follow(struct stream *stream, uint64_t count, struct error *error)
+{
+    tell_new_warnings(stream, NULL, NULL);
+    struct feed_events events = {0};
+    while (!events.stop && (count == 0 || stream->rows < count))
+        if (!feed_wait(&stream->feed, -1, -1, &events, error))
+            return false;
+    return feed_finish(&stream->feed, error);
+}
+
+bool stream_rows(const struct top_options *options, struct error *error)
+{
+    struct stream stream = {.sink = {.begin = begin, .row = pass_row, .end = end}};
+    if (!signals_catch(error) ||
+        !output_open(&stream.output, options->rows.format, options->rows.output, stdout, error))
+        return false;
+    /* `gpuprof top | head` ends quietly, as other filters do. */
+    signal(SIGPIPE, SIG_DFL);
+    stream.output.live = true;
+    stream.sink.slice = stream.output.sink.slice ? pass_slice : NULL;
+    bool succeeded = feed_open(&stream.feed, options, &stream.sink, error) &&
+                     (options->replay || follow(&stream, options->count, error));
+    tell_new_warnings(&stream, NULL, NULL);
+    output_close(&stream.output);
+    feed_close(&stream.feed);
+    return succeeded;
+}

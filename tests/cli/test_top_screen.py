@@ -1,0 +1,186 @@
+"""top's screen, in tmux, on the simulator."""
+
+import os
+import re
+import signal
+from pathlib import Path
+
+import pytest
+from harness import GPUPROF, SIM, report, shared, simulated
+from tmux import Terminal, wait_for
+
+FAST = ("-i", "100ms")
+SPARKS = "[▁-▇]"
+
+
+@pytest.fixture
+def terminal():
+    """Starts a command in a terminal, with its pid in the file `pid`."""
+    opened = []
+
+    def start(*command, sim=None, size=(80, 24), env=()):
+        outside = [SIM, *sim, "--"] if sim else []
+        noting_pid = ["sh", "-c", 'echo $$ >pid; exec "$@"', "sh"]
+        opened.append(Terminal(["env", *env, *outside, *noting_pid, GPUPROF, *command], *size))
+        return opened[-1]
+
+    yield start
+    for each in opened:
+        each.close()
+
+
+def send_signal(number):
+    os.kill(int(Path("pid").read_text()), number)
+
+
+def process_names(screen):
+    return re.findall(r"^ +\d+ (sim-client-\d+)", screen, re.M)
+
+
+def clock(screen):
+    return re.search(r"(\d+:\d\d\.\d+) . every", screen)[1]
+
+
+def test_every_pane_fits_a_small_terminal_and_follows_a_resize(terminal):
+    top = terminal("top", *FAST, sim=["tgl"])
+    panes = [
+        r"simulated.*every 100 ms",
+        r"GHz +GPU [\d.]+ W +package [\d.]+ W +\(.*OA.* raises idle power\)",
+        r"render +━+.* \d+\.\d %",
+        r"video ×2",
+        rf"▸ GpuBusy +[\d.]+ % .*{SPARKS}{{3}}",
+        r"100\.0 % ┤",
+        r"pid name +render +copy +video +enhance +system0",
+        r"\d+ sim-client-3 +[\d.]+ %.* MiB",
+        r"\? help +q quit",
+    ]
+    top.expect(*panes, r"^ Processes ─")
+    top.resize(200, 60)
+    top.expect(*panes, r"^ Basic ─.*   GPU [Bb]usy ─", "0000:00:02.0", "now$")
+    top.resize(30, 8)
+    top.expect("Too small")
+    for size in [(40, 10), (1, 1), (139, 11), (140, 10), (80, 24)]:
+        top.resize(*size)
+    top.expect(*panes)
+    top.press("q")
+    top.expect_restored(0)
+
+
+def test_keys_scroll_filter_sort_and_describe(terminal):
+    top = terminal("top", *FAST, sim=["tgl", "--clients", "12"])
+    top.expect("▸ GpuBusy", r"1-\d+ of 12")
+    top.press("End")
+    top.expect("▸ PackageEnergy", absent="GpuBusy")
+    top.press("/", "euSTALx", "BSpace", "Enter")
+    top.expect("/euSTAL$", "▸ EuStall", absent="PackageEnergy")
+    top.press("d")
+    top.expect("Name +EuStall", "Unit +percent", "Meaning +\\w")
+    top.press("Escape")
+    top.expect(absent="Meaning")
+    top.press("/", "zzz", "Enter", "Down", "d")
+    top.expect("No metric is selected")
+    top.press("q", "/", "Escape")
+    top.expect("▸ PackageEnergy")
+    top.press("s", "Home")
+    top.expect("by name", "▸ AvgGpuCoreFrequency")
+
+    top.press("Tab", "s", "s", "s")
+    names = process_names(top.expect("Processes.*by name", r"sim-client-11[\s\S]*\? help"))
+    assert names[:3] == ["sim-client-1", "sim-client-10", "sim-client-11"]
+    top.press("/", "client-7", "Enter")
+    assert process_names(top.expect("/client-7", "sim-client-7", absent="client-1")) == ["sim-client-7"]
+    top.press("?")
+    top.expect("Keys", "choose the metric set", "q +quit")
+
+
+def test_pause_holds_a_frame_while_the_capture_goes_on(terminal):
+    top = terminal("top", *FAST, sim=["tgl"])
+    top.expect("▸ GpuBusy")
+    top.press("<")
+    top.expect(r"paused 0:00\.100")
+    top.press("Space")
+    top.expect(r"0:0[1-9]|0:00\.[3-9]", absent="paused")
+    top.press("p")
+    held = clock(top.expect("paused"))
+    wait_for(lambda: top.press("Right") or clock(top.expect("paused")) != held, top.screen)
+    top.press("+")
+    top.expect("every 200 ms", "▸ GpuBusy", absent="paused")
+
+
+def test_keys_switch_the_set_the_stream_and_the_gpu(terminal):
+    top = terminal("top", *FAST, "--catalogue", shared("catalogue"), sim=["tgl,bmg"])
+    top.expect("^ RenderBasic ─")
+    first_is_tgl = "i915" in top.screen()
+    top.press("m", "/", "computebasic", "Enter")
+    top.expect("Choose a metric set", "ComputeBasic", absent="TestOa")
+    top.press("Enter")
+    top.expect("^ ComputeBasic ─", "raises idle power")
+    top.press("o")
+    top.expect("^ Metrics ─", "EngineBusy", r"GPU [\d.]+ W", absent="OA|GpuBusy")
+    top.press("o", "g")
+    top.expect("Choose a GPU", "0000:00:02.0", "0000:03:00.0")
+    top.press("Down" if first_is_tgl else "Up", "Enter")
+    top.expect("· xe" if first_is_tgl else "· i915", "^ RenderBasic ─", "render +━")
+
+
+def test_without_privilege_the_rest_shows_with_the_reason(terminal):
+    top = terminal("top", *FAST, sim=["tgl", "--fault", "unprivileged"])
+    top.expect("render +━", "sim-client-1", r"no hardware counters.* w: \d more", absent=r"\d W")
+    top.press("w")
+    top.expect("perf_stream_paranoid", "engine use is a lower bound", "power is unknown")
+
+
+def test_lost_data_is_in_plain_sight(terminal):
+    top = terminal("top", *FAST, sim=["tgl", "--fault", "overflow,lost-reports"])
+    top.expect(r"Lost data: 1 buffer overflow .*reports dropped \d+ times", r"GpuBusy.*!")
+
+
+def test_ascii_and_monochrome_with_a_hostile_name(terminal):
+    sim = ["tgl", "--client-name", '\033[2J"%s\u00e9\udcff']
+    top = terminal("top", *FAST, sim=sim, env=["LC_ALL=C", "NO_COLOR=1"])
+    assert top.expect(r"render +#+", "> GpuBusy", r'\d+ \?\[2J"%s\?\? +[\d.]+ %').isascii()
+    assert not re.search(r"\033\[(\d+;)*3[0-8]", top.screen(with_styles=True))
+
+
+@pytest.mark.parametrize(
+    "number, status",
+    [(signal.SIGTERM, 0), (signal.SIGINT, 0), (signal.SIGQUIT, 131), (signal.SIGABRT, 134)],
+)
+def test_the_terminal_is_restored_after_a_signal(terminal, number, status):
+    top = terminal("top", sim=["tgl"])
+    top.expect(r"\? help")
+    send_signal(number)
+    top.expect_restored(status)
+
+
+@pytest.mark.parametrize(
+    "sim, env, status, message",
+    [
+        (["tgl"], [], 0, ""),
+        (["tgl", "--fault", "vanish=150"], [], 3, "gpuprof: "),
+        (["tgl"], ["TERM=dumb"], 2, "cannot draw on a terminal of type 'dumb'"),
+    ],
+)
+def test_it_ends_after_its_count_or_with_the_reason(terminal, sim, env, status, message):
+    top = terminal("top", *FAST, "-n", 3, sim=sim, env=env)
+    assert message in top.expect_restored(status)
+
+
+def test_a_replay_seeks_and_shows_what_report_gives(terminal):
+    simulated("dg2", "record", "-t", "650ms", "-o", "run.data")
+    rows = report("run.data", *FAST)["rows"]
+    top = terminal("top", "--replay", "run.data", *FAST)
+    top.expect("replay run.data", "simulated", "paused")
+
+    def expect_row(row):
+        busy = f"{row['metrics']['GpuBusy']:.1f}"
+        top.expect(rf"paused 0:0{row['end_ns'] // 10**6 / 1000:.3f}", rf"▸ GpuBusy +{busy} %")
+
+    expect_row(rows[-1])
+    for keys, row in [(["<"], 0), (["Right"] * 3, 3), (["Left"], 2), (["]"], -1), (["[", "Right"], 1)]:
+        top.press(*keys)
+        expect_row(rows[row])
+    top.press("-")
+    top.expect(r"paused 0:00\.150 · every 50")
+    top.press("m")
+    top.expect("A recording has one GPU")

@@ -1,0 +1,120 @@
+"""top without a screen, and with it the device monitor, on the simulator."""
+
+import os
+import random
+import signal
+import subprocess
+import time
+
+import pytest
+from harness import GPUPROF, SIM, gpuprof, parse_json, run, simulated
+
+JSONL = ("-f", "jsonl", "-i", "100ms")
+
+
+def rows_of(text):
+    assert text.endswith("\n")
+    return [parse_json(line) for line in text.splitlines()]
+
+
+def start_top(sim, *arguments, **options):
+    words = [SIM, *sim, "--", GPUPROF, "top", *arguments]
+    return subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+
+
+def test_count_gives_whole_intervals_and_the_note_on_power():
+    result = simulated(["tgl", "-w", "compute-bound"], "top", *JSONL, "-n", 3)
+    rows = rows_of(result.stdout)
+    assert [(row["start_ns"], row["end_ns"]) for row in rows] == [
+        (i * 10**8, (i + 1) * 10**8) for i in range(3)
+    ]
+    assert all(row["metrics"]["GpuBusy"] == pytest.approx(100, abs=0.1) for row in rows)
+    assert all(row["device"]["simulated"] for row in rows)
+    assert result.stderr.count("raises idle power") == 1
+
+
+def test_a_pipe_gets_a_table_and_no_oa_needs_no_note():
+    result = simulated("tgl", "top", "--no-oa", "-i", "50ms", "-n", 2)
+    assert "EngineBusy" in result.stdout and "\033" not in result.stdout
+    assert "idle power" not in result.stdout + result.stderr
+
+
+@pytest.mark.parametrize(
+    "sim, from_pmu",
+    [(["tgl"], True), (["dg2"], True), (["tgl", "--fault", "pmu-denied"], False), (["bmg"], False)],
+)
+def test_engines_and_processes_match_the_workload(sim, from_pmu):
+    sim = [*sim, "-w", "compute-bound", "--busy", "40", "--cards", "3"]
+    result = simulated(sim, "top", "--no-oa", "-f", "jsonl", "-i", "400ms", "-n", 1)
+    (row,) = rows_of(result.stdout)
+    (process,) = row["processes"]
+    assert process["name"] == "sim-client-1"
+    assert row["metrics"]["EngineBusy"] == pytest.approx(40, abs=10)
+    assert ("lower bound" in result.stderr) != from_pmu
+    assert row["metrics"]["GpuPower"] > 0 and row["metrics"]["GpuRequestedFrequency"] > 10**9
+
+
+def test_an_idle_gpu_with_no_client_is_at_zero_and_an_old_kernel_is_unknown():
+    arguments = ("top", "--no-oa", *JSONL, "-n", 1)
+    (row,) = rows_of(simulated(["bmg", "-w", "idle"], *arguments).stdout)
+    assert row["metrics"]["EngineBusy"] == 0 and row["processes"] == []
+    result = simulated(["skl", "--fault", "old-kernel=4,pmu-denied"], *arguments)
+    (row,) = rows_of(result.stdout)
+    assert row["metrics"].get("EngineBusy") is None and len(row["processes"]) == 3
+    assert "engine use is unknown" in result.stderr
+
+
+def test_a_replay_gives_the_rows_of_report():
+    simulated(["mtl", "--fault", "overflow"], "record", "-t", "350ms", "-o", "run.data")
+    for form in ("jsonl", "csv"):
+        expected = gpuprof("report", "run.data", "-i", "100ms", "-f", form).stdout
+        assert len(expected.splitlines()) >= 4
+        assert gpuprof("top", "--replay", "run.data", "-i", "100ms", "-f", form).stdout == expected
+    assert len(rows_of(gpuprof("top", "--replay", "run.data", *JSONL, "-n", 2).stdout)) == 2
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_after_sigterm_every_line_parses(seed):
+    with start_top(["tgl", "--clients", "30"], "-f", "jsonl", "-i", "10ms") as top:
+        first = top.stdout.readline()
+        time.sleep(random.Random(seed).uniform(0, 0.3))  # the longer waits fill the pipe
+        top.send_signal(signal.SIGTERM)
+        assert len(rows_of(first + top.stdout.read())) >= 1
+    assert top.returncode == 0
+
+
+def test_a_blocked_pipe_loses_no_reports():
+    arguments = ("-f", "jsonl", "-i", "10ms", "-n", "60")
+    with start_top(["tgl"], *arguments, pipesize=os.sysconf("SC_PAGESIZE")) as top:
+        first = top.stdout.readline()
+        time.sleep(0.7)
+        rows = rows_of(first + top.stdout.read())
+    assert len(rows) == 60 and top.returncode == 0
+    assert sum(row["measured_ns"] for row in rows) == pytest.approx(600e6, abs=2e6)
+
+
+def test_an_overflow_is_told_in_its_row_and_on_standard_error():
+    result = simulated(["tgl", "--fault", "overflow"], "top", *JSONL, "-n", 2)
+    assert [row["lost_buffers"] for row in rows_of(result.stdout)] == [1, 0]
+    assert "lost in row 1" in result.stderr
+
+
+def test_a_closed_pipe_ends_it_quietly():
+    script = '"$0" top --no-oa -f csv -i 10ms | head -n 2'
+    result = run(SIM, "tgl", "--", "sh", "-c", script, GPUPROF)
+    assert len(result.stdout.splitlines()) == 2 and "cannot write" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        (["run.data"], "use --replay FILE"),
+        (["--replay", "absent.data"], "cannot open absent.data"),
+        (["--replay", "run.data", "-m", "Basic"], "a recording has its own"),
+        (["-i", "1ms"], "shortest live interval"),
+        (["-m", "Basik"], "Basic"),
+        (["-i", "10ms", "-c", "GpuBuzy"], "did you mean GpuBusy"),
+    ],
+)
+def test_mistakes_are_named(arguments, message):
+    assert message in simulated("tgl", "top", *arguments, status=2).stderr
