@@ -43,16 +43,25 @@ void terminal_print(const struct terminal *terminal, enum style style, const cha
         fputs("\033[m", terminal->stream);
 }
 
-void terminal_paragraph(const struct terminal *terminal, enum style style, size_t indent,
-                        const char *text)
+void terminal_hang(const struct terminal *terminal, enum style style, size_t indent,
+                   const char *text)
 {
     /* In a pipe it stays one line, for grep. */
     size_t width =
         terminal->width == SIZE_MAX ? SIZE_MAX : MIN(terminal->width, PARAGRAPH_WIDTH_MAX);
-    while (*text) {
+    do {
         size_t length = text_wrap(text, width - MIN(width, indent));
-        terminal_print(terminal, style, "%*s%.*s", (int)indent, "", (int)length, text);
-        fputc('\n', terminal->stream);
+        terminal_print(terminal, style, "%.*s", (int)length, text);
         text += length + (text[length] == ' ');
-    }
+        fprintf(terminal->stream, "\n%*s", *text ? (int)indent : 0, "");
+    } while (*text);
+}
+
+void terminal_paragraph(const struct terminal *terminal, enum style style, size_t indent,
+                        const char *text)
+{
+    if (!*text)
+        return;
+    fprintf(terminal->stream, "%*s", (int)indent, "");
+    terminal_hang(terminal, style, indent, text);
 }

@@ -29,3 +29,7 @@ void terminal_print(const struct terminal *terminal, enum style style, const cha
 /* Prints clean text as whole lines that fit, each indented. */
 void terminal_paragraph(const struct terminal *terminal, enum style style, size_t indent,
                         const char *text);
+
+/* The same where the first line has been printed up to the indent, as after a label. */
+void terminal_hang(const struct terminal *terminal, enum style style, size_t indent,
+                   const char *text);

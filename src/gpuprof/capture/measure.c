@@ -1,0 +1,68 @@
+#include "gpuprof/capture/measure.h"
+
+#include "base/clock.h"
+#include "gpuprof/capture/recording_file.h"
+#include "gpuprof/capture/signals.h"
+
+struct tee {
+    struct record_sink sink;
+    struct recording_file file;
+    struct record_sink *analysis;
+};
+
+static bool write_both(struct record_sink *sink, const void *bytes, size_t size,
+                       struct error *error)
+{
+    struct tee *tee = CONTAINER_OF(sink, struct tee, sink);
+    return (tee->file.fd < 0 || tee->file.sink.write(&tee->file.sink, bytes, size, error)) &&
+           tee->analysis->write(tee->analysis, bytes, size, error);
+}
+
+/* Tries the options on a recording with no samples, so that a mistake costs no run. */
+static bool rehearse(const struct analysis_options *options, const struct recording_header *header,
+                     struct row_sink *rows, struct error *error)
+{
+    struct analysis *analysis = analysis_new(options, rows, error);
+    bool suits = analysis && record_write_header(analysis_sink(analysis), header, error) &&
+                 record_write_end(analysis_sink(analysis), 0, error);
+    analysis_free(analysis);
+    return suits;
+}
+
+static bool run_into(struct measurement *measurement, struct capture *capture, struct tee *tee,
+                     struct error *error)
+{
+    if (measurement->save &&
+        !recording_file_open(&tee->file, measurement->save, measurement->capture->keep_root, error))
+        return false;
+    measurement->starting_ns = clock_now_ns();
+    if (!capture_start(capture, error))
+        return false;
+    measurement->started_ns = clock_now_ns();
+    bool ran = capture_run(capture, &tee->sink, NULL, &measurement->outcome, error);
+    measurement->ended_ns = clock_now_ns();
+    return ran && recording_file_close(&tee->file, error);
+}
+
+bool measure(struct measurement *measurement, struct row_sink *rows, struct error *error)
+{
+    struct analysis *analysis = analysis_new(&measurement->analysis, rows, error);
+    if (!analysis)
+        return false;
+    struct tee tee = {.sink = {write_both}, .file.fd = -1, .analysis = analysis_sink(analysis)};
+    struct capture *capture = signals_catch(error)
+                                  ? capture_open(measurement->capture, measurement->command, error)
+                                  : NULL;
+    bool measured = capture &&
+                    rehearse(&measurement->analysis, capture_header(capture), rows, error) &&
+                    run_into(measurement, capture, &tee, error);
+    if (capture)
+        warnings_add_all(&measurement->warnings, capture_warnings(capture));
+    capture_close(capture);
+    measured = measured && analysis_finish(analysis, error);
+    warnings_add_all(&measurement->warnings, &analysis_result(analysis)->warnings);
+    struct error ignored;
+    recording_file_close(&tee.file, &ignored);
+    analysis_free(analysis);
+    return measured;
+}

@@ -1,0 +1,19 @@
+/* One capture that goes straight into an analysis. */
+#pragma once
+
+#include "analysis/analysis.h"
+#include "gpuprof/capture/run.h"
+
+struct measurement {
+    const struct capture_options *capture;
+    struct analysis_options analysis;
+    char *const *command; /* as capture_open() takes it */
+    const char *save;     /* where the recording is kept too; may be NULL */
+
+    /* Filled by measure(), as far as it came. */
+    struct run_outcome outcome;
+    struct warnings warnings;
+    int64_t starting_ns, started_ns, ended_ns; /* around the capture's start, and after its end */
+};
+
+bool measure(struct measurement *measurement, struct row_sink *rows, struct error *error);

@@ -1,0 +1,125 @@
+/* gpuprof stat: record and report in one, once or repeatedly. */
+#include "analysis/repeats.h"
+#include "gpuprof/capture/measure.h"
+#include "gpuprof/report_options.h"
+#include "output/formats.h"
+
+struct stat_options {
+    struct capture_options capture;
+    struct report_options report;
+    uint64_t repeats; /* 0: once, with no means */
+    const char *save;
+};
+
+#define FIELD(name) offsetof(struct stat_options, name)
+
+static const struct option_spec stat_option_specs[] = {
+    {"repeat", 'r', "COUNT", "run COUNT times, and give the means, their spread and each run",
+     option_count, FIELD(repeats)},
+    {"save", 0, "RECORDING", "keep the recording too; with -r as RECORDING.1, RECORDING.2, ...",
+     option_text, FIELD(save)},
+    {0},
+};
+
+typedef ARRAY(struct run) run_list;
+
+/* A run that failed or was interrupted is no fair sample: it counts only if there is no other. */
+static bool measure_runs(struct measurement *measurement, const struct stat_options *options,
+                         run_list *runs, struct error *error)
+{
+    char numbered[PATH_MAX];
+    for (size_t number = 1; number <= options->repeats; number++) {
+        struct run *run = array_append(runs);
+        if (!run)
+            return fail_no_memory(error);
+        if (options->save) {
+            snprintf(numbered, sizeof numbered, "%s.%zu", options->save, number);
+            measurement->save = numbered;
+        }
+        bool measured = measure(measurement, run_sink(run), error);
+        measurement->save = NULL;
+        if (!measured)
+            return false;
+        if (measurement->outcome.status == 0 && !measurement->outcome.interrupted)
+            continue;
+        if (number > 1)
+            run_free(&runs->items[--runs->count]);
+        warnings_add(&runs->items[0].result.warnings, "runs-cut-short",
+                     "run %zu %s, so no more were made%s", number,
+                     measurement->outcome.interrupted ? "was interrupted" : "failed",
+                     number > 1 ? " and it is left out" : "");
+        break;
+    }
+    return true;
+}
+
+static bool measure_repeatedly(struct measurement *measurement, const struct stat_options *options,
+                               struct row_sink *rows, struct error *error)
+{
+    const struct analysis_options *analysis = &measurement->analysis;
+    if (!repeats_can_average(analysis->by, analysis->interval_ns) || analysis->windows_max)
+        return fail_input(error, "-r averages whole runs, so it does not go with -i, --by context, "
+                                 "--by report or a timeline format; leave one out");
+    if (!measurement->command[0] && !options->capture.duration_ns)
+        return fail_input(error, "-r needs runs that end: give a command, or --duration");
+    run_list runs = {0};
+    struct run mean = {0};
+    bool measured = measure_runs(measurement, options, &runs, error) &&
+                    repeats_average(&mean, runs.items, runs.count, error) &&
+                    run_replay(&mean, rows, error);
+    if (measured)
+        measurement->warnings = mean.result.warnings;
+    run_free(&mean);
+    ARRAY_FOREACH (run, &runs)
+        run_free(run);
+    array_free(&runs);
+    return measured;
+}
+
+static int measure_and_print(struct stat_options *options, char *const *command)
+{
+    const struct report_options *report = &options->report;
+    options->capture.sources.counters_optional = true;
+    struct measurement measurement = {
+        .capture = &options->capture,
+        .analysis = report_options_analysis(report, &options->capture.sources.definitions),
+        .command = command,
+        .save = options->save,
+    };
+    struct error error;
+    struct output output;
+    bool measured = output_open(&output, report->format, report->output,
+                                report->output ? stdout : stderr, &error);
+    output.live = measurement.analysis.interval_ns > 0;
+    if (measured)
+        measured = options->repeats
+                       ? measure_repeatedly(&measurement, options, &output.sink, &error)
+                       : measure(&measurement, &output.sink, &error);
+    /* The document has the warnings in it, and lines after it would make it unreadable. */
+    if (!measured || output.stream != stderr || output.format != &json_format)
+        command_warn_all(&measurement.warnings);
+    output_close(&output);
+    int status = measured ? EXIT_SUCCESS : command_fail(&error);
+    return measurement.outcome.status ? measurement.outcome.status : status;
+}
+
+static int run_stat(const struct command *command, int argc, char **argv)
+{
+    struct stat_options options = {0};
+    const struct option_group groups[] = {
+        {stat_option_specs, &options},           {grouping_option_specs, &options.report},
+        {row_option_specs, &options.report},     RUN_OPTION_GROUPS(&options.capture),
+        CAPTURE_OPTION_GROUPS(&options.capture), {0},
+    };
+    struct operands operands = options_parse(command, argc, argv, groups, OPERANDS_COMMAND);
+    int status = measure_and_print(&options, operands.words);
+    report_options_free(&options.report);
+    return status;
+}
+
+const struct command stat_command = {
+    .name = "stat",
+    .arguments = "[OPTION...] [-- COMMAND [ARGUMENT...]]",
+    .summary = "run a command and print its GPU metrics on standard error",
+    .run = run_stat,
+};

@@ -1,0 +1,84 @@
+import statistics
+from pathlib import Path
+
+import pytest
+from harness import parse_json, report, simulated, warning_codes, with_catalogue
+
+USES_GPU = ["sh", "-c", "exec 3</dev/dri/renderD128; sleep 0.5"]
+
+
+def stat(sim, *arguments, **options):
+    simulated(sim, "stat", "-f", "json", "-o", "stat.json", *arguments, **options)
+    return parse_json(Path("stat.json").read_text())
+
+
+def test_the_command_keeps_its_output_and_status():
+    result = simulated("tgl", "stat", "--", "sh", "-c", "echo mine; exit 7", status=7)
+    assert result.stdout == "mine\n"
+    assert all(word in result.stderr for word in ("GpuBusyTime", "GpuEnergy", "simulated", "RC6", "Verdict"))
+
+
+def test_json_on_standard_error_stands_alone():
+    document = parse_json(simulated(["tgl", "--fault", "unprivileged"], "stat", "-f", "json", "-t", "300ms").stderr)
+    assert document["set"] is None and "no-oa" in warning_codes(document)
+    assert document["rows"][0]["metrics"]["EngineBusyTime"] > 0
+
+
+@pytest.mark.parametrize("options", [[], ["-i", "50ms"], ["--by", "context"]])
+def test_stat_and_report_agree_on_the_same_data(options):
+    assert stat("dg2", "--save", "kept.data", *options, "--", "sleep", "0.3") == report("kept.data", *options)
+
+
+def test_repeats_give_the_mean_the_spread_and_each_run():
+    document = stat("tgl", "-r", "3", "--save", "kept.data", "--", "sleep", "0.1")
+    times = [run["rows"][0]["metrics"]["GpuBusyTime"] for run in document["runs"]]
+    assert times == [report(f"kept.data.{n}")["rows"][0]["metrics"]["GpuBusyTime"] for n in (1, 2, 3)]
+    assert document["rows"][0]["metrics"]["GpuBusyTime"] == pytest.approx(statistics.mean(times), abs=0.5)
+    assert document["rows"][0]["stddev"]["GpuBusyTime"] == pytest.approx(statistics.stdev(times))
+    assert document["capture"]["reports"] == sum(run["capture"]["reports"] for run in document["runs"])
+    table = simulated("tgl", "stat", "-r", "2", "--", "sleep", "0.05").stderr
+    assert "+-" in table and "\nRuns " in table
+
+
+def test_a_run_that_fails_ends_the_repeats_and_is_left_out():
+    document = stat("tgl", "-r", "5", "--", "sh", "-c", "echo >>runs; [ $(wc -l <runs) != 3 ]", status=1)
+    assert len(document["runs"]) == 2 and "runs-cut-short" in warning_codes(document)
+
+
+@pytest.mark.parametrize("options", [["-c", "Nonsense"], ["-r", "2", "-i", "1s"], ["-o", "absent/out"]])
+def test_a_mistake_is_found_before_the_command_runs(options):
+    assert simulated("tgl", "stat", *options, "--", "touch", "ran", status=None).returncode in (2, 3)
+    assert not Path("ran").exists()
+
+
+def test_other_users_of_the_gpu_are_named():
+    alone = stat(["tgl", "-w", "compute-bound", "--clients", "0"], "--", *USES_GPU)
+    assert "other-processes" not in warning_codes(alone)
+    shared = stat(["tgl", "-w", "compute-bound", "--clients", "1", "--contexts", "2"], "--", *USES_GPU)
+    assert "sim-client-1" in shared["warnings"][warning_codes(shared).index("other-processes")]["message"]
+
+
+def test_without_oa_nothing_is_said_of_rc6():
+    text = simulated("dg2", "stat", "--no-oa", "-t", "200ms").stderr
+    assert "GpuPower" in text and "RC6" not in text and "\n  EuActive" not in text
+
+
+@pytest.mark.parametrize("workload, codes", [
+    (["idle"], ["idle"]),
+    (["compute-bound"], ["compute-bound"]),
+    (["memory-bound"], ["memory-bound"]),
+    (["sampler-bound"], ["sampler-bound"]),
+    (["low-occupancy"], ["low-occupancy"]),
+    (["throttled"], ["throttled", "compute-bound"]),
+    (["compute-bound", "--busy", "30"], ["compute-bound"]),
+    (["memory-bound", "--busy", "10"], ["idle", "memory-bound"]),
+])
+def test_the_verdict_fits_the_workload(workload, codes):
+    verdict = stat(["tgl", "-w", *workload], "-t", "200ms", env=with_catalogue())["verdict"]
+    assert [finding["code"] for finding in verdict] == codes
+    assert all("%" in finding["figures"] for finding in verdict)
+
+
+def test_too_few_metrics_give_no_guess():
+    verdict = stat(["tgl", "-w", "memory-bound"], "--no-oa", "-t", "200ms")["verdict"]
+    assert [finding["code"] for finding in verdict] == ["too-few-metrics"]
