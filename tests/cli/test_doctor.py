@@ -1,0 +1,51 @@
+import re
+
+import pytest
+from harness import simulated, with_catalogue
+
+
+def states(text):
+    return dict(re.findall(r"^  (\w[\w ]*?)  +(ok|partly|no|none)\b", text, re.M))
+
+
+def test_every_gpu_is_examined():
+    text = simulated("tgl,bmg", "doctor", env=with_catalogue()).stdout
+    first, second = text.split("\n\n")
+    assert "i915, simulated" in first and "xe, simulated" in second
+    for found in (states(first), states(second)):
+        assert [found[name] for name in ("driver", "counters", "metric sets", "frequency")] == ["ok"] * 4
+
+
+@pytest.mark.parametrize("fault, line, remedy, status", [
+    ("unprivileged", "counters", "sysctl dev.i915.perf_stream_paranoid=0", 0),
+    ("no-access", "counters", "/dev/dri", 0),
+    ("busy", "counters", "in use", 0),
+    ("unknown-id", "counters", "--platform", 0),
+    ("no-driver", "driver", "modprobe i915", 3),
+])
+def test_what_is_refused_comes_with_its_remedy(fault, line, remedy, status):
+    text = simulated(["tgl", "--fault", fault], "doctor", status=status).stdout
+    assert re.search(rf"^  {line} +no +.*{re.escape(remedy)}", text, re.M), text
+
+
+def test_no_gpu():
+    assert "no GPU" in simulated(["tgl", "--fault", "no-gpu"], "doctor", status=3).stderr
+
+
+def test_a_missing_catalogue_names_the_command_that_fetches_it():
+    assert re.search(r"metric sets +partly .*gpuprof-fetch-catalogue", simulated("tgl", "doctor").stdout)
+
+
+@pytest.mark.parametrize("platform", ["mtl", "lnl"])
+def test_the_self_test_passes_on_the_simulator(platform):
+    block = simulated(platform, "doctor", "--self-test", env=with_catalogue()).stdout.split("```")[1]
+    assert block.count("\nPASS") == 6 and "simulated" in block
+
+
+def test_the_self_test_fails_when_something_does_not_hold():
+    text = simulated(["tgl", "--fault", "overflow"], "doctor", "--self-test", status=1).stdout
+    assert "FAIL  no losses" in text
+
+
+def test_a_self_test_that_cannot_run_is_no_pass():
+    assert "No self-test" in simulated(["tgl", "--fault", "paranoid"], "doctor", "--self-test", status=3).stdout
