@@ -4,12 +4,14 @@
 #include <sys/stat.h>
 
 #include "metrics/set_elements.h"
+#include "metrics/set_seek.h"
 
 enum { CHUNK_SIZE = 32 << 10, NESTING_MAX = 16 };
 
 struct reader {
     XML_Parser parser;
     const char *origin;
+    struct set_position start;
     const struct set_filter *filter;
     set_list *sets;
     struct error *error;
@@ -23,11 +25,15 @@ struct reader {
     XML_Index set_start;
 };
 
+static unsigned long current_line(const struct reader *reader)
+{
+    return reader->start.lines_before + XML_GetCurrentLineNumber(reader->parser);
+}
+
 static void stop(struct reader *reader, bool failed)
 {
     if (failed)
-        error_prefix(reader->error, "%s:%lu", reader->origin,
-                     XML_GetCurrentLineNumber(reader->parser));
+        error_prefix(reader->error, "%s:%lu", reader->origin, current_line(reader));
     reader->state = failed ? FAILED : DONE;
     XML_StopParser(reader->parser, XML_FALSE);
 }
@@ -62,7 +68,7 @@ static bool read_element(struct reader *reader, struct element *element)
     }
     if (!reader->set && !begin_set(reader))
         return false;
-    element->line = XML_GetCurrentLineNumber(reader->parser);
+    element->line = current_line(reader);
     reader->tags[reader->depth] =
         element_read(element, reader->tags[reader->depth - 1], reader->set, reader->error);
     return reader->tags[reader->depth] != NULL;
@@ -202,11 +208,15 @@ static bool check_progress(const struct reader *reader, uint64_t fed)
     if (fed - (uint64_t)parsed <= SET_SIZE_MAX)
         return check_size(fed, reader->origin, reader->error);
     return fail_input(reader->error, "%s:%lu: a tag or comment may take at most %d MiB",
-                      reader->origin, XML_GetCurrentLineNumber(reader->parser), SET_SIZE_MAX >> 20);
+                      reader->origin, current_line(reader), SET_SIZE_MAX >> 20);
 }
 
 static bool read_stream(struct reader *reader, FILE *file)
 {
+    if (reader->filter->name && !reader->filter->takes_all)
+        reader->start = set_seek(fileno(file), reader->filter->name);
+    if (reader->start.offset)
+        fseeko(file, reader->start.offset, SEEK_SET);
     char chunk[CHUNK_SIZE];
     for (uint64_t fed = 0; reader->state == READING;) {
         size_t size = fread(chunk, 1, sizeof chunk, file);

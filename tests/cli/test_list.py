@@ -136,3 +136,11 @@ def test_an_oversized_file_is_refused():
     with open("own.xml", "wb") as file:
         file.truncate(65 << 20)
     assert "64 MiB" in gpuprof("list", "metrics", "--platform=tgl", "-m", "own.xml", status=2).stderr
+
+
+def test_a_set_that_is_commented_out_of_a_catalogue_stays_out():
+    Path("xe").mkdir()
+    old = OWN_SET.replace("ThreadsPerEu", "Old")
+    Path("xe/oa-dg1.xml").write_text(f'<?xml version="1.0"?><metrics><!--{old}-->{OWN_SET}</metrics>')
+    document = listed("metrics", "--platform", "dg1", "--catalogue", ".", "-m", "dispatch")
+    assert document["metrics"][1]["name"] == "ThreadsPerEu"

@@ -118,6 +118,24 @@ TEST(every_set_of_intels_loads_and_evaluates)
     CU_ASSERT(check_folder(CATALOGUE "/xe/*.xml") == 64);
 }
 
+TEST(a_set_sought_by_name_is_the_one_that_a_full_read_gives)
+{
+    if (!has_catalogue())
+        return;
+    const char *path = CATALOGUE "/i915/oa-mtlgt2.xml";
+    set_list all = {0};
+    REQUIRE(sets_read_file(path, &(struct set_filter){.takes_all = true}, &all, &error));
+    ARRAY_FOREACH (expected, &all) {
+        set_list found = {0};
+        sets_read_file(path, &(struct set_filter){.name = (*expected)->name}, &found, &error);
+        REQUIRE(found.count == 1);
+        CU_ASSERT(found.items[0]->line == (*expected)->line);
+        CU_ASSERT_STRING_EQUAL(found.items[0]->definition, (*expected)->definition);
+        set_list_free(&found);
+    }
+    set_list_free(&all);
+}
+
 static bool writes(const struct register_config *config, size_t list, struct register_write wanted)
 {
     ARRAY_FOREACH (write, &config->lists[list])
