@@ -2,8 +2,10 @@
 
 #include "base/text.h"
 
-static const struct output_format *const formats[] = {&table_format, &json_format, &jsonl_format,
-                                                      &csv_format};
+static const struct output_format *const formats[] = {
+    &table_format, &json_format,       &jsonl_format, &csv_format,
+    &trace_format, &prometheus_format, &html_format,
+};
 
 const struct output_format *output_format_find(const char *name, struct error *error)
 {

@@ -1,0 +1,27 @@
+/* The parts of the page. One with nothing to show prints nothing. */
+#pragma once
+
+#include <stdio.h>
+
+#include "analysis/run.h"
+#include "output/html/timeline.h"
+
+/* summary.c */
+void html_print_heading(FILE *page, const struct result *result);
+void html_print_verdict(FILE *page, const struct verdict *verdict);
+void html_print_cards(FILE *page, const struct result *result);
+
+/* charts.c */
+void html_print_timeline(FILE *page, const struct result *result, const struct timeline *timeline);
+
+/* tables.c */
+void html_print_groups(FILE *page, const struct result *result, const struct run *groups,
+                       size_t left_out);
+void html_print_runs(FILE *page, const struct result *result);
+void html_print_processes(FILE *page, const struct reading *usage);
+
+/* metrics.c. False when memory runs out. */
+bool html_print_metrics(FILE *page, const struct result *result);
+
+/* Under a value of the total: its bar or its rate. */
+void html_print_measure(FILE *page, const struct result *result, size_t column);

@@ -1,0 +1,33 @@
+/* Metrics as heights on a timeline, where neighbouring rows may have measured unequal times. */
+#pragma once
+
+#include "analysis/row.h"
+#include "base/clock.h"
+#include "base/unit.h"
+
+/* Whether the rows follow one another in time. Those of contexts and kernels overlap. */
+static inline bool rows_form_timeline(const struct result *result)
+{
+    return result->by == BY_TOTAL || result->by == BY_REPORT;
+}
+
+static inline bool level_is_rate(const struct unit *unit)
+{
+    return unit->kind == UNIT_COUNT || unit->kind == UNIT_BYTES;
+}
+
+/* A row's times and energies say what its percentages and powers do, so they need asking for. */
+static inline bool level_is_wanted(const struct result *result, size_t column)
+{
+    const struct unit *unit = unit_find(result->columns[column].unit);
+    return result->columns_were_chosen || level_is_rate(unit) || !unit_adds_up(unit);
+}
+
+/* The value in its own unit; for a count, for each second measured. */
+static inline struct value level_of(const struct row *row, size_t column, const struct unit *unit)
+{
+    if (!level_is_rate(unit))
+        return row->values[column];
+    return value_real(value_as_real(row->values[column]) * (double)NS_PER_S /
+                      (double)row->measured_ns);
+}

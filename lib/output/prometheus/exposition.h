@@ -1,0 +1,41 @@
+/* A set of series, each there once, and its text. */
+#pragma once
+
+#include "base/key_index.h"
+#include "output/line.h"
+#include "output/prometheus/families.h"
+
+struct label {
+    const char *name, *value; /* left out when the value is NULL or "" */
+};
+
+/* A list of labels, as an argument. */
+#define LABELS(...) ((const struct label[]){__VA_ARGS__, {NULL, NULL}})
+
+struct exposed_value {
+    enum family_id family;
+    double number;
+};
+
+struct series_table {
+    struct key_index names; /* with their labels */
+    ARRAY(struct exposed_value) values;
+};
+
+/* A zeroed exposition is empty. */
+struct exposition {
+    struct label device, group; /* go on every series that is added */
+    struct series_table counters, gauges;
+    struct line name;
+};
+
+/* Adds to the series, which starts at 0. Does nothing for NaN. `labels` may be NULL. */
+void exposition_add(struct exposition *exposition, enum family_id family,
+                    const struct label *labels, double number);
+
+void exposition_forget_gauges(struct exposition *exposition);
+
+/* Appends the text format 0.0.4. */
+void exposition_spell(const struct exposition *exposition, struct line *text);
+
+void exposition_free(struct exposition *exposition);

@@ -1,0 +1,42 @@
+/* Every metric name that Prometheus gets. Dashboards rely on them: add, but never change. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/unit.h"
+
+/* A name that ends in "_total" is a counter. The help must agree across a collector's files. */
+struct family {
+    const char *name; /* after "gpuprof_" */
+    const char *help;
+    const char *column;  /* the common name that it shows, if any */
+    enum unit_kind kind; /* which that column must have */
+};
+
+enum family_id {
+    FAMILY_DEVICE,
+    FAMILY_TIME,
+    FAMILY_DURATION,
+    FAMILY_MEASURED,
+    FAMILY_SAMPLES,
+    FAMILY_LOST_REPORTS,
+    FAMILY_LOST_BUFFERS,
+    FAMILY_COMPLETE,
+    FAMILY_WARNING,
+    FAMILY_VERDICT,
+    FAMILY_EXECUTIONS,
+    FAMILY_THROTTLE_REASON,
+    FAMILY_ENGINE_BUSY,
+    FAMILY_PROCESS_BUSY,
+    FAMILY_PROCESS_RESIDENT,
+    FAMILY_PROCESS_ALLOCATED,
+    FAMILY_BY_UNIT, /* plus a unit_kind: for all other metrics, which a label tells apart */
+    FAMILY_COMMON = FAMILY_BY_UNIT + UNIT_NUMBER + 1, /* the first of those with a column */
+};
+
+extern const struct family families[];
+extern const size_t family_count;
+
+bool family_is_counter(enum family_id family);
+
+enum family_id family_of_column(const struct column *column);

@@ -1,0 +1,190 @@
+/*
+ * Prometheus text, which holds one value for each series. Live, the gauges are the latest row's and
+ * the counters add up all rows. Otherwise both are the total's, or each group's.
+ */
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "output/formats.h"
+#include "output/level.h"
+#include "output/prometheus/exposition.h"
+#include "output/prometheus/textfile.h"
+
+struct prometheus_state {
+    struct exposition exposition;
+    struct line text;
+};
+
+static double seconds(int64_t ns)
+{
+    return (double)ns / (double)NS_PER_S;
+}
+
+static double in_base_unit(struct value value, const struct unit *unit)
+{
+    return value_as_real(value) * unit->to_base / (unit->kind == UNIT_PERCENT ? 100 : 1);
+}
+
+/* Processes go by name: a label for each pid would leave Prometheus ever more dead series. */
+static void add_process(struct exposition *exposition, const struct reading *usage,
+                        const struct process_reading *process)
+{
+    for (size_t i = 0; i < usage->engine_count; i++)
+        exposition_add(exposition, FAMILY_PROCESS_BUSY,
+                       LABELS({"process", process->name}, {"engine", usage->engines[i].name}),
+                       value_as_real(process->busy_percent[i]) / 100);
+    for (size_t i = 0; i < process->region_count; i++) {
+        const struct memory_reading *memory = &process->memory[i];
+        const struct label *labels = LABELS({"process", process->name}, {"memory", memory->region});
+        exposition_add(exposition, FAMILY_PROCESS_RESIDENT, labels,
+                       value_as_real(memory->resident_bytes));
+        exposition_add(exposition, FAMILY_PROCESS_ALLOCATED, labels,
+                       value_as_real(memory->total_bytes));
+    }
+}
+
+static void add_usage(struct exposition *exposition, const struct reading *usage)
+{
+    for (size_t i = 0; i < usage->engine_count; i++)
+        exposition_add(exposition, FAMILY_ENGINE_BUSY, LABELS({"engine", usage->engines[i].name}),
+                       value_as_real(usage->engines[i].busy_percent) / 100);
+    ARRAY_FOREACH (process, &usage->processes)
+        add_process(exposition, usage, process);
+    char reasons[sizeof usage->throttle_reasons], *position = NULL;
+    memcpy(reasons, usage->throttle_reasons, sizeof reasons);
+    for (char *reason = strtok_r(reasons, ",", &position); reason;
+         reason = strtok_r(NULL, ",", &position))
+        exposition_add(exposition, FAMILY_THROTTLE_REASON, LABELS({"reason", reason}), 1);
+}
+
+static void add_row(struct exposition *exposition, const struct result *result,
+                    const struct row *row)
+{
+    exposition_add(exposition, FAMILY_MEASURED, NULL, seconds(row->measured_ns));
+    exposition_add(exposition, FAMILY_SAMPLES, NULL, (double)row->samples);
+    if (row->name)
+        exposition_add(exposition, FAMILY_EXECUTIONS, NULL, (double)row->count);
+    for (size_t i = 0; i < result->column_count; i++) {
+        const struct column *column = &result->columns[i];
+        enum family_id family = family_of_column(column);
+        exposition_add(exposition, family,
+                       LABELS({"metric", family < FAMILY_COMMON ? column->name : NULL}),
+                       in_base_unit(row->values[i], unit_find(column->unit)));
+    }
+    if (row->usage)
+        add_usage(exposition, row->usage);
+}
+
+/* What is said once for the device, of the latest row or of the total. */
+static void add_circumstances(struct exposition *exposition, const struct result *result,
+                              const struct row *row)
+{
+    static const char *const simulated[] = {[SIMULATED_NO] = "false", [SIMULATED_YES] = "true"};
+    const struct gpu *gpu = &result->gpu;
+    char pci_id[16];
+    snprintf(pci_id, sizeof pci_id, "0x%04" PRIx32, gpu->pci_id);
+    exposition_add(exposition, FAMILY_DEVICE,
+                   LABELS({"model", gpu->name}, {"driver", gpu->driver},
+                          {"pci_id", gpu->pci_id ? pci_id : NULL}, {"set", result->set},
+                          {"simulated", simulated[gpu->simulated]}),
+                   1);
+    if (result->wall_zero_ns > 0)
+        exposition_add(exposition, FAMILY_TIME, NULL,
+                       seconds(result->wall_zero_ns) + seconds(row->end_ns));
+    exposition_add(exposition, FAMILY_DURATION, NULL, seconds(row->end_ns - row->start_ns));
+    exposition_add(exposition, FAMILY_LOST_REPORTS, NULL, (double)row->losses.reports);
+    exposition_add(exposition, FAMILY_LOST_BUFFERS, NULL, (double)row->losses.buffers);
+    for (size_t i = 0; i < result->warnings.count; i++)
+        exposition_add(exposition, FAMILY_WARNING, LABELS({"code", result->warnings.items[i].code}),
+                       1);
+}
+
+static bool publish(struct output *output, struct error *error)
+{
+    struct prometheus_state *state = output->state;
+    exposition_spell(&state->exposition, &state->text);
+    return output->path ? textfile_write(output->path, &state->text, error)
+                        : line_write(&state->text, output->stream, error);
+}
+
+/* A program that reads a stream can take each series only once, so it waits for the last row. */
+static bool publishes_each_row(const struct output *output)
+{
+    return output->path ? textfile_is_replaceable(output->path) : isatty(fileno(output->stream));
+}
+
+static bool follows_rows(const struct output *output, const struct result *result)
+{
+    return output->live && result->interval_ns;
+}
+
+static bool begin(struct output *output, const struct result *result, struct error *error)
+{
+    (void)output;
+    if (result->interval_ns && !rows_form_timeline(result))
+        return fail_input(error,
+                          "-f prometheus holds one value for each %s, so -i does not go with it; "
+                          "leave out -i or --by",
+                          grouping_names[result->by]);
+    return true;
+}
+
+static struct exposition *exposition_for(struct output *output, const struct result *result,
+                                         struct label group)
+{
+    struct exposition *exposition = &((struct prometheus_state *)output->state)->exposition;
+    const struct gpu *gpu = &result->gpu;
+    exposition->device = (struct label){"device", *gpu->address ? gpu->address : gpu->name};
+    exposition->group = group;
+    return exposition;
+}
+
+static bool take_row(struct output *output, const struct result *result, const struct row *row,
+                     struct error *error)
+{
+    if (!rows_form_timeline(result)) {
+        struct context_name context = context_name(row->context);
+        struct label group = {grouping_names[result->by], row->name ? row->name : context.text};
+        add_row(exposition_for(output, result, group), result, row);
+        return true;
+    }
+    if (!follows_rows(output, result))
+        return true;
+    struct exposition *exposition = exposition_for(output, result, (struct label){0});
+    exposition_forget_gauges(exposition);
+    add_circumstances(exposition, result, row);
+    add_row(exposition, result, row);
+    return !publishes_each_row(output) || publish(output, error);
+}
+
+static bool end(struct output *output, const struct result *result, struct error *error)
+{
+    if (follows_rows(output, result))
+        return publishes_each_row(output) || publish(output, error);
+    struct exposition *exposition = exposition_for(output, result, (struct label){0});
+    add_circumstances(exposition, result, result->total);
+    exposition_add(exposition, FAMILY_COMPLETE, NULL, result->capture.complete);
+    for (size_t i = 0; i < result->verdict.count; i++)
+        exposition_add(exposition, FAMILY_VERDICT,
+                       LABELS({"code", result->verdict.findings[i].code}), 1);
+    if (rows_form_timeline(result))
+        add_row(exposition, result, result->total);
+    return publish(output, error);
+}
+
+static void free_state(void *opaque)
+{
+    struct prometheus_state *state = opaque;
+    exposition_free(&state->exposition);
+    array_free(&state->text.text);
+}
+
+const struct output_format prometheus_format = {
+    .name = "prometheus",
+    .state_size = sizeof(struct prometheus_state),
+    .writes_path = true,
+    .begin = begin,
+    .row = take_row,
+    .end = end,
+    .free_state = free_state,
+};

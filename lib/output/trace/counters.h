@@ -1,0 +1,28 @@
+/* The trace's counter tracks: one for each metric and each engine class. */
+#pragma once
+
+#include "base/key_index.h"
+#include "base/unit.h"
+#include "output/trace/events.h"
+
+struct counter_track {
+    struct line opening; /* of its events, up to the value */
+    struct value shown;  /* by the viewer, until the next event */
+};
+
+/* Zeroed counters are empty. */
+struct counters {
+    struct key_index names;
+    ARRAY(struct counter_track) tracks;
+    /*
+     * A track cannot be made blank. These are the ones that go on showing an old value through the
+     * latest row, which does not know theirs: "A, B", with no NUL.
+     */
+    struct line stale;
+};
+
+/* Adds an event to `line` for each value that differs from the one shown. */
+void counters_add_row(struct counters *counters, struct line *line, const struct result *result,
+                      const struct row *row);
+
+void counters_free(struct counters *counters);

@@ -1,0 +1,32 @@
+/* Chrome trace events, spelled as Perfetto reads them. */
+#pragma once
+
+#include "output/json_row.h"
+
+/* Above every pid that Linux gives out, so the GPU and its lanes never merge with a process. */
+enum { TRACE_GPU_PID = 1 << 22 };
+
+/* A thread, to the viewer. Slices on one lane must not partly overlap. */
+struct lane {
+    int64_t pid, tid;
+};
+
+static inline struct lane gpu_lane(size_t number)
+{
+    return (struct lane){TRACE_GPU_PID, TRACE_GPU_PID + 1 + (int64_t)number};
+}
+
+/* `before`, then the time in microseconds, to the nanosecond. */
+void event_add_time(struct line *line, const char *before, int64_t ns);
+
+/* The trace's first event. Every other one brings the comma that goes before it. */
+void event_name_gpu(struct line *line, const char *name);
+
+/* Lanes are shown in the order of their tids. */
+void event_name_lane(struct line *line, struct lane lane, const char *name);
+
+/* These take `arguments`, which may be NULL. */
+void event_slice(struct line *line, struct lane lane, const char *name, int64_t start_ns,
+                 int64_t end_ns, struct json_object *arguments);
+void event_instant(struct line *line, struct lane lane, const char *name, int64_t ns,
+                   struct json_object *arguments);

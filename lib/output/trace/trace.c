@@ -1,0 +1,191 @@
+/* Chrome trace JSON, for Perfetto: counter tracks, and lanes of contexts, gaps and losses. */
+#include "output/formats.h"
+#include "output/level.h"
+#include "output/phrases.h"
+#include "output/trace/counters.h"
+
+/* Some tens of megabytes with a set of sixty metrics, which a browser opens with ease. */
+enum { WINDOWS_MAX = 10000 };
+
+/* The lanes of grouped rows follow these. */
+enum fixed_lane { LANE_SUMMARY, LANE_GAPS, LANE_UNKNOWN, LANE_CONTEXTS, FIXED_LANES };
+
+static const char *const lane_names[FIXED_LANES] = {"Summary", "Lost data", "Unknown values",
+                                                    "Contexts"};
+
+struct trace_state {
+    struct line line;
+    struct counters counters;
+    struct key_index groups;
+    bool is_named[FIXED_LANES];
+    struct { /* the stretch of rows, up to the latest, that left the same tracks stale */
+        char *names;
+        int64_t start_ns, end_ns;
+    } unknown;
+};
+
+static void adjust(struct analysis_options *options)
+{
+    if (options->by == BY_TOTAL)
+        options->windows_max = WINDOWS_MAX;
+}
+
+/* Named at its first use, so that the viewer shows no empty lanes. */
+static struct lane use_lane(struct trace_state *state, enum fixed_lane lane)
+{
+    if (!state->is_named[lane])
+        event_name_lane(&state->line, gpu_lane(lane), lane_names[lane]);
+    state->is_named[lane] = true;
+    return gpu_lane(lane);
+}
+
+static bool begin(struct output *output, const struct result *result, struct error *error)
+{
+    struct trace_state *state = output->state;
+    struct phrase device = phrase_device(&result->gpu);
+    line_add(&state->line, "{\"traceEvents\":[\n");
+    event_name_gpu(&state->line, *device.text ? device.text : "GPU");
+    return line_write(&state->line, output->stream, error);
+}
+
+static struct json_object *describe_losses(struct losses losses)
+{
+    struct json_object *arguments = json_object_new_object();
+    json_put(arguments, "lost_reports", json_object_new_uint64(losses.reports));
+    json_put(arguments, "lost_buffers", json_object_new_uint64(losses.buffers));
+    return arguments;
+}
+
+static struct json_object *describe_row(const struct result *result, const struct row *row)
+{
+    struct json_object *arguments = describe_losses(row->losses);
+    json_put(arguments, "measured_ns", json_object_new_int64(row->measured_ns));
+    if (row->name)
+        json_put(arguments, "count", json_object_new_uint64(row->count));
+    struct json_object *metrics = json_put_object(arguments, "metrics");
+    for (size_t i = 0; i < result->column_count; i++)
+        if (value_known(row->values[i]))
+            json_put(metrics, result->columns[i].name, json_from_value(row->values[i]));
+    return arguments;
+}
+
+static void add_group(struct trace_state *state, const struct result *result, const struct row *row)
+{
+    struct context_name context = context_name(row->context);
+    const char *name = row->name ? row->name : context.text;
+    size_t known = state->groups.keys.count;
+    size_t number = key_index_add(&state->groups, name, strlen(name));
+    if (number == KEY_ABSENT) {
+        state->line.out_of_memory = true;
+        return;
+    }
+    struct lane lane = gpu_lane(FIXED_LANES + number);
+    if (number == known)
+        event_name_lane(&state->line, lane, name);
+    event_slice(&state->line, lane, name, row->start_ns, row->end_ns, describe_row(result, row));
+}
+
+static void end_unknown_stretch(struct trace_state *state)
+{
+    if (!state->unknown.names)
+        return;
+    struct json_object *arguments = json_object_new_object();
+    json_put(arguments, "tracks", json_object_new_string(state->unknown.names));
+    event_slice(&state->line, use_lane(state, LANE_UNKNOWN), "unknown", state->unknown.start_ns,
+                state->unknown.end_ns, arguments);
+    free(state->unknown.names);
+    state->unknown.names = NULL;
+}
+
+static void mark_unknown(struct trace_state *state, const struct row *row)
+{
+    const char *stale = state->counters.stale.text.items, *open = state->unknown.names;
+    size_t length = state->counters.stale.text.count;
+    if (open && (strlen(open) != length || memcmp(open, stale, length) != 0))
+        end_unknown_stretch(state);
+    if (length && !state->unknown.names) {
+        state->unknown.names = strndup(stale, length);
+        state->unknown.start_ns = row->start_ns;
+        state->line.out_of_memory |= !state->unknown.names;
+    }
+    state->unknown.end_ns = row->end_ns;
+}
+
+static bool write_row(struct output *output, const struct result *result, const struct row *row,
+                      struct error *error)
+{
+    struct trace_state *state = output->state;
+    if (!rows_form_timeline(result)) {
+        add_group(state, result, row);
+        return line_write(&state->line, output->stream, error);
+    }
+    counters_add_row(&state->counters, &state->line, result, row);
+    mark_unknown(state, row);
+    if (row->losses.reports || row->losses.buffers)
+        event_instant(&state->line, use_lane(state, LANE_GAPS),
+                      row->losses.buffers ? "buffer lost" : "reports lost", row->start_ns,
+                      describe_losses(row->losses));
+    return line_write(&state->line, output->stream, error);
+}
+
+static bool write_slice(struct output *output, const struct result *result,
+                        const struct slice *slice, struct error *error)
+{
+    (void)result;
+    struct trace_state *state = output->state;
+    if (slice->is_hole)
+        event_slice(&state->line, use_lane(state, LANE_GAPS), "no data", slice->start_ns,
+                    slice->end_ns, NULL);
+    else if (slice->context != CONTEXT_IDLE)
+        event_slice(&state->line, use_lane(state, LANE_CONTEXTS), context_name(slice->context).text,
+                    slice->start_ns, slice->end_ns, NULL);
+    return line_write(&state->line, output->stream, error);
+}
+
+static struct json_object *describe_result(const struct result *result)
+{
+    struct json_object *arguments = describe_row(result, result->total);
+    const char *power_note = phrase_power_note(result, result->total);
+    if (*result->command)
+        json_put(arguments, "command", json_object_new_string(result->command));
+    if (*result->set)
+        json_put(arguments, "set", json_object_new_string(result->set));
+    if (*power_note)
+        json_put(arguments, "note", json_object_new_string(power_note));
+    struct json_object *verdict = json_put_array(arguments, "verdict");
+    for (size_t i = 0; i < result->verdict.count; i++)
+        json_push(verdict,
+                  json_object_new_string(phrase_finding(&result->verdict.findings[i]).text));
+    json_put(arguments, "warnings", json_of_warnings(&result->warnings));
+    return arguments;
+}
+
+static bool end(struct output *output, const struct result *result, struct error *error)
+{
+    struct trace_state *state = output->state;
+    end_unknown_stretch(state);
+    event_slice(&state->line, use_lane(state, LANE_SUMMARY), phrase_capture(result).text,
+                result->total->start_ns, result->total->end_ns, describe_result(result));
+    line_add(&state->line, "\n]}\n");
+    return line_write(&state->line, output->stream, error);
+}
+
+static void free_state(void *opaque)
+{
+    struct trace_state *state = opaque;
+    array_free(&state->line.text);
+    counters_free(&state->counters);
+    key_index_free(&state->groups);
+    free(state->unknown.names);
+}
+
+const struct output_format trace_format = {
+    .name = "trace",
+    .state_size = sizeof(struct trace_state),
+    .adjust = adjust,
+    .begin = begin,
+    .row = write_row,
+    .slice = write_slice,
+    .end = end,
+    .free_state = free_state,
+};
