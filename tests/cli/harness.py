@@ -1,11 +1,13 @@
 """How the command-line tests find and run the programs that were built."""
 
+import functools
 import json
 import os
 import shutil
 import subprocess
 from pathlib import Path
 
+import jsonschema
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -31,8 +33,8 @@ def shared(*parts):
 
 
 def program(name):
-    """The path of another project's program."""
-    path = shutil.which(name)
+    """The path of another project's program, which scripts/fetch-test-tools may have unpacked."""
+    path = shutil.which(name) or shutil.which(name, path=ROOT / "build" / "tools")
     require(path, name)
     return path
 
@@ -68,9 +70,51 @@ def simulated(sim, *arguments, **options):
     return run(SIM, *sim, "--", GPUPROF, *arguments, **options)
 
 
+@functools.cache
+def validator(name):
+    """For schema/NAME.schema.json, which may refer to its neighbours."""
+    path = ROOT / "schema" / f"{name}.schema.json"
+    schema = json.loads(path.read_text())
+    jsonschema.Draft202012Validator.check_schema(schema)
+    return jsonschema.Draft202012Validator(
+        schema, resolver=jsonschema.RefResolver(path.as_uri(), schema)
+    )
+
+
+def _shape(value):
+    """Keys, types, signs and words: all that a schema can tell rows apart by."""
+    if isinstance(value, dict):
+        if not {dict, list, str} & set(kinds := tuple(map(type, value.values()))):
+            return tuple(value), kinds
+        return tuple((key, _shape(member)) for key, member in value.items() if key != "time")
+    if isinstance(value, list):
+        return frozenset(map(_shape, value))
+    return (int, value < 0) if type(value) is int else value if type(value) is str else type(value)
+
+
+_valid_lines = set()
+
+
+def validate(document):
+    """Checks a report or a jsonl line. jsonschema takes a millisecond a row, so one row stands
+    for all that have its shape."""
+    if not isinstance(document, dict):
+        return
+    if "rows" in document and "by" in document:
+        unlike = list({_shape(row): row for row in document["rows"]}.values())
+        validator("report").validate({**document, "rows": unlike})
+    elif "start_ns" in document and "metrics" in document:
+        shape = _shape(document), type(document.get("time", ...))
+        if shape not in _valid_lines:
+            validator("jsonl").validate(document)
+            _valid_lines.add(shape)
+
+
 def parse_json(text):
     """Every JSON document or line that gpuprof prints is read through here."""
-    return json.loads(text, parse_constant=lambda name: pytest.fail(f"{name} is not JSON"))
+    document = json.loads(text, parse_constant=lambda name: pytest.fail(f"{name} is not JSON"))
+    validate(document)
+    return document
 
 
 def report(recording, *arguments, **options):

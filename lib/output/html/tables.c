@@ -1,6 +1,7 @@
 /* The page's wide tables: groups, runs and processes, one a line. */
 #include <inttypes.h>
 
+#include "base/unit.h"
 #include "output/html/markup.h"
 #include "output/html/sections.h"
 #include "output/phrases.h"

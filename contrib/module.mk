@@ -1,0 +1,1 @@
+$(call install_files,share/doc/gpuprof,644,contrib/gpuprof-prometheus.service)

@@ -1,0 +1,1 @@
+$(call install_files,share/gpuprof/schema,644,$(wildcard schema/*.json))
