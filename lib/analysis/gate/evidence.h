@@ -1,0 +1,46 @@
+/* What one file, a recording or JSON, says under one grouping. Gates and diffs read only this. */
+#pragma once
+
+#include "analysis/run.h"
+
+struct evidence {
+    char file_name[256];
+    /* Its rows are those of every repeat, one repeat after the other. */
+    struct run run;
+    size_t repeats;
+    char no_data[512]; /* why a recording gave no rows; else "" */
+};
+
+typedef ARRAY(struct evidence) evidence_list;
+
+/* Into zeroed evidence, from the text of `report -f json` or `stat -f json`. */
+bool evidence_read_json(struct evidence *evidence, const char *text, size_t size,
+                        struct error *error);
+
+/*
+ * Once the run is filled: makes a named row's count the metric Count, and rounds as JSON does,
+ * so that a recording and its JSON are judged alike.
+ */
+bool evidence_settle(struct evidence *evidence, struct error *error);
+
+/* Whether rows of this grouping mean the same from run to run, as contexts do not. */
+bool grouping_is_comparable(enum grouping by);
+
+/* Whether nothing stands behind the row's figures. */
+bool evidence_row_is_empty(const struct evidence *evidence, const struct row *row);
+
+/* What turns the values of `from` into the unit of `to`; NaN when they measure different things. */
+double column_factor(const struct column *from, const struct column *to);
+
+/* These give the reason for distrust, or NULL when there is none. */
+const char *evidence_incompleteness(const struct evidence *evidence);
+const char *evidence_loss(const struct evidence *evidence);
+
+/* These fill `reason` and give true when the two do not belong together. */
+enum { REASON_SIZE = 1024 };
+bool evidence_gpus_differ(const struct evidence *left, const struct evidence *right,
+                          char reason[REASON_SIZE]);
+bool evidence_mixes_simulation(const struct evidence *left, const struct evidence *right,
+                               char reason[REASON_SIZE]);
+
+void evidence_list_free(evidence_list *list);
