@@ -115,6 +115,7 @@ static void classify(struct change *change)
         change->kind = CHANGE_ONLY_OLD;
         return;
     }
+    change->difference = value_real(change->after.mean - change->before.mean);
     change->p_value = value_real(difference_p_value(change->before, change->after));
     if (relation_holds(EQUAL, change->after.mean, change->before.mean))
         change->kind = CHANGE_SAME;

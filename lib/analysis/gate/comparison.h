@@ -22,11 +22,12 @@ struct change {
     const char *name; /* of a kernel, call or region; else NULL */
     const struct column *column;
     struct moments before, after;
-    struct value p_value;
+    struct value difference, p_value;
     enum change_kind kind;
 };
 
-/* Fill in the first two of a zeroed comparison. Both have the same grouping, and must outlive it. */
+/* Fill in the first two of a zeroed comparison. Both have the same grouping, and must outlive it.
+ */
 struct comparison {
     const struct evidence *before, *after;
 

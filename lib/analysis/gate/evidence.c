@@ -8,8 +8,8 @@
 
 /* The warnings that say some of what happened is absent from the figures, or wrong in them. */
 static const char *const loss_codes[] = {
-    "blank-reports", "damaged",          "impossible-value", "long-interval",   "lost-buffer",
-    "lost-reports",  "malformed-events", "unknown-records",  "unnamed-spans",   "untimed-commands",
+    "blank-reports", "damaged",          "impossible-value", "long-interval", "lost-buffer",
+    "lost-reports",  "malformed-events", "unknown-records",  "unnamed-spans", "untimed-commands",
 };
 
 static const struct column count_column = {
@@ -29,7 +29,8 @@ bool evidence_settle(struct evidence *evidence, struct error *error)
     struct run *run = &evidence->run;
     struct result *result = &run->result;
     size_t count = result->column_count;
-    bool adds_count = result->by != BY_TOTAL && column_find(result->columns, count, count_column.name) < 0;
+    bool adds_count =
+        result->by != BY_TOTAL && column_find(result->columns, count, count_column.name) < 0;
     struct column *columns = run_keep(run, NULL, (count + 1) * sizeof *columns);
     struct value *values = run_keep(run, NULL, run->rows.count * (count + 1) * sizeof *values);
     if (!columns || !values)
@@ -50,9 +51,12 @@ bool evidence_settle(struct evidence *evidence, struct error *error)
     return true;
 }
 
-bool grouping_is_comparable(enum grouping by)
+enum grouping grouping_comparable_named(const char *name)
 {
-    return by != BY_CONTEXT && by != BY_REPORT;
+    for (enum grouping by = 0; by < GROUPING_COUNT; by++)
+        if (by != BY_CONTEXT && by != BY_REPORT && strcasecmp(grouping_names[by], name) == 0)
+            return by;
+    return GROUPING_COUNT;
 }
 
 bool evidence_row_is_empty(const struct evidence *evidence, const struct row *row)
@@ -98,9 +102,9 @@ bool evidence_gpus_differ(const struct evidence *left, const struct evidence *ri
     /* A name depends on the PCI database of the machine that recorded. */
     if (one->pci_id == other->pci_id && (one->pci_id || strcmp(one->name, other->name) == 0))
         return false;
-    snprintf(reason, REASON_SIZE, "%s is from %s (0x%04" PRIx32 "), but %s from %s (0x%04" PRIx32 ")",
-             left->file_name, gpu_name(one), one->pci_id, right->file_name, gpu_name(other),
-             other->pci_id);
+    snprintf(reason, REASON_SIZE,
+             "%s is from %s (0x%04" PRIx32 "), but %s from %s (0x%04" PRIx32 ")", left->file_name,
+             gpu_name(one), one->pci_id, right->file_name, gpu_name(other), other->pci_id);
     return true;
 }
 

@@ -23,8 +23,8 @@ bool evidence_read_json(struct evidence *evidence, const char *text, size_t size
  */
 bool evidence_settle(struct evidence *evidence, struct error *error);
 
-/* Whether rows of this grouping mean the same from run to run, as contexts do not. */
-bool grouping_is_comparable(enum grouping by);
+/* GROUPING_COUNT unless its rows mean the same from run to run, as those of contexts do not. */
+enum grouping grouping_comparable_named(const char *name);
 
 /* Whether nothing stands behind the row's figures. */
 bool evidence_row_is_empty(const struct evidence *evidence, const struct row *row);

@@ -57,9 +57,8 @@ static bool read_device(struct gpu *gpu, struct json_object *document, struct er
 static bool read_grouping(struct result *result, struct json_object *document, struct error *error)
 {
     const char *by = json_text_at(document, "by");
-    while (result->by < GROUPING_COUNT && strcmp(grouping_names[result->by], by) != 0)
-        result->by++;
-    if (result->by == GROUPING_COUNT || !grouping_is_comparable(result->by))
+    result->by = grouping_comparable_named(by);
+    if (result->by == GROUPING_COUNT)
         return fail_input(error, "rows by '%s' cannot be compared; make it without --by", by);
     return !json_object_object_get(document, "interval_ns") ||
            fail_input(error, "its rows are windows of time; make it without -i");
@@ -167,7 +166,8 @@ static bool read_repeat(struct evidence *evidence, struct json_object *owner, st
         return false;
     size_t count = json_object_array_length(rows);
     if (evidence->run.result.by == BY_TOTAL && count > 1)
-        return fail_input(error, "it has %zu rows where one total belongs; make it without -i", count);
+        return fail_input(error, "it has %zu rows where one total belongs; make it without -i",
+                          count);
     for (size_t i = 0; i < count; i++)
         if (!read_row(&evidence->run, json_object_array_get_idx(rows, i), error))
             return false;
@@ -217,8 +217,9 @@ bool evidence_read_json(struct evidence *evidence, const char *text, size_t size
         return false;
     struct json_object *document = json_parse(text, size, error);
     if (!document) {
-        text_append(error->message, sizeof error->message,
-                    "; a run is a recording, or the JSON that report or stat writes with -f json -o FILE");
+        text_append(
+            error->message, sizeof error->message,
+            "; a run is a recording, or the JSON that report or stat writes with -f json -o FILE");
         return false;
     }
     bool was_read = read_document(evidence, document, error) && evidence_settle(evidence, error);

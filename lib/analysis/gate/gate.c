@@ -173,7 +173,8 @@ static enum outcome try_against_baseline(struct judgement *judgement, struct lim
         doubt(judgement, DOUBT_NOISY, "too noisy to tell; about %zu runs a side would do",
               trial.runs_needed);
     else
-        doubt(judgement, DOUBT_NOISY, "too noisy to tell with any number of runs; widen the tolerance");
+        doubt(judgement, DOUBT_NOISY,
+              "too noisy to tell with any number of runs; widen the tolerance");
     return OUTCOME_SKIPPED;
 }
 

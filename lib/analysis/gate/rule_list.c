@@ -50,7 +50,8 @@ bool rule_list_read(rule_list *rules, const char *file_name, const char *text, s
         }
         end += end + 1 < size && text[end] == '\r' && text[end + 1] == '\n';
     }
-    return has_rule || fail_input(error, "%s holds no rule; add one, such as GpuBusy >= 40", file_name);
+    return has_rule ||
+           fail_input(error, "%s holds no rule; add one, such as GpuBusy >= 40", file_name);
 }
 
 enum grouping rule_grouping(const struct rule *rule)

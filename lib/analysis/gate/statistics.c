@@ -98,8 +98,9 @@ struct trial trial_judge(enum relation relation, struct limit limit, struct mome
         trial.decision = DECISION_HOLDS;
     } else {
         trial.decision = DECISION_TOO_NOISY;
-        trial.runs_needed = runs_needed(noise, tolerance < 0 && !holds ? change - tolerance : margin,
-                                        MIN(baseline.count, current.count));
+        trial.runs_needed =
+            runs_needed(noise, tolerance < 0 && !holds ? change - tolerance : margin,
+                        MIN(baseline.count, current.count));
     }
     return trial;
 }

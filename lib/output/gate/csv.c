@@ -1,0 +1,58 @@
+/* diff as one header line, then one line a metric. Unknown is an empty field. */
+#include "base/decimal.h"
+#include "output/gate/formats.h"
+#include "output/gate/wording.h"
+
+static void put_text(FILE *stream, const char *text)
+{
+    bool is_formula = strspn(text + strspn(text, " "), "=+-@") > 0;
+    fputs(is_formula ? "\"'" : "\"", stream);
+    for (; *text; text++)
+        fprintf(stream, "%s%c", *text == '"' ? "\"" : "", *text);
+    fputs("\",", stream);
+}
+
+static void put_value(FILE *stream, struct value value)
+{
+    char digits[DECIMAL_SIZE];
+    fprintf(stream, "%.*s,", (int)(decimal_value(digits, value) - digits), digits);
+}
+
+static void put_side(FILE *stream, struct moments moments)
+{
+    put_value(stream, value_real(moments.count ? moments.mean : NAN));
+    put_value(stream, value_real(moments_deviation(moments)));
+    put_value(stream, value_integer(moments.count));
+}
+
+/* True when either side is; unknown when one does not say. */
+static const char *simulated_field(const struct comparison *comparison)
+{
+    enum simulated before = comparison->before->run.result.gpu.simulated,
+                   after = comparison->after->run.result.gpu.simulated;
+    if (before == SIMULATED_YES || after == SIMULATED_YES)
+        return "true";
+    return before == SIMULATED_NO && after == SIMULATED_NO ? "false" : "";
+}
+
+bool diff_write_csv(FILE *stream, const struct comparison *comparison, struct error *error)
+{
+    (void)error;
+    fprintf(stream,
+            "%smetric,unit,old,old_stddev,old_runs,new,new_stddev,new_runs,change,change_percent,"
+            "p_value,status,simulated\n",
+            comparison->before->run.result.by == BY_TOTAL ? "" : "name,");
+    ARRAY_FOREACH (change, &comparison->changes) {
+        if (change->name)
+            put_text(stream, change->name);
+        put_text(stream, change->column->name);
+        put_text(stream, change->column->unit);
+        put_side(stream, change->before);
+        put_side(stream, change->after);
+        put_value(stream, change->difference);
+        put_value(stream, change_percent(change->before, change->after));
+        put_value(stream, change->p_value);
+        fprintf(stream, "%s,%s\n", change_kind_names[change->kind], simulated_field(comparison));
+    }
+    return true;
+}

@@ -1,0 +1,134 @@
+/* check and diff as schema/check.schema.json and schema/diff.schema.json describe them. */
+#include "output/gate/formats.h"
+#include "output/gate/wording.h"
+#include "output/json_parts.h"
+
+static struct json_object *json_of_evidence(const struct evidence *evidence)
+{
+    const struct result *result = &evidence->run.result;
+    struct json_object *object = json_object_new_object();
+    json_put(object, "file", json_object_new_string(evidence->file_name));
+    json_put(object, "device", json_of_device(&result->gpu));
+    json_put(object, "set", json_text_or_null(result->set));
+    json_put(object, "by", json_object_new_string(grouping_names[result->by]));
+    json_put(object, "runs", json_object_new_uint64(evidence->repeats));
+    json_put(object, "warnings", json_of_warnings(&result->warnings));
+    return object;
+}
+
+static struct json_object *json_of_side(const evidence_list *side)
+{
+    struct json_object *array = json_object_new_array();
+    ARRAY_FOREACH (evidence, side)
+        json_push(array, json_of_evidence(evidence));
+    return array;
+}
+
+static struct json_object *json_of_moments(struct moments moments)
+{
+    if (moments.count == 0)
+        return NULL;
+    struct json_object *object = json_object_new_object();
+    json_put(object, "mean", json_from_value(value_real(moments.mean)));
+    json_put(object, "stddev", json_from_value(value_real(moments_deviation(moments))));
+    json_put(object, "runs", json_object_new_uint64(moments.count));
+    return object;
+}
+
+static struct json_object *json_of_doubts(const struct gate *gate,
+                                          const struct judgement *judgement)
+{
+    struct json_object *array = json_object_new_array();
+    for (enum doubt kind = 0; kind < DOUBT_COUNT; kind++) {
+        if (!*judgement->reasons[kind])
+            continue;
+        struct json_object *object = json_object_new_object();
+        json_put(object, "code", json_object_new_string(doubt_names[kind]));
+        json_put(object, "message", json_object_new_string(judgement->reasons[kind]));
+        json_put(object, "allowed", json_object_new_boolean(gate->allows[kind]));
+        json_push(array, object);
+    }
+    return array;
+}
+
+static struct json_object *json_of_judgement(const struct gate *gate,
+                                             const struct judgement *judgement)
+{
+    const struct rule *rule = &judgement->rule;
+    struct json_object *object = json_object_new_object();
+    json_put(object, "rule", json_object_new_string(rule_text(rule).text));
+    json_put(object, "outcome", json_object_new_string(outcome_names[judgement->outcome]));
+    json_put(object, "scope", json_text_or_null(rule->scope));
+    json_put(object, "name", json_text_or_null(rule->name));
+    json_put(object, "metric", json_object_new_string(rule->metric));
+    json_put(object, "unit", json_text_or_null(judgement->column ? judgement->column->unit : NULL));
+    json_put(object, "measured", json_of_moments(judgement->current));
+    json_put(object, "baseline", json_of_moments(judgement->baseline));
+    json_put(object, "limit", json_from_value(judgement->limit));
+    json_put(object, "change_percent",
+             json_from_value(change_percent(judgement->baseline, judgement->current)));
+    json_put(object, "p_value", json_from_value(judgement->p_value));
+    json_put(object, "runs_needed",
+             judgement->runs_needed ? json_object_new_uint64(judgement->runs_needed) : NULL);
+    json_put(object, "doubts", json_of_doubts(gate, judgement));
+    return object;
+}
+
+static struct json_object *document_new(const char *kind)
+{
+    struct json_object *document = json_object_new_object();
+    json_put(document, "schema", json_object_new_string(JSON_SCHEMA_NAME));
+    json_put(document, "kind", json_object_new_string(kind));
+    return document;
+}
+
+static bool document_write(FILE *stream, struct json_object *document, struct error *error)
+{
+    int layout = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
+    const char *text = document ? json_object_to_json_string_ext(document, layout) : NULL;
+    bool is_whole = text != NULL;
+    if (is_whole)
+        fprintf(stream, "%s\n", text);
+    json_object_put(document);
+    return is_whole || fail_no_memory(error);
+}
+
+bool check_write_json(FILE *stream, const struct gate *gate, struct error *error)
+{
+    struct json_object *document = document_new("check");
+    json_put(document, "outcome", json_object_new_string(outcome_names[gate->outcome]));
+    struct json_object *rules = json_put_array(document, "rules");
+    ARRAY_FOREACH (judgement, &gate->judgements)
+        json_push(rules, json_of_judgement(gate, judgement));
+    json_put(document, "measured", json_of_side(&gate->runs));
+    json_put(document, "baselines", json_of_side(&gate->baselines));
+    return document_write(stream, document, error);
+}
+
+static struct json_object *json_of_change(const struct change *change)
+{
+    struct json_object *object = json_object_new_object();
+    json_put(object, "name", change->name ? json_object_new_string(change->name) : NULL);
+    json_put(object, "metric", json_object_new_string(change->column->name));
+    json_put(object, "unit", json_object_new_string(change->column->unit));
+    json_put(object, "old", json_of_moments(change->before));
+    json_put(object, "new", json_of_moments(change->after));
+    json_put(object, "change", json_from_value(change->difference));
+    json_put(object, "change_percent",
+             json_from_value(change_percent(change->before, change->after)));
+    json_put(object, "p_value", json_from_value(change->p_value));
+    json_put(object, "status", json_object_new_string(change_kind_names[change->kind]));
+    return object;
+}
+
+bool diff_write_json(FILE *stream, const struct comparison *comparison, struct error *error)
+{
+    struct json_object *document = document_new("diff");
+    json_put(document, "old", json_of_evidence(comparison->before));
+    json_put(document, "new", json_of_evidence(comparison->after));
+    struct json_object *changes = json_put_array(document, "changes");
+    ARRAY_FOREACH (change, &comparison->changes)
+        json_push(changes, json_of_change(change));
+    json_put(document, "warnings", json_of_warnings(&comparison->warnings));
+    return document_write(stream, document, error);
+}

@@ -1,0 +1,157 @@
+#include "output/gate/wording.h"
+
+#include "base/text.h"
+#include "output/phrases.h"
+
+#define SAY(words, ...) text_append((words).text, sizeof(words).text, __VA_ARGS__)
+
+const char *const outcome_labels[OUTCOME_COUNT] = {
+    [OUTCOME_SKIPPED] = "SKIPPED",
+    [OUTCOME_PASS] = "PASS",
+    [OUTCOME_UNJUDGED] = "UNJUDGED",
+    [OUTCOME_FAIL] = "FAIL",
+};
+
+static struct quantity word_number(double number, const struct column *column)
+{
+    bool is_whole = number >= 0 && number < 0x1p53 && number == floor(number);
+    return quantity_text(is_whole ? value_integer((uint64_t)number) : value_real(number),
+                         unit_find(column ? column->unit : ""));
+}
+
+struct quantity word_mean(struct moments moments, const struct column *column)
+{
+    return word_number(moments.count ? moments.mean : NAN, column);
+}
+
+struct quantity word_spread(struct moments moments)
+{
+    struct quantity spread = {""};
+    double percent = 100 * moments_deviation(moments) / fabs(moments.mean);
+    if (isfinite(percent))
+        SAY(spread, "+-%.1f%%", percent);
+    return spread;
+}
+
+struct value change_percent(struct moments before, struct moments after)
+{
+    if (before.count == 0 || after.count == 0)
+        return value_unknown();
+    return value_real(100 * (after.mean - before.mean) / fabs(before.mean));
+}
+
+struct quantity word_change(struct moments before, struct moments after)
+{
+    struct quantity change = {""};
+    struct value percent = change_percent(before, after);
+    if (value_known(percent))
+        SAY(change, fabs(percent.real) < 1e6 ? "%+.1f%%" : "%+.2g%%", percent.real);
+    return change;
+}
+
+struct sentence word_evidence(const struct evidence *evidence)
+{
+    const struct result *result = &evidence->run.result;
+    struct phrase device = phrase_device(&result->gpu);
+    struct sentence words = {""};
+    SAY(words, "%s: %s", evidence->file_name, *device.text ? device.text : "no known GPU");
+    if (*result->set)
+        SAY(words, ", set %s", result->set);
+    SAY(words, ", %zu run%s", evidence->repeats, evidence->repeats == 1 ? "" : "s");
+    return words;
+}
+
+bool is_first_of_file(const evidence_list *side, const struct evidence *evidence)
+{
+    return evidence == side->items || evidence[-1].run.result.by == evidence->run.result.by ||
+           strcmp(evidence[-1].file_name, evidence->file_name) != 0;
+}
+
+static void say_side(struct sentence *words, const char *label, struct moments moments,
+                     const struct column *column)
+{
+    if (moments.count == 0)
+        return;
+    struct quantity spread = word_spread(moments);
+    SAY(*words, "%s%s %s%s%s", *words->text ? ", " : "", label, word_mean(moments, column).text,
+        *spread.text ? " " : "", spread.text);
+    if (moments.count > 1)
+        SAY(*words, " (%zu runs)", moments.count);
+}
+
+struct sentence word_figures(const struct judgement *judgement)
+{
+    struct sentence words = {""};
+    say_side(&words, "measured", judgement->current, judgement->column);
+    say_side(&words, "baseline", judgement->baseline, judgement->column);
+    if (value_known(change_percent(judgement->baseline, judgement->current)))
+        SAY(words, ", change %s", word_change(judgement->baseline, judgement->current).text);
+    if (*words.text && value_known(judgement->limit))
+        SAY(words, ", limit %s", word_number(judgement->limit.real, judgement->column).text);
+    if (value_known(judgement->p_value))
+        SAY(words, ", p = %.2g", judgement->p_value.real);
+    else if (judgement->current.count == 1 && judgement->baseline.count == 1)
+        SAY(words, "; one run a side, so noise is not tested");
+    return words;
+}
+
+struct sentence word_doubt(const struct gate *gate, const struct judgement *judgement,
+                           enum doubt kind)
+{
+    struct sentence words = {""};
+    if (*judgement->reasons[kind])
+        SAY(words, "%s (%s --allow %s)", judgement->reasons[kind],
+            gate->allows[kind] ? "accepted by" : "to accept that:", doubt_names[kind]);
+    return words;
+}
+
+struct sentence word_summary(const struct gate *gate)
+{
+    static const char *const verbs[OUTCOME_COUNT] = {
+        [OUTCOME_SKIPPED] = "skipped",
+        [OUTCOME_PASS] = "passed",
+        [OUTCOME_UNJUDGED] = "could not be judged",
+        [OUTCOME_FAIL] = "violated",
+    };
+    struct sentence words = {""};
+    SAY(words, "%s: of %zu rule%s", outcome_labels[gate->outcome], gate->judgements.count,
+        gate->judgements.count == 1 ? "" : "s");
+    for (size_t outcome = OUTCOME_COUNT; outcome-- > 0;)
+        if (gate->counts[outcome])
+            SAY(words, ", %zu %s", gate->counts[outcome], verbs[outcome]);
+    return words;
+}
+
+const char *word_change_kind(enum change_kind kind)
+{
+    static const char *const words[CHANGE_KIND_COUNT] = {
+        [CHANGE_UNKNOWN] = "unknown",
+        [CHANGE_ONLY_OLD] = "only in old",
+        [CHANGE_ONLY_NEW] = "only in new",
+        [CHANGE_SAME] = "same",
+        [CHANGE_UNTESTED] = "",
+        [CHANGE_WITHIN_NOISE] = "within noise",
+        [CHANGE_SIGNIFICANT] = "significant",
+    };
+    return words[kind];
+}
+
+bool change_is_shown(const struct comparison *comparison, const struct change *change)
+{
+    return comparison->columns_were_chosen || change->before.mean != 0 || change->after.mean != 0;
+}
+
+struct sentence word_diff_footnote(const struct comparison *comparison)
+{
+    size_t hidden = 0;
+    ARRAY_FOREACH (change, &comparison->changes)
+        hidden += !change_is_shown(comparison, change);
+    struct sentence words = {""};
+    if (comparison->before->repeats < 2 && comparison->after->repeats < 2)
+        SAY(words, "With one run a side the noise is unknown; measure with gpuprof stat -r 5.");
+    else
+        SAY(words, "+- is the standard deviation; significant is p < 0.05 by Welch's t-test.");
+    if (hidden)
+        SAY(words, " Left out, as zero or unknown on both sides: %zu.", hidden);
+    return words;
+}

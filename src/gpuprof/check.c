@@ -1,0 +1,166 @@
+#include "base/text.h"
+#include "gpuprof/gate_files.h"
+#include "output/gate/formats.h"
+#include "output/gate/wording.h"
+
+static const struct check_format {
+    const char *name;
+    bool (*write)(FILE *stream, const struct gate *gate, struct error *error);
+} formats[] = {
+    {"table", check_write_table},
+    {"json", check_write_json},
+    {"junit", check_write_junit},
+    {"markdown", check_write_markdown},
+};
+
+static const int exit_statuses[OUTCOME_COUNT] = {
+    [OUTCOME_UNJUDGED] = EXIT_UNMEASURED, [OUTCOME_FAIL] = EXIT_VIOLATION};
+
+struct check {
+    text_list rule_texts, rule_files, baseline_files;
+    const struct check_format *format;
+    struct gate_file_options files;
+    struct gate gate;
+};
+
+static bool option_format(const char *text, void *field, struct error *error)
+{
+    for (size_t i = 0; i < LENGTH(formats); i++) {
+        *(const struct check_format **)field = &formats[i];
+        if (strcasecmp(text, formats[i].name) == 0)
+            return true;
+    }
+    return fail_input(error, "check has no format '%s'; choose from table, json, junit, markdown",
+                      text);
+}
+
+static bool allow(bool allows[DOUBT_COUNT], const char *word, size_t length, struct error *error)
+{
+    char names[256] = "";
+    for (enum doubt kind = 0; kind < DOUBT_COUNT; kind++) {
+        if (strlen(doubt_names[kind]) == length &&
+            strncasecmp(word, doubt_names[kind], length) == 0) {
+            allows[kind] = true;
+            return true;
+        }
+        text_append(names, sizeof names, "%s%s", kind ? ", " : "", doubt_names[kind]);
+    }
+    return fail_input(error, "there is no doubt '%.*s'; choose from %s", (int)length, word, names);
+}
+
+static bool option_doubts(const char *text, void *field, struct error *error)
+{
+    do {
+        size_t length = strcspn(text, ", ");
+        if (!allow(field, text, length, error))
+            return false;
+        text += length + strspn(text + length, ", ");
+    } while (*text);
+    return true;
+}
+
+#define FIELD(name) offsetof(struct check, name)
+
+static const struct option_spec specs[] = {
+    {"rule", 0, "RULE",
+     "such as 'GpuBusy >= 40' or 'kernel:blur TotalTime <= baseline + 5%'; may be repeated",
+     option_texts, FIELD(rule_texts)},
+    {"rules", 0, "FILE", "rules, one a line, with # comments; may be repeated", option_texts,
+     FIELD(rule_files)},
+    {"baseline", 0, "RUN", "a recording, or the JSON of report or stat; may be repeated",
+     option_texts, FIELD(baseline_files)},
+    {"allow", 0, "DOUBT,...",
+     "do not exit 3 for: no-samples, missing-metric, incomplete, lossy, other-gpu, simulated, "
+     "noisy",
+     option_doubts, FIELD(gate.allows)},
+    {"format", 'f', "FORMAT", "table (default), json, junit or markdown", option_format,
+     FIELD(format)},
+    {"output", 'o', "FILE", "write to FILE; - is standard output", option_text,
+     FIELD(files.output)},
+    {0},
+};
+
+static bool load_rules(struct check *check, struct error *error)
+{
+    rule_list *rules = &check->gate.rules;
+    ARRAY_FOREACH (path, &check->rule_files) {
+        file_text text = {0};
+        bool was_read = gate_load_text(&text, *path, &check->files, error) &&
+                        rule_list_read(rules, *path, text.items, text.count, error);
+        array_free(&text);
+        if (!was_read)
+            return false;
+    }
+    ARRAY_FOREACH (text, &check->rule_texts)
+        if (!rule_list_add(rules, *text, error))
+            return false;
+    ARRAY_FOREACH (listed, rules) {
+        if (listed->rule.has_baseline && check->baseline_files.count == 0)
+            return fail_input(error, "%s: this rule needs a baseline; give --baseline RUN",
+                              listed->origin);
+        check->files.wants[rule_grouping(&listed->rule)] = true;
+    }
+    return rules->count > 0 ||
+           fail_input(error,
+                      "there is nothing to check; give --rule 'GpuBusy >= 40' or --rules FILE");
+}
+
+static bool load_runs(struct check *check, struct operands runs, struct error *error)
+{
+    if (runs.count == 0)
+        return fail_input(error,
+                          "name the run to check: a recording, or the JSON of report or stat");
+    for (size_t i = 0; i < runs.count; i++)
+        if (!gate_load_run(&check->gate.runs, runs.words[i], &check->files, error))
+            return false;
+    ARRAY_FOREACH (path, &check->baseline_files)
+        if (!gate_load_run(&check->gate.baselines, *path, &check->files, error))
+            return false;
+    return true;
+}
+
+/* So that a job's log says why it failed, wherever the report went. */
+static void explain_failure(const struct gate *gate)
+{
+    ARRAY_FOREACH (judgement, &gate->judgements) {
+        if (judgement->outcome == OUTCOME_FAIL)
+            command_note("violated: %s: %s", rule_text(&judgement->rule).text,
+                         word_figures(judgement).text);
+        for (enum doubt kind = 0; kind < DOUBT_COUNT; kind++)
+            if (*judgement->reasons[kind] && !gate->allows[kind])
+                command_note("cannot judge %s: %s", rule_text(&judgement->rule).text,
+                             word_doubt(gate, judgement, kind).text);
+    }
+}
+
+static bool write_report(const struct check *check, struct error *error)
+{
+    struct output output;
+    bool written = gate_output_begin(&output, check->files.output, error) &&
+                   check->format->write(output.stream, &check->gate, error) &&
+                   gate_output_end(&output, error);
+    if (!written || output.path || check->format->write != check_write_table)
+        explain_failure(&check->gate);
+    output_close(&output);
+    return written;
+}
+
+static int run(const struct command *command, int argc, char **argv)
+{
+    struct check check = {.format = formats};
+    const struct option_group groups[] = {
+        {specs, &check}, {definition_option_specs, &check.files.definitions}, {0}};
+    struct operands runs = options_parse(command, argc, argv, groups, OPERANDS_FILES);
+    struct error error;
+    bool reported = load_rules(&check, &error) && load_runs(&check, runs, &error) &&
+                    gate_judge(&check.gate, &error) && write_report(&check, &error);
+    int status = reported ? exit_statuses[check.gate.outcome] : command_fail(&error);
+    gate_free(&check.gate);
+    array_free(&check.rule_texts);
+    array_free(&check.rule_files);
+    array_free(&check.baseline_files);
+    return status;
+}
+
+const struct command check_command = {"check", "[OPTION...] RUN...",
+                                      "fail when runs break a rule or fall behind a baseline", run};

@@ -1,0 +1,190 @@
+#include "gpuprof/gate_files.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "gpuprof/recording_input.h"
+
+enum { TEXT_MIB_MAX = 256 };
+
+struct text_sink {
+    struct record_sink sink;
+    file_text *text;
+};
+
+static bool keep_text(struct record_sink *sink, const void *bytes, size_t size, struct error *error)
+{
+    file_text *text = CONTAINER_OF(sink, struct text_sink, sink)->text;
+    if (text->count + size > (size_t)TEXT_MIB_MAX << 20)
+        return fail_input(error, "it is larger than %d MiB, the most for JSON or rules",
+                          TEXT_MIB_MAX);
+    return array_extend(text, bytes, size) || fail_no_memory(error);
+}
+
+static bool read_text(file_text *text, int fd, struct error *error)
+{
+    struct text_sink sink = {{.write = keep_text}, text};
+    return input_pour(fd, &sink.sink, NULL, error);
+}
+
+struct copy_sink {
+    struct record_sink sink;
+    FILE *file;
+};
+
+static bool fail_to_copy(struct error *error)
+{
+    return fail_measure(error, "cannot keep a copy in /tmp: %m; free some room, or name a file");
+}
+
+static bool keep_copy(struct record_sink *sink, const void *bytes, size_t size, struct error *error)
+{
+    FILE *file = CONTAINER_OF(sink, struct copy_sink, sink)->file;
+    return (fwrite(bytes, 1, size, file) == size && fflush(file) == 0) || fail_to_copy(error);
+}
+
+/* A run is read more than once, so a pipe's descriptor is replaced by that of a copy. */
+static bool make_seekable(int fd, struct error *error)
+{
+    if (lseek(fd, 0, SEEK_CUR) >= 0)
+        return true;
+    struct copy_sink copy = {{.write = keep_copy}, tmpfile()};
+    if (!copy.file)
+        return fail_to_copy(error);
+    bool copied = input_pour(fd, &copy.sink, NULL, error) &&
+                  (dup2(fileno(copy.file), fd) >= 0 || fail_to_copy(error));
+    fclose(copy.file);
+    return copied;
+}
+
+static int open_input(const char *path, const char *output, struct error *error)
+{
+    int fd = recording_open(path, error);
+    struct stat from, to;
+    if (fd < 0 || !output || fstat(fd, &from) != 0 || stat(output, &to) != 0 ||
+        !S_ISREG(to.st_mode) || from.st_dev != to.st_dev || from.st_ino != to.st_ino)
+        return fd;
+    close(fd);
+    error_set(error, ERROR_INPUT, "-o %s would overwrite an input; name another file", output);
+    return -1;
+}
+
+bool gate_load_text(file_text *text, const char *path, const struct gate_file_options *options,
+                    struct error *error)
+{
+    int fd = open_input(path, options->output, error);
+    if (fd < 0)
+        return false;
+    bool was_read = read_text(text, fd, error) || fail_within(error, "%s", path);
+    close(fd);
+    return was_read;
+}
+
+static struct evidence *add_evidence(evidence_list *list, const char *name, int fd,
+                                     struct error *error)
+{
+    struct evidence *evidence = array_append(list);
+    if (evidence && lseek(fd, 0, SEEK_SET) == 0) {
+        TEXT_SET(evidence->file_name, name);
+        return evidence;
+    }
+    error_set(error, ERROR_MEASURE, "cannot read it: %m");
+    return NULL;
+}
+
+static bool load_json(struct evidence *evidence, int fd, struct error *error)
+{
+    file_text text = {0};
+    bool loaded =
+        read_text(&text, fd, error) && evidence_read_json(evidence, text.items, text.count, error);
+    array_free(&text);
+    return loaded;
+}
+
+static bool load_recording(struct evidence *evidence, int fd, enum grouping by,
+                           const struct definition_options *definitions, struct error *error)
+{
+    const struct analysis_options options = {
+        .decode = {.catalogue = definitions->catalogue, .platform = definitions->platform},
+        .by = by,
+    };
+    struct analysis *analysis = analysis_new(&options, run_sink(&evidence->run), error);
+    if (!analysis)
+        return false;
+    bool analysed = analysis_read(analysis, fd, NULL, error);
+    if (!analysed) {
+        const struct result *known = analysis_result(analysis);
+        run_free(&evidence->run);
+        evidence->run.result =
+            (struct result){.gpu = known->gpu, .warnings = known->warnings, .by = by};
+        TEXT_SET(evidence->no_data, error->message);
+    }
+    analysis_free(analysis);
+    evidence->repeats = 1;
+    return analysed ? evidence_settle(evidence, error) : error->kind == ERROR_MEASURE;
+}
+
+static bool load(evidence_list *list, const char *name, int fd,
+                 const struct gate_file_options *options, struct error *error)
+{
+    unsigned char first;
+    ssize_t size = pread(fd, &first, 1, 0);
+    if (size < 0)
+        return fail_input(error, "cannot read it: %m");
+    if (size == 0)
+        return fail_input(error, "it is empty; did the command that writes it fail?");
+    /* Every kind of recording starts with a small number, and no text does. */
+    if (first >= '\t') {
+        struct evidence *evidence = add_evidence(list, name, fd, error);
+        return evidence && load_json(evidence, fd, error);
+    }
+    for (enum grouping by = 0; by < GROUPING_COUNT; by++) {
+        if (!options->wants[by])
+            continue;
+        struct evidence *evidence = add_evidence(list, name, fd, error);
+        if (!evidence || !load_recording(evidence, fd, by, &options->definitions, error))
+            return false;
+    }
+    return true;
+}
+
+static void print_warnings(const evidence_list *list, size_t first, const char *name)
+{
+    struct warnings warnings = {0};
+    for (size_t i = first; i < list->count; i++)
+        warnings_add_all(&warnings, &list->items[i].run.result.warnings);
+    for (size_t i = 0; i < warnings.count; i++)
+        command_note("warning: %s: %s", name, warnings.items[i].message);
+}
+
+bool gate_load_run(evidence_list *list, const char *path, const struct gate_file_options *options,
+                   struct error *error)
+{
+    int fd = open_input(path, options->output, error);
+    if (fd < 0)
+        return false;
+    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
+    size_t first = list->count;
+    bool loaded = make_seekable(fd, error) && load(list, name, fd, options, error);
+    close(fd);
+    if (!loaded)
+        return fail_within(error, "%s", name);
+    print_warnings(list, first, name);
+    return true;
+}
+
+/* With a format that writes nothing itself, an output only opens its file and catches errors. */
+static const struct output_format plain_format = {.name = "plain"};
+static const struct result no_result;
+
+bool gate_output_begin(struct output *output, const char *path, struct error *error)
+{
+    return output_open(output, &plain_format, path, stdout, error) &&
+           output->sink.begin(&output->sink, &no_result, error);
+}
+
+bool gate_output_end(struct output *output, struct error *error)
+{
+    return output->sink.end(&output->sink, &no_result, error);
+}
