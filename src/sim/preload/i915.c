@@ -83,10 +83,10 @@ static void add_engines(struct reply *reply, const struct chip *chip)
     for (size_t engine = 0; engine < SIM_ENGINE_COUNT; engine++)
         header.num_engines += chip->engines[engine];
     reply_add(reply, &header, sizeof header);
-    for (uint8_t engine = 0; engine < SIM_ENGINE_COUNT; engine++) {
+    for (unsigned engine = 0; engine < SIM_ENGINE_COUNT; engine++) {
         for (uint8_t instance = 0; instance < chip->engines[engine]; instance++) {
             struct drm_i915_engine_info info = {
-                .engine = {engine, instance},
+                .engine = {(uint16_t)engine, instance},
                 .flags = I915_ENGINE_INFO_HAS_LOGICAL_INSTANCE,
                 .logical_instance = instance,
             };

@@ -6,7 +6,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "sim/preload/fdinfo.h"
 #include "sim/preload/paths.h"
 #include "sim/preload/sensors.h"
@@ -14,13 +13,6 @@
 /* After this comes an attribute's number, or the path of an fdinfo file. */
 #define MEMFD_NAME "gpuprof-sim:"
 #define MEMFD_LINK "/memfd:" MEMFD_NAME
-
-/* The read that follows an open at once can use the text that the open made. */
-enum { FRESH_NS = 100 * NS_PER_US };
-static _Thread_local struct {
-    int fd;
-    int64_t until_ns;
-} fresh;
 
 static int make_text(const char *subject, struct page *page)
 {
@@ -50,8 +42,6 @@ static int replace(int fd, const char *subject, const struct page *page)
     if (result == 0 && dup3(memfd, fd, fcntl(fd, F_GETFD) & FD_CLOEXEC ? O_CLOEXEC : 0) < 0)
         result = -errno;
     close(memfd);
-    fresh.fd = fd;
-    fresh.until_ns = clock_now_ns() + FRESH_NS;
     return result;
 }
 
@@ -87,10 +77,6 @@ int live_adopt(int fd, const char *path, const struct stat *status)
 
 int live_refresh(int fd, off_t offset)
 {
-    bool is_fresh = fd == fresh.fd && clock_now_ns() < fresh.until_ns;
-    fresh.until_ns = 0;
-    if (is_fresh)
-        return 0;
     char link[PATH_MAX];
     path_of_descriptor(fd, link);
     if (strncmp(link, MEMFD_LINK, strlen(MEMFD_LINK)) != 0)

@@ -2,10 +2,7 @@
 
 #include "base/array.h"
 #include "base/clock.h"
-#include "sim/preload/config.h"
 #include "sim/preload/handle.h"
-#include "sim/preload/sensors.h"
-#include "sim/preload/wiring.h"
 
 #define NO_TICK UINT64_MAX
 #define AT_ONCE 0
@@ -17,63 +14,6 @@ struct event {
     uint64_t tick;
     uint32_t reasons;
 };
-
-struct unit unit_of_handle(unsigned handle, int fd)
-{
-    struct gpu *gpu = &machine->gpus[handle / MAX_GTS];
-    return (struct unit){gpu, handle % MAX_GTS, &gpu->gts[handle % MAX_GTS].stream, fd};
-}
-
-const struct oa_format *stream_find_format(const struct oa_format *table, const struct gpu *gpu,
-                                           uint64_t number)
-{
-    unsigned version = gpu_chip(gpu)->version;
-    for (; table->size; table++)
-        if (table->number == number && version >= table->since && version < table->until)
-            return table;
-    return NULL;
-}
-
-bool stream_unit_is_taken(const struct gpu *gpu, unsigned gt)
-{
-    return machine->faults[FAULT_BUSY] || handle_is_open(stream_handle(gpu, gt));
-}
-
-int stream_open(struct gpu *gpu, const struct stream_request *request)
-{
-    if (stream_unit_is_taken(gpu, request->gt))
-        return -EBUSY;
-    if (!request->format || !config_find(gpu, request->config_id))
-        return -EINVAL;
-    sensor_settle_sleep(gpu, request->gt);
-    unsigned handle = stream_handle(gpu, request->gt);
-    struct unit unit = unit_of_handle(handle, handle_open(handle, request->file_flags));
-    if (unit.fd < 0)
-        return unit.fd;
-    *unit.stream = (struct oa_stream){
-        .sampled = request->sampled,
-        .layout = request->format->layout,
-        .report_size = request->format->size,
-        .period = request->period,
-        .poll_ns = request->poll_ns,
-    };
-    gpu_timestamp(gpu, gpu_tick_now(gpu));
-    stream_load_config(unit, request->config_id);
-    if (!request->disabled)
-        stream_enable(unit);
-    return unit.fd;
-}
-
-int stream_load_config(struct unit unit, uint64_t id)
-{
-    const struct oa_config *config = config_find(unit.gpu, id);
-    if (!config)
-        return -1;
-    int previous = (int)unit.stream->config_id;
-    unit.stream->config_id = (uint32_t)id;
-    wiring_connect(unit.gpu, unit.gt, config);
-    return previous;
-}
 
 void stream_restart(struct unit unit)
 {

@@ -60,11 +60,11 @@ static size_t list_engines(const struct chip *chip, unsigned classes,
                            struct xe_engine engines[MAX_ENGINES])
 {
     size_t count = 0;
-    for (uint8_t engine = 0; engine < SIM_ENGINE_COUNT; engine++)
+    for (unsigned engine = 0; engine < SIM_ENGINE_COUNT; engine++)
         for (uint8_t instance = 0; classes >> engine & 1 && instance < chip->engines[engine];
              instance++)
-            engines[count++] =
-                (struct xe_engine){engine, instance, (uint16_t)chip_engine_gt(chip, engine), 0};
+            engines[count++] = (struct xe_engine){(uint16_t)engine, instance,
+                                                  (uint16_t)chip_engine_gt(chip, engine), 0};
     return count;
 }
 
