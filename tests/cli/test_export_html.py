@@ -1,0 +1,147 @@
+"""The HTML page, as text and as Chromium lays it out."""
+
+import html
+import json
+import os
+import re
+import tempfile
+from pathlib import Path
+
+import pytest
+import synthetic
+from exports import AWKWARD, with_clients, with_hole
+from harness import gpuprof, program, run, simulated
+from synthetic import MS
+
+# Follows some frames, and writes what it finds in each over them.
+INSPECTOR = """<script>onload = () => document.body.textContent = JSON.stringify(
+  [...document.querySelectorAll('iframe')].map(({contentDocument: page, contentWindow: view}) => {
+    const all = (selector, within = page) => [...within.querySelectorAll(selector)];
+    const box = element => element.getBoundingClientRect();
+    const chart = page.querySelector('figure svg'), area = chart.querySelector('.area');
+    const {width, height} = chart.viewBox.baseVal;
+    const filled = (x, y) => area.isPointInFill(new view.DOMPoint(x * width, (1 - y) * height));
+    return {
+      text: page.body.innerText,
+      tags: [...new Set(all('*').map(element => element.localName))],
+      background: view.getComputedStyle(page.body).backgroundColor,
+      overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
+      fetched: view.performance.getEntriesByType('resource').length,
+      narrowest_chart: Math.min(...all('figure svg').map(svg => box(svg).width)),
+      labels_overlap: all('.axis span + span').some(
+        label => box(label).left < box(label.previousSibling).right),
+      heights: [.125, .5, .875].map(x => [...Array(100).keys()].filter(y => filled(x, (y + .5) / 100)).length),
+      holes: all('use', chart).map(use => [use.getBBox().x / width, use.getBBox().width / width]),
+    };
+  }));</script>"""
+
+
+def page(recording, *arguments):
+    gpuprof("report", recording, "-f", "html", "-o", "page.html", *arguments)
+    return Path("page.html").read_text()
+
+
+def in_chromium(**pages):
+    """What the inspector finds in the page for each colour scheme, on a desktop and on a phone."""
+    for scheme, text in pages.items():
+        Path(f"{scheme}.html").write_text(text)
+    frames = [f'<iframe src={scheme}.html width={width} height=800 style="color-scheme:{scheme}"></iframe>'
+              for scheme in pages for width in (1280, 360)]
+    Path("inspector.html").write_text("<!doctype html><meta charset=utf-8>" + "".join(frames) + INSPECTOR)
+    sandbox = ["--no-sandbox"] if os.geteuid() == 0 else []
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        dom = run(program("chromium"), "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
+                  "--disable-background-networking", "--disable-component-update", "--disable-sync",
+                  f"--user-data-dir={profile}", "--allow-file-access-from-files", *sandbox,
+                  "--dump-dom", Path("inspector.html").resolve().as_uri()).stdout
+    views = json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom, re.S)[1]))
+    for view in views:
+        assert view["overflow"] == view["fetched"] == 0
+        assert view["narrowest_chart"] > 250 and not view["labels_overlap"]
+        assert not {"script", "img", "link", "iframe"} & set(view["tags"])
+    return views[:2], views[2:]
+
+
+def brightness(view):
+    return sum(map(int, re.findall(r"\d+", view["background"]))) / 3
+
+
+def first_chart(text, kind):
+    return re.search(rf'<path class={kind} d="([^"]*)"', text)[1]
+
+
+def an_hour():
+    """A report a second: 20% busy but for one second at 100%, then a hole, then 80% busy."""
+    second = 1000 * MS
+    recording = synthetic.ours(period_ns=second)
+    for count, busy in (1000, 0.2), (1, 1.0), (499, 0.2), (0, None), (1500, 0.8):
+        if not count:
+            recording.lose_buffer(600 * second).report()
+        for _ in range(count):
+            recording.run(1, second, busy=busy).correlate()
+    return recording.save()
+
+
+def test_chromium_shows_values_holes_and_names_as_they_are():
+    """One test for both pages, since starting a browser takes most of its time."""
+    command = "</title><script>alert(1)</script><img src=x> " + "w" * 150
+    counter = synthetic.counter_xml("Odd", "1", "number", title="&lt;img src=x&gt;", group="&lt;link&gt;")
+    short, hour = in_chromium(light=page(with_hole(counter, name=AWKWARD, command=command)),
+                              dark=page(an_hour()))
+    assert len(short) == len(hour) == 2
+    for view in short:
+        assert view["heights"] == [25, 0, 75] and view["holes"] == [[0.25, 0.5]]
+        for words in f"{AWKWARD} simulated", command, "<link>", "1 buffer lost", "Verdict", "50.0 %":
+            assert words in view["text"]
+        assert brightness(view) > 200
+    for view in hour:
+        assert view["heights"] == [20, 0, 80]
+        assert view["holes"] == [pytest.approx([1500 / 3600, 600 / 3600])]
+        assert "Each step is 20.0 s" in view["text"] and "30 min" in view["text"]
+        assert brightness(view) < 50
+
+
+@pytest.mark.parametrize("rows", [["-i", "1s"], ["--by", "report"]])
+def test_many_rows_keep_their_spikes_in_a_small_page(rows):
+    text = page(an_hour(), *rows)
+    assert len(text) < 20_000 and "20.0 % to 100.0 %" in text and "the lowest and the highest" in text
+    assert re.match(r"M0 100V80h\d+V0h[12]V80h\d+V100ZM\d+ 100V20h\d+V100Z$", first_chart(text, "area"))
+
+
+def test_noise_in_every_window_does_not_grow_the_page():
+    recording = synthetic.ours()
+    for number in range(20_000):
+        recording.run(1, context=0x20 * (1 + number % 50), busy=number * 37 % 101 / 100)
+    text = page(recording.save(), "-i", "1ms")
+    assert len(text) < 60_000 and text.count("<svg role=img") == 2 + 8 + 1 and "others: " in text
+
+
+def test_a_part_of_a_recording_fills_the_width():
+    text = page(with_hole(), "--from", "32ms", "--to", "38ms")
+    assert 'viewBox="0 0 6 100"' in text and first_chart(text, "area") == "M0 100V25h6V100Z"
+    assert "from 32.0 ms to 38.0 ms" in text and ">33 ms<" in text
+
+
+def test_a_metric_that_is_never_known_has_no_chart():
+    text = page(with_hole(synthetic.counter_xml("Never", "1 0 FDIV", "percent")), "-c", "Never,CsThreads")
+    assert re.findall(r"<figcaption><b>(\w+)", text) == ["CsThreads", "Contexts"]
+    assert "1.00 M/s to 1.00 M/s" in text and "<small>Never</small><td>-<" in text
+
+
+def test_groups_are_a_table_of_bounded_length():
+    assert re.search(r"<th>0x20<td>10.0 ms<td>25.0 %.*\n<tr><th>0x40<td>10.0 ms<td>75.0 %",
+                     page(with_hole(), "--by", "context"))
+    many = page(synthetic.ours().run(250).save(), "--by", "context", "-i", "1ms")
+    assert "50 more are left out" in many
+
+
+def test_processes_engines_and_throttling():
+    text = page(with_clients("-w", "throttled"))
+    assert "<i>" not in text and f"<tr><th>{AWKWARD}<td>" in html.unescape(text)
+    assert "<b>render</b>" in text and "pl1,thermal" in text
+
+
+def test_stat_makes_a_page_without_counters():
+    simulated("bmg", "stat", "--no-oa", "-t", "300ms", "-f", "html", "-o", "page.html")
+    text = Path("page.html").read_text()
+    assert "<b>EngineBusy</b>" in text and "GpuBusy" not in re.findall(r"<b>(\w+)</b>", text)
