@@ -192,7 +192,7 @@ TEST(a_new_client_that_counts_cycles_counts_from_zero_too)
 
 TEST(the_sweep_finds_an_old_process_that_opens_the_gpu_late)
 {
-    enum { OTHERS = 300, LOOKS_MAX = 4 };
+    enum { OTHERS = 100, LOOKS_MAX = 6 };
     struct fake_machine *machine = fake_machine_new("i915", INTEGRATED);
     for (uint32_t i = 1; i <= OTHERS; i++)
         fake_process(machine, OWN_PID + i, 1, "daemon");

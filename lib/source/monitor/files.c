@@ -61,3 +61,10 @@ glob_t files_matching(const char *pattern)
         found.gl_pathc = 0;
     return found;
 }
+
+long file_name_number(const char *name)
+{
+    char *end;
+    long number = strtol(name, &end, 10);
+    return *end == '\0' && number <= INT32_MAX ? number : -1;
+}

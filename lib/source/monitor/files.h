@@ -26,3 +26,6 @@ bool file_read_number(const char *path, int64_t *number);
 
 /* The paths that match, in order; perhaps none. Free them with globfree(). */
 glob_t files_matching(const char *pattern);
+
+/* -1 for a name that is not a number, as pids and descriptors are. */
+long file_name_number(const char *name);

@@ -15,24 +15,18 @@
 #include "base/text.h"
 
 #define YOUTH_NS (3 * NS_PER_S)
-#define LISTING_NS (5 * NS_PER_S)
-#define SWEEP_NS (2 * NS_PER_S)
+#define ADULTHOOD_NS (60 * NS_PER_S)
+#define SWEEP_NS (4 * NS_PER_S)
 
 /* Costs are counted in descriptors looked at. */
-enum { SWEEP_COST_PER_S = 1000, SEARCH_COST = 8 };
+enum { SWEEP_COST_PER_S = 300, SEARCH_COST = 8 };
+/* Between youth and adulthood, the pause between searches is this part of its age. */
+enum { PAUSES_PER_AGE = 8 };
 
 /* Of /proc/PID/stat, as proc(5) numbers them. */
 enum { STAT_STATE = 3, STAT_PARENT = 4, STAT_FLAGS = 9, STAT_START = 22 };
 enum { FLAG_FORKED_NO_EXEC = 0x40, FLAG_KERNEL_THREAD = 0x200000 };
 enum { ANCESTORS_MAX = 64 };
-
-/* -1 for a name that is not a number. */
-static long entry_number(const struct dirent *entry)
-{
-    char *end;
-    long number = strtol(entry->d_name, &end, 10);
-    return *end == '\0' && number <= INT32_MAX ? number : -1;
-}
 
 /* Unlike stat(), this cannot hang on another process's file on a dead network share. */
 static struct path link_target(int folder, const char *link)
@@ -74,10 +68,11 @@ static bool describe(const struct process_table *table, struct process *process)
 
 static bool search(struct process_table *table, struct process *process, double *cost)
 {
-    *cost += SEARCH_COST;
+    (*cost)++;
     process->node_fds.count = 0;
     if (!describe(table, process))
         return true;
+    *cost += SEARCH_COST;
     DIR *folder = opendir(path_of("%s/%u/fd", table->proc, process->pid).text);
     if (!folder) {
         table->some_are_hidden |= errno == EACCES;
@@ -85,7 +80,7 @@ static bool search(struct process_table *table, struct process *process, double 
     }
     bool stored = true;
     for (const struct dirent *entry; stored && (entry = readdir(folder)); (*cost)++) {
-        int fd = (int)entry_number(entry);
+        int fd = (int)file_name_number(entry->d_name);
         /* The path of a process in a chroot has more in front. */
         if (fd >= 0 && strstr(link_target(dirfd(folder), entry->d_name).text, "/dev/dri/"))
             stored = array_extend(&process->node_fds, &fd, 1);
@@ -114,35 +109,11 @@ static bool check(struct process_table *table, struct process *process, double *
     return !has_run(process) || search(table, process, cost);
 }
 
-static int compare_pids(const void *left, const void *right)
-{
-    return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
-static bool list_pids(struct process_table *table, struct error *error)
-{
-    DIR *folder = opendir(table->proc);
-    if (!folder)
-        return fail_measure(error, "cannot list processes in %s: %s; mount it", table->proc,
-                            strerror(errno));
-    table->pids.count = 0;
-    bool stored = true;
-    for (const struct dirent *entry; stored && (entry = readdir(folder));) {
-        long number = entry_number(entry);
-        uint32_t pid = (uint32_t)number;
-        if (number > 0 && pid != table->own_pid)
-            stored = array_extend(&table->pids, &pid, 1);
-    }
-    closedir(folder);
-    array_sort(&table->pids, compare_pids);
-    return stored || fail_no_memory(error);
-}
-
 static struct process newcomer(const struct process_table *table, uint32_t pid, int64_t now_ns)
 {
     struct process process = {
         .pid = pid,
-        .young_until_ns = table->refreshes > 1 ? now_ns + YOUTH_NS : now_ns,
+        .born_ns = table->refreshes > 1 ? now_ns : 0,
         .checked_at = table->refreshes - 1,
         .cpu_ns = -1,
     };
@@ -150,16 +121,16 @@ static struct process newcomer(const struct process_table *table, uint32_t pid, 
     return process;
 }
 
-static bool relist(struct process_table *table, int64_t now_ns, struct error *error)
+static bool follow_census(struct process_table *table, int64_t now_ns)
 {
-    if (!list_pids(table, error))
-        return false;
     process_list before = table->processes, after = table->spare;
-    if (!array_reserve(&after, table->pids.count))
-        return fail_no_memory(error);
+    if (!array_reserve(&after, table->census.pids.count))
+        return false;
     after.count = 0;
     size_t old = 0;
-    ARRAY_FOREACH (pid, &table->pids) {
+    ARRAY_FOREACH (pid, &table->census.pids) {
+        if (*pid == table->own_pid)
+            continue;
         for (; old < before.count && before.items[old].pid < *pid; old++)
             array_free(&before.items[old].node_fds);
         bool is_known = old < before.count && before.items[old].pid == *pid;
@@ -169,19 +140,20 @@ static bool relist(struct process_table *table, int64_t now_ns, struct error *er
         array_free(&before.items[old].node_fds);
     table->processes = after;
     table->spare = before;
-    table->listed_ns = now_ns;
     return true;
 }
 
-/* The last field of loadavg is the newest pid: while it stands still, no process was made. */
-static bool may_have_newcomers(struct process_table *table)
+/* A program may take a while to open the GPU, so a new one is searched often, then ever less. */
+static bool is_due(struct process *process, int64_t now_ns)
 {
-    char text[128];
-    bool is_read = file_read_text(path_of("%s/loadavg", table->proc).text, text, sizeof text);
-    const char *last = is_read ? strrchr(text, ' ') : NULL;
-    uint32_t before = table->newest_pid;
-    table->newest_pid = last ? (uint32_t)strtoul(last, NULL, 10) : 0;
-    return table->newest_pid == 0 || table->newest_pid != before;
+    if (now_ns < process->check_due_ns)
+        return process->profiled;
+    int64_t age_ns = now_ns - process->born_ns;
+    if (!process->born_ns || age_ns > ADULTHOOD_NS)
+        process->check_due_ns = INT64_MAX;
+    else if (age_ns > YOUTH_NS)
+        process->check_due_ns = now_ns + age_ns / PAUSES_PER_AGE;
+    return true;
 }
 
 static bool descends_from_us(const struct process_table *table, const struct process *process)
@@ -191,7 +163,7 @@ static bool descends_from_us(const struct process_table *table, const struct pro
         if (process->profiled || process->parent == table->own_pid)
             return true;
         process = bsearch(&process->parent, table->processes.items, table->processes.count,
-                          sizeof *process, compare_pids);
+                          sizeof *process, pid_compare);
     }
     return false;
 }
@@ -217,21 +189,21 @@ bool process_table_refresh(struct process_table *table, int64_t now_ns, struct e
 {
     int64_t elapsed_ns = table->refreshes++ ? now_ns - table->refreshed_ns : 0;
     table->refreshed_ns = now_ns;
-    if ((may_have_newcomers(table) || now_ns - table->listed_ns >= LISTING_NS) &&
-        !relist(table, now_ns, error))
+    if (!pid_census_update(&table->census, table->proc, now_ns, error))
         return false;
+    if (table->census.has_changed && !follow_census(table, now_ns))
+        return fail_no_memory(error);
 
     double cost = 0;
     ARRAY_FOREACH (process, &table->processes) {
         process->nodes_are_fresh = false;
-        if ((process->profiled || now_ns <= process->young_until_ns) &&
-            !check(table, process, &cost))
+        if (is_due(process, now_ns) && !check(table, process, &cost))
             return fail_no_memory(error);
     }
     if (!sweep(table, elapsed_ns))
         return fail_no_memory(error);
     ARRAY_FOREACH (process, &table->processes)
-        if (now_ns <= process->young_until_ns || process->node_fds.count)
+        if (process->checked_at == table->refreshes)
             process->profiled = descends_from_us(table, process);
     return true;
 }
@@ -242,5 +214,5 @@ void process_table_free(struct process_table *table)
         array_free(&process->node_fds);
     array_free(&table->processes);
     array_free(&table->spare);
-    array_free(&table->pids);
+    array_free(&table->census.pids);
 }

@@ -5,6 +5,7 @@
 
 #include "recording/reading.h"
 #include "source/monitor/files.h"
+#include "source/monitor/pids.h"
 
 struct process {
     uint32_t pid, parent;
@@ -14,9 +15,10 @@ struct process {
     ARRAY(int) node_fds;  /* its descriptors of DRM nodes; the caller may drop some */
     bool nodes_are_fresh; /* any that it did not have at the refresh before was opened since */
 
-    uint64_t start_ticks;   /* tells it from an earlier process with its pid */
-    int64_t young_until_ns; /* it is searched at every refresh until then */
-    uint64_t checked_at;    /* the last refresh at which `node_fds` was known to be whole */
+    uint64_t start_ticks; /* tells it from an earlier process with its pid */
+    int64_t born_ns;      /* when it was first seen; 0 if it was there from the start */
+    int64_t check_due_ns; /* until the sweep takes it over */
+    uint64_t checked_at;  /* the last refresh at which `node_fds` was known to be whole */
     bool has_clock;
     clockid_t cpu_clock;
     int64_t cpu_ns; /* at the last search */
@@ -32,11 +34,10 @@ struct process_table {
     bool some_are_hidden;   /* we may not see the descriptors of every process */
 
     uint64_t refreshes;
-    int64_t refreshed_ns, listed_ns;
-    uint32_t newest_pid;
+    int64_t refreshed_ns;
     size_t sweep_next;
     double sweep_credit;
-    ARRAY(uint32_t) pids;
+    struct pid_census census;
     process_list spare;
 };
 

@@ -11,16 +11,25 @@
 #define PERIOD_MIN_NS NS_PER_MS
 #define PERIOD_MAX_NS (10 * NS_PER_MS)
 #define READING_PERIOD_MAX_NS NS_PER_S
+#define PUMP_PERIOD_MAX_NS (500 * NS_PER_MS)
+/* By this long after its end, all the records of a row are usually queued. */
+#define ROW_DELAY_NS (120 * NS_PER_MS)
 
 enum { REPORTS_PER_ROW = 100, REPLAY_FRAMES = 240 };
+
+/* The longest whole part of an interval that is no longer than `limit_ns`. */
+static int64_t part_of(int64_t interval_ns, int64_t limit_ns)
+{
+    int64_t parts = (interval_ns - 1) / limit_ns + 1;
+    return (interval_ns - 1) / parts + 1;
+}
 
 /* Rows need far fewer reports than a recording does, and fewer cost less. */
 static void choose_periods(struct source_options *sources, int64_t interval_ns)
 {
     if (!sources->period_ns)
         sources->period_ns = MIN(MAX(interval_ns / REPORTS_PER_ROW, PERIOD_MIN_NS), PERIOD_MAX_NS);
-    int64_t readings_per_row = (interval_ns - 1) / READING_PERIOD_MAX_NS + 1;
-    sources->reading_period_ns = (interval_ns - 1) / readings_per_row + 1;
+    sources->reading_period_ns = part_of(interval_ns, READING_PERIOD_MAX_NS);
 }
 
 static bool open_live(struct feed *feed, const struct top_options *options, struct error *error)
@@ -29,7 +38,11 @@ static bool open_live(struct feed *feed, const struct top_options *options, stru
     feed->capture_options.sources.counters_optional = true;
     choose_periods(&feed->capture_options.sources, options->rows.analysis.interval_ns);
     feed->capture = capture_open(&feed->capture_options, NULL, error);
-    return feed->capture && capture_start(feed->capture, error);
+    if (!feed->capture || !capture_start(feed->capture, error))
+        return false;
+    feed->pump_period_ns = part_of(options->rows.analysis.interval_ns, PUMP_PERIOD_MAX_NS);
+    feed->pump_due_ns = clock_now_ns() + ROW_DELAY_NS % feed->pump_period_ns;
+    return true;
 }
 
 static bool read_recording(struct feed *feed, const char *path, struct error *error)
@@ -57,23 +70,35 @@ bool feed_open(struct feed *feed, const struct top_options *options, struct row_
                            : open_live(feed, options, error);
 }
 
-bool feed_wait(struct feed *feed, int input, int timeout_ms, struct feed_events *events,
+/* Waking for every batch of reports would cost more than the rest of top, so we keep a timetable.
+ */
+static bool pump_when_due(struct feed *feed, struct error *error)
+{
+    int64_t late_ns = clock_now_ns() - feed->pump_due_ns;
+    if (late_ns < 0)
+        return true;
+    feed->pump_due_ns += (late_ns / feed->pump_period_ns + 1) * feed->pump_period_ns;
+    return capture_pump(feed->capture, analysis_sink(feed->analysis), error);
+}
+
+bool feed_wait(struct feed *feed, int input, int64_t timeout_ns, struct feed_events *events,
                struct error *error)
 {
-    enum { SIGNALS, INPUT, RECORDS };
+    enum { SIGNALS, INPUT };
     struct pollfd watched[] = {
         [SIGNALS] = {.fd = signals_fd(), .events = POLLIN},
         [INPUT] = {.fd = input, .events = POLLIN},
-        [RECORDS] = {.fd = feed->capture ? capture_fd(feed->capture) : -1, .events = POLLIN},
     };
-    if (poll(watched, LENGTH(watched), timeout_ms) < 0 && errno != EINTR)
-        return fail_measure(error, "cannot wait for the GPU: %s", strerror(errno));
+    if (feed->capture)
+        timeout_ns = MIN(timeout_ns, MAX(feed->pump_due_ns - clock_now_ns(), 0));
+    struct timespec timeout = timespec_from_ns(timeout_ns);
+    if (ppoll(watched, LENGTH(watched), &timeout, NULL) < 0 && errno != EINTR)
+        return fail_measure(error, "cannot wait for the GPU: %m");
     *events = (struct feed_events){
         .stop = watched[SIGNALS].revents ? signals_take().stop : 0,
         .has_hung_up = watched[INPUT].revents & (POLLHUP | POLLERR),
     };
-    return !watched[RECORDS].revents ||
-           capture_pump(feed->capture, analysis_sink(feed->analysis), error);
+    return !feed->capture || pump_when_due(feed, error);
 }
 
 bool feed_finish(struct feed *feed, struct error *error)

@@ -18,6 +18,7 @@ struct feed {
     struct capture_options capture_options;
     struct capture *capture; /* NULL in a replay */
     struct analysis *analysis;
+    int64_t pump_due_ns, pump_period_ns;
 };
 
 /* A replay has given all its rows when this returns. Close the feed even after a failure. */
@@ -31,10 +32,10 @@ struct feed_events {
 };
 
 /*
- * Waits for records, a signal, `input` (-1: none) or the timeout (-1: none), and passes on the rows
+ * Waits for records, a signal, `input` (-1: none) or the timeout, and passes on the rows
  * that are complete. Needs signals_catch().
  */
-bool feed_wait(struct feed *feed, int input, int timeout_ms, struct feed_events *events,
+bool feed_wait(struct feed *feed, int input, int64_t timeout_ns, struct feed_events *events,
                struct error *error);
 
 /* Stops a live capture, and passes on the rest. */

@@ -68,6 +68,12 @@ void draw_bar(struct pen *pen, enum style style, int width, struct value percent
                value_known(percent) ? glyphs->bar_track : " ");
 }
 
+static void draw_hole(struct pen *pen)
+{
+    struct pen mark = {.y = pen->y, .x = pen->x++, .right = pen->right};
+    pen_repeat(&mark, STYLE_BAD, 1, glyphs->lost);
+}
+
 void draw_sparkline(struct pen *pen, enum style style, struct curve curve)
 {
     int frames = pen_room(pen);
@@ -75,7 +81,7 @@ void draw_sparkline(struct pen *pen, enum style style, struct curve curve)
     for (int age = frames - 1; age >= 0; age--) {
         struct value value = value_at(curve, age);
         if (has_hole(curve, age))
-            pen_repeat(pen, STYLE_BAD, 1, glyphs->lost);
+            draw_hole(pen);
         else if (!value_known(value))
             pen->x++;
         else /* The top eighth stays free, to keep neighbouring lines apart. */
@@ -134,6 +140,7 @@ void draw_graph(struct box box, struct curve curve, int64_t interval_ns)
             pen_repeat(&pen, STYLE_ACCENT, 1, glyphs->levels[MIN(level, EIGHTHS)]);
         }
         struct pen mark = pen_at(column, 0);
-        pen_repeat(&mark, STYLE_BAD, has_hole(curve, age), glyphs->lost);
+        if (has_hole(curve, age))
+            draw_hole(&mark);
     }
 }

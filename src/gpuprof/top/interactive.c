@@ -13,8 +13,8 @@
 /* A replay runs in real time, unless its frames would then be a blur or a bore. */
 #define FRAME_TIME_MIN_NS (100 * NS_PER_MS)
 #define FRAME_TIME_MAX_NS NS_PER_S
-/* A resize may wake another thread than ours, so we look for one this often. */
-#define WAIT_MAX_NS (250 * NS_PER_MS)
+/* A resize that comes just before a wait does not end it, so no wait is long. */
+#define WAIT_MAX_NS (500 * NS_PER_MS)
 
 /* The options in force, and the text of those that keys have changed. */
 struct settings {
@@ -197,8 +197,7 @@ static bool run_loop(struct session *session, struct error *error)
         int64_t wait_ns = view->replay ? play(session) : WAIT_MAX_NS;
         uint64_t taken = view->history.taken;
         struct feed_events events;
-        if (!feed_wait(&session->feed, STDIN_FILENO, (int)howmany(wait_ns, NS_PER_MS), &events,
-                       error))
+        if (!feed_wait(&session->feed, STDIN_FILENO, wait_ns, &events, error))
             return false;
         session->has_quit = events.stop || events.has_hung_up;
         if (view->history.taken != taken)

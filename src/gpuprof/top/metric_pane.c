@@ -4,7 +4,7 @@
 #include "gpuprof/top/view.h"
 #include "output/phrases.h"
 
-enum { NUMBER_WIDTH = 7, SYMBOL_WIDTH = 5, RATE_MIN_WIDTH = 72, DESCRIPTION_MIN_HEIGHT = 12 };
+enum { NUMBER_WIDTH = 7, SYMBOL_WIDTH = 5, RATE_MIN_WIDTH = 62, DESCRIPTION_MIN_HEIGHT = 12 };
 enum metric_order { ORDER_OF_INTEREST, ORDER_OF_NAME, ORDER_OF_VALUE, METRIC_ORDERS };
 
 static const char *const order_names[METRIC_ORDERS] = {NULL, "name", "value"};
@@ -138,6 +138,7 @@ static void draw_metric(const struct view *view, int place, struct box box, int 
                       has_rate ? quantity_rate(value, curve.unit, row->measured_ns)
                                : (struct quantity){""});
     pen.x++;
+    pen.faint = !is_selected;
     draw_sparkline(&pen, STYLE_ACCENT, curve);
 }
 

@@ -136,7 +136,8 @@ struct box box_take_left(struct box *box, int width)
 struct pen pen_at(struct box box, int line)
 {
     bool exists = line >= 0 && line < box.height;
-    return (struct pen){box.top + line, box.left, box.left + (exists ? box.width : 0), false};
+    return (struct pen){
+        .y = box.top + line, .x = box.left, .right = box.left + (exists ? box.width : 0)};
 }
 
 /* Each character beyond ASCII becomes a '?' for every column that it would have taken. */
@@ -155,7 +156,8 @@ static void make_ascii(char *text)
 
 static void use_style(const struct pen *pen, enum style style)
 {
-    attr_t attributes = looks[style].attributes | (pen->inverse ? A_REVERSE : A_NORMAL);
+    attr_t attributes = looks[style].attributes | (pen->inverse ? A_REVERSE : A_NORMAL) |
+                        (pen->faint ? A_DIM : A_NORMAL);
     attr_set(attributes, (short)(in_colour ? style : 0), NULL);
 }
 

@@ -23,7 +23,7 @@ struct box box_take_left(struct box *box, int width);
 /* Writes along one line, and never past `right`. */
 struct pen {
     int y, x, right;
-    bool inverse;
+    bool inverse, faint;
 };
 
 /* For a line that `box` lacks, a pen that writes nothing. */

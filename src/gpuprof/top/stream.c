@@ -68,7 +68,7 @@ static bool follow(struct stream *stream, uint64_t count, struct error *error)
     tell_new_warnings(stream, NULL, NULL);
     struct feed_events events = {0};
     while (!events.stop && (count == 0 || stream->rows < count))
-        if (!feed_wait(&stream->feed, -1, -1, &events, error))
+        if (!feed_wait(&stream->feed, -1, NEVER_DUE, &events, error))
             return false;
     return feed_finish(&stream->feed, error);
 }

@@ -50,9 +50,9 @@ static void draw_stacked(struct view *view, struct box body, int gap)
 
 static void draw_side_by_side(struct view *view, struct box body, int gap)
 {
-    draw_metrics(view, box_take_left(&body, body.width * 9 / 20));
+    draw_metrics(view, box_take_left(&body, body.width * 12 / 25));
     box_take_left(&body, GUTTER);
-    int height = MAX(process_share(view, body.height, body.height / 2), body.height * 2 / 5);
+    int height = MAX(process_share(view, body.height, body.height / 2), body.height / 4);
     draw_processes(view, box_take_bottom(&body, processes_height(view) ? height : 0));
     box_take_bottom(&body, gap);
     draw_selected_metric(view, body);
