@@ -19,13 +19,13 @@
 #define SWEEP_NS (4 * NS_PER_S)
 
 /* Costs are counted in descriptors looked at. */
-enum { SWEEP_COST_PER_S = 300, SEARCH_COST = 8 };
+enum { SWEEP_COST_PER_S = 300, SEARCH_COST = 5 };
 /* Between youth and adulthood, the pause between searches is this part of its age. */
 enum { PAUSES_PER_AGE = 8 };
 
 /* Of /proc/PID/stat, as proc(5) numbers them. */
 enum { STAT_STATE = 3, STAT_PARENT = 4, STAT_FLAGS = 9, STAT_START = 22 };
-enum { FLAG_FORKED_NO_EXEC = 0x40, FLAG_KERNEL_THREAD = 0x200000 };
+enum { FLAG_FORKED_NO_EXEC = 0x40 };
 enum { ANCESTORS_MAX = 64 };
 
 /* Unlike stat(), this cannot hang on another process's file on a dead network share. */
@@ -41,7 +41,7 @@ struct path process_open_file(const struct process_table *table, uint32_t pid, i
     return link_target(AT_FDCWD, path_of("%s/%u/fd/%d", table->proc, pid, fd).text);
 }
 
-/* False for what has no descriptors: a process that is gone, or a kernel thread. */
+/* False when it is gone. */
 static bool describe(const struct process_table *table, struct process *process)
 {
     char text[1024];
@@ -63,16 +63,11 @@ static bool describe(const struct process_table *table, struct process *process)
     process->parent = (uint32_t)fields[STAT_PARENT];
     process->is_our_copy =
         process->parent == table->own_pid && (fields[STAT_FLAGS] & FLAG_FORKED_NO_EXEC);
-    return !(fields[STAT_FLAGS] & FLAG_KERNEL_THREAD);
+    return true;
 }
 
-static bool search(struct process_table *table, struct process *process, double *cost)
+static bool find_nodes(struct process_table *table, struct process *process, double *cost)
 {
-    (*cost)++;
-    process->node_fds.count = 0;
-    if (!describe(table, process))
-        return true;
-    *cost += SEARCH_COST;
     DIR *folder = opendir(path_of("%s/%u/fd", table->proc, process->pid).text);
     if (!folder) {
         table->some_are_hidden |= errno == EACCES;
@@ -87,6 +82,18 @@ static bool search(struct process_table *table, struct process *process, double 
     }
     closedir(folder);
     return stored;
+}
+
+static bool search(struct process_table *table, struct process *process, double *cost)
+{
+    *cost += SEARCH_COST;
+    process->node_fds.count = 0;
+    if (!find_nodes(table, process, cost))
+        return false;
+    /* Only a client is ever shown, and only a newcomer can be a link between a client and us. */
+    if ((process->node_fds.count || process->born_ns) && !describe(table, process))
+        process->node_fds.count = 0;
+    return true;
 }
 
 static bool has_run(struct process *process)
