@@ -124,10 +124,20 @@ static struct channel_ring *find_ring(void)
 {
     FILE *maps = fopen("/proc/self/maps", "r");
     char line[512];
-    while (maps && fgets(line, sizeof line, maps))
-        if (strstr(line, "gpuprof-channel"))
-            return (struct channel_ring *)strtoul(line, NULL, 16);
-    exit(1);
+    do {
+        if (!maps || !fgets(line, sizeof line, maps))
+            exit(1);
+    } while (!strstr(line, "gpuprof-channel"));
+    fclose(maps);
+    return (struct channel_ring *)strtoul(line, NULL, 16);
+}
+
+static void await_recorder(const char *unused)
+{
+    (void)unused;
+    const struct channel_ring *ring = find_ring();
+    while (ring->tail != ring->head)
+        usleep(1000);
 }
 
 /* As a thread does that dies after claiming room, or one that writes through a wild pointer. */
@@ -161,6 +171,7 @@ static const struct {
     {"again", start_again},
     {"entry", leave_entry},
     {"head", set_head},
+    {"await", await_recorder},
 };
 
 int main(int argc, char **argv)

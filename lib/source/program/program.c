@@ -32,6 +32,7 @@ struct program_source {
     ARRAY(struct expectation) expectations;
     uint32_t stream_count;
     struct ring_output output;
+    struct warnings *warnings;
 };
 
 static struct program_source *program_of(const struct source *source)
@@ -124,12 +125,14 @@ static bool program_finish(struct source *source, struct record_sink *sink, stru
     if (!adopt_arrivals(program, error) || !drain_rings(program, true, error))
         return false;
     ARRAY_FOREACH (expectation, &program->expectations)
-        if (!expectation->met && !record_write_warning(sink, expectation->absent, error))
+        if (!expectation->met && !ring_output_warn(output, expectation->absent->code,
+                                                   expectation->absent->message, error))
             return false;
-    if (output->dropped == 0)
-        return true;
     struct warning dropped = span_drop_warning(output->dropped);
-    return record_write_warning(sink, &dropped, error);
+    if (output->dropped && !ring_output_warn(output, dropped.code, dropped.message, error))
+        return false;
+    warnings_add_all(program->warnings, &output->warnings);
+    return true;
 }
 
 static void program_close(struct source *source)
@@ -150,7 +153,7 @@ static const struct source_ops program_ops = {
     .close = program_close,
 };
 
-struct source *program_source_open(struct error *error)
+struct source *program_source_open(struct warnings *warnings, struct error *error)
 {
     struct program_source *program = calloc(1, sizeof *program);
     if (!program) {
@@ -163,6 +166,7 @@ struct source *program_source_open(struct error *error)
     }
     snprintf(program->variable, sizeof program->variable, CHANNEL_VARIABLE "=%s",
              program->listener.address);
+    program->warnings = warnings;
     program->source = (struct source){&program_ops, program->listener.fd, NEVER_DUE};
     return &program->source;
 }

@@ -3,7 +3,8 @@
 
 #include "source/source.h"
 
-struct source *program_source_open(struct error *error);
+/* When it finishes, the warnings that it has recorded are added to `warnings` as well. */
+struct source *program_source_open(struct warnings *warnings, struct error *error);
 
 /* "NAME=VALUE", which the command's environment must hold. It lasts as long as the source. */
 const char *program_source_variable(const struct source *source);

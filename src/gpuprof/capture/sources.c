@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "source/monitor/monitor.h"
+#include "source/program/program.h"
 
 #define DEFAULT_READING_PERIOD_NS (100 * NS_PER_MS)
 #define FIELD(name) offsetof(struct source_options, name)
@@ -15,6 +16,10 @@ const struct option_spec source_option_specs[] = {
      FIELD(no_oa)},
     {"no-monitor", 0, NULL, "do not read engines, processes, frequency and power", option_flag,
      FIELD(no_monitor)},
+    {"no-gpu", 0, NULL, "need no GPU: record only the command's own regions and traced calls",
+     option_flag, FIELD(no_gpu)},
+    {"opencl", 0, NULL, "trace the OpenCL calls and kernels of the command and its children",
+     option_flag, FIELD(tracing.opencl)},
     {0},
 };
 
@@ -45,8 +50,8 @@ static bool add_counters(struct sources *sources, const struct device *device,
         error->kind = ERROR_MEASURE; /* the want of a default set is not the user's mistake */
     struct error ignored;
     bool expected = request.set || counters_known(device, &ignored);
-    if (error->kind == ERROR_INPUT || options->no_monitor ||
-        (expected && !options->counters_optional))
+    bool is_needed = options->no_monitor || (expected && !options->counters_optional);
+    if (error->kind == ERROR_INPUT || (is_needed && (request.set || !options->tracing.opencl)))
         return false;
     warnings_add(&sources->warnings, "no-oa", "no hardware counters: %s", error->message);
     return true;
@@ -76,17 +81,42 @@ static bool choose_device(struct device *device, const struct definition_options
     return chosen && device_check_driver(device, error);
 }
 
-bool sources_open(struct sources *sources, const struct source_options *options,
-                  struct error *error)
+static bool add_device(struct sources *sources, const struct source_options *options,
+                       struct error *error)
 {
-    if (options->no_oa && options->no_monitor)
-        return fail_input(error, "--no-oa and --no-monitor leave nothing to measure; drop one");
     struct device device;
-    if (!choose_device(&device, &options->definitions, error))
-        return false;
+    if (!choose_device(&device, &options->definitions, error)) {
+        if (!options->tracing.opencl || options->definitions.device || options->definitions.set)
+            return false;
+        warnings_add(&sources->warnings, "no-gpu", "recording times only: %s", error->message);
+        return true;
+    }
     sources->header.gpu = device.gpu;
     return (options->no_oa || add_counters(sources, &device, options, error)) &&
            (options->no_monitor || add_monitor(sources, &device, options, error));
+}
+
+static bool add_program(struct sources *sources, const struct source_options *options,
+                        struct error *error)
+{
+    struct source *program = program_source_open(&sources->warnings, error);
+    return add(sources, program, error) &&
+           tracing_prepare(&options->tracing, program, &sources->environment, error);
+}
+
+bool sources_open(struct sources *sources, const struct source_options *options,
+                  struct error *error)
+{
+    bool has_command = *sources->header.command;
+    bool wants_device = !options->no_gpu && !(options->no_oa && options->no_monitor);
+    if (!has_command && (options->tracing.opencl || options->no_gpu))
+        return fail_input(error, "%s needs a program to watch; add -- COMMAND",
+                          options->no_gpu ? "--no-gpu" : "--opencl");
+    if (!wants_device && !options->no_gpu && !options->tracing.opencl)
+        return fail_input(error, "--no-oa and --no-monitor leave nothing to measure; drop one, or "
+                                 "give --no-gpu for a program's regions alone");
+    return (!wants_device || add_device(sources, options, error)) &&
+           (!has_command || add_program(sources, options, error));
 }
 
 void sources_close(struct sources *sources)

@@ -2,20 +2,22 @@
 #pragma once
 
 #include "gpuprof/capture/child.h"
+#include "gpuprof/capture/tracing.h"
 #include "gpuprof/definition_options.h"
 #include "source/counters.h"
 
 struct source_options {
     struct definition_options definitions;
     int64_t period_ns; /* of the counters; 0: the default */
-    bool no_oa, no_monitor;
+    bool no_oa, no_monitor, no_gpu;
+    struct tracing_options tracing;
 
     /* Set by the subcommand, not by the user. */
     int64_t reading_period_ns; /* of the monitor; 0: 100 ms */
     bool counters_optional;    /* refused counters give the warning "no-oa", not a failure */
 };
 
-/* --period, --no-oa and --no-monitor */
+/* --period, --no-oa, --no-monitor, --no-gpu and --opencl */
 extern const struct option_spec source_option_specs[];
 
 // clang-format off
