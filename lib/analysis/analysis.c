@@ -29,7 +29,7 @@ struct analysis *analysis_new(const struct analysis_options *options, struct row
     }
     struct analysis *analysis = calloc(1, sizeof *analysis);
     if (analysis)
-        pass_init(&analysis->pass, options, rows);
+        pass_init(&analysis->pass, options, &analysis->survey.spans, rows);
     else
         (void)fail_no_memory(error);
     return analysis;
@@ -101,5 +101,6 @@ void analysis_free(struct analysis *analysis)
     if (analysis->spool)
         fclose(analysis->spool);
     pass_free(&analysis->pass);
+    span_survey_free(&analysis->survey.spans);
     free(analysis);
 }

@@ -15,6 +15,7 @@ struct analysis_options {
     int64_t from_ns, to_ns;     /* from time zero; `to_ns` 0: to the end */
     const char *const *metrics; /* lists of names and globs, as -c takes them */
     size_t metric_count;
+    bool sink_takes_spans; /* the analysis sets it */
 };
 
 struct analysis;

@@ -172,8 +172,12 @@ static void release(struct grouper *grouper)
     free(groups);
 }
 
-static const struct grouper_ops ops = {join_within_window, take_interval, take_loss,
-                                       take_reading,       finish,        release};
+static const struct grouper_ops ops = {.join_until = join_within_window,
+                                       .interval = take_interval,
+                                       .loss = take_loss,
+                                       .reading = take_reading,
+                                       .finish = finish,
+                                       .free = release};
 
 struct grouper *by_window_new(struct row_outlet *outlet)
 {

@@ -14,6 +14,13 @@ struct row_outlet {
     bool has_counters, has_contexts;
 };
 
+/* Whether something that starts at that time of the CPU's lies in the range. */
+static inline bool row_outlet_selects(const struct row_outlet *outlet, int64_t cpu_ns)
+{
+    int64_t ns = cpu_ns - outlet->result.zero_ns;
+    return ns >= outlet->from_ns && ns < outlet->to_ns;
+}
+
 /* Begins the sink, unless that has been done. */
 bool row_outlet_begin(struct row_outlet *outlet, struct error *error);
 
@@ -34,6 +41,9 @@ struct grouper_ops {
     /* Sends the rows that are left. `ns` is the end of the selected data. */
     bool (*finish)(struct grouper *grouper, int64_t ns, struct error *error);
     void (*free)(struct grouper *grouper);
+    /* Appends columns to the maker's, whose values it sets itself before each row. */
+    bool (*add_columns)(struct grouper *grouper, struct error *error);
+    bool (*span)(struct grouper *grouper, const struct decoded_span *span, struct error *error);
 };
 
 struct grouper {
@@ -45,3 +55,4 @@ struct grouper {
 struct grouper *by_report_new(struct row_outlet *outlet);
 struct grouper *by_context_new(struct row_outlet *outlet);
 struct grouper *by_window_new(struct row_outlet *outlet);
+struct grouper *by_span_new(struct row_outlet *outlet);

@@ -17,14 +17,13 @@ static struct pass *pass_of(struct decode_listener *listener)
 static bool choose_grouper(struct pass *pass, struct error *error)
 {
     static struct grouper *(*const makers[GROUPING_COUNT])(struct row_outlet *) = {
-        [BY_TOTAL] = by_window_new,
-        [BY_CONTEXT] = by_context_new,
-        [BY_REPORT] = by_report_new,
+        [BY_TOTAL] = by_window_new, [BY_CONTEXT] = by_context_new, [BY_REPORT] = by_report_new,
+        [BY_KERNEL] = by_span_new,  [BY_CALL] = by_span_new,       [BY_REGION] = by_span_new,
     };
     const struct analysis_options *options = &pass->options;
     if (options->by == BY_TOTAL && !options->interval_ns)
         return true;
-    if (options->by != BY_TOTAL && !pass->outlet.has_counters)
+    if (options->by != BY_TOTAL && !grouping_is_by_span(options->by) && !pass->outlet.has_counters)
         return fail_measure(error, "no data for --by %s: it was recorded without counters",
                             grouping_names[options->by]);
     if (options->by == BY_CONTEXT && !pass->outlet.has_contexts)
@@ -32,6 +31,26 @@ static bool choose_grouper(struct pass *pass, struct error *error)
             error, "no data for --by context: this GPU's reports name no context; leave out --by");
     pass->grouper = makers[options->by](&pass->outlet);
     return pass->grouper || fail_no_memory(error);
+}
+
+static bool make_columns(struct pass *pass, struct recording_header header, struct error *error)
+{
+    const struct analysis_options *options = &pass->options;
+    struct row_outlet *outlet = &pass->outlet;
+    struct grouper *grouper = pass->grouper;
+    /* What the GPU does during a call has little to do with that call. */
+    if (options->by == BY_CALL)
+        header.set = NULL;
+    bool with_usage = options->by == BY_TOTAL && outlet->reading_period_ns > 0;
+    /* Without a survey, time zero may not be known yet when a span comes. */
+    bool can_total_spans = *header.command && !grouper && !outlet->sink->slice &&
+                           !outlet->sink->span && !options->from_ns && !options->to_ns;
+    return row_maker_init(&outlet->maker, &header, with_usage, error) &&
+           (!grouper || !grouper->ops->add_columns || grouper->ops->add_columns(grouper, error)) &&
+           (!can_total_spans ||
+            span_totals_add_columns(&pass->span_totals, &outlet->maker, error)) &&
+           row_maker_select(&outlet->maker, options->metrics, options->metric_count,
+                            &outlet->result, error);
 }
 
 static bool take_header(struct decode_listener *listener, struct error *error)
@@ -49,13 +68,27 @@ static bool take_header(struct decode_listener *listener, struct error *error)
     outlet->to_ns = options->to_ns ? options->to_ns : INT64_MAX;
     outlet->has_counters = header->layout != NULL;
     outlet->has_contexts = header->layout && header->layout->context_offset;
-    /* Readings have no context, and are far coarser than reports. */
-    if (options->by == BY_TOTAL && header->reading_period_ns > 0)
+    /* Readings have no context, and are far coarser than reports. Beside spans they only tell who
+     * else used the GPU. */
+    if ((options->by == BY_TOTAL || grouping_is_by_span(options->by)) &&
+        header->reading_period_ns > 0)
         outlet->reading_period_ns = MIN(header->reading_period_ns, READING_PERIOD_MAX_NS);
-    return row_maker_init(&outlet->maker, header, outlet->reading_period_ns > 0, error) &&
-           row_maker_select(&outlet->maker, options->metrics, options->metric_count,
-                            &outlet->result, error) &&
-           choose_grouper(pass, error);
+    return choose_grouper(pass, error) && make_columns(pass, *header, error);
+}
+
+/* From the first sample or span to the last sample. Only a survey knows of spans in advance. */
+static bool find_extent(const struct pass *pass, int64_t *zero_ns, int64_t *end_ns)
+{
+    const struct span_survey *survey = pass->outlet.result.spans;
+    const struct span_reader *seen = &pass->decoder.spans;
+    bool has_samples = decoder_extent(&pass->decoder, zero_ns, end_ns);
+    if (!has_samples) {
+        *zero_ns = seen->first_ns;
+        *end_ns = survey->spans ? survey->last_ns : seen->last_ns;
+    }
+    if (survey->spans)
+        *zero_ns = survey->zero_ns;
+    return has_samples || survey->spans || seen->spans;
 }
 
 /* False while nothing has been measured, so that there is no time zero yet. */
@@ -65,7 +98,7 @@ static bool update_result(struct pass *pass)
     const struct decoder *decoder = &pass->decoder;
     int64_t end_ns;
     result->capture.losses = decoder->losses;
-    if (!decoder_extent(decoder, &result->zero_ns, &end_ns))
+    if (!find_extent(pass, &result->zero_ns, &end_ns))
         return false;
     uint64_t wall_offset_ns = (uint64_t)decoder->preamble.header.wall_offset_ns;
     result->wall_zero_ns =
@@ -85,7 +118,9 @@ static int64_t join_until(struct decode_listener *listener, int64_t cpu_ns)
 {
     const struct pass *pass = pass_of(listener);
     const struct grouper *grouper = pass->grouper;
-    int64_t zero_ns = pass->decoder.counters.first_ns, ns = cpu_ns - zero_ns;
+    int64_t zero_ns, end_ns;
+    find_extent(pass, &zero_ns, &end_ns);
+    int64_t ns = cpu_ns - zero_ns;
     int64_t limit_ns = ns < pass->outlet.from_ns ? pass->outlet.from_ns : INT64_MAX;
     if (is_selected(pass, ns))
         limit_ns =
@@ -138,13 +173,37 @@ static bool take_reading(struct decode_listener *listener, const struct reading 
     if (reading->end_ns <= from_ns || reading->start_ns >= to_ns)
         return true;
     return usage_add(&pass->total_usage, reading, from_ns, to_ns, error) &&
-           (!pass->grouper || pass->grouper->ops->reading(pass->grouper, reading, error));
+           (!pass->grouper || !pass->grouper->ops->reading ||
+            pass->grouper->ops->reading(pass->grouper, reading, error));
 }
 
-void pass_init(struct pass *pass, const struct analysis_options *options, struct row_sink *rows)
+static bool take_span(struct decode_listener *listener, const struct decoded_span *span,
+                      struct error *error)
+{
+    struct pass *pass = pass_of(listener);
+    struct row_outlet *outlet = &pass->outlet;
+    struct grouper *grouper = pass->grouper;
+    if (pass->span_totals.has_columns) {
+        pass->spans++;
+        span_totals_take(&pass->span_totals, &span->span);
+    }
+    if (!outlet->result.spans->spans || !update_result(pass) ||
+        !row_outlet_selects(outlet, span->span.start_ns))
+        return true;
+    pass->spans++;
+    return (!grouper || !grouper->ops->span || grouper->ops->span(grouper, span, error)) &&
+           (!outlet->sink->span ||
+            (row_outlet_begin(outlet, error) &&
+             outlet->sink->span(outlet->sink, &outlet->result, span, error)));
+}
+
+void pass_init(struct pass *pass, const struct analysis_options *options,
+               const struct span_survey *spans, struct row_sink *rows)
 {
     pass->options = *options;
+    pass->options.sink_takes_spans = rows->span != NULL;
     pass->outlet.sink = rows;
+    pass->outlet.result.spans = spans;
     pass->listener = (struct decode_listener){
         .separates_contexts = options->by != BY_TOTAL || rows->slice,
         .begin = take_header,
@@ -152,6 +211,7 @@ void pass_init(struct pass *pass, const struct analysis_options *options, struct
         .interval = take_interval,
         .loss = take_loss,
         .reading = take_reading,
+        .span = take_span,
     };
     decoder_init(&pass->decoder, &options->decode, &pass->listener, &pass->outlet.result.warnings);
 }
@@ -159,6 +219,10 @@ void pass_init(struct pass *pass, const struct analysis_options *options, struct
 static bool explain_no_data(const struct pass *pass, struct error *error)
 {
     const struct decoder *decoder = &pass->decoder;
+    if (decoder->spans.spans && !decoder->counters.reports && !decoder->readings &&
+        !pass->options.sink_takes_spans)
+        return fail_measure(error, "no data for -i, --from or --to: it holds only the program's "
+                                   "events; give --by kernel, call or region");
     if (decoder->counters.intervals || (!pass->outlet.has_counters && decoder->readings))
         return fail_measure(error, "no data between --from and --to: the recording lasts %s",
                             quantity_duration(pass->outlet.result.capture.duration_ns).text);
@@ -184,15 +248,19 @@ static void settle_capture(struct pass *pass)
 static bool make_total(struct pass *pass, int64_t end_ns, struct error *error)
 {
     struct row_outlet *outlet = &pass->outlet;
+    span_totals_settle(&pass->span_totals, &outlet->maker, &outlet->result);
     if (!row_maker_fill(&outlet->maker, &pass->total, &pass->total_usage, &pass->total_row, error))
         return false;
     pass->total_row.start_ns = outlet->from_ns;
     pass->total_row.end_ns = end_ns;
+    if (!outlet->has_counters && !pass->total_usage.readings)
+        pass->total_row.measured_ns = end_ns - outlet->from_ns;
     outlet->result.total = &pass->total_row;
     /* These judge every metric, whichever -c shows. */
     struct metrics_view all = {outlet->maker.columns.items, outlet->maker.values,
                                outlet->maker.columns.count};
-    advice_judge(&outlet->result.verdict, all);
+    if (outlet->maker.evaluator || outlet->maker.usage_columns.count)
+        advice_judge(&outlet->result.verdict, all);
     caveats_add(&outlet->result, all);
     return true;
 }
@@ -204,7 +272,8 @@ bool pass_finish(struct pass *pass, struct error *error)
         return false;
     struct grouper *grouper = pass->grouper;
     settle_capture(pass);
-    if (outlet->has_counters ? pass->total.samples == 0 : pass->total_usage.readings == 0)
+    bool has_samples = outlet->has_counters ? pass->total.samples : pass->total_usage.readings;
+    if (!has_samples && !pass->spans && !grouping_is_by_span(pass->options.by))
         return explain_no_data(pass, error);
     int64_t end_ns = MIN(outlet->result.capture.duration_ns, outlet->to_ns);
     if (outlet->sink->slice && !slicer_finish(&pass->slicer, outlet, error))

@@ -3,6 +3,8 @@
 
 #include "analysis/analysis.h"
 #include "analysis/slicer.h"
+#include "analysis/span_survey.h"
+#include "analysis/span_totals.h"
 
 struct pass {
     struct analysis_options options;
@@ -13,12 +15,15 @@ struct pass {
     struct slicer slicer;
     struct tally total;
     struct usage total_usage;
+    struct span_totals span_totals;
+    uint64_t spans;          /* in the selected range */
     uint64_t measured_ticks; /* of the whole recording, selected or not */
     struct row total_row;
 };
 
-/* Starts from a zeroed pass. `options` may still be changed until the first byte. */
-void pass_init(struct pass *pass, const struct analysis_options *options, struct row_sink *rows);
+/* Starts from a zeroed pass. `options` and `spans` may still be changed until the first byte. */
+void pass_init(struct pass *pass, const struct analysis_options *options,
+               const struct span_survey *spans, struct row_sink *rows);
 
 bool pass_finish(struct pass *pass, struct error *error);
 

@@ -49,6 +49,7 @@ static bool average_row(const struct result *result, const matched_rows *rows, s
     ARRAY_FOREACH (match, rows) {
         mean->name = match->row->name;
         mean->count += match->row->count;
+        mean->flags |= match->row->flags;
         mean->start_ns += match->row->start_ns;
         mean->end_ns += match->row->end_ns;
         mean->measured_ns += match->row->measured_ns;

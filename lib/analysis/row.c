@@ -1,9 +1,14 @@
 #include "analysis/row.h"
 
 const char *const grouping_names[GROUPING_COUNT] = {
-    [BY_TOTAL] = "total",
-    [BY_CONTEXT] = "context",
-    [BY_REPORT] = "report",
+    [BY_TOTAL] = "total",   [BY_CONTEXT] = "context", [BY_REPORT] = "report",
+    [BY_KERNEL] = "kernel", [BY_CALL] = "call",       [BY_REGION] = "region",
+};
+
+const char *const row_flag_names[ROW_FLAG_COUNT] = {
+    [FLAG_OVERLAP] = "overlap",
+    [FLAG_SHORT] = "shorter-than-period",
+    [FLAG_UNSAMPLED] = "partly-sampled",
 };
 
 ptrdiff_t column_find(const struct column *columns, size_t count, const char *name)

@@ -6,10 +6,24 @@
 #include "decode/listener.h"
 #include "oa/context.h"
 
-enum grouping { BY_TOTAL, BY_CONTEXT, BY_REPORT, GROUPING_COUNT };
+enum grouping { BY_TOTAL, BY_CONTEXT, BY_REPORT, BY_KERNEL, BY_CALL, BY_REGION, GROUPING_COUNT };
 
 /* As --by takes them and JSON shows them. */
 extern const char *const grouping_names[GROUPING_COUNT];
+
+static inline bool grouping_is_by_span(enum grouping by)
+{
+    return by == BY_KERNEL || by == BY_CALL || by == BY_REGION;
+}
+
+/* Why the device-wide counters of a kernel or region are not quite its own. */
+enum row_flag { FLAG_OVERLAP, FLAG_SHORT, FLAG_UNSAMPLED, ROW_FLAG_COUNT };
+
+/* As exports show them. Each is also the code of a warning. */
+extern const char *const row_flag_names[ROW_FLAG_COUNT];
+
+/* The group of the columns that add up counters carried by spans. */
+#define SPAN_COUNTER_GROUP "Counted in spans"
 
 /* Times count from time zero, the earliest sample or span. */
 struct row {
@@ -19,15 +33,21 @@ struct row {
     struct losses losses;
 
     bool has_context;
-    uint32_t context; /* may be CONTEXT_IDLE */
-    const char *name; /* of a kernel, call or region, as clean text; else NULL */
-    uint64_t count;   /* how often that ran */
+    uint32_t context;   /* may be CONTEXT_IDLE */
+    const char *name;   /* of a kernel, call or region, as clean text; else NULL */
+    uint64_t count;     /* how often that ran */
+    unsigned int flags; /* a bit for each enum row_flag */
 
     const struct value *values;  /* one for each of the result's columns */
     const struct value *spreads; /* their standard deviations, in a mean of repeats; else NULL */
     /* Engines, processes and throttle reasons over the row's time. NULL without readings. */
     const struct reading *usage;
 };
+
+static inline bool row_has_flag(const struct row *row, enum row_flag flag)
+{
+    return row->flags >> flag & 1;
+}
 
 struct capture_totals {
     uint64_t reports;
@@ -37,6 +57,7 @@ struct capture_totals {
 };
 
 struct run;
+struct span_survey;
 
 /* What is said once of all the rows. Its totals and warnings grow until the end. */
 struct result {
@@ -52,6 +73,9 @@ struct result {
     const struct column *columns;
     size_t column_count;
     bool columns_were_chosen; /* with -c */
+
+    /* For a sink that takes spans: every command's device times. Gone after the sink's end. */
+    const struct span_survey *spans;
 
     struct capture_totals capture;
     struct warnings warnings;
@@ -101,4 +125,10 @@ struct row_sink {
     bool (*slice)(struct row_sink *sink, const struct result *result, const struct slice *slice,
                   struct error *error);
     bool (*end)(struct row_sink *sink, const struct result *result, struct error *error);
+    /*
+     * May be NULL, which saves a pass. Gets each span that starts in the selected range, whatever
+     * the grouping. Its times are the CPU's: take off the result's `zero_ns`.
+     */
+    bool (*span)(struct row_sink *sink, const struct result *result,
+                 const struct decoded_span *span, struct error *error);
 };

@@ -70,6 +70,7 @@ static bool take_end(struct row_sink *sink, const struct result *result, struct 
     run->result = *result;
     run->result.columns = columns;
     run->result.total = total;
+    run->result.spans = NULL;
     return (total && keep_row(run, total, result->column_count)) || fail_no_memory(error);
 }
 

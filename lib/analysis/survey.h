@@ -2,10 +2,13 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "analysis/span_survey.h"
 
 struct survey {
     int64_t duration_ns;
     int64_t period_ns; /* of the counters, or else of the readings */
+    struct span_survey spans;
+    struct decode_listener listener;
 };
 
 bool survey_is_needed(const struct analysis_options *options);

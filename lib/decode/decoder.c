@@ -93,6 +93,17 @@ static bool take_reading(struct decoder *decoder, const struct record *record, s
            decoder->listener->reading(decoder->listener, reading, error);
 }
 
+static bool take_spans(struct decoder *decoder, const struct record *record, struct error *error)
+{
+    return span_reader_feed(&decoder->spans, record->data, record->size, error);
+}
+
+static bool pass_on_span(void *context, const struct decoded_span *span, struct error *error)
+{
+    struct decode_listener *listener = context;
+    return !listener->span || listener->span(listener, span, error);
+}
+
 static bool take_unknown(struct decoder *decoder, const struct record *record, struct error *error)
 {
     if (record->required)
@@ -111,13 +122,10 @@ static const struct {
     enum record_type type;
     bool (*take)(struct decoder *decoder, const struct record *record, struct error *error);
 } handlers[] = {
-    {RECORD_SAMPLE, take_samples},
-    {RECORD_CORRELATION, take_correlation},
-    {RECORD_READING, take_reading},
-    {RECORD_REPORT_LOST, take_loss},
-    {RECORD_BUFFER_LOST, take_loss},
-    {RECORD_WARNING, take_warning},
-    {RECORD_END, NULL},
+    {RECORD_SAMPLE, take_samples},   {RECORD_CORRELATION, take_correlation},
+    {RECORD_READING, take_reading},  {RECORD_SPANS, take_spans},
+    {RECORD_REPORT_LOST, take_loss}, {RECORD_BUFFER_LOST, take_loss},
+    {RECORD_WARNING, take_warning},  {RECORD_END, NULL},
 };
 
 static bool take_record(void *context, const struct record *record, struct error *error)
@@ -151,6 +159,7 @@ void decoder_init(struct decoder *decoder, const struct decode_options *options,
         .listener = listener,
         .warnings = warnings,
         .reader = {.take = take_record, .context = decoder},
+        .spans = {.take = pass_on_span, .context = listener},
     };
 }
 
@@ -180,6 +189,7 @@ static void warn_of_losses(const struct decoder *decoder)
             " time(s); totals are whole, but coarser in time there; record with a longer --period",
             decoder->losses.reports);
     interval_decoder_warn(&decoder->counters, warnings);
+    span_reader_warn(&decoder->spans, warnings);
 }
 
 bool decoder_finish(struct decoder *decoder, struct error *error)
@@ -208,4 +218,5 @@ void decoder_free(struct decoder *decoder)
     record_reader_free(&decoder->reader);
     preamble_free(&decoder->preamble);
     array_free(&decoder->reading.processes);
+    span_reader_free(&decoder->spans);
 }

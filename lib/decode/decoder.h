@@ -20,6 +20,7 @@ struct decoder {
     struct preamble preamble;
     struct interval_decoder counters;
     struct reading reading;
+    struct span_reader spans;
     bool began;
     uint32_t last_type;
     struct losses losses;

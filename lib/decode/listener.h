@@ -1,6 +1,7 @@
 /* What decoding turns records into. All times are on the CPU clock. */
 #pragma once
 
+#include "decode/span_reader.h"
 #include "recording/reader.h"
 #include "recording/reading.h"
 
@@ -37,4 +38,6 @@ struct decode_listener {
                  struct error *error);
     bool (*reading)(struct decode_listener *listener, const struct reading *reading,
                     struct error *error);
+    bool (*span)(struct decode_listener *listener, const struct decoded_span *span,
+                 struct error *error);
 };

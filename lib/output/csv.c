@@ -34,7 +34,7 @@ static void add_names(struct line *line, const struct result *result, const char
 static void add_header(struct line *line, const struct result *result, const struct row *row)
 {
     line_add(line, row->has_context ? "context," : "");
-    line_add(line, row->name ? "name,count," : "");
+    line_add(line, row->name ? "name,count,flags," : "");
     line_add(line, "start_ns,end_ns,measured_ns,samples");
     add_names(line, result, "");
     if (row->spreads)
@@ -54,6 +54,20 @@ static void add_values(struct line *line, const struct value *values, size_t cou
     line_commit(line, end);
 }
 
+static void add_flags(struct line *line, const struct row *row)
+{
+    const char *separator = "";
+    line_add(line, ",");
+    for (enum row_flag flag = 0; flag < ROW_FLAG_COUNT; flag++) {
+        if (row_has_flag(row, flag)) {
+            line_add(line, separator);
+            line_add(line, row_flag_names[flag]);
+            separator = " ";
+        }
+    }
+    line_add(line, ",");
+}
+
 static bool write_row(struct output *output, const struct result *result, const struct row *row,
                       struct error *error)
 {
@@ -69,7 +83,7 @@ static bool write_row(struct output *output, const struct result *result, const 
     if (row->name) {
         add_text(line, row->name);
         line_add_number(line, ",", (int64_t)row->count);
-        line_add(line, ",");
+        add_flags(line, row);
     }
     line_add_number(line, "", row->start_ns);
     line_add_number(line, ",", row->end_ns);

@@ -104,3 +104,12 @@ struct json_object *json_of_processes(const struct reading *usage)
     }
     return array;
 }
+
+struct json_object *json_of_flags(const struct row *row)
+{
+    struct json_object *flags = json_object_new_array();
+    for (enum row_flag flag = 0; flag < ROW_FLAG_COUNT; flag++)
+        if (row_has_flag(row, flag))
+            json_push(flags, json_object_new_string(row_flag_names[flag]));
+    return flags;
+}

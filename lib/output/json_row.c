@@ -49,6 +49,7 @@ void json_row_add(struct json_row_writer *writer, const struct row *row)
     if (row->name) {
         json_line_add(line, "\"name\":", json_object_new_string(row->name));
         line_add_number(line, ",\"count\":", (int64_t)row->count);
+        json_line_add(line, ",\"flags\":", json_of_flags(row));
         line_add(line, ",");
     }
     line_add_number(line, "\"start_ns\":", row->start_ns);

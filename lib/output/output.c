@@ -39,7 +39,7 @@ static bool write_row(struct row_sink *sink, const struct result *result, const 
                       struct error *error)
 {
     struct output *output = output_of(sink);
-    return output->format->row(output, result, row, error) &&
+    return (!output->format->row || output->format->row(output, result, row, error)) &&
            check_stream(output, output->live, error);
 }
 
@@ -48,6 +48,13 @@ static bool write_slice(struct row_sink *sink, const struct result *result,
 {
     struct output *output = output_of(sink);
     return output->format->slice(output, result, slice, error);
+}
+
+static bool write_span(struct row_sink *sink, const struct result *result,
+                       const struct decoded_span *span, struct error *error)
+{
+    struct output *output = output_of(sink);
+    return output->format->span(output, result, span, error) && check_stream(output, false, error);
 }
 
 static bool write_end(struct row_sink *sink, const struct result *result, struct error *error)
@@ -76,7 +83,8 @@ bool output_open(struct output *output, const struct output_format *format, cons
     bool to_stream = !path || strcmp(path, "-") == 0;
     format = format ? format : &table_format;
     *output = (struct output){
-        .sink = {write_begin, write_row, format->slice ? write_slice : NULL, write_end},
+        .sink = {write_begin, write_row, format->slice ? write_slice : NULL, write_end,
+                 format->span ? write_span : NULL},
         .format = format,
         .path = to_stream ? NULL : path,
         .stream = to_stream ? stream : NULL,

@@ -21,6 +21,8 @@ struct output_format {
                 struct error *error);
     bool (*slice)(struct output *output, const struct result *result, const struct slice *slice,
                   struct error *error);
+    bool (*span)(struct output *output, const struct result *result,
+                 const struct decoded_span *span, struct error *error);
     bool (*end)(struct output *output, const struct result *result, struct error *error);
     void (*free_state)(void *state);
 };

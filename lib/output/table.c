@@ -11,6 +11,7 @@
 struct table_state {
     struct terminal terminal;
     struct series series;
+    struct span_table spans;
 };
 
 static bool is_series(const struct result *result)
@@ -78,6 +79,8 @@ static bool print_row(struct output *output, const struct result *result, const 
     const struct terminal *terminal = &state->terminal;
     if (is_series(result))
         return series_print_row(&state->series, terminal, result, row, error);
+    if (row->name)
+        return span_table_add(&state->spans, result, row, error);
     print_row_title(terminal, result, row);
     return table_print_metrics(terminal, result, row, error) &&
            (!row->usage || result->columns_were_chosen ||
@@ -111,6 +114,8 @@ static bool end(struct output *output, const struct result *result, struct error
         print_capture(terminal, result);
         print_fact(terminal, "Hidden", STYLE_PLAIN, hidden);
     }
+    if (!span_table_print(&state->spans, terminal, error))
+        return false;
     if (result->run_count && !table_print_runs(terminal, result, error))
         return false;
     const char *power_note = phrase_power_note(result, result->total);
@@ -124,6 +129,7 @@ static bool end(struct output *output, const struct result *result, struct error
 static void free_state(void *state)
 {
     array_free(&((struct table_state *)state)->series.columns);
+    span_table_free(&((struct table_state *)state)->spans);
 }
 
 const struct output_format table_format = {

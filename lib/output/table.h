@@ -38,3 +38,19 @@ struct series {
 
 bool series_print_row(struct series *series, const struct terminal *terminal,
                       const struct result *result, const struct row *row, struct error *error);
+
+/* Kernels, calls or regions, kept until all have come. A zeroed table is empty. */
+struct span_table {
+    struct grid grid;
+    ARRAY(struct grid_column) headings;
+    ARRAY(size_t) shown; /* of the result's columns */
+};
+
+bool span_table_add(struct span_table *table, const struct result *result, const struct row *row,
+                    struct error *error);
+
+/* Prints nothing when it is empty. */
+bool span_table_print(struct span_table *table, const struct terminal *terminal,
+                      struct error *error);
+
+void span_table_free(struct span_table *table);

@@ -3,6 +3,20 @@
 
 #include "gpuprof/recording_input.h"
 #include "gpuprof/report_options.h"
+#include "output/call_log.h"
+
+static const struct option_spec calls_option_specs[] = {
+    {"calls", 0, NULL, "list the program's traced calls instead of metrics", option_flag, 0},
+    {0},
+};
+
+static bool ask_for_calls(struct report_options *options, struct error *error)
+{
+    if (options->analysis.by != BY_TOTAL || options->analysis.interval_ns || options->metrics.count)
+        return fail_input(error, "--calls lists calls, not rows; leave out --by, -i and -c");
+    options->format = call_log_format(options->format, error);
+    return options->format != NULL;
+}
 
 static bool is_same_file(const char *input, const char *output)
 {
@@ -37,16 +51,19 @@ static int run(const struct command *command, int argc, char **argv)
 {
     struct report_options options = {0};
     struct definition_options definitions = {0};
+    bool calls = false;
     const struct option_group groups[] = {
         {grouping_option_specs, &options},
         {row_option_specs, &options},
+        {calls_option_specs, &calls},
         {definition_option_specs, &definitions},
         {0},
     };
     struct operands files = options_parse(command, argc, argv, groups, OPERANDS_FILES);
     struct error error;
-    int status =
-        report(files, &options, &definitions, &error) ? EXIT_SUCCESS : command_fail(&error);
+    bool reported = (!calls || ask_for_calls(&options, &error)) &&
+                    report(files, &options, &definitions, &error);
+    int status = reported ? EXIT_SUCCESS : command_fail(&error);
     report_options_free(&options);
     return status;
 }

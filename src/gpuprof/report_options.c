@@ -24,7 +24,8 @@ static bool option_format(const char *text, void *field, struct error *error)
 }
 
 const struct option_spec grouping_option_specs[] = {
-    {"by", 0, "GROUPING", "a row for the total (default), or for each context or report",
+    {"by", 0, "GROUPING",
+     "a row for the total (default), or for each context, report, kernel, call or region",
      option_grouping, FIELD(analysis.by)},
     {"from", 0, "TIME", "leave out what starts earlier than TIME after the first sample",
      option_time, FIELD(analysis.from_ns)},

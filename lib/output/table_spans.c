@@ -1,0 +1,125 @@
+/* Kernels, calls or regions, one a line: their times, then as many metrics as fit. */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "base/unit.h"
+#include "output/phrases.h"
+#include "output/table.h"
+
+/* A pipe has room for all, but nobody reads a line of fifty metrics that they did not ask for. */
+enum { HEADLINES_SHOWN = 7, NARROW_HEADING = 10 };
+
+static const char *const flag_marks[ROW_FLAG_COUNT] = {
+    [FLAG_OVERLAP] = "overlap", [FLAG_SHORT] = "short", [FLAG_UNSAMPLED] = "unsampled"};
+
+static bool add_heading(struct span_table *table, const char *heading, enum grid_align align,
+                        enum grid_squeeze squeeze)
+{
+    struct grid_column column = {heading, align, squeeze};
+    return array_extend(&table->headings, &column, 1);
+}
+
+static bool show(struct span_table *table, const struct result *result, ptrdiff_t column,
+                 enum grid_squeeze squeeze)
+{
+    size_t index = (size_t)column;
+    return column < 0 || (array_extend(&table->shown, &index, 1) &&
+                          add_heading(table, result->columns[index].name, GRID_QUANTITY, squeeze));
+}
+
+static bool show_named(struct span_table *table, const struct result *result,
+                       const char *const *names, enum grid_squeeze squeeze)
+{
+    bool added = true;
+    for (; *names; names++)
+        added &= show(table, result, column_find(result->columns, result->column_count, *names),
+                      squeeze);
+    return added;
+}
+
+static bool show_headlines(struct span_table *table, const struct result *result, bool wide)
+{
+    size_t headlines[HEADLINES_MAX], count = headline_columns(result, headlines);
+    bool added = true;
+    for (size_t i = 0; i < MIN(count, HEADLINES_SHOWN); i++)
+        if ((strlen(result->columns[headlines[i]].name) > NARROW_HEADING) == wide)
+            added &= show(table, result, (ptrdiff_t)headlines[i], GRID_DROP);
+    return added;
+}
+
+/* A narrow terminal loses columns from the right, so what tells most in least room comes first. */
+static bool show_usual(struct span_table *table, const struct result *result)
+{
+    static const char *const times[] = {"TotalTime", "MedianTime", NULL};
+    static const char *const transfers[] = {"Bandwidth", "Bytes", "DeviceTime", NULL};
+    static const char *const extremes[] = {"MinTime", "MaxTime", "Failed", NULL};
+    bool added = show_named(table, result, times, GRID_KEEP) &&
+                 show_named(table, result, transfers, GRID_DROP);
+    for (size_t i = 0; i < result->column_count; i++)
+        if (strcmp(result->columns[i].group, SPAN_COUNTER_GROUP) == 0)
+            added &= show(table, result, (ptrdiff_t)i, GRID_DROP);
+    return added && show_headlines(table, result, false) &&
+           show_named(table, result, extremes, GRID_DROP) && show_headlines(table, result, true);
+}
+
+static bool has_samples(const struct result *result)
+{
+    return *result->set && result->by != BY_CALL;
+}
+
+static bool choose_columns(struct span_table *table, const struct result *result)
+{
+    static const char *const titles[GROUPING_COUNT] = {
+        [BY_KERNEL] = "Kernel", [BY_CALL] = "Call", [BY_REGION] = "Region"};
+    bool added = add_heading(table, titles[result->by], GRID_LEFT, GRID_CUT) &&
+                 add_heading(table, "Count", GRID_RIGHT, GRID_KEEP) &&
+                 (result->columns_were_chosen || show_usual(table, result));
+    for (size_t i = 0; result->columns_were_chosen && i < result->column_count; i++)
+        if (strcmp(result->columns[i].name, "Count") != 0)
+            added &= show(table, result, (ptrdiff_t)i, GRID_KEEP);
+    added = added &&
+            (!has_samples(result) || add_heading(table, "Samples", GRID_RIGHT, GRID_KEEP)) &&
+            add_heading(table, "", GRID_LEFT, GRID_KEEP);
+    table->grid.columns = table->headings.items;
+    table->grid.column_count = table->headings.count;
+    return added;
+}
+
+bool span_table_add(struct span_table *table, const struct result *result, const struct row *row,
+                    struct error *error)
+{
+    if (!table->grid.columns && !choose_columns(table, result))
+        return fail_no_memory(error);
+    struct grid *grid = &table->grid;
+    grid_add(grid, STYLE_BOLD, "%s", row->name);
+    grid_add(grid, STYLE_PLAIN, "%" PRIu64, row->count);
+    ARRAY_FOREACH (index, &table->shown)
+        grid_add(grid, STYLE_PLAIN, "%s",
+                 quantity_text(row->values[*index], unit_find(result->columns[*index].unit)).text);
+    if (has_samples(result))
+        grid_add(grid, STYLE_PLAIN, "%" PRIu64, row->samples);
+    char marks[64] = "";
+    for (enum row_flag flag = 0; flag < ROW_FLAG_COUNT; flag++)
+        if (row_has_flag(row, flag))
+            text_append(marks, sizeof marks, "%s%s", *marks ? "," : "", flag_marks[flag]);
+    grid_add(grid, STYLE_WARNING, "%s", marks);
+    return true;
+}
+
+bool span_table_print(struct span_table *table, const struct terminal *terminal,
+                      struct error *error)
+{
+    if (!table->grid.columns)
+        return true;
+    fputc('\n', terminal->stream);
+    return grid_print(&table->grid, terminal, error);
+}
+
+void span_table_free(struct span_table *table)
+{
+    ARRAY_FOREACH (cell, &table->grid.cells)
+        free(cell->text);
+    array_free(&table->grid.cells);
+    array_free(&table->headings);
+    array_free(&table->shown);
+}

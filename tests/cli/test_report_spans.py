@@ -1,0 +1,185 @@
+"""--by kernel, call and region on recordings whose counters and spans are known."""
+
+import csv
+import random
+from pathlib import Path
+
+import pytest
+from harness import gpuprof, parse_json, report, warning_codes
+from synthetic import MS, ours
+from synthetic_spans import CALL, REGION, TRANSFER, Stream, spans_alone, with_spans
+
+US = 1000
+
+
+def by_name(document):
+    return {row["name"]: row for row in document["rows"]}
+
+
+def staircase():
+    """Millisecond N has 1000 x (N + 1) threads, and the GPU is N x 10% busy in it."""
+    recording = ours()
+    for step in range(10):
+        recording.run(1, threads=1000 * (step + 1), busy=step / 10)
+    return recording
+
+
+def test_each_kernel_gets_its_exact_share():
+    stream = Stream().kernel("blur", 500 * US, 3250 * US).kernel("scan", 3250 * US, 5 * MS)
+    stream.kernel("blur", 8 * MS, 9100 * US)
+    document = report(with_spans(staircase(), stream), "--by", "kernel")
+    blur, scan = document["rows"]
+    assert (document["by"], blur["name"], blur["count"], scan["name"]) == ("kernel", "blur", 2, "scan")
+    assert blur["metrics"]["CsThreads"] == 500 + 2000 + 3000 + 1000 + 9000 + 1000
+    assert scan["metrics"]["CsThreads"] == 3000 + 5000
+    assert blur["metrics"]["GpuTime"] == blur["measured_ns"] == 3850 * US
+    busy_us = 100 + 200 + 0.25 * 300 + 800 + 0.1 * 900
+    assert blur["metrics"]["GpuBusy"] == pytest.approx(100 * busy_us / 3850)
+    assert (blur["samples"], scan["samples"]) == (6, 2)
+    assert (blur["start_ns"], blur["end_ns"]) == (500 * US, 9100 * US)
+    assert blur["flags"] == scan["flags"] == document["warnings"] == []
+
+
+def test_random_spans_agree_with_a_sum_over_microseconds():
+    chance = random.Random(3)
+    streams, covered = [Stream(0), Stream(1, pid=101)], {name: set() for name in "abcde"}
+    for _ in range(40):
+        name, start = chance.choice("abcde"), chance.randrange(9000)
+        end = start + chance.choice([1, 30, 200, 1000])
+        chance.choice(streams).kernel(name, start * US, end * US)
+        covered[name].update(range(start, end))
+    rows = by_name(report(with_spans(staircase(), *streams), "--by", "kernel"))
+    assert rows.keys() == covered.keys()
+    for name, own in covered.items():
+        others = set().union(*(times for other, times in covered.items() if other != name))
+        metrics = rows[name]["metrics"]
+        assert metrics["CsThreads"] == sum(us // 1000 + 1 for us in own)
+        assert metrics["ActiveTime"] == len(own) * US
+        assert metrics["Overlap"] == pytest.approx(100 * len(own & others) / len(own))
+        assert rows[name]["samples"] == len({us // 1000 for us in own})
+
+
+def test_overlapping_runs_of_one_name_count_once():
+    stream = Stream().kernel("blur", 0, 2 * MS).kernel("blur", MS, 3 * MS)
+    (row,) = report(with_spans(staircase(), stream), "--by", "kernel")["rows"]
+    assert (row["metrics"]["CsThreads"], row["flags"]) == (6000, [])
+    assert (row["metrics"]["TotalTime"], row["metrics"]["ActiveTime"]) == (4 * MS, 3 * MS)
+
+
+def test_doubtful_figures_are_flagged_in_every_format():
+    recording = ours().run(5).lose_buffer(2 * MS).report().run(3)
+    stream = Stream().kernel("a", 0, 2 * MS).kernel("b", MS, 3 * MS)
+    stream.kernel("tiny", 3 * MS, 3100 * US).kernel("holed", 4 * MS, 8 * MS)
+    stream.kernel("lost", 5500 * US, 6500 * US, thread=2)
+    path = with_spans(recording, stream)
+    document = report(path, "--by", "kernel")
+    rows = by_name(document)
+    assert rows["a"]["flags"] == rows["b"]["flags"] == ["overlap"]
+    assert rows["tiny"]["flags"] == ["shorter-than-period"]
+    assert rows["holed"]["flags"] == ["overlap", "partly-sampled"]
+    assert (rows["holed"]["metrics"]["CsThreads"], rows["holed"]["metrics"]["Sampled"]) == (2000, 50)
+    assert (rows["holed"]["lost_buffers"], rows["a"]["lost_buffers"]) == (1, 0)
+    assert (rows["lost"]["metrics"]["CsThreads"], rows["lost"]["samples"]) == (None, 0)
+    assert {"overlap", "shorter-than-period", "partly-sampled"} < set(warning_codes(document))
+    lines = gpuprof("report", path, "--by", "kernel").stdout.splitlines()
+    assert next(line for line in lines if line.startswith("tiny")).split()[-2:] == ["1", "short"]
+    table = csv.DictReader(gpuprof("report", path, "--by", "kernel", "-f", "csv").stdout.splitlines())
+    assert {row["name"]: row["flags"].split() for row in table} == {
+        name: row["flags"] for name, row in rows.items()
+    }
+
+
+def test_times_need_no_counters():
+    stream = Stream()
+    for number, duration in enumerate([40, 10, 1000, 20]):
+        stream.kernel("blur", (1 + number * 2) * US, (1 + number * 2) * US + duration)
+    document = report(spans_alone(stream), "--by", "kernel")
+    assert (document["set"], document["verdict"], document["warnings"]) == (None, [], [])
+    assert document["rows"][0]["metrics"] == {
+        "Count": 4, "TotalTime": 1070, "MedianTime": 30, "MinTime": 10, "MaxTime": 1000,
+        "ActiveTime": 1070, "Overlap": 0,
+    }
+    assert document["units"]["MedianTime"] == "ns"
+    assert document["rows"][0]["start_ns"] == 0
+    (total,) = report("test.data")["rows"]
+    assert [total["metrics"][name] for name in ("Kernels", "KernelTime", "Regions")] == [4, 1070, None]
+
+
+def test_calls_have_the_bandwidth_of_their_transfers():
+    stream = Stream()
+    stream.add(CALL, "copy", 0, 100, id=1, queue=1, result=0).add(CALL, "copy", 200, 500, result=-30)
+    stream.add(TRANSFER, "copy", MS, 3 * MS, id=1, queue=1, origin="copy", size=8_000_000)
+    stream.add(CALL, "wait", 600, 700, result=0)
+    rows = by_name(report(with_spans(staircase(), stream), "--by", "call"))
+    copy, wait = rows["copy"]["metrics"], rows["wait"]["metrics"]
+    assert (copy["Count"], copy["Failed"], copy["TotalTime"], copy["DeviceTime"]) == (2, 1, 400, 2 * MS)
+    assert (copy["Bytes"], copy["Bandwidth"]) == (8_000_000, 4)
+    assert (wait["DeviceTime"], wait["Bandwidth"]) == (None, None)
+    assert "GpuBusy" not in copy
+
+
+def test_counters_of_spans_add_up_or_stay_unknown():
+    stream = Stream()
+    count = stream.counter
+    stream.add(REGION, "load", 0, 999, count("Faults", 5, core=0), count("Faults", 7, core=1),
+               count("cpu cycles", 100, "cycles", missed=500_000), count("Count", None))
+    stream.add(REGION, "load", 1000, 1999, count("Faults", 1), count("cpu cycles", 50, "cycles"),
+               count("Count", 3), count("Once", 9))
+    document = report(spans_alone(stream), "--by", "region")
+    metrics = document["rows"][0]["metrics"]
+    assert (metrics["Faults"], metrics["cpu_cycles"], metrics["cpu_cyclesCoverage"]) == (13, 150, 75)
+    assert (metrics["Count"], metrics["Count_2"], metrics["Once"]) == (2, None, None)
+    assert document["units"]["cpu_cycles"] == "cycles"
+    assert "Faults" in gpuprof("report", "test.data", "--by", "region").stdout
+
+
+def test_a_range_takes_the_spans_that_start_in_it():
+    stream = Stream().kernel("early", 0, MS).kernel("kept", 2 * MS, 3 * MS).kernel("late", 5 * MS, 6 * MS)
+    path = with_spans(staircase(), stream)
+    (row,) = report(path, "--by", "kernel", "--from", "2ms", "--to", "5ms", "-c", "cs*,count")["rows"]
+    assert (row["name"], row["metrics"]) == ("kept", {"CsThreads": 3000, "Count": 1})
+    assert "no kernel starts" in gpuprof("report", path, "--by", "kernel", "--from", "7ms", status=3).stderr
+
+
+def test_a_span_before_the_first_sample_is_time_zero():
+    document = report(with_spans(staircase(), Stream().kernel("k", -MS, MS)), "--by", "kernel")
+    (row,) = document["rows"]
+    assert (row["start_ns"], row["end_ns"], row["metrics"]["CsThreads"]) == (0, 2 * MS, 1000)
+    assert document["capture"]["duration_ns"] == 11 * MS
+
+
+def test_a_pipe_gives_the_same_as_a_file():
+    path = with_spans(staircase(), Stream().kernel("blur", 100, 5 * MS))
+    piped = gpuprof("report", "-", "--by", "kernel", "-f", "json", input=Path(path).read_bytes(), text=False)
+    assert parse_json(piped.stdout) == report(path, "--by", "kernel")
+
+
+def test_names_stay_text():
+    name = '=1+"a",\\<b>\x1b[31m'
+    path = spans_alone(Stream().kernel(name, 0, 10))
+    assert report(path, "--by", "kernel")["rows"][0]["name"] == name.replace("\x1b", "?")
+    assert "\x1b" not in gpuprof("report", path, "--by", "kernel").stdout
+
+
+def test_what_is_missing_is_told():
+    stream = Stream().add(CALL, "launch", 0, 10, id=1, queue=1).add(CALL, "user", 0, 10, id=2)
+    document = report(spans_alone(stream), "--by", "call")
+    assert warning_codes(document) == ["untimed-commands"]
+    assert "1 of 1" in document["warnings"][0]["message"]
+    assert warning_codes(report(spans_alone(Stream(dropped=3).kernel("k", 0, 1)))) == ["dropped-events"]
+
+
+@pytest.mark.parametrize(
+    "arguments, status, words",
+    [
+        (["--by", "kernel"], 3, "--opencl"),
+        (["--by", "region"], 3, "no regions"),
+        (["--calls"], 3, "--opencl"),
+        (["--by", "kernel", "-i", "1ms"], 2, "does not go with"),
+        (["--calls", "--by", "call"], 2, "leave out --by"),
+        (["--calls", "-f", "csv"], 2, "table, json, jsonl"),
+    ],
+)
+def test_refusals(arguments, status, words):
+    result = gpuprof("report", staircase().save(), *arguments, status=status)
+    assert words in result.stderr and result.stdout == ""
