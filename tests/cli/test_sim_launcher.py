@@ -73,7 +73,7 @@ def test_wrong_usage_is_explained(arguments, message):
 def test_the_command_keeps_its_options_status_and_streams():
     result = run(SIM, "TGL", "sh", "-c", "cat; echo err >&2; exit 42", input="in", status=42)
     assert (result.stdout, result.stderr) == ("in", "err\n")
-    assert "cannot run nonesuch" in run(SIM, "tgl", "--", "nonesuch", status=127).stderr
+    assert "cannot run ./none" in run(SIM, "tgl", "--", "./none", status=127).stderr
     run(SIM, "tgl", "--", "/", status=126)
     run(SIM, "tgl", "--", "sh", "-c", "kill -TERM $$", status=-signal.SIGTERM)
 
