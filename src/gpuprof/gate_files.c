@@ -122,7 +122,8 @@ static bool load_recording(struct evidence *evidence, int fd, enum grouping by,
     }
     analysis_free(analysis);
     evidence->repeats = 1;
-    return analysed ? evidence_settle(evidence, error) : error->kind == ERROR_MEASURE;
+    evidence_round(evidence);
+    return analysed || error->kind == ERROR_MEASURE;
 }
 
 static bool load(evidence_list *list, const char *name, int fd,

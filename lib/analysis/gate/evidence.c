@@ -8,12 +8,14 @@
 
 /* The warnings that say some of what happened is absent from the figures, or wrong in them. */
 static const char *const loss_codes[] = {
-    "blank-reports", "damaged",          "impossible-value", "long-interval", "lost-buffer",
-    "lost-reports",  "malformed-events", "unknown-records",  "unnamed-spans", "untimed-commands",
+    "blank-reports",   "channel-refused", "channel-version",  "damaged",
+    "damaged-channel", "dropped-events",  "impossible-value", "long-interval",
+    "lost-buffer",     "lost-reports",    "malformed-events", "tracer-not-attached",
+    "unknown-records", "unnamed-spans",   "untimed-commands", "untraced-extension",
 };
 
-static const struct column count_column = {
-    .name = "Count", .title = "Count", .description = "", .group = "", .unit = "events"};
+/* Those that say the measurement ended sooner than was asked. */
+static const char *const early_end_codes[] = {"capture-failed", "incomplete", "runs-cut-short"};
 
 static struct value as_in_json(struct value value)
 {
@@ -24,31 +26,13 @@ static struct value as_in_json(struct value value)
     return value_real(strtod(digits, NULL));
 }
 
-bool evidence_settle(struct evidence *evidence, struct error *error)
+void evidence_round(struct evidence *evidence)
 {
-    struct run *run = &evidence->run;
-    struct result *result = &run->result;
-    size_t count = result->column_count;
-    bool adds_count =
-        result->by != BY_TOTAL && column_find(result->columns, count, count_column.name) < 0;
-    struct column *columns = run_keep(run, NULL, (count + 1) * sizeof *columns);
-    struct value *values = run_keep(run, NULL, run->rows.count * (count + 1) * sizeof *values);
-    if (!columns || !values)
-        return fail_no_memory(error);
-    for (size_t i = 0; i < count; i++)
-        columns[i] = result->columns[i];
-    columns[count] = count_column;
-    ARRAY_FOREACH (row, &run->rows) {
-        for (size_t i = 0; i < count; i++)
-            values[i] = as_in_json(row->values[i]);
-        values[count] = value_integer(row->count);
-        row->values = values;
-        values += count + 1;
+    ARRAY_FOREACH (row, &evidence->run.rows) {
+        struct value *values = (struct value *)row->values; /* the run's own copy */
+        for (size_t i = 0; i < evidence->run.result.column_count; i++)
+            values[i] = as_in_json(values[i]);
     }
-    result->columns = columns;
-    result->column_count += adds_count;
-    result->total = NULL; /* it would lack the new column */
-    return true;
 }
 
 enum grouping grouping_comparable_named(const char *name)
@@ -72,19 +56,30 @@ double column_factor(const struct column *from, const struct column *to)
     return from_unit->kind == to_unit->kind ? from_unit->to_base / to_unit->to_base : NAN;
 }
 
+static const char *first_warning(const struct result *result, const char *const *codes,
+                                 size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const struct warning *warning = warnings_find(&result->warnings, codes[i]);
+        if (warning)
+            return *warning->message ? warning->message : warning->code;
+    }
+    return NULL;
+}
+
 const char *evidence_incompleteness(const struct evidence *evidence)
 {
-    return evidence->run.result.capture.complete ? NULL : "it ends before its capture did";
+    const struct result *result = &evidence->run.result;
+    const char *warning = first_warning(result, early_end_codes, LENGTH(early_end_codes));
+    return warning || result->capture.complete ? warning : "it ends before its capture did";
 }
 
 const char *evidence_loss(const struct evidence *evidence)
 {
     const struct result *result = &evidence->run.result;
-    for (size_t i = 0; i < LENGTH(loss_codes); i++) {
-        const struct warning *warning = warnings_find(&result->warnings, loss_codes[i]);
-        if (warning)
-            return *warning->message ? warning->message : warning->code;
-    }
+    const char *warning = first_warning(result, loss_codes, LENGTH(loss_codes));
+    if (warning)
+        return warning;
     if (result->capture.losses.buffers)
         return "the counter buffer overflowed";
     return result->capture.losses.reports ? "the GPU dropped reports" : NULL;

@@ -17,11 +17,8 @@ typedef ARRAY(struct evidence) evidence_list;
 bool evidence_read_json(struct evidence *evidence, const char *text, size_t size,
                         struct error *error);
 
-/*
- * Once the run is filled: makes a named row's count the metric Count, and rounds as JSON does,
- * so that a recording and its JSON are judged alike.
- */
-bool evidence_settle(struct evidence *evidence, struct error *error);
+/* Rounds a recording's values as JSON does, so that it and its JSON are judged alike. */
+void evidence_round(struct evidence *evidence);
 
 /* GROUPING_COUNT unless its rows mean the same from run to run, as those of contexts do not. */
 enum grouping grouping_comparable_named(const char *name);

@@ -222,7 +222,7 @@ bool evidence_read_json(struct evidence *evidence, const char *text, size_t size
             "; a run is a recording, or the JSON that report or stat writes with -f json -o FILE");
         return false;
     }
-    bool was_read = read_document(evidence, document, error) && evidence_settle(evidence, error);
+    bool was_read = read_document(evidence, document, error);
     json_object_put(document);
     return was_read;
 }

@@ -8,7 +8,7 @@ static void put(FILE *stream, const char *before, const char *text)
     fputs(before, stream);
     for (const char *letter = text; *letter; letter++) {
         bool starts_link = (*letter == ':' && letter[1] != ' ') ||
-                           (*letter == '.' && letter > text && (letter[-1] | ' ') == 'w');
+                           (letter - text >= 3 && strncasecmp(letter - 3, "www.", 4) == 0);
         if (strchr("<>&", *letter))
             fputs(*letter == '<' ? "&lt;" : (*letter == '>' ? "&gt;" : "&amp;"), stream);
         else
@@ -27,7 +27,7 @@ static void put_side(FILE *stream, const char *label, const evidence_list *side)
 bool check_write_markdown(FILE *stream, const struct gate *gate, struct error *error)
 {
     (void)error;
-    put(stream, "### gpuprof check: ", word_summary(gate).text);
+    put(stream, "### gpuprof check\n\n", word_summary(gate).text);
     fputs("\n\n| Result | Rule | Details |\n|---|---|---|\n", stream);
     ARRAY_FOREACH (judgement, &gate->judgements) {
         fprintf(stream, judgement->outcome > OUTCOME_PASS ? "| **%s**" : "| %s",
