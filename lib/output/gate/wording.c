@@ -37,7 +37,8 @@ struct value change_percent(struct moments before, struct moments after)
 {
     if (before.count == 0 || after.count == 0)
         return value_unknown();
-    return value_real(100 * (after.mean - before.mean) / fabs(before.mean));
+    double change = relation_holds(EQUAL, after.mean, before.mean) ? 0 : after.mean - before.mean;
+    return value_real(100 * change / fabs(before.mean));
 }
 
 struct quantity word_change(struct moments before, struct moments after)
