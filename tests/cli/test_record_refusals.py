@@ -106,3 +106,25 @@ def test_an_old_kernel_is_enough():
 def test_an_output_that_cannot_be_written_stops_it_before_the_command():
     assert "No such file or directory" in refused("tgl", "-o", "missing/folder.data")
     assert "Is a directory" in refused("tgl", "-o", ".")
+
+
+def own_set(path, equation, register):
+    path.write_text(
+        f"""<metrics><set name="Mine" symbol_name="Mine">
+        <counter name="Ticks" symbol_name="Ticks" units="cycles" data_type="uint64"
+                 equation="{equation}"/>
+        <register_config type="FLEX"><register address="{register}" value="0"/></register_config>
+        </set></metrics>"""
+    )
+    return path
+
+
+@pytest.mark.parametrize("machine", ["tgl", "lnl"])
+def test_a_users_own_set_works_or_has_its_mistake_named(machine, tmp_path_factory):
+    path = tmp_path_factory.mktemp("sets") / "mine.xml"
+    message = refused(machine, "-m", own_set(path, "GPU_CLOCK 0 RAED", "0xe458"), status=2)
+    assert "mine.xml" in message and "RAED" in message
+    assert "refuses the registers" in refused(machine, "-m", own_set(path, "1", "0x1234"))
+    simulated(machine, "record", "-m", own_set(path, "GPU_CLOCK 0 READ", "0xe458"), "-t", "20ms")
+    metrics = report(DATA)["rows"][0]["metrics"]
+    assert metrics["Ticks"] == metrics["GpuCoreClocks"] > 0

@@ -13,18 +13,22 @@ static int observe(int node, enum xe_operation operation, const void *argument)
     return oa_ioctl(node, XE_IOCTL_OBSERVATION, &request);
 }
 
+/* xe takes the three lists as one. */
 static int add_config(int node, const struct register_config *config)
 {
-    ARRAY(struct register_write) writes = {0};
-    bool joined = true;
-    for (size_t i = 0; joined && i < REGISTER_LIST_COUNT; i++)
-        if (config->lists[i].count)
-            joined = array_extend(&writes, config->lists[i].items, config->lists[i].count);
-    struct xe_oa_config request = {.write_count = (uint32_t)writes.count,
-                                   .writes = (uintptr_t)writes.items};
+    struct xe_oa_config request = {0};
+    for (size_t i = 0; i < REGISTER_LIST_COUNT; i++)
+        request.write_count += (uint32_t)config->lists[i].count;
+    struct register_write *writes = calloc(request.write_count + 1, sizeof *writes), *end = writes;
+    if (!writes)
+        return -ENOMEM;
+    for (size_t i = 0; i < REGISTER_LIST_COUNT; i++)
+        ARRAY_FOREACH (write, &config->lists[i])
+            *end++ = *write;
+    request.writes = (uintptr_t)writes;
     memcpy(request.uuid, config->uuid, sizeof request.uuid);
-    int id = joined ? observe(node, XE_ADD_CONFIG, &request) : -ENOMEM;
-    array_free(&writes);
+    int id = observe(node, XE_ADD_CONFIG, &request);
+    free(writes);
     return id;
 }
 
