@@ -1,4 +1,4 @@
-/* libdrm knows the GPUs that have nodes. libpciaccess adds names, and the GPUs that have none. */
+/* libdrm knows the GPUs that have nodes. libpciaccess adds the rest, and foreign GPUs' names. */
 #include <pciaccess.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -38,7 +38,9 @@ static bool add_pci_device(device_list *devices, const struct pci_device *pci)
     device->gpu.vendor_id = pci->vendor_id;
     device->gpu.pci_id = pci->device_id;
     device->gpu.revision = pci->revision;
-    const char *name = pci_device_get_device_name(pci);
+    /* Looking up one Intel name parses thousands, which takes seconds under AddressSanitizer. */
+    bool is_in_our_table = pci->vendor_id == PCI_VENDOR_INTEL && platform_by_pci_id(pci->device_id);
+    const char *name = is_in_our_table ? NULL : pci_device_get_device_name(pci);
     TEXT_SET(device->gpu.name, name ? name : "");
     return true;
 }

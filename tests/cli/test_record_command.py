@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from harness import GPUPROF, SIM, gpuprof, parse_json, program, report, run, simulated
+from harness import GPUPROF, SIM, program, report, run, simulated
 from recorder import DATA, ENDLESS, assert_command_ends, command_pids, recording, size_of, wait_for
 
 
@@ -81,8 +81,7 @@ def test_the_earlier_recording_is_kept():
 def test_a_pipe_gets_the_recording_and_nothing_else():
     result = simulated("tgl", "record", "-o", "-", "--", "echo", "hello", text=False)
     assert b"hello\n" in result.stderr and not os.listdir()
-    document = parse_json(gpuprof("report", "-", "-f", "json", input=result.stdout, text=False).stdout)
-    assert document["capture"]["complete"]
+    assert report("-", input=result.stdout, text=False)["capture"]["complete"]
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
@@ -116,8 +115,11 @@ def test_a_second_signal_kills_a_command_that_ignored_the_first():
 
 
 def test_a_signal_that_comes_before_the_command_keeps_it_from_starting():
-    pending = "import os, signal as s, sys; s.pthread_sigmask(s.SIG_BLOCK, [15]); os.kill(os.getpid(), 15)"
-    launcher = [sys.executable, "-c", f"{pending}; os.execv(sys.argv[1], sys.argv[1:])"]
+    with_sigterm_pending = (
+        "import os, signal, sys; signal.pthread_sigmask(signal.SIG_BLOCK, [15]);"
+        "os.kill(os.getpid(), 15); os.execv(sys.argv[1], sys.argv[1:])"
+    )
+    launcher = [sys.executable, "-c", with_sigterm_pending]
     run(SIM, "tgl", "--", *launcher, GPUPROF, "record", "--", "touch", "ran", status=128 + 15)
     assert not Path("ran").exists()
 

@@ -51,7 +51,8 @@ def test_a_trigger_ends_the_recording_and_spares_the_command():
     command = ["--", "sh", "-c", "until [ -e over ]; do sleep 0.02; done; exit 5"]
     with recording(BUSY, "--ring", "64M", *trigger, *command) as recorder:
         wait_for(DATA.exists)
-        assert assert_whole_ring_recording(DATA)["duration_ns"] >= 120_000_000
+        # One window and the time after it, less what correlating the clocks may be off by.
+        assert assert_whole_ring_recording(DATA)["duration_ns"] >= 119_000_000
         Path("over").touch()
         assert "the trigger fired" in recorder.end(5)
     assert "triggered" in warning_codes(report(DATA))
