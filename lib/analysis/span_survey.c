@@ -46,7 +46,7 @@ static bool keep_execution(struct span_survey *survey, const struct decoded_span
     const struct span *span = &decoded->span;
     struct execution execution = {span->id,        decoded->stream->number, span->queue,
                                   span->queued_ns, span->submitted_ns,      span->start_ns,
-                                  span->end_ns};
+                                  span->end_ns,    decoded->reader->spans};
     return array_extend(&survey->executions, &execution, 1);
 }
 
@@ -77,10 +77,17 @@ static int by_id(const void *left, const void *right)
                                         : COMPARE(one->id, other->id);
 }
 
+static int by_id_and_ordinal(const void *left, const void *right)
+{
+    const struct execution *one = left, *other = right;
+    int order = by_id(left, right);
+    return order ? order : COMPARE(one->ordinal, other->ordinal);
+}
+
 void span_survey_finish(struct span_survey *survey)
 {
     array_sort(&survey->stretches, by_start);
-    array_sort(&survey->executions, by_id);
+    array_sort(&survey->executions, by_id_and_ordinal);
 }
 
 const struct execution *span_survey_execution(const struct span_survey *survey, uint32_t stream,
@@ -90,6 +97,18 @@ const struct execution *span_survey_execution(const struct span_survey *survey, 
         return NULL;
     return bsearch(&(struct execution){.id = id, .stream = stream}, survey->executions.items,
                    survey->executions.count, sizeof(struct execution), by_id);
+}
+
+const struct execution *span_survey_find(const struct span_survey *survey,
+                                         const struct decoded_span *decoded)
+{
+    struct execution wanted = {.id = decoded->span.id,
+                               .stream = decoded->stream->number,
+                               .ordinal = decoded->reader->spans};
+    if (survey->executions.count == 0)
+        return NULL;
+    return bsearch(&wanted, survey->executions.items, survey->executions.count, sizeof wanted,
+                   by_id_and_ordinal);
 }
 
 void span_survey_free(struct span_survey *survey)

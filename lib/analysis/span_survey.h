@@ -21,10 +21,11 @@ enum { COUNTER_KINDS_MAX = 256 };
 
 /* A command's span on the device, to be found from its call or from a wait list. */
 struct execution {
-    uint64_t id;
+    uint64_t id; /* 0 when the span has none */
     uint32_t stream, queue;
     int64_t queued_ns, submitted_ns; /* 0 when unknown */
     int64_t start_ns, end_ns;
+    uint64_t ordinal; /* among all spans */
 };
 
 /* Start with the first three members set and the rest zero. */
@@ -53,5 +54,9 @@ ptrdiff_t span_survey_counter(const struct span_survey *survey, span_name name);
 /* NULL when that command has no device times, as for a user event. */
 const struct execution *span_survey_execution(const struct span_survey *survey, uint32_t stream,
                                               uint64_t id);
+
+/* That of a span on a device, with or without an id. */
+const struct execution *span_survey_find(const struct span_survey *survey,
+                                         const struct decoded_span *decoded);
 
 void span_survey_free(struct span_survey *survey);

@@ -1,6 +1,7 @@
 /* One page that needs no network and no script, and whose size does not follow the recording's. */
 #include "base/embed.h"
 #include "output/formats.h"
+#include "output/html/kernels.h"
 #include "output/html/markup.h"
 #include "output/html/sections.h"
 #include "output/level.h"
@@ -16,6 +17,7 @@ struct html_state {
     struct timeline timeline;
     struct run groups; /* the first rows, where they do not form a timeline */
     size_t groups_left_out;
+    kernel_list kernels;
 };
 
 static void adjust(struct analysis_options *options)
@@ -52,6 +54,14 @@ static bool take_slice(struct output *output, const struct result *result,
     return timeline_add_slice(&state->timeline, slice) || fail_no_memory(error);
 }
 
+static bool take_span(struct output *output, const struct result *result,
+                      const struct decoded_span *span, struct error *error)
+{
+    (void)result;
+    struct html_state *state = output->state;
+    return kernel_list_add(&state->kernels, span) || fail_no_memory(error);
+}
+
 static void print_head(FILE *page, const struct result *result)
 {
     markup(page,
@@ -73,6 +83,7 @@ static bool end(struct output *output, const struct result *result, struct error
     html_print_heading(page, result);
     html_print_verdict(page, &result->verdict);
     html_print_cards(page, result);
+    html_print_kernels(page, &state->kernels);
     html_print_groups(page, result, &state->groups, state->groups_left_out);
     html_print_runs(page, result);
     html_print_timeline(page, result, &state->timeline);
@@ -88,6 +99,7 @@ static void free_state(void *opaque)
     struct html_state *state = opaque;
     array_free(&state->timeline.tracks);
     run_free(&state->groups);
+    array_free(&state->kernels);
 }
 
 const struct output_format html_format = {
@@ -97,6 +109,7 @@ const struct output_format html_format = {
     .begin = begin,
     .row = take_row,
     .slice = take_slice,
+    .span = take_span,
     .end = end,
     .free_state = free_state,
 };

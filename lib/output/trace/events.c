@@ -34,6 +34,13 @@ void event_name_gpu(struct line *line, const char *name)
     line_add(line, "}}");
 }
 
+void event_name_process(struct line *line, int64_t pid, const char *name)
+{
+    open_event(line, "M", (struct lane){pid, pid}, "process_name");
+    json_line_add(line, ",\"args\":{\"name\":", json_object_new_string(name));
+    line_add(line, "}}");
+}
+
 void event_name_lane(struct line *line, struct lane lane, const char *name)
 {
     open_event(line, "M", lane, "thread_name");
@@ -59,4 +66,17 @@ void event_instant(struct line *line, struct lane lane, const char *name, int64_
     open_event(line, "i", lane, name);
     event_add_time(line, ",\"s\":\"t\",\"ts\":", ns);
     close_event(line, arguments);
+}
+
+void event_arrow(struct line *line, const char *name, uint64_t id, struct lane from,
+                 int64_t from_ns, struct lane to, int64_t to_ns)
+{
+    open_event(line, "s", from, name);
+    line_add_number(line, ",\"cat\":\"program\",\"id\":", (int64_t)id);
+    event_add_time(line, ",\"ts\":", from_ns);
+    close_event(line, NULL);
+    open_event(line, "f", to, name);
+    line_add_number(line, ",\"cat\":\"program\",\"id\":", (int64_t)id);
+    event_add_time(line, ",\"bp\":\"e\",\"ts\":", to_ns);
+    close_event(line, NULL);
 }

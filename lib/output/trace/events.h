@@ -22,6 +22,8 @@ void event_add_time(struct line *line, const char *before, int64_t ns);
 /* The trace's first event. Every other one brings the comma that goes before it. */
 void event_name_gpu(struct line *line, const char *name);
 
+void event_name_process(struct line *line, int64_t pid, const char *name);
+
 /* Lanes are shown in the order of their tids. */
 void event_name_lane(struct line *line, struct lane lane, const char *name);
 
@@ -30,3 +32,7 @@ void event_slice(struct line *line, struct lane lane, const char *name, int64_t 
                  int64_t end_ns, struct json_object *arguments);
 void event_instant(struct line *line, struct lane lane, const char *name, int64_t ns,
                    struct json_object *arguments);
+
+/* Each end must lie inside a slice that has been written. `id` must be new. */
+void event_arrow(struct line *line, const char *name, uint64_t id, struct lane from,
+                 int64_t from_ns, struct lane to, int64_t to_ns);

@@ -3,6 +3,7 @@
 #include "output/level.h"
 #include "output/phrases.h"
 #include "output/trace/counters.h"
+#include "output/trace/program.h"
 
 /* Some tens of megabytes with a set of sixty metrics, which a browser opens with ease. */
 enum { WINDOWS_MAX = 10000 };
@@ -16,6 +17,7 @@ static const char *const lane_names[FIXED_LANES] = {"Summary", "Lost data", "Unk
 struct trace_state {
     struct line line;
     struct counters counters;
+    struct program_lanes program;
     struct key_index groups;
     bool is_named[FIXED_LANES];
     struct { /* the stretch of rows, up to the latest, that left the same tracks stale */
@@ -142,6 +144,14 @@ static bool write_slice(struct output *output, const struct result *result,
     return line_write(&state->line, output->stream, error);
 }
 
+static bool write_span(struct output *output, const struct result *result,
+                       const struct decoded_span *span, struct error *error)
+{
+    struct trace_state *state = output->state;
+    program_lanes_add(&state->program, &state->line, result, span);
+    return line_write(&state->line, output->stream, error);
+}
+
 static struct json_object *describe_result(const struct result *result)
 {
     struct json_object *arguments = describe_row(result, result->total);
@@ -163,6 +173,8 @@ static struct json_object *describe_result(const struct result *result)
 static bool end(struct output *output, const struct result *result, struct error *error)
 {
     struct trace_state *state = output->state;
+    if (!program_lanes_finish(&state->program, &state->line, output->stream, error))
+        return false;
     end_unknown_stretch(state);
     event_slice(&state->line, use_lane(state, LANE_SUMMARY), phrase_capture(result).text,
                 result->total->start_ns, result->total->end_ns, describe_result(result));
@@ -175,6 +187,7 @@ static void free_state(void *opaque)
     struct trace_state *state = opaque;
     array_free(&state->line.text);
     counters_free(&state->counters);
+    program_lanes_free(&state->program);
     key_index_free(&state->groups);
     free(state->unknown.names);
 }
@@ -186,6 +199,7 @@ const struct output_format trace_format = {
     .begin = begin,
     .row = write_row,
     .slice = write_slice,
+    .span = write_span,
     .end = end,
     .free_state = free_state,
 };
