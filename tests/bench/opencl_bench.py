@@ -1,0 +1,64 @@
+"""Measures what the OpenCL tracer costs a program, on PoCL. Run `make test-programs` first."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("GPUPROF_BUILD", ROOT / "build"))
+CLIENT = str(BUILD / "tests" / "opencl-client")
+ENVIRONMENT = {
+    "OCL_ICD_VENDORS": "/etc/OpenCL/vendors/pocl.icd",
+    "POCL_CACHE_DIR": str(ROOT / "build" / "cache" / "pocl"),
+    **os.environ,
+}
+ROUNDS = 21
+Command = list[str]
+
+
+def measure(command: Command) -> tuple[float, float]:
+    """The microseconds of a launch and the peak memory in MiB, as the program itself finds them."""
+    done = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True, check=True)
+    nanoseconds, kibibytes = done.stdout.split()
+    return float(nanoseconds) / 1000, int(kibibytes) / 1024
+
+
+def show(work: str, figures: str, target: str, is_met: bool) -> None:
+    print(f"{work:34} {figures:66} {target:22} {'met' if is_met else 'MISSED'}", flush=True)
+
+
+def bench_launches(record: Command) -> None:
+    """Only the program is pinned. The runs take turns, so that a noisy moment hits both kinds."""
+    client = ["taskset", "-c", str(max(os.sched_getaffinity(0))), CLIENT, "time", "20000"]
+    measure(client)
+    rounds = [(measure(client)[0], measure([*record, *client])[0]) for _ in range(ROUNDS)]
+    for name, pick in ("median", statistics.median), ("fastest", min):
+        plain, traced = (pick(column) for column in zip(*rounds))
+        show(f"20,000 launches, {name} of {ROUNDS}",
+             f"{traced:.2f} us a launch against {plain:.2f} us: {traced / plain - 1:+.0%}",
+             "<= +30%", traced <= 1.3 * plain)
+
+
+def bench_memory(record: Command, recording: Path) -> None:
+    few, many = (measure([*record, CLIENT, "time-events", str(count)])[1] for count in (20_000, 1_000_000))
+    show("peak memory of the program",
+         f"{few:.1f} MiB after 20,000 launches, {many:.1f} MiB after 1,000,000",
+         "no growth", many < few + 1)
+    print(f"{'recording':34} {recording.stat().st_size / 1e6:.0f} bytes a launch")
+
+
+def main() -> None:
+    if not Path(CLIENT).exists():
+        sys.exit(f"{CLIENT} is missing; install the OpenCL headers and run make test-programs")
+    with tempfile.TemporaryDirectory() as folder:
+        recording = Path(folder) / "bench.data"
+        record = [str(BUILD / "gpuprof"), "record", "--opencl", "--no-gpu", "-o", str(recording), "--"]
+        bench_launches(record)
+        bench_memory(record, recording)
+
+
+if __name__ == "__main__":
+    main()
