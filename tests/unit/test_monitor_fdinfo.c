@@ -64,3 +64,13 @@ TEST(any_bytes_stay_within_the_tables)
     for (size_t i = 0; i < info.engine_count; i++)
         CU_ASSERT(!strchr(info.engines[i].name, '\xff'));
 }
+
+TEST(both_intel_drivers_give_the_same_classes_in_the_same_order)
+{
+    struct fdinfo xe = parse("drm-cycles-rcs: 0\ndrm-cycles-vcs: 0\ndrm-cycles-bcs: 0\n");
+    struct fdinfo i915 =
+        parse("drm-engine-render: 0 ns\ndrm-engine-copy: 0 ns\ndrm-engine-video: 0 ns\n");
+    CU_ASSERT(xe.engine_count == 3 && i915.engine_count == 3);
+    for (size_t i = 0; i < xe.engine_count; i++)
+        CU_ASSERT_STRING_EQUAL(xe.engines[i].name, i915.engines[i].name);
+}

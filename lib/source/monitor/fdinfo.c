@@ -21,12 +21,18 @@ const char *engine_class_name(const char *name)
     return name;
 }
 
-size_t engine_class_rank(const char *name)
+static size_t rank_of(const char *name)
 {
     size_t rank = 0;
     while (rank < LENGTH(engine_classes) && strcmp(name, engine_classes[rank].common) != 0)
         rank++;
     return rank;
+}
+
+int engine_class_compare(const char *left, const char *right)
+{
+    int order = COMPARE(rank_of(left), rank_of(right));
+    return order ? order : strcmp(left, right);
 }
 
 enum field {
@@ -155,6 +161,12 @@ static void parse_line(struct fdinfo *info, const char *start, size_t length)
     parse_pair(info, line, colon + strspn(colon, " \t"));
 }
 
+static int compare_engines(const void *left, const void *right)
+{
+    return engine_class_compare(((const struct fdinfo_engine *)left)->name,
+                                ((const struct fdinfo_engine *)right)->name);
+}
+
 void fdinfo_parse(struct fdinfo *info, const char *text, size_t size)
 {
     *info = (struct fdinfo){0};
@@ -164,6 +176,7 @@ void fdinfo_parse(struct fdinfo *info, const char *text, size_t size)
         parse_line(info, text + start, length);
         start += length + 1;
     }
+    qsort(info->engines, info->engine_count, sizeof *info->engines, compare_engines);
 }
 
 bool fdinfo_read(struct fdinfo *info, const char *proc, uint32_t pid, int fd)

@@ -29,4 +29,4 @@ bool fdinfo_read(struct fdinfo *info, const char *proc, uint32_t pid, int fd);
 const char *engine_class_name(const char *name);
 
 /* Orders classes for display: render, copy, video, video-enhance, compute, then the rest. */
-size_t engine_class_rank(const char *name);
+int engine_class_compare(const char *left, const char *right);

@@ -28,8 +28,8 @@ static uint32_t capacity_of(const struct pmu *pmu, const char *class_name)
 
 static int compare_engines(const void *left, const void *right)
 {
-    return COMPARE(engine_class_rank(((const struct pmu_engine *)left)->class_name),
-                   engine_class_rank(((const struct pmu_engine *)right)->class_name));
+    return engine_class_compare(((const struct pmu_engine *)left)->class_name,
+                                ((const struct pmu_engine *)right)->class_name);
 }
 
 /* `event` is like "vcs1-busy". */

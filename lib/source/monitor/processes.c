@@ -19,7 +19,7 @@
 #define SWEEP_NS (4 * NS_PER_S)
 
 /* Costs are counted in descriptors looked at. */
-enum { SWEEP_COST_PER_S = 300, SEARCH_COST = 5 };
+enum { SWEEP_COST_PER_S = 200, SEARCH_COST = 5 };
 /* Between youth and adulthood, the pause between searches is this part of its age. */
 enum { PAUSES_PER_AGE = 8 };
 

@@ -73,7 +73,7 @@ static void draw_gauges(const struct view *view, const struct row *row, struct p
     draw_gauge(&pen, "GPU ", row_value(view->result, row, "GpuPower"), "watts");
     draw_gauge(&pen, "package ", row_value(view->result, row, "PackagePower"), "watts");
     static const char *const wordings[] = {"(the open OA stream raises idle power)",
-                                           "(OA raises idle power)", "(with OA)"};
+                                           "(OA raises idle power)", "(raised by OA)"};
     size_t wording = 0;
     while (wording < LENGTH(wordings) - 1 && (int)strlen(wordings[wording]) > pen_room(&pen))
         wording++;

@@ -39,14 +39,20 @@ static void draw_prompt(const struct list *list, struct pen pen)
     pen_end(&pen, STYLE_DIM, " enter keeps it, esc clears it");
 }
 
-static void draw_first_note(const struct warnings *notes, struct pen pen)
+/* Losses have a line of their own. */
+static void draw_first_note(const struct warnings *notes, struct box *box)
 {
-    const char *text = notes->items[0].message;
+    const struct warning *note = notes->items, *end = note + notes->count;
+    while (note < end && strncmp(note->code, "lost-", strlen("lost-")) == 0)
+        note++;
+    if (note == end)
+        return;
+    struct pen pen = pen_at(box_take_bottom(box, 1), 0);
     if (notes->count > 1)
         pen_end(&pen, STYLE_DIM, label(" w: %zu more", notes->count - 1).text);
-    else if ((int)text_width(text) > pen_room(&pen))
+    else if ((int)text_width(note->message) > pen_room(&pen))
         pen_end(&pen, STYLE_DIM, " w: more");
-    pen_left(&pen, STYLE_WARNING, pen_room(&pen), text);
+    pen_left(&pen, STYLE_WARNING, pen_room(&pen), note->message);
 }
 
 static void draw_losses(struct losses losses, struct pen pen)
@@ -72,8 +78,8 @@ void draw_footer(const struct view *view, struct box *box)
         int lines = (int)text_width(view->message) <= box->width ? 1 : MESSAGE_LINES;
         struct box area = box_take_bottom(box, lines);
         box_paragraph(&area, STYLE_BAD, view->message);
-    } else if (view->notes.count > 0) {
-        draw_first_note(&view->notes, pen_at(box_take_bottom(box, 1), 0));
+    } else {
+        draw_first_note(&view->notes, box);
     }
     struct losses losses = view->result->capture.losses;
     if (losses.buffers || losses.reports)

@@ -154,11 +154,15 @@ static void make_ascii(char *text)
     *target = '\0';
 }
 
-static void use_style(const struct pen *pen, enum style style)
+static attr_t attributes_of(const struct pen *pen, enum style style)
 {
-    attr_t attributes = looks[style].attributes | (pen->inverse ? A_REVERSE : A_NORMAL) |
-                        (pen->faint ? A_DIM : A_NORMAL);
-    attr_set(attributes, (short)(in_colour ? style : 0), NULL);
+    return looks[style].attributes | (pen->inverse ? A_REVERSE : A_NORMAL) |
+           (pen->faint ? A_DIM : A_NORMAL);
+}
+
+static short pair_of(enum style style)
+{
+    return (short)(in_colour ? style : 0);
 }
 
 static void put(struct pen *pen, enum style style, char *text)
@@ -166,7 +170,7 @@ static void put(struct pen *pen, enum style style, char *text)
     text[text_fit(text, (size_t)pen_room(pen))] = '\0';
     if (glyphs == &ascii_glyphs)
         make_ascii(text);
-    use_style(pen, style);
+    attr_set(attributes_of(pen, style), pair_of(style), NULL);
     if (*text)
         mvaddstr(pen->y, pen->x, text);
     pen->x += (int)text_width(text);
@@ -195,10 +199,13 @@ void pen_repeat(struct pen *pen, enum style style, int count, const char *glyph)
     count = MIN(count, pen_room(pen));
     if (count <= 0)
         return;
-    use_style(pen, style);
-    move(pen->y, pen->x);
-    for (int i = 0; i < count; i++)
-        addstr(glyph);
+    /* Graphs are most of the screen, and this costs far less than writing them as text. */
+    wchar_t wide[2] = {0};
+    cchar_t cell;
+    mbtowc(wide, glyph, strlen(glyph));
+    setcchar(&cell, wide, attributes_of(pen, style), pair_of(style), NULL);
+    attr_set(A_NORMAL, 0, NULL);
+    mvhline_set(pen->y, pen->x, &cell, count);
     pen->x += count;
 }
 
