@@ -16,18 +16,12 @@ static struct monitor *monitor_of(struct source *source)
     return CONTAINER_OF(source, struct monitor, source);
 }
 
-/* The search for clients may take a while, so the reading is dated after it. */
-static bool look(struct monitor_inputs *inputs, struct error *error)
-{
-    return process_table_refresh(&inputs->processes, clock_now_ns(), error) &&
-           monitor_inputs_read(inputs, clock_now_ns(), error);
-}
-
 static bool start(struct source *source, struct record_sink *sink, struct error *error)
 {
     (void)sink;
     struct monitor *monitor = monitor_of(source);
-    if (!look(&monitor->inputs, error))
+    /* Time zero has passed, so no search for clients may delay this mark. */
+    if (!monitor_inputs_read(&monitor->inputs, clock_now_ns(), error))
         return false;
     source->due_ns = monitor->inputs.reading.end_ns + monitor->period_ns;
     return true;
@@ -36,7 +30,10 @@ static bool start(struct source *source, struct record_sink *sink, struct error 
 static bool write_reading(struct source *source, struct record_sink *sink, struct error *error)
 {
     struct monitor_inputs *inputs = &monitor_of(source)->inputs;
-    return look(inputs, error) && record_write_reading(sink, &inputs->reading, error);
+    /* The search for clients may take a while, so the reading is dated after it. */
+    return process_table_refresh(&inputs->processes, clock_now_ns(), error) &&
+           monitor_inputs_read(inputs, clock_now_ns(), error) &&
+           record_write_reading(sink, &inputs->reading, error);
 }
 
 static bool drain(struct source *source, struct record_sink *sink, struct error *error)
