@@ -99,6 +99,13 @@ def test_an_overflow_is_told_in_its_row_and_on_standard_error():
     assert "lost in row 1" in result.stderr
 
 
+def test_a_prometheus_file_is_left_whole(tmp_path):
+    simulated("tgl", "top", "-f", "prometheus", "-o", "gpu.prom", "-i", "50ms", "-n", 2)
+    lines = (tmp_path / "gpu.prom").read_text().splitlines()
+    series = [line.rsplit(" ", 1)[0] for line in lines if not line.startswith("#")]
+    assert any("gpu_busy" in name for name in series) and len(set(series)) == len(series)
+
+
 def test_a_closed_pipe_ends_it_quietly():
     script = '"$0" top --no-oa -f csv -i 10ms | head -n 2'
     result = run(SIM, "tgl", "--", "sh", "-c", script, GPUPROF)
