@@ -58,24 +58,33 @@ static struct name *make_name(const char *text, size_t length, uint64_t hash)
     return name;
 }
 
-/* Two threads may add one text at once. It then has two numbers, which readers take as one. */
+static span_name find(const struct name *first, const char *text, uint64_t hash)
+{
+    for (const struct name *name = first; name; name = name->next)
+        if (name->hash == hash && strncmp(name->text, text, NAME_LENGTH_MAX) == 0)
+            return name->number;
+    return SPAN_NO_NAME;
+}
+
 span_name names_intern(const char *text, name_sender *send)
 {
     size_t length = strlen(text);
     uint64_t hash = hash_text(text, length);
     struct name *_Atomic *bucket = &buckets[hash % BUCKET_COUNT];
-    for (const struct name *name = *bucket; name; name = name->next)
-        if (name->hash == hash && strncmp(name->text, text, NAME_LENGTH_MAX) == 0)
-            return name->number;
+    struct name *first = *bucket;
+    span_name known = find(first, text, hash);
+    if (known)
+        return known;
     struct name *name = name_count < NAMES_MAX ? make_name(text, length, hash) : NULL;
-    if (!name || !send(name->body, name->body_size)) {
-        free(name);
-        return SPAN_NO_NAME;
+    bool is_sent = name && send(name->body, name->body_size);
+    /* When two threads add one text at once, both must get the number of the one that wins. */
+    for (; is_sent && !known; known = find(first, text, hash)) {
+        name->next = first;
+        if (atomic_compare_exchange_weak(bucket, &first, name))
+            return name->number;
     }
-    name->next = *bucket;
-    while (!atomic_compare_exchange_weak(bucket, &name->next, name))
-        continue;
-    return name->number;
+    free(name);
+    return known;
 }
 
 void names_send_all(name_sender *send)
