@@ -1,7 +1,7 @@
 # make                     build into build/
 # make SANITIZE=1          build into build/sanitize/, with ASan and UBSan
 # make WERROR=1            treat warnings as errors
-# make check | lint | format | install | uninstall | clean | distclean
+# make check | lint | format | install | uninstall | dist | clean | distclean
 #
 # Each program's rules are in the module.mk beside its sources.
 
@@ -50,8 +50,10 @@ $(BUILD)/pic/%.o: %.c config.mk
 	$(COMPILE) $(SHARED_SANITIZERS) -fPIC -fvisibility=hidden -c -o $@ $<
 
 # $(call install_files,FOLDER UNDER PREFIX,MODE,FILES) serves both install and uninstall.
+# The mode of a symbolic link is "link".
 INSTALLED :=
 install_files = $(eval INSTALLED += $(foreach file,$3,$1:$2:$(file)))
+copy_with_mode = $(if $(filter link,$1),cp -Pf,install -D -m $1)
 field = $(word $1,$(subst :, ,$2))
 installed_path = "$(DESTDIR)$(PREFIX)/$(call field,1,$1)/$(notdir $(call field,3,$1))"
 
@@ -64,7 +66,7 @@ CORE := $(BUILD)/libcore.a
 # Sources of optional modules that configure found no headers for.
 NOT_COMPILED :=
 
-include $(sort $(wildcard */module.mk */*/module.mk))
+include $(sort $(wildcard */module.mk */*/module.mk */*/*/module.mk))
 -include $(shell find $(BUILD)/obj $(BUILD)/pic -name '*.d' 2>/dev/null)
 
 INSTALLED_SOURCES = $(foreach entry,$(INSTALLED),$(call field,3,$(entry)))
@@ -72,18 +74,18 @@ INSTALLED_SOURCES = $(foreach entry,$(INSTALLED),$(call field,3,$(entry)))
 all: $(INSTALLED_SOURCES)
 
 install: all
-	$(foreach entry,$(INSTALLED),install -D -m $(call field,2,$(entry)) \
+	$(foreach entry,$(INSTALLED),$(call copy_with_mode,$(call field,2,$(entry))) \
 		$(call field,3,$(entry)) $(call installed_path,$(entry))$(newline))
 
 uninstall:
 	$(foreach entry,$(INSTALLED),rm -f $(call installed_path,$(entry))$(newline))
-	for own in lib/gpuprof share/gpuprof; do \
+	for own in lib/gpuprof share/gpuprof share/doc/gpuprof; do \
 		[ ! -d "$(DESTDIR)$(PREFIX)/$$own" ] || \
 		find "$(DESTDIR)$(PREFIX)/$$own" -type d -empty -delete; \
 	done
 
-C_FILES := $(sort $(shell find lib src tests -name '*.[ch]'))
-SHELL_SCRIPTS = $(shell grep -rlE '^\#!.*\b(ba)?sh$$' .ci scripts src tests)
+C_FILES := $(sort $(shell find examples lib src tests -name '*.[ch]'))
+SHELL_SCRIPTS = $(shell grep -rlE '^\#(!| shellcheck shell=).*\b(ba)?sh$$' .ci completion scripts src tests)
 TIDY_STAMPS = $(patsubst %,build/tidy/%.ok,$(filter-out $(NOT_COMPILED),$(filter %.c,$(C_FILES))))
 
 build/tidy/%.ok: % .clang-tidy config.mk
@@ -100,10 +102,15 @@ lint: $(TIDY_STAMPS)
 format:
 	clang-format -i $(C_FILES)
 
+# Of the last commit. Everything in it has one time, so nothing needs autoconf to be run again.
+dist: configure
+	@mkdir -p build
+	git archive --prefix=gpuprof-$(VERSION)/ --add-file=configure -o build/gpuprof-$(VERSION).tar.gz HEAD
+
 clean:
 	rm -rf build
 
 distclean: clean
 	rm -rf autom4te.cache config.log config.status config.mk
 
-.PHONY: all install uninstall lint format clean distclean
+.PHONY: all install uninstall lint format dist clean distclean

@@ -27,6 +27,12 @@ struct analysis *analysis_new(const struct analysis_options *options, struct row
                   grouping_names[options->by]);
         return NULL;
     }
+    if (span_split_is_any(options->decode.split) && options->by != BY_REGION) {
+        error_set(error, ERROR_INPUT,
+                  "--per-core and --per-thread divide regions, so they do not go with --by %s",
+                  grouping_names[options->by]);
+        return NULL;
+    }
     struct analysis *analysis = calloc(1, sizeof *analysis);
     if (analysis)
         pass_init(&analysis->pass, options, &analysis->survey.spans, rows);

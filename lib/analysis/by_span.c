@@ -135,7 +135,8 @@ static bool take_span(struct grouper *grouper, const struct decoded_span *decode
     struct span_group *group = find_group(spans, is_own ? span->name : span->origin);
     if (group && is_own) {
         group->name = span_reader_text(decoded->reader, span->name);
-        group->spans_seen++;
+        if (!group->spans_seen++)
+            group->part = span_part_of(decoded->reader, span->name);
         group->failed += span->result != 0;
         add_counters(spans, group, span);
     } else if (group && is_enqueued) {
@@ -206,6 +207,7 @@ static bool send_group(struct by_span *spans, struct span_group *group,
     if (!row_maker_fill(&outlet->maker, &tally, NULL, &row, error))
         return false;
     row.name = group->name;
+    row.part = group->part;
     row.count = group->durations.count;
     row.flags = flags;
     row.start_ns = group->start_ns - outlet->result.zero_ns;

@@ -53,6 +53,15 @@ static bool make_columns(struct pass *pass, struct recording_header header, stru
                             &outlet->result, error);
 }
 
+static bool check_window(int64_t interval_ns, int64_t period_ns, struct error *error)
+{
+    return !interval_ns || interval_ns >= period_ns ||
+           fail_input(error,
+                      "-i %s is shorter than the sampling period of %s; give a longer "
+                      "interval, or --by report",
+                      quantity_duration(interval_ns).text, quantity_duration(period_ns).text);
+}
+
 static bool take_header(struct decode_listener *listener, struct error *error)
 {
     struct pass *pass = pass_of(listener);
@@ -73,7 +82,9 @@ static bool take_header(struct decode_listener *listener, struct error *error)
     if ((options->by == BY_TOTAL || grouping_is_by_span(options->by)) &&
         header->reading_period_ns > 0)
         outlet->reading_period_ns = MIN(header->reading_period_ns, READING_PERIOD_MAX_NS);
-    return choose_grouper(pass, error) && make_columns(pass, *header, error);
+    /* An IGT file tells its period only by its reports, so take_interval() checks again. */
+    return check_window(options->interval_ns, header->period_ns, error) &&
+           choose_grouper(pass, error) && make_columns(pass, *header, error);
 }
 
 /* From the first sample or span to the last sample. Only a survey knows of spans in advance. */
@@ -134,12 +145,8 @@ static bool take_interval(struct decode_listener *listener, const struct interva
     struct pass *pass = pass_of(listener);
     const struct result *result = &pass->outlet.result;
     update_result(pass);
-    if (result->interval_ns && result->interval_ns < result->period_ns)
-        return fail_input(error,
-                          "-i %s is shorter than the sampling period of %s; give a longer "
-                          "interval, or --by report",
-                          quantity_duration(result->interval_ns).text,
-                          quantity_duration(result->period_ns).text);
+    if (!check_window(result->interval_ns, result->period_ns, error))
+        return false;
     pass->measured_ticks += interval->sums.slots[SLOT_TIME];
     if (!is_selected(pass, interval->start_ns - result->zero_ns))
         return true;

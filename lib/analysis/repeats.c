@@ -48,6 +48,7 @@ static bool average_row(const struct result *result, const matched_rows *rows, s
     *mean = (struct row){.values = values, .spreads = values + result->column_count};
     ARRAY_FOREACH (match, rows) {
         mean->name = match->row->name;
+        mean->part = match->row->part;
         mean->count += match->row->count;
         mean->flags |= match->row->flags;
         mean->start_ns += match->row->start_ns;

@@ -3,7 +3,7 @@
 
 #include "analysis/verdict.h"
 #include "base/warnings.h"
-#include "decode/listener.h"
+#include "decode/span_split.h"
 #include "oa/context.h"
 
 enum grouping { BY_TOTAL, BY_CONTEXT, BY_REPORT, BY_KERNEL, BY_CALL, BY_REGION, GROUPING_COUNT };
@@ -33,16 +33,23 @@ struct row {
     struct losses losses;
 
     bool has_context;
-    uint32_t context;   /* may be CONTEXT_IDLE */
-    const char *name;   /* of a kernel, call or region, as clean text; else NULL */
-    uint64_t count;     /* how often that ran */
-    unsigned int flags; /* a bit for each enum row_flag */
+    uint32_t context;      /* may be CONTEXT_IDLE */
+    const char *name;      /* of a kernel, call or region, as clean text; else NULL */
+    uint64_t count;        /* how often that ran */
+    unsigned int flags;    /* a bit for each enum row_flag */
+    struct span_part part; /* when `name` is that of one thread's or core's part of a region */
 
     const struct value *values;  /* one for each of the result's columns */
     const struct value *spreads; /* their standard deviations, in a mean of repeats; else NULL */
     /* Engines, processes and throttle reasons over the row's time. NULL without readings. */
     const struct reading *usage;
 };
+
+/* For a format that gives the thread and the core fields of their own. */
+static inline const char *row_own_name(const struct row *row)
+{
+    return row->part.region ? row->part.region : row->name;
+}
 
 static inline bool row_has_flag(const struct row *row, enum row_flag flag)
 {

@@ -14,6 +14,7 @@ struct counter_total {
 /* A zeroed group is empty. */
 struct span_group {
     const char *name;
+    struct span_part part;
     ARRAY(int64_t) durations; /* sorted */
     uint64_t total_ns;
     int64_t start_ns, end_ns;

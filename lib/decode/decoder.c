@@ -100,8 +100,9 @@ static bool take_spans(struct decoder *decoder, const struct record *record, str
 
 static bool pass_on_span(void *context, const struct decoded_span *span, struct error *error)
 {
-    struct decode_listener *listener = context;
-    return !listener->span || listener->span(listener, span, error);
+    struct decoder *decoder = context;
+    return !decoder->listener->span ||
+           span_split(&decoder->splitter, &decoder->spans, span, decoder->listener, error);
 }
 
 static bool take_unknown(struct decoder *decoder, const struct record *record, struct error *error)
@@ -159,7 +160,8 @@ void decoder_init(struct decoder *decoder, const struct decode_options *options,
         .listener = listener,
         .warnings = warnings,
         .reader = {.take = take_record, .context = decoder},
-        .spans = {.take = pass_on_span, .context = listener},
+        .spans = {.take = pass_on_span, .context = decoder},
+        .splitter = {.split = options->split},
     };
 }
 
@@ -190,6 +192,7 @@ static void warn_of_losses(const struct decoder *decoder)
             decoder->losses.reports);
     interval_decoder_warn(&decoder->counters, warnings);
     span_reader_warn(&decoder->spans, warnings);
+    span_splitter_warn(&decoder->splitter, warnings);
 }
 
 bool decoder_finish(struct decoder *decoder, struct error *error)
@@ -219,4 +222,5 @@ void decoder_free(struct decoder *decoder)
     preamble_free(&decoder->preamble);
     array_free(&decoder->reading.processes);
     span_reader_free(&decoder->spans);
+    span_splitter_free(&decoder->splitter);
 }

@@ -3,11 +3,13 @@
 
 #include "decode/intervals.h"
 #include "decode/preamble.h"
+#include "decode/span_split.h"
 
 struct decode_options {
     const char *catalogue;           /* for IGT's files, which hold no definitions; may be NULL */
     const struct platform *platform; /* overrides the recording's; may be NULL */
     bool keep_long_intervals;
+    struct span_split split;
 };
 
 struct decoder {
@@ -21,6 +23,7 @@ struct decoder {
     struct interval_decoder counters;
     struct reading reading;
     struct span_reader spans;
+    struct span_splitter splitter;
     bool began;
     uint32_t last_type;
     struct losses losses;

@@ -8,8 +8,6 @@
 /* 73 years: sums and differences of a few such times cannot overflow. */
 #define TIME_MAX (UINT64_C(1) << 61)
 
-enum { TEXT_SIZE = 4200 };
-
 /* The event being read. */
 struct event {
     struct span_reader *reader;
@@ -29,7 +27,7 @@ const char *span_reader_text(const struct span_reader *reader, span_name name)
 /* The rest of the body. SPAN_NO_NAME when memory runs out. */
 static span_name intern_text(struct event *event)
 {
-    char text[TEXT_SIZE];
+    char text[SPAN_TEXT_SIZE];
     text_clean(text, sizeof text, (const char *)event->body.next, varint_bytes_left(&event->body));
     return (span_name)(key_index_add(&event->reader->texts, text, strlen(text)) + 1);
 }

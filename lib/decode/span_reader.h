@@ -6,6 +6,9 @@
 #include "base/warnings.h"
 #include "recording/span.h"
 
+/* Room for the longest text of an event, once it is clean. */
+enum { SPAN_TEXT_SIZE = 4200 };
+
 /* One library in one process. Ids and queue numbers hold within it. */
 struct span_stream {
     uint32_t number; /* 0, 1, 2, ... in order of first sight */

@@ -34,6 +34,8 @@ static void add_names(struct line *line, const struct result *result, const char
 static void add_header(struct line *line, const struct result *result, const struct row *row)
 {
     line_add(line, row->has_context ? "context," : "");
+    line_add(line, row->part.split.by_thread ? "thread," : "");
+    line_add(line, row->part.split.by_core ? "core," : "");
     line_add(line, row->name ? "name,count,flags," : "");
     line_add(line, "start_ns,end_ns,measured_ns,samples");
     add_names(line, result, "");
@@ -52,6 +54,16 @@ static void add_values(struct line *line, const struct value *values, size_t cou
         end = decimal_value(end, values[i]);
     }
     line_commit(line, end);
+}
+
+static void add_place(struct line *line, const struct span_part *part)
+{
+    if (part->split.by_thread)
+        line_add_number(line, "", part->thread);
+    line_add(line, part->split.by_thread ? "," : "");
+    if (part->split.by_core && part->core != CORE_UNKNOWN)
+        line_add_number(line, "", part->core);
+    line_add(line, part->split.by_core ? "," : "");
 }
 
 static void add_flags(struct line *line, const struct row *row)
@@ -81,7 +93,8 @@ static bool write_row(struct output *output, const struct result *result, const 
         line_add(line, ",");
     }
     if (row->name) {
-        add_text(line, row->name);
+        add_place(line, &row->part);
+        add_text(line, row_own_name(row));
         line_add_number(line, ",", (int64_t)row->count);
         add_flags(line, row);
     }

@@ -38,6 +38,16 @@ static void add_values(struct json_row_writer *writer, const char *before,
     line_commit(&writer->line, end);
 }
 
+static void add_place(struct line *line, const struct span_part *part)
+{
+    if (part->split.by_thread)
+        line_add_number(line, ",\"thread\":", part->thread);
+    if (part->split.by_core && part->core == CORE_UNKNOWN)
+        line_add(line, ",\"core\":null");
+    else if (part->split.by_core)
+        line_add_number(line, ",\"core\":", part->core);
+}
+
 void json_row_add(struct json_row_writer *writer, const struct row *row)
 {
     struct line *line = &writer->line;
@@ -47,7 +57,8 @@ void json_row_add(struct json_row_writer *writer, const struct row *row)
         line_add(line, "\",");
     }
     if (row->name) {
-        json_line_add(line, "\"name\":", json_object_new_string(row->name));
+        json_line_add(line, "\"name\":", json_object_new_string(row_own_name(row)));
+        add_place(line, &row->part);
         line_add_number(line, ",\"count\":", (int64_t)row->count);
         json_line_add(line, ",\"flags\":", json_of_flags(row));
         line_add(line, ",");

@@ -5,8 +5,6 @@
 
 #include "base/text.h"
 
-enum { TEXT_SIZE = 4200 };
-
 static struct json_object *json_of_number(uint64_t number, bool in_hex)
 {
     if (!in_hex)
@@ -27,7 +25,7 @@ static struct json_object *json_of_list(const struct span_argument *argument)
 static struct json_object *json_of_argument(const struct span_argument *argument,
                                             const struct span_reader *reader)
 {
-    char text[TEXT_SIZE];
+    char text[SPAN_TEXT_SIZE];
     switch (argument->format) {
     case ARGUMENT_UNSIGNED:
     case ARGUMENT_HEX:

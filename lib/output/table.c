@@ -23,14 +23,10 @@ static void print_fact(const struct terminal *terminal, const char *label, enum 
                        const char *text)
 {
     enum { LABEL_WIDTH = 9 };
-    size_t room = terminal->width - MIN(terminal->width, LABEL_WIDTH);
-    for (; *text; label = "") {
-        size_t length = text_wrap(text, room);
-        terminal_print(terminal, STYLE_DIM, "%-*s", LABEL_WIDTH, label);
-        terminal_print(terminal, style, "%.*s", (int)length, text);
-        fputc('\n', terminal->stream);
-        text += length + (text[length] == ' ');
-    }
+    if (!*text)
+        return;
+    terminal_print(terminal, STYLE_DIM, "%-*s", LABEL_WIDTH, label);
+    terminal_hang(terminal, style, LABEL_WIDTH, text);
 }
 
 static void print_capture(const struct terminal *terminal, const struct result *result)
@@ -62,7 +58,7 @@ static void print_row_title(const struct terminal *terminal, const struct result
         text_append(title, sizeof title, "Context %s: %s, %.1f%% of the time measured",
                     context_name(row->context).text, quantity_duration(row->measured_ns).text,
                     100 * (double)row->measured_ns / (double)MAX(result->capture.measured_ns, 1));
-    else if (row->start_ns > 0 || row->end_ns < result->capture.duration_ns)
+    else if (!result->run_count && (row->start_ns > 0 || row->end_ns < result->capture.duration_ns))
         text_append(title, sizeof title, "From %s to %s: %s measured",
                     quantity_duration(row->start_ns).text, quantity_duration(row->end_ns).text,
                     quantity_duration(row->measured_ns).text);

@@ -8,6 +8,7 @@
 
 /* A pipe has room for all, but nobody reads a line of fifty metrics that they did not ask for. */
 enum { HEADLINES_SHOWN = 7, NARROW_HEADING = 10 };
+enum { EXACT_BELOW = 100000000 };
 
 static const char *const flag_marks[ROW_FLAG_COUNT] = {
     [FLAG_OVERLAP] = "overlap", [FLAG_SHORT] = "short", [FLAG_UNSAMPLED] = "unsampled"};
@@ -85,6 +86,17 @@ static bool choose_columns(struct span_table *table, const struct result *result
     return added;
 }
 
+/* What was counted in the spans themselves is exact, and is shown so while it is short enough. */
+static void add_value(struct grid *grid, const struct column *column, struct value value)
+{
+    const struct unit *unit = unit_find(column->unit);
+    if (strcmp(column->group, SPAN_COUNTER_GROUP) == 0 && unit->kind == UNIT_COUNT &&
+        value.kind == VALUE_INTEGER && value.integer < EXACT_BELOW)
+        grid_add(grid, STYLE_PLAIN, "%" PRIu64, value.integer);
+    else
+        grid_add(grid, STYLE_PLAIN, "%s", quantity_text(value, unit).text);
+}
+
 bool span_table_add(struct span_table *table, const struct result *result, const struct row *row,
                     struct error *error)
 {
@@ -94,8 +106,7 @@ bool span_table_add(struct span_table *table, const struct result *result, const
     grid_add(grid, STYLE_BOLD, "%s", row->name);
     grid_add(grid, STYLE_PLAIN, "%" PRIu64, row->count);
     ARRAY_FOREACH (index, &table->shown)
-        grid_add(grid, STYLE_PLAIN, "%s",
-                 quantity_text(row->values[*index], unit_find(result->columns[*index].unit)).text);
+        add_value(grid, &result->columns[*index], row->values[*index]);
     if (has_samples(result))
         grid_add(grid, STYLE_PLAIN, "%" PRIu64, row->samples);
     char marks[64] = "";

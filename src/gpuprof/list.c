@@ -25,7 +25,7 @@ static bool option_format(const char *text, void *field, struct error *error)
     bool *is_json = field;
     *is_json = strcasecmp(text, "json") == 0;
     return *is_json || strcasecmp(text, "table") == 0 ||
-           fail_input(error, "a list comes as table or json, not as '%s'", text);
+           fail_input(error, "a list has no format '%s'; choose from table, json", text);
 }
 
 static const struct option_spec format_specs[] = {

@@ -6,11 +6,8 @@
 #include "base/suggest.h"
 #include "gpuprof/command.h"
 
-extern const struct command list_command __attribute__((weak)),
-    record_command __attribute__((weak)), report_command __attribute__((weak)),
-    stat_command __attribute__((weak)), top_command __attribute__((weak)),
-    diff_command __attribute__((weak)), check_command __attribute__((weak)),
-    doctor_command __attribute__((weak));
+extern const struct command list_command, record_command, report_command, stat_command, top_command,
+    diff_command, check_command, doctor_command;
 
 static const struct command *const commands[] = {
     &list_command, &record_command, &report_command, &stat_command,
@@ -21,8 +18,7 @@ static void print_usage(FILE *stream)
 {
     fputs("gpuprof: a GPU profiler\n\nUsage: gpuprof COMMAND [OPTION...]\n\nCommands:\n", stream);
     for (size_t i = 0; i < LENGTH(commands); i++)
-        if (commands[i])
-            fprintf(stream, "  %-8s%s\n", commands[i]->name, commands[i]->summary);
+        fprintf(stream, "  %-8s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\nOptions:\n"
           "  -h, --help     show this help; after a command, that command's\n"
           "  -V, --version  show the version\n",
@@ -33,8 +29,6 @@ static int run_command(int argc, char **argv)
 {
     struct suggestions suggestions = {.wrong = argv[0]};
     for (size_t i = 0; i < LENGTH(commands); i++) {
-        if (!commands[i])
-            continue;
         if (strcmp(commands[i]->name, argv[0]) == 0)
             return commands[i]->run(commands[i], argc, argv);
         suggestions_offer(&suggestions, commands[i]->name);

@@ -14,6 +14,8 @@ struct record_options {
 static const struct option_spec record_option_specs[] = {
     {"output", 'o', "FILE", "write to FILE, or to standard output for - (default: gpuprof.data)",
      option_text, FIELD(output)},
+    {"per-core", 0, NULL, "count the events of --cpu on each core apart, for threads that move",
+     option_flag, FIELD(capture.sources.tracing.per_core)},
     {0},
 };
 
@@ -24,7 +26,15 @@ struct recorder {
     struct recording_file file;
     struct status_line status;
     struct flight_recorder flight;
+    size_t warnings_told;
 };
+
+static void tell_new_warnings(struct recorder *recorder)
+{
+    const struct warnings *warnings = capture_warnings(recorder->capture);
+    while (recorder->warnings_told < warnings->count)
+        command_warn(&warnings->items[recorder->warnings_told++]);
+}
 
 static bool tick(struct run_observer *observer, bool snapshot, struct error *error)
 {
@@ -54,7 +64,7 @@ static bool record(struct recorder *recorder, char *const *command, struct run_o
     if (!recorder->capture ||
         !recording_file_open(file, options->output, options->capture.keep_root, error))
         return false;
-    command_warn_all(capture_warnings(recorder->capture));
+    tell_new_warnings(recorder);
     if (!capture_start(recorder->capture, error))
         return false;
     recorder->status = status_line_begin(recorder->capture);
@@ -89,8 +99,10 @@ static int run_record(const struct command *command, int argc, char **argv)
     struct recorder recorder = {.observer = {.tick = tick}, .options = &options, .file.fd = -1};
     bool recorded = record(&recorder, operands.words, &outcome, &error);
     status_line_erase(&recorder.status);
-    if (recorder.file.size)
+    if (recorder.file.size) {
+        tell_new_warnings(&recorder);
         status_line_summarize(&recorder.status, recorder.file.name, recorder.file.size);
+    }
     recording_file_close(&recorder.file, &ignored);
     flight_close(&recorder.flight);
     capture_close(recorder.capture);

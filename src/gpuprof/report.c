@@ -12,8 +12,11 @@ static const struct option_spec calls_option_specs[] = {
 
 static bool ask_for_calls(struct report_options *options, struct error *error)
 {
-    if (options->analysis.by != BY_TOTAL || options->analysis.interval_ns || options->metrics.count)
-        return fail_input(error, "--calls lists calls, not rows; leave out --by, -i and -c");
+    if (options->analysis.by != BY_TOTAL || span_split_is_any(options->analysis.decode.split) ||
+        options->analysis.interval_ns || options->metrics.count)
+        return fail_input(
+            error,
+            "--calls lists calls, not rows; leave out --by, --per-core, --per-thread, -i and -c");
     options->format = call_log_format(options->format, error);
     return options->format != NULL;
 }

@@ -6,9 +6,11 @@
 
 static bool option_grouping(const char *text, void *field, struct error *error)
 {
+    struct report_options *options = field;
     char names[128] = "";
+    options->has_grouping = true;
     for (enum grouping by = 0; by < GROUPING_COUNT; by++) {
-        *(enum grouping *)field = by;
+        options->analysis.by = by;
         if (strcasecmp(text, grouping_names[by]) == 0)
             return true;
         text_append(names, sizeof names, "%s%s", by ? ", " : "", grouping_names[by]);
@@ -26,7 +28,12 @@ static bool option_format(const char *text, void *field, struct error *error)
 const struct option_spec grouping_option_specs[] = {
     {"by", 0, "GROUPING",
      "a row for the total (default), or for each context, report, kernel, call or region",
-     option_grouping, FIELD(analysis.by)},
+     option_grouping, 0},
+    {"per-core", 0, NULL,
+     "a row for each region on each CPU core, where CPU counters were recorded", option_flag,
+     FIELD(analysis.decode.split.by_core)},
+    {"per-thread", 0, NULL, "a row for each region on each thread", option_flag,
+     FIELD(analysis.decode.split.by_thread)},
     {"from", 0, "TIME", "leave out what starts earlier than TIME after the first sample",
      option_time, FIELD(analysis.from_ns)},
     {"to", 0, "TIME", "leave out what starts at TIME or later", option_duration,
@@ -52,6 +59,8 @@ struct analysis_options report_options_analysis(const struct report_options *opt
                                                 const struct definition_options *definitions)
 {
     struct analysis_options analysis = options->analysis;
+    if (!options->has_grouping && span_split_is_any(analysis.decode.split))
+        analysis.by = BY_REGION;
     analysis.decode.catalogue = definitions->catalogue;
     analysis.decode.platform = definitions->platform;
     analysis.metrics = options->metrics.items;

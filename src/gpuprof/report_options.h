@@ -7,12 +7,13 @@
 /* What is not given is zero. */
 struct report_options {
     struct analysis_options analysis;
+    bool has_grouping; /* --by was given */
     text_list metrics;
     const struct output_format *format;
     const char *output;
 };
 
-/* --by, --from, --to and --keep-long-intervals, for commands that see a capture whole. */
+/* --by, --from, --to and the like, for commands that see a capture whole. */
 extern const struct option_spec grouping_option_specs[];
 
 /* --interval, --metrics, --format and --output, for every command that prints rows. */

@@ -1,5 +1,8 @@
 /* gpuprof stat: record and report in one, once or repeatedly. */
+#include <unistd.h>
+
 #include "analysis/repeats.h"
+#include "gpuprof/capture/invoker.h"
 #include "gpuprof/capture/measure.h"
 #include "gpuprof/report_options.h"
 #include "output/formats.h"
@@ -60,6 +63,9 @@ static bool measure_repeatedly(struct measurement *measurement, const struct sta
     if (!repeats_can_average(analysis->by, analysis->interval_ns) || analysis->windows_max)
         return fail_input(error, "-r averages whole runs, so it does not go with -i, --by context, "
                                  "--by report or a timeline format; leave one out");
+    if (analysis->decode.split.by_thread)
+        return fail_input(error,
+                          "each run has threads of its own, so -r does not go with --per-thread");
     if (!measurement->command[0] && !options->capture.duration_ns)
         return fail_input(error, "-r needs runs that end: give a command, or --duration");
     run_list runs = {0};
@@ -78,8 +84,13 @@ static bool measure_repeatedly(struct measurement *measurement, const struct sta
 
 static int measure_and_print(struct stat_options *options, char *const *command)
 {
-    const struct report_options *report = &options->report;
+    struct report_options *report = &options->report;
+    struct tracing_options *tracing = &options->capture.sources.tracing;
     options->capture.sources.counters_optional = true;
+    tracing->per_core = report->analysis.decode.split.by_core;
+    /* CPU counters show in no other rows. */
+    if (tracing->cpu_groups && !report->has_grouping && !report->analysis.interval_ns)
+        report->analysis.by = BY_REGION;
     struct measurement measurement = {
         .capture = &options->capture,
         .analysis = report_options_analysis(report, &options->capture.sources.definitions),
@@ -88,6 +99,7 @@ static int measure_and_print(struct stat_options *options, char *const *command)
     };
     struct error error;
     struct output output;
+    bool is_new_file = report->output && access(report->output, F_OK) != 0;
     bool measured = output_open(&output, report->format, report->output,
                                 report->output ? stdout : stderr, &error);
     output.live = measurement.analysis.interval_ns > 0;
@@ -98,6 +110,10 @@ static int measure_and_print(struct stat_options *options, char *const *command)
     /* The document has the warnings in it, and lines after it would make it unreadable. */
     if (!measured || output.stream != stderr || output.format != &json_format)
         command_warn_all(&measurement.warnings);
+    struct invoker user;
+    if (output.path && is_new_file && !options->capture.keep_root && invoker_find(&user) &&
+        output.stream)
+        (void)!fchown(fileno(output.stream), user.uid, user.gid);
     output_close(&output);
     int status = measured ? EXIT_SUCCESS : command_fail(&error);
     return measurement.outcome.status ? measurement.outcome.status : status;

@@ -1,3 +1,4 @@
+import os
 import statistics
 from pathlib import Path
 
@@ -45,7 +46,7 @@ def test_a_run_that_fails_ends_the_repeats_and_is_left_out():
     assert len(document["runs"]) == 2 and "runs-cut-short" in warning_codes(document)
 
 
-@pytest.mark.parametrize("options", [["-c", "Nonsense"], ["-r", "2", "-i", "1s"], ["-o", "absent/out"]])
+@pytest.mark.parametrize("options", [["-c", "Nonsense"], ["-r", "2", "-i", "1s"], ["-o", "absent/out"], ["-i", "10us"]])
 def test_a_mistake_is_found_before_the_command_runs(options):
     assert simulated("tgl", "stat", *options, "--", "touch", "ran", status=None).returncode in (2, 3)
     assert not Path("ran").exists()
@@ -82,3 +83,8 @@ def test_the_verdict_fits_the_workload(workload, codes):
 def test_too_few_metrics_give_no_guess():
     verdict = stat(["tgl", "-w", "memory-bound"], "--no-oa", "-t", "200ms")["verdict"]
     assert [finding["code"] for finding in verdict] == ["too-few-metrics"]
+
+
+def test_under_sudo_a_new_output_file_is_the_users():
+    simulated("tgl", "stat", "-t", "50ms", "-o", "out", env={"SUDO_UID": "65534", "SUDO_GID": "65534"})
+    assert Path("out").stat().st_uid == (65534 if os.geteuid() == 0 else os.geteuid())

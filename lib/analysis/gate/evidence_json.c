@@ -153,6 +153,10 @@ static bool read_row(struct run *run, struct json_object *object, struct error *
         row->measured_ns = (int64_t)measured_ns;
         return read_count(object, "samples", &row->samples, error);
     }
+    if (json_object_object_get_ex(object, "core", NULL) ||
+        json_object_object_get_ex(object, "thread", NULL))
+        return fail_input(
+            error, "its rows are parts of regions; make it without --per-core and --per-thread");
     struct json_object *name;
     return find(object, "name", json_type_string, &name, error) &&
            read_count(object, "count", &row->count, error) &&

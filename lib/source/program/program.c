@@ -97,6 +97,12 @@ static bool drain_rings(struct program_source *program, bool finishing, struct e
                               "ones are missing; look for a stray write in it",
                               error))
             return false;
+        if (last && !reader->damaged && reader->ring->open > 0 &&
+            !ring_output_warn(&program->output, "unmatched-begin",
+                              "regions were still open when their process or the capture ended; "
+                              "they are left out",
+                              error))
+            return false;
         if (last || reader->damaged) {
             ring_reader_unmap(reader);
             *reader = program->readers.items[--program->readers.count];

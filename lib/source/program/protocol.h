@@ -51,6 +51,7 @@ static inline socklen_t channel_socket_address(struct sockaddr_un *socket, const
 struct channel_ring {
     _Alignas(64) _Atomic uint64_t head;
     _Atomic uint64_t dropped;
+    _Atomic int64_t open; /* regions begun and not yet ended */
     _Alignas(64) _Atomic uint64_t tail;
     _Alignas(64) uint8_t entries[];
 };

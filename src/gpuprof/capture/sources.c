@@ -20,6 +20,10 @@ const struct option_spec source_option_specs[] = {
      option_flag, FIELD(no_gpu)},
     {"opencl", 0, NULL, "trace the OpenCL calls and kernels of the command and its children",
      option_flag, FIELD(tracing.opencl)},
+    {"cpu", 0, "GROUP,...",
+     "add CPU counters to each region: active, stall, external, internal, instructions, "
+     "contention, system",
+     option_cpu_groups, FIELD(tracing.cpu_groups)},
     {0},
 };
 
@@ -51,7 +55,8 @@ static bool add_counters(struct sources *sources, const struct device *device,
     struct error ignored;
     bool expected = request.set || counters_known(device, &ignored);
     bool is_needed = options->no_monitor || (expected && !options->counters_optional);
-    if (error->kind == ERROR_INPUT || (is_needed && (request.set || !options->tracing.opencl)))
+    if (error->kind == ERROR_INPUT ||
+        (is_needed && (request.set || !tracing_first_option(&options->tracing))))
         return false;
     warnings_add(&sources->warnings, "no-oa", "no hardware counters: %s", error->message);
     return true;
@@ -86,9 +91,11 @@ static bool add_device(struct sources *sources, const struct source_options *opt
 {
     struct device device;
     if (!choose_device(&device, &options->definitions, error)) {
-        if (!options->tracing.opencl || options->definitions.device || options->definitions.set)
+        if (!tracing_first_option(&options->tracing) || options->definitions.device ||
+            options->definitions.set)
             return false;
-        warnings_add(&sources->warnings, "no-gpu", "recording times only: %s", error->message);
+        warnings_add(&sources->warnings, "no-gpu", "recording the program alone: %s",
+                     error->message);
         return true;
     }
     sources->header.gpu = device.gpu;
@@ -109,10 +116,14 @@ bool sources_open(struct sources *sources, const struct source_options *options,
 {
     bool has_command = *sources->header.command;
     bool wants_device = !options->no_gpu && !(options->no_oa && options->no_monitor);
-    if (!has_command && (options->tracing.opencl || options->no_gpu))
-        return fail_input(error, "%s needs a program to watch; add -- COMMAND",
-                          options->no_gpu ? "--no-gpu" : "--opencl");
-    if (!wants_device && !options->no_gpu && !options->tracing.opencl)
+    const char *program_option =
+        options->no_gpu ? "--no-gpu" : tracing_first_option(&options->tracing);
+    if (!has_command && program_option)
+        return fail_input(error, "%s needs a program to watch; add -- COMMAND", program_option);
+    if (options->tracing.per_core && !options->tracing.cpu_groups)
+        return fail_input(error,
+                          "--per-core needs CPU counters; add --cpu GROUP, such as --cpu active");
+    if (!wants_device && !program_option)
         return fail_input(error, "--no-oa and --no-monitor leave nothing to measure; drop one, or "
                                  "give --no-gpu for a program's regions alone");
     return (!wants_device || add_device(sources, options, error)) &&

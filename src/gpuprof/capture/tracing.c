@@ -3,6 +3,8 @@
 #include <stdio.h>
 
 #include "base/companion.h"
+#include "base/text.h"
+#include "source/program/cpu_events.h"
 #include "source/program/program.h"
 
 #define OPENCL_TRACER "libgpuprof-opencl.so"
@@ -12,6 +14,30 @@ static const struct warning opencl_absent = {
     "the OpenCL tracer never attached: the command used no OpenCL, is static or setuid, cleared "
     "its environment, cannot read " OPENCL_TRACER ", or has a network namespace of its own"};
 
+static const struct warning regions_absent = {
+    "no-regions", "--cpu counts in regions, and the command marked none; link it with libgpuprof "
+                  "and call gpuprof_region_begin() and gpuprof_region_end()"};
+
+bool option_cpu_groups(const char *text, void *field, struct error *error)
+{
+    *(const char **)field = text;
+    const char *wrong = cpu_events_choose(text, (bool[CPU_EVENT_COUNT]){0});
+    if (!wrong && text[strspn(text, ", ")])
+        return true;
+    char names[128] = "";
+    for (size_t i = 0; i < CPU_EVENT_COUNT; i++)
+        if (i == 0 || strcmp(cpu_events[i].group, cpu_events[i - 1].group) != 0)
+            text_append(names, sizeof names, "%s%s", i ? ", " : "", cpu_events[i].group);
+    wrong = wrong ? wrong : "";
+    return fail_input(error, "there is no group '%.*s'; choose from %s", (int)strcspn(wrong, ", "),
+                      wrong, names);
+}
+
+const char *tracing_first_option(const struct tracing_options *options)
+{
+    return options->opencl ? "--opencl" : options->cpu_groups ? "--cpu" : NULL;
+}
+
 /* Takes `setting`, which is NULL when memory has run out. */
 static bool add_setting(environment_list *environment, char *setting, struct error *error)
 {
@@ -19,6 +45,14 @@ static bool add_setting(environment_list *environment, char *setting, struct err
         return true;
     free(setting);
     return fail_no_memory(error);
+}
+
+static bool set(environment_list *environment, const char *name, const char *value,
+                struct error *error)
+{
+    char *setting;
+    return add_setting(environment, asprintf(&setting, "%s=%s", name, value) < 0 ? NULL : setting,
+                       error);
 }
 
 /* Puts `item` first in a variable that is a list with colons. */
@@ -55,9 +89,18 @@ static bool prepare_opencl(struct source *program, environment_list *environment
            prepend(environment, "ASAN_OPTIONS", "verify_asan_link_order=0", error);
 }
 
+static bool prepare_cpu(const struct tracing_options *options, struct source *program,
+                        environment_list *environment, struct error *error)
+{
+    return program_source_expect(program, "regions", &regions_absent, error) &&
+           set(environment, CPU_GROUPS_VARIABLE, options->cpu_groups, error) &&
+           set(environment, CPU_PER_CORE_VARIABLE, options->per_core ? "1" : "", error);
+}
+
 bool tracing_prepare(const struct tracing_options *options, struct source *program,
                      environment_list *environment, struct error *error)
 {
     return add_setting(environment, strdup(program_source_variable(program)), error) &&
+           (!options->cpu_groups || prepare_cpu(options, program, environment, error)) &&
            (!options->opencl || prepare_opencl(program, environment, error));
 }

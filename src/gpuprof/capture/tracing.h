@@ -6,7 +6,15 @@
 
 struct tracing_options {
     bool opencl;
+    const char *cpu_groups; /* NULL for none */
+    bool per_core;
 };
+
+/* Parses `cpu_groups`. */
+bool option_cpu_groups(const char *text, void *field, struct error *error);
+
+/* The first option given that watches the program itself, and so needs no GPU; else NULL. */
+const char *tracing_first_option(const struct tracing_options *options);
 
 /* `program` is from program_source_open(). Regions need no option: the channel is always named. */
 bool tracing_prepare(const struct tracing_options *options, struct source *program,

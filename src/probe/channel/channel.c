@@ -117,6 +117,12 @@ bool channel_send(enum span_event type, const void *body, size_t size)
            put(type, body, size, connection.capacity - connection.capacity / RESERVED_FRACTION);
 }
 
+void channel_count_open(int change)
+{
+    if (channel_active())
+        atomic_fetch_add_explicit(&connection.ring->open, change, memory_order_relaxed);
+}
+
 void channel_send_span(const struct span *span)
 {
     if (!channel_active())

@@ -22,6 +22,10 @@ span_name channel_name(const char *text);
 /* The calling thread's id. */
 uint32_t channel_thread(void);
 
+/* Counts a region as begun (1) or ended (-1), so that gpuprof knows of those that a crash leaves.
+ */
+void channel_count_open(int change);
+
 /* When the ring is full, the span is dropped and counted. */
 void channel_send_span(const struct span *span);
 

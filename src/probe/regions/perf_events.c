@@ -1,0 +1,138 @@
+#include "probe/regions/perf_events.h"
+
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "probe/channel/channel.h"
+
+static const struct cpu_event core_clock = {.type = PERF_TYPE_SOFTWARE,
+                                            .config = PERF_COUNT_SW_TASK_CLOCK};
+
+enum refusal { LACKING, FORBIDDEN, NO_DESCRIPTORS, REFUSAL_COUNT };
+
+static const struct {
+    const char *code, *cause;
+} refusals[REFUSAL_COUNT] = {
+    [LACKING] = {"cpu-event-lacking", "this CPU, or this virtual machine, has no such event"},
+    [FORBIDDEN] = {"cpu-event-forbidden",
+                   "this user may not count that; lower kernel.perf_event_paranoid (to 2 for most "
+                   "events, to 1 for migrations)"},
+    [NO_DESCRIPTORS] = {"cpu-event-no-descriptors",
+                        "counting takes a descriptor for each event, thread and core, and half of "
+                        "the limit is left to the program; raise ulimit -n"},
+};
+
+/* -1, with errno set. */
+static int open_event(const struct cpu_event *event, int core)
+{
+    struct perf_event_attr attributes = {
+        .size = sizeof attributes,
+        .type = event->type,
+        .config = event->config,
+        .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
+        .exclude_kernel = event->means == CPU_EVENT_USER,
+        .exclude_hv = true,
+    };
+    errno = ENOENT;
+    if (event->exists && !event->exists())
+        return -1;
+    int fd = (int)syscall(SYS_perf_event_open, &attributes, 0, core, -1, PERF_FLAG_FD_CLOEXEC);
+    struct rlimit limit;
+    if (fd < 0 || getrlimit(RLIMIT_NOFILE, &limit) != 0 || (rlim_t)fd < limit.rlim_cur / 2)
+        return fd;
+    close(fd);
+    errno = EMFILE;
+    return -1;
+}
+
+static enum refusal refusal_of(int number)
+{
+    if (number == EACCES || number == EPERM)
+        return FORBIDDEN;
+    return number == EMFILE || number == ENFILE ? NO_DESCRIPTORS : LACKING;
+}
+
+static void warn_of_refusals(bool refused[REFUSAL_COUNT][EVENTS_PER_CORE])
+{
+    for (enum refusal refusal = 0; refusal < REFUSAL_COUNT; refusal++) {
+        char names[CPU_EVENT_COUNT * 24] = "", *end = names;
+        for (size_t i = 0; i < CPU_EVENT_COUNT; i++)
+            if (refused[refusal][i])
+                end = stpcpy(stpcpy(end, end > names ? ", " : ""), cpu_events[i].name);
+        if (end > names)
+            channel_warn(refusals[refusal].code, "%s cannot be counted: %s", names,
+                         refusals[refusal].cause);
+    }
+}
+
+bool perf_events_open(struct perf_events *events, const bool chosen[CPU_EVENT_COUNT], size_t cores,
+                      bool by_core)
+{
+    *events = (struct perf_events){cores, by_core, calloc(cores, sizeof *events->fds), -1, 0};
+    bool refused[REFUSAL_COUNT][EVENTS_PER_CORE] = {0};
+    /* The clocks first: without its clock, a core cannot be told from one that was never used. */
+    for (size_t i = EVENTS_PER_CORE; events->fds && i-- > 0;) {
+        bool is_wanted =
+            i == CORE_CLOCK ? by_core : chosen[i] && cpu_events[i].means != CPU_EVENT_SWITCHES;
+        for (size_t core = 0; core < cores; core++) {
+            int fd = is_wanted ? open_event(i == CORE_CLOCK ? &core_clock : &cpu_events[i],
+                                            by_core ? (int)core : -1)
+                               : -1;
+            events->fds[core][i] = fd;
+            /* ENODEV is a core that is offline, where the thread will not run. */
+            if (is_wanted && fd < 0 && errno != ENODEV)
+                refused[refusal_of(errno)][i] = true;
+            if (fd >= 0 && events->witness_fd < 0 &&
+                ioctl(fd, PERF_EVENT_IOC_ID, &events->witness_id) == 0)
+                events->witness_fd = fd;
+        }
+    }
+    warn_of_refusals(refused);
+    return events->fds != NULL;
+}
+
+/* A program that closes every descriptor may since have opened files of its own in their place. */
+static void forget_if_closed(struct perf_events *events)
+{
+    uint64_t id;
+    if (events->witness_fd < 0 ||
+        (ioctl(events->witness_fd, PERF_EVENT_IOC_ID, &id) == 0 && id == events->witness_id))
+        return;
+    channel_warn(
+        "cpu-events-closed",
+        "the program closed the descriptors of the CPU counters, so they are unknown from then on");
+    memset(events->fds, -1, events->cores * sizeof *events->fds);
+    events->witness_fd = -1;
+}
+
+void perf_events_read(struct perf_events *events, struct event_reading (*readings)[EVENTS_PER_CORE],
+                      bool is_end)
+{
+    const long size = offsetof(struct event_reading, is_valid);
+    forget_if_closed(events);
+    for (size_t step = 0; step < EVENTS_PER_CORE; step++) {
+        size_t i = is_end ? CORE_CLOCK - step : step;
+        /* Not read(), which is a point where the thread could be cancelled. */
+        for (size_t core = 0; core < events->cores; core++)
+            readings[core][i].is_valid =
+                events->fds[core][i] >= 0 &&
+                syscall(SYS_read, events->fds[core][i], &readings[core][i], size) == size;
+    }
+}
+
+void perf_events_close(struct perf_events *events)
+{
+    forget_if_closed(events);
+    for (size_t core = 0; events->fds && core < events->cores; core++)
+        for (size_t i = 0; i < EVENTS_PER_CORE; i++)
+            if (events->fds[core][i] >= 0)
+                close(events->fds[core][i]);
+    free(events->fds);
+}
