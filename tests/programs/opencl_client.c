@@ -188,8 +188,16 @@ static void replay_command_buffer(long count)
     show_first_item(queue, buffer);
 }
 
+/* Of all threads, the driver's too. Unlike the time of day, it stands still while others run. */
+static int64_t cpu_now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    return now.tv_sec * NS_PER_S + now.tv_nsec;
+}
+
 /*
- * Prints the nanoseconds of a launch and the peak memory in KiB. With `events`, every other launch
+ * Prints the CPU nanoseconds of a launch and the peak memory in KiB. With `events`, every other launch
  * asks for its event, and the queue is kept short so that the driver's own memory stays flat.
  */
 static void time_launches(long count, bool events)
@@ -198,7 +206,7 @@ static void time_launches(long count, bool events)
     cl_kernel kernel = new_kernel("increment", new_buffer());
     CHECK(launch(queue, kernel, NULL, NULL));
     CHECK(clFinish(queue));
-    int64_t start_ns = clock_now_ns();
+    int64_t start_ns = cpu_now_ns();
     for (long i = 1; i <= count; i++) {
         cl_event event = NULL;
         CHECK(launch(queue, kernel, NULL, events && i % 2 ? &event : NULL));
@@ -209,7 +217,7 @@ static void time_launches(long count, bool events)
     }
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    printf("%f %ld\n", (double)(clock_now_ns() - start_ns) / (double)count, usage.ru_maxrss);
+    printf("%f %ld\n", (double)(cpu_now_ns() - start_ns) / (double)count, usage.ru_maxrss);
 }
 
 static void time_plain(long count)
