@@ -9,6 +9,7 @@ EMBED_TEXT(advice_rules, "metrics/advice.tsv");
 
 #define NOTHING "-"
 #define WHILE_BUSY "/busy"
+#define KERNEL_STAGE "limit"
 
 enum field { STAGE, CODE, TITLE, CONDITIONS, NEXT_SET, ADVICE, FIELD_COUNT };
 
@@ -61,19 +62,45 @@ static bool split_rule(char *line, char *fields[FIELD_COUNT])
     return *fields[STAGE] != '#';
 }
 
-void advice_judge(struct verdict *verdict, struct metrics_view metrics)
+/* `only_stage` is NULL for all. */
+static void apply_rules(struct verdict *verdict, const char *only_stage,
+                        struct metrics_view metrics)
 {
     char settled_stage[16] = "";
     verdict->count = 0;
-    for (const char *next = advice_rules; *next && verdict->count < FINDINGS_MAX;
+    for (const char *next = advice_rules; *next && verdict->count < RUN_FINDINGS_MAX;
          next = strchr(next, '\n') + 1) {
         char line[512], *fields[FIELD_COUNT];
         snprintf(line, sizeof line, "%.*s", (int)strcspn(next, "\n"), next);
         struct finding *finding = &verdict->findings[verdict->count];
         if (!split_rule(line, fields) || strcmp(fields[STAGE], settled_stage) == 0 ||
+            (only_stage && strcmp(fields[STAGE], only_stage) != 0) ||
             !rule_holds(fields, metrics, finding))
             continue;
         TEXT_SET(settled_stage, fields[STAGE]);
         verdict->count += *finding->title != '\0';
     }
+}
+
+void advice_judge(struct verdict *verdict, struct metrics_view metrics)
+{
+    struct verdict earlier = *verdict;
+    apply_rules(verdict, NULL, metrics);
+    for (size_t i = 0; i < earlier.count; i++)
+        if (*earlier.findings[i].kernel)
+            verdict->findings[verdict->count++] = earlier.findings[i];
+}
+
+void advice_judge_kernel(struct verdict *verdict, const struct row *row,
+                         struct metrics_view metrics)
+{
+    struct verdict own;
+    apply_rules(&own, KERNEL_STAGE, metrics);
+    struct finding *finding = &own.findings[0];
+    if (own.count == 0 || !*finding->figures || !*row->name)
+        return;
+    TEXT_SET(finding->kernel, row->name);
+    if (row_has_flag(row, FLAG_OVERLAP) || row_has_flag(row, FLAG_SHORT))
+        text_append(finding->figures, sizeof finding->figures, " (mixed with other work)");
+    verdict->findings[verdict->count++] = *finding;
 }

@@ -1,9 +1,10 @@
 /* A row for each name of kernel, call or region, the one with the most time first. */
+#include "analysis/advice.h"
 #include "analysis/grouper.h"
 #include "analysis/span_shares.h"
 #include "base/text.h"
 
-enum { NAMES_IN_A_WARNING = 3, NAME_LENGTH_IN_A_WARNING = 60 };
+enum { NAMES_IN_A_WARNING = 3, NAME_LENGTH_IN_A_WARNING = 60, MAIN_KERNEL_PERCENT = 5 };
 
 struct by_span {
     struct grouper grouper;
@@ -193,7 +194,7 @@ static void warn_of_flags(struct warnings *warnings, struct flagged flagged[ROW_
     }
 }
 
-static bool send_group(struct by_span *spans, struct span_group *group,
+static bool send_group(struct by_span *spans, struct span_group *group, bool wants_advice,
                        struct flagged flagged[ROW_FLAG_COUNT], struct error *error)
 {
     struct row_outlet *outlet = spans->grouper.outlet;
@@ -214,7 +215,22 @@ static bool send_group(struct by_span *spans, struct span_group *group,
     row.end_ns = group->end_ns - outlet->result.zero_ns;
     row.measured_ns = spans->columns.has_samples ? group->sampled_ns : group->active_ns;
     note_flags(flagged, &row);
+    if (wants_advice)
+        advice_judge_kernel(&outlet->result.verdict, &row, row_maker_metrics(&outlet->maker));
     return row_outlet_send(outlet, &row, error);
+}
+
+/* Advice on a kernel that takes next to none of the time would only distract. */
+static size_t count_main_kernels(const struct by_span *spans, const span_groups *ranked)
+{
+    double all_ns = 0;
+    ARRAY_FOREACH (group, ranked)
+        all_ns += (double)(*group)->total_ns;
+    size_t count = 0;
+    while (spans->survey->kind == SPAN_KERNEL && count < MIN(ranked->count, KERNEL_FINDINGS_MAX) &&
+           100 * (double)ranked->items[count]->total_ns >= MAIN_KERNEL_PERCENT * all_ns)
+        count++;
+    return count;
 }
 
 static bool send_groups(struct by_span *spans, span_groups *ranked, struct error *error)
@@ -222,8 +238,9 @@ static bool send_groups(struct by_span *spans, span_groups *ranked, struct error
     struct row_outlet *outlet = spans->grouper.outlet;
     struct flagged flagged[ROW_FLAG_COUNT] = {0};
     array_sort(ranked, most_time_first);
-    ARRAY_FOREACH (group, ranked)
-        if (!send_group(spans, *group, flagged, error))
+    size_t main_kernels = count_main_kernels(spans, ranked);
+    for (size_t i = 0; i < ranked->count; i++)
+        if (!send_group(spans, ranked->items[i], i < main_kernels, flagged, error))
             return false;
     if (spans->columns.has_samples)
         warn_of_flags(&outlet->result.warnings, flagged);

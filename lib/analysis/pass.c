@@ -264,8 +264,7 @@ static bool make_total(struct pass *pass, int64_t end_ns, struct error *error)
         pass->total_row.measured_ns = end_ns - outlet->from_ns;
     outlet->result.total = &pass->total_row;
     /* These judge every metric, whichever -c shows. */
-    struct metrics_view all = {outlet->maker.columns.items, outlet->maker.values,
-                               outlet->maker.columns.count};
+    struct metrics_view all = row_maker_metrics(&outlet->maker);
     if (outlet->maker.evaluator || outlet->maker.usage_columns.count)
         advice_judge(&outlet->result.verdict, all);
     caveats_add(&outlet->result, all);

@@ -36,3 +36,9 @@ bool row_maker_fill(struct row_maker *maker, const struct tally *tally, struct u
                     struct row *row, struct error *error);
 
 void row_maker_free(struct row_maker *maker);
+
+/* Every metric of the latest row, whichever -c shows. */
+static inline struct metrics_view row_maker_metrics(const struct row_maker *maker)
+{
+    return (struct metrics_view){maker->columns.items, maker->values, maker->columns.count};
+}

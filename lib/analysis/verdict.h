@@ -3,10 +3,11 @@
 
 #include <stddef.h>
 
-enum { FINDINGS_MAX = 3 };
+enum { RUN_FINDINGS_MAX = 3, KERNEL_FINDINGS_MAX = 3 };
 
 /* All clean text. */
 struct finding {
+    char kernel[256];  /* the one that it is about, cut to fit; "" for the whole run */
     char code[24];     /* stable, for scripts: "memory-bound" */
     char title[48];    /* "stalled on memory" */
     char figures[192]; /* the measurements behind it */
@@ -14,8 +15,9 @@ struct finding {
     char next_set[48]; /* the set to record next; may be "" */
 };
 
-/* Most important first. With none, nothing was judged. */
+/* Those of the whole run, most important first, then those of kernels. With none, nothing was
+ * judged. */
 struct verdict {
-    struct finding findings[FINDINGS_MAX];
+    struct finding findings[RUN_FINDINGS_MAX + KERNEL_FINDINGS_MAX];
     size_t count;
 };

@@ -63,6 +63,7 @@ struct json_object *json_of_verdict(const struct verdict *verdict)
     for (const struct finding *finding = verdict->findings;
          finding < verdict->findings + verdict->count; finding++) {
         struct json_object *object = push_object(array);
+        json_put(object, "kernel", json_text_or_null(finding->kernel));
         json_put(object, "code", json_object_new_string(finding->code));
         json_put(object, "title", json_object_new_string(finding->title));
         json_put(object, "figures", json_text_or_null(finding->figures));

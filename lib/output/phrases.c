@@ -8,6 +8,8 @@
 
 #define SAY(phrase, ...) text_append((phrase).text, sizeof(phrase).text, __VA_ARGS__)
 
+enum { NAME_COLUMNS_MAX = 60 };
+
 static const char *plural(uint64_t count)
 {
     return count == 1 ? "" : "s";
@@ -57,6 +59,9 @@ struct phrase phrase_capture(const struct result *result)
 struct phrase phrase_finding(const struct finding *finding)
 {
     struct phrase phrase = {""};
+    if (*finding->kernel)
+        SAY(phrase, "Kernel %.*s, ", (int)text_fit(finding->kernel, NAME_COLUMNS_MAX),
+            finding->kernel);
     SAY(phrase, "%s%s%s", finding->title, *finding->figures ? ": " : "", finding->figures);
     phrase.text[0] = (char)toupper((unsigned char)phrase.text[0]);
     return phrase;

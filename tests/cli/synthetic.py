@@ -96,12 +96,14 @@ class Recording:
         self.bytes += record(self.version + 3, struct.pack("<QQ", cpu_ns, engine_tick))
         return self
 
-    def wait(self, ns, busy=0.5, threads=1000):
-        """Time passes with no report."""
+    def wait(self, ns, busy=0.5, threads=1000, shares=()):
+        """Time passes with no report. `shares` are the parts of it that A7, A8, ... count."""
         self.ns += ns
         self.clocks += ns
         self.a[0] += round(ns * busy)
         self.a[4] += threads
+        for number, share in enumerate(shares, 7):
+            self.a[number] += round(ns * share)
         return self
 
     def report(self, context=0x20, reason=TIMER | VALID):

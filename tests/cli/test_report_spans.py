@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import gpuprof, parse_json, report, warning_codes
-from synthetic import MS, ours
+from synthetic import MS, counter_xml, ours
 from synthetic_spans import CALL, REGION, TRANSFER, Stream, spans_alone, with_spans
 
 US = 1000
@@ -87,6 +87,42 @@ def test_doubtful_figures_are_flagged_in_every_format():
     assert {row["name"]: row["flags"].split() for row in table} == {
         name: row["flags"] for name, row in rows.items()
     }
+
+
+def phases():
+    """10 ms each of computing, stalling and idling."""
+    share = lambda name, number: counter_xml(name, f"A {number} READ 100 UMUL $GpuCoreClocks FDIV", "percent", "float")
+    recording = ours("tgl", share("EuActive", 7), share("EuStall", 8))
+    return recording.run(10, busy=1, shares=[0.9, 0.1]).run(10, busy=1, shares=[0.2, 0.7]).run(10, busy=0)
+
+
+def advice(stream, *arguments):
+    verdict = report(with_spans(phases(), stream), "--by", "kernel", *arguments)["verdict"]
+    return [(finding["kernel"], finding["code"], finding["figures"]) for finding in verdict]
+
+
+def test_the_main_kernels_get_advice_from_their_own_counters():
+    stream = Stream().kernel("mul", 0, 8 * MS).kernel("minor", 8 * MS, 8500 * US)
+    stream.kernel("gather", 10 * MS, 20 * MS).kernel("on-the-cpu", 20 * MS, 21 * MS)
+    assert advice(stream) == advice(stream, "-c", "Count") == [
+        (None, "memory-bound", "EuStall 40% while busy"),
+        ("gather", "memory-bound", "EuStall 70% while busy"),
+        ("mul", "compute-bound", "EuActive 90% while busy"),
+    ]
+    show = lambda form: gpuprof("report", "test.data", "--by", "kernel", "-f", form).stdout
+    for form in "table", "html", "trace":
+        assert "Kernel mul, compute-bound: EuActive 90% while busy" in show(form)
+    assert 'code="compute-bound",kernel="mul"} 1' in show("prometheus")
+
+
+def test_advice_is_for_three_kernels_at_most_and_tells_of_mixed_counters():
+    stream = Stream().kernel("a", 0, 4 * MS).kernel("b", 3 * MS, 6 * MS)
+    stream.kernel("c", 6 * MS, 8 * MS).kernel("d", 8 * MS, 9 * MS)
+    assert [(kernel, "mixed with other work" in figures) for kernel, _, figures in advice(stream)[1:]] == [
+        ("a", True), ("b", True), ("c", False)]
+    assert len(advice(Stream().kernel("main", 0, 10 * MS).kernel("minor", 10 * MS, 10400 * US))) == 2
+    without_eus = report(with_spans(staircase(), stream), "--by", "kernel")["verdict"]
+    assert [finding["kernel"] for finding in without_eus] == [None]
 
 
 def test_times_need_no_counters():

@@ -197,8 +197,9 @@ static int64_t cpu_now_ns(void)
 }
 
 /*
- * Prints the CPU nanoseconds of a launch and the peak memory in KiB. With `events`, every other launch
- * asks for its event, and the queue is kept short so that the driver's own memory stays flat.
+ * Prints the CPU nanoseconds of a launch and the peak memory in KiB. With `events`, every other
+ * launch asks for its event, and the queue is kept short so that the driver's own memory stays
+ * flat.
  */
 static void time_launches(long count, bool events)
 {

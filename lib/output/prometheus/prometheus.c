@@ -164,9 +164,13 @@ static bool end(struct output *output, const struct result *result, struct error
     struct exposition *exposition = exposition_for(output, result, (struct label){0});
     add_circumstances(exposition, result, result->total);
     exposition_add(exposition, FAMILY_COMPLETE, NULL, result->capture.complete);
-    for (size_t i = 0; i < result->verdict.count; i++)
-        exposition_add(exposition, FAMILY_VERDICT,
-                       LABELS({"code", result->verdict.findings[i].code}), 1);
+    for (size_t i = 0; i < result->verdict.count; i++) {
+        const struct finding *finding = &result->verdict.findings[i];
+        exposition_add(
+            exposition, FAMILY_VERDICT,
+            LABELS({"code", finding->code}, {"kernel", *finding->kernel ? finding->kernel : NULL}),
+            1);
+    }
     if (rows_form_timeline(result))
         add_row(exposition, result, result->total);
     return publish(output, error);
