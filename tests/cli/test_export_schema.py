@@ -6,6 +6,7 @@ import jsonschema
 import pytest
 from exports import with_clients, with_hole
 from harness import ROOT, gpuprof, parse_json, report, simulated
+from synthetic_spans import Stream, spans_alone
 
 
 def keys_named(value, free_form=("metrics", "stddev", "units", "busy")):
@@ -24,6 +25,7 @@ def test_every_key_is_in_a_schema_and_in_the_manual():
     repeated = simulated("tgl", "stat", "-r", "2", "-t", "50ms", "-f", "json", "-o", "-").stdout
     line = gpuprof("report", recording, "-f", "jsonl").stdout
     keys = keys_named([report(recording), report(recording, "--by", "context"),
+                       report(spans_alone(Stream().kernel("blur", 0, 1)), "--by", "kernel"),
                        parse_json(repeated), parse_json(line)])
     schemas = "".join((ROOT / "schema" / f"{name}.schema.json").read_text() for name in ("report", "jsonl"))
     manual = (ROOT / "docs/export.md").read_text()

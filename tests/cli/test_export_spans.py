@@ -1,45 +1,12 @@
-"""A program's lanes and arrows in a trace, held to Perfetto's rules, and its kernels in HTML."""
+"""A program's lanes and arrows in a trace, and its kernels in HTML."""
 
 import html
 import re
-from collections import defaultdict
-from decimal import Decimal
 
-from harness import gpuprof, parse_json
+from harness import gpuprof
+from program_trace import program_lanes
 from synthetic import MS, ours
 from synthetic_spans import CALL, REGION, Stream, spans_alone, with_spans
-
-
-def ns(microseconds):
-    return int(Decimal(str(microseconds)) * 1000)
-
-
-def read_trace(path, *arguments):
-    """Gives the slices of each lane, by its name, and the arrows as (kind, from, to)."""
-    events = parse_json(gpuprof("report", path, "-f", "trace", *arguments).stdout)["traceEvents"]
-    names, slices, tails, arrows = {}, defaultdict(list), {}, []
-    for event in events:
-        lane = event["pid"], event.get("tid")
-        if event["name"] == "thread_name":
-            assert lane not in names
-            names[lane] = event["args"]["name"]
-        elif event["ph"] == "X":
-            start = ns(event["ts"])
-            slices[lane].append((start, start + ns(event["dur"]), event["name"], event.get("args")))
-        elif event["ph"] in "sf":
-            at = ns(event["ts"])
-            _, _, name, details = max((s for s in slices[lane] if s[0] <= at < s[1]), key=lambda s: s[0])
-            key, end = (event["id"], event["cat"], event["name"]), (name, details.get("id"))
-            if event["ph"] == "s":
-                assert key not in tails
-                tails[key] = at, end
-            else:
-                assert event["bp"] == "e" and tails[key][0] <= at
-                arrows.append((event["name"], tails[key][1], end))
-    assert len(arrows) == len(tails)
-    for lane in slices.values():
-        assert not any(a[0] < b[0] < a[1] < b[1] for a in lane for b in lane)
-    return {names[lane]: [found[:3] for found in slices[lane]] for lane in slices}, arrows
 
 
 def diamond():
@@ -53,7 +20,7 @@ def diamond():
 
 
 def test_lanes_and_arrows():
-    lanes, arrows = read_trace(with_spans(ours().run(10), diamond()))
+    lanes, arrows = program_lanes(with_spans(ours().run(10), diamond()))
     assert sorted(lanes["Queue 1 of pid 100"]) == [(MS, 2 * MS, "a"), (2 * MS, 4 * MS, "b")]
     assert lanes["Queue 1 of pid 100, at the same time"] == [(3 * MS, 5 * MS, "c")]
     assert [name for *_, name in lanes["Thread 100"]] == ["frame", "launch", "launch", "launch", "wait"]
@@ -66,13 +33,13 @@ def test_lanes_and_arrows():
 
 def test_spans_alone_make_a_trace_and_processes_keep_their_ids_apart():
     other = Stream(1, pid=200).kernel("idless", 10, 10, queue=1).kernel("idless", 20, 30, queue=1)
-    lanes, arrows = read_trace(spans_alone(diamond(), other.kernel("d", 40, 50, id=1, queue=1)))
+    lanes, arrows = program_lanes(spans_alone(diamond(), other.kernel("d", 40, 50, id=1, queue=1)))
     assert [name for *_, name in lanes["Queue 1 of pid 200"]] == ["idless", "idless", "d"]
     assert len(arrows) == 7
 
 
 def test_no_arrow_leaves_the_range():
-    lanes, arrows = read_trace(with_spans(ours().run(10), diamond()), "--to", "2500us")
+    lanes, arrows = program_lanes(with_spans(ours().run(10), diamond()), "--to", "2500us")
     assert "Queue 1 of pid 100, at the same time" not in lanes
     assert len(arrows) == 4
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from harness import BUILD, ROOT, gpuprof, program, report, require, run, simulated, warning_codes
+from program_trace import program_lanes
 
 CLIENT = BUILD / "tests" / "opencl-client"
 TRACER = BUILD / "libgpuprof-opencl.so"
@@ -98,6 +99,25 @@ def test_ids_give_the_dependencies_although_addresses_are_reused():
     assert len({call["id"] for call in chain}) == 200
     assert calls("clWaitForEvents")[0]["waits"] == [chain[-1]["id"]]
     assert blocked["execution"]["start_ns"] > chain[-1]["execution"]["end_ns"]
+
+
+def test_a_trace_has_an_arrow_for_each_launch_and_wait():
+    trace(CLIENT, "reorder", 20)
+    _, arrows = program_lanes("gpuprof.data")
+    between = Counter((kind, tail[0], head[0]) for kind, tail, head in arrows)
+    assert between["enqueue", "clEnqueueNDRangeKernel", "increment"] == 20
+    assert between["wait", "increment", "increment"] == 19
+    assert between["wait", "increment", "clWaitForEvents"] == 1
+
+
+def test_a_gate_and_a_diff_take_what_stat_saved():
+    for name, count in ("old", 10), ("new", 12):
+        gpuprof("stat", "--opencl", "--no-gpu", "--save", name, "--", CLIENT, "launch", count)
+    gate = ["check", "new", "--baseline", "old", "--rule"]
+    gpuprof(*gate, "kernel:increment Count <= baseline + 20%")
+    gpuprof(*gate, "kernel:increment Count <= baseline + 10%", status=1)
+    changes = gpuprof("diff", "old", "new", "--by", "kernel", "-c", "Count").stdout
+    assert re.search(r"increment[\s\S]*Count +10 +12 +\+20\.0%", changes)
 
 
 def test_device_times_are_on_the_hosts_clock():

@@ -60,6 +60,19 @@ static void close_table(FILE *page, size_t left_out)
     fputs("</section>\n", page);
 }
 
+static bool shows_samples(const struct result *result)
+{
+    return *result->set && (result->by == BY_KERNEL || result->by == BY_REGION);
+}
+
+static void print_samples(FILE *page, const struct row *row)
+{
+    fprintf(page, "<td>%" PRIu64 "<td>", row->samples);
+    for (enum row_flag flag = 0; flag < ROW_FLAG_COUNT; flag++)
+        if (row_has_flag(row, flag))
+            markup(page, "%s ", row_flag_names[flag]);
+}
+
 void html_print_groups(FILE *page, const struct result *result, const struct run *groups,
                        size_t left_out)
 {
@@ -69,12 +82,15 @@ void html_print_groups(FILE *page, const struct result *result, const struct run
     snprintf(title, sizeof title, "By %s", grouping_names[result->by]);
     open_table(page, "groups", title, grouping_names[result->by]);
     fputs(groups->rows.items->name ? "<th>count" : "", page);
+    fputs(shows_samples(result) ? "<th>samples<th>flags" : "", page);
     fputs(result->interval_ns ? "<th>from" : "", page);
     print_metric_headings(page, result);
     ARRAY_FOREACH (row, &groups->rows) {
         markup(page, "<tr><th>%s", row->name ? row->name : context_name(row->context).text);
         if (row->name)
             fprintf(page, "<td>%" PRIu64, row->count);
+        if (shows_samples(result))
+            print_samples(page, row);
         if (result->interval_ns)
             markup(page, "<td>%s", quantity_duration(row->start_ns).text);
         print_metric_cells(page, result, result, row);
