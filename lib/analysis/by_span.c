@@ -2,6 +2,7 @@
 #include "analysis/advice.h"
 #include "analysis/grouper.h"
 #include "analysis/span_shares.h"
+#include "base/suggest.h"
 #include "base/text.h"
 
 enum { NAMES_IN_A_WARNING = 3, NAME_LENGTH_IN_A_WARNING = 60, MAIN_KERNEL_PERCENT = 5 };
@@ -194,6 +195,18 @@ static void warn_of_flags(struct warnings *warnings, struct flagged flagged[ROW_
     }
 }
 
+static void warn_of_idle_probe(struct row_outlet *outlet, const span_groups *groups)
+{
+    struct suggestions suggestions = {.wrong = probe_totals_idle_glob(&outlet->probes)};
+    if (!suggestions.wrong)
+        return;
+    ARRAY_FOREACH (group, groups)
+        suggestions_offer(&suggestions, (*group)->name);
+    warnings_add(&outlet->result.warnings, "probe-unmatched",
+                 "--probe %s matches no kernel that was launched%s", suggestions.wrong,
+                 suggestions_text(&suggestions));
+}
+
 static bool send_group(struct by_span *spans, struct span_group *group, bool wants_advice,
                        struct flagged flagged[ROW_FLAG_COUNT], struct error *error)
 {
@@ -211,6 +224,7 @@ static bool send_group(struct by_span *spans, struct span_group *group, bool wan
     row.part = group->part;
     row.count = group->durations.count;
     row.flags = flags;
+    row.probe = probe_totals_profile(&outlet->probes, group->name);
     row.start_ns = group->start_ns - outlet->result.zero_ns;
     row.end_ns = group->end_ns - outlet->result.zero_ns;
     row.measured_ns = spans->columns.has_samples ? group->sampled_ns : group->active_ns;
@@ -244,6 +258,7 @@ static bool send_groups(struct by_span *spans, span_groups *ranked, struct error
             return false;
     if (spans->columns.has_samples)
         warn_of_flags(&outlet->result.warnings, flagged);
+    warn_of_idle_probe(outlet, ranked);
     if (spans->survey->has_more_counters)
         warnings_add(&outlet->result.warnings, "more-counters",
                      "the spans carry more than %d counters; the rest are left out",

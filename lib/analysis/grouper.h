@@ -1,6 +1,7 @@
 /* A way of dividing the timeline into rows. Embed it in the real thing. */
 #pragma once
 
+#include "analysis/probe_totals.h"
 #include "analysis/row_maker.h"
 
 /* What an analysis lends to its grouper. */
@@ -12,6 +13,7 @@ struct row_outlet {
     int64_t from_ns, to_ns;    /* the range selected, from time zero */
     int64_t reading_period_ns; /* 0 when rows carry no readings */
     bool has_counters, has_contexts;
+    struct probe_totals probes; /* empty unless rows are kernels */
 };
 
 /* Whether something that starts at that time of the CPU's lies in the range. */

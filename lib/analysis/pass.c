@@ -204,6 +204,17 @@ static bool take_span(struct decode_listener *listener, const struct decoded_spa
              outlet->sink->span(outlet->sink, &outlet->result, span, error)));
 }
 
+static bool take_probe(struct decode_listener *listener, enum span_event type,
+                       struct varint_cursor *body, struct error *error)
+{
+    struct pass *pass = pass_of(listener);
+    struct row_outlet *outlet = &pass->outlet;
+    if (pass->options.by != BY_KERNEL || !update_result(pass))
+        return true;
+    struct probe_range range = {outlet->result.zero_ns, outlet->from_ns, outlet->to_ns};
+    return probe_totals_take(&outlet->probes, type, body, range, error);
+}
+
 void pass_init(struct pass *pass, const struct analysis_options *options,
                const struct span_survey *spans, struct row_sink *rows)
 {
@@ -219,6 +230,7 @@ void pass_init(struct pass *pass, const struct analysis_options *options,
         .loss = take_loss,
         .reading = take_reading,
         .span = take_span,
+        .probe = take_probe,
     };
     decoder_init(&pass->decoder, &options->decode, &pass->listener, &pass->outlet.result.warnings);
 }
@@ -297,6 +309,7 @@ void pass_free(struct pass *pass)
     if (pass->grouper)
         pass->grouper->ops->free(pass->grouper);
     usage_free(&pass->total_usage);
+    probe_totals_free(&pass->outlet.probes);
     row_maker_free(&pass->outlet.maker);
     decoder_free(&pass->decoder);
 }

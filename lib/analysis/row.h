@@ -1,6 +1,7 @@
 /* Rows: named values with units. They are all that an output format or a gate reads. */
 #pragma once
 
+#include "analysis/probe_profile.h"
 #include "analysis/verdict.h"
 #include "base/warnings.h"
 #include "decode/span_split.h"
@@ -43,6 +44,7 @@ struct row {
     const struct value *spreads; /* their standard deviations, in a mean of repeats; else NULL */
     /* Engines, processes and throttle reasons over the row's time. NULL without readings. */
     const struct reading *usage;
+    const struct probe_profile *probe; /* of a kernel that --probe named; else NULL */
 };
 
 /* For a format that gives the thread and the core fields of their own. */

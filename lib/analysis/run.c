@@ -44,7 +44,7 @@ static bool keep_row(struct run *run, struct row *row, size_t column_count)
     size_t size = column_count * sizeof *row->values;
     return keep_text(run, &row->name) && keep_text(run, &row->part.region) &&
            KEEP(run, row->values, size) && KEEP(run, row->spreads, size) &&
-           (!row->usage || keep_usage(run, row));
+           KEEP(run, row->probe, sizeof *row->probe) && (!row->usage || keep_usage(run, row));
 }
 
 static bool take_begin(struct row_sink *sink, const struct result *result, struct error *error)

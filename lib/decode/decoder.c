@@ -105,6 +105,13 @@ static bool pass_on_span(void *context, const struct decoded_span *span, struct 
            span_split(&decoder->splitter, &decoder->spans, span, decoder->listener, error);
 }
 
+static bool pass_on_probe(void *context, enum span_event type, struct varint_cursor *body,
+                          struct error *error)
+{
+    struct decode_listener *listener = ((struct decoder *)context)->listener;
+    return !listener->probe || listener->probe(listener, type, body, error);
+}
+
 static bool take_unknown(struct decoder *decoder, const struct record *record, struct error *error)
 {
     if (record->required)
@@ -160,7 +167,7 @@ void decoder_init(struct decoder *decoder, const struct decode_options *options,
         .listener = listener,
         .warnings = warnings,
         .reader = {.take = take_record, .context = decoder},
-        .spans = {.take = pass_on_span, .context = decoder},
+        .spans = {.take = pass_on_span, .take_probe = pass_on_probe, .context = decoder},
         .splitter = {.split = options->split},
     };
 }

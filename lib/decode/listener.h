@@ -40,4 +40,6 @@ struct decode_listener {
                     struct error *error);
     bool (*span)(struct decode_listener *listener, const struct decoded_span *span,
                  struct error *error);
+    bool (*probe)(struct decode_listener *listener, enum span_event type,
+                  struct varint_cursor *body, struct error *error);
 };

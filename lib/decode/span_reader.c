@@ -206,6 +206,13 @@ static bool take_span(struct event *event, struct error *error)
     return !reader->take || reader->take(reader->context, &decoded, error);
 }
 
+static bool take_probe(struct event *event, enum span_event type, struct error *error)
+{
+    struct span_reader *reader = event->reader;
+    reader->probed += type == SPAN_EVENT_PROBE_LAUNCH;
+    return !reader->take_probe || reader->take_probe(reader->context, type, &event->body, error);
+}
+
 static bool take_event(struct event *event, uint64_t type, struct error *error)
 {
     switch (type) {
@@ -215,6 +222,10 @@ static bool take_event(struct event *event, uint64_t type, struct error *error)
         return define_name(event) || fail_no_memory(error);
     case SPAN_EVENT_SPAN:
         return take_span(event, error);
+    case SPAN_EVENT_PROBE_REQUEST:
+    case SPAN_EVENT_PROBE_NOTE:
+    case SPAN_EVENT_PROBE_LAUNCH:
+        return take_probe(event, (enum span_event)type, error);
     default:
         return true;
     }
@@ -267,6 +278,11 @@ void span_reader_warn(const struct span_reader *reader, struct warnings *warning
                      "left out: they failed, or the program or the capture ended before they did",
                      reader->enqueued - reader->executed, reader->enqueued);
     }
+    if (reader->probed)
+        warnings_add(warnings, "probed",
+                     "%" PRIu64 " launch(es) ran with probes, which add to their times and "
+                     "counters; --by kernel has their timestamps",
+                     reader->probed);
     if (reader->malformed)
         warnings_add(warnings, "malformed-events",
                      "%" PRIu64 " of the program's events make no sense and are left out; the file "

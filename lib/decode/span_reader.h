@@ -5,6 +5,7 @@
 #include "base/key_index.h"
 #include "base/warnings.h"
 #include "recording/span.h"
+#include "recording/varint.h"
 
 /* Room for the longest text of an event, once it is clean. */
 enum { SPAN_TEXT_SIZE = 4200 };
@@ -31,12 +32,15 @@ struct decoded_span {
  */
 struct span_reader {
     bool (*take)(void *context, const struct decoded_span *decoded, struct error *error);
+    /* May be NULL. Gets the events of in-kernel timestamps, and may mark `body` as broken. */
+    bool (*take_probe)(void *context, enum span_event type, struct varint_cursor *body,
+                       struct error *error);
     void *context;
 
     uint64_t spans;
     int64_t first_ns, last_ns; /* the earliest start and the latest end */
     uint64_t dropped, malformed, unnamed;
-    uint64_t enqueued, executed;
+    uint64_t enqueued, executed, probed;
 
     struct key_index texts, stream_keys, name_keys;
     ARRAY(struct span_stream) streams;

@@ -12,5 +12,6 @@ struct json_object *json_of_units(const struct result *result);
 struct json_object *json_of_warnings(const struct warnings *warnings);
 struct json_object *json_of_verdict(const struct verdict *verdict);
 struct json_object *json_of_flags(const struct row *row);
+struct json_object *json_of_probe(const struct probe_profile *profile);
 struct json_object *json_of_engines(const struct reading *usage);
 struct json_object *json_of_processes(const struct reading *usage);

@@ -72,6 +72,8 @@ void json_row_add(struct json_row_writer *writer, const struct row *row)
     add_values(writer, ",\"metrics\":{", row->values);
     if (row->spreads)
         add_values(writer, ",\"stddev\":{", row->spreads);
+    if (row->probe)
+        json_line_add(line, ",\"probe\":", json_of_probe(row->probe));
     if (row->usage) {
         json_line_add(line,
                       ",\"throttle_reasons\":", json_text_or_null(row->usage->throttle_reasons));

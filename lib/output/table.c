@@ -12,6 +12,7 @@ struct table_state {
     struct terminal terminal;
     struct series series;
     struct span_table spans;
+    probed_rows probed;
 };
 
 static bool is_series(const struct result *result)
@@ -76,7 +77,8 @@ static bool print_row(struct output *output, const struct result *result, const 
     if (is_series(result))
         return series_print_row(&state->series, terminal, result, row, error);
     if (row->name)
-        return span_table_add(&state->spans, result, row, error);
+        return span_table_add(&state->spans, result, row, error) &&
+               probed_rows_add(&state->probed, row, error);
     print_row_title(terminal, result, row);
     return table_print_metrics(terminal, result, row, error) &&
            (!row->usage || result->columns_were_chosen ||
@@ -110,7 +112,8 @@ static bool end(struct output *output, const struct result *result, struct error
         print_capture(terminal, result);
         print_fact(terminal, "Hidden", STYLE_PLAIN, hidden);
     }
-    if (!span_table_print(&state->spans, terminal, error))
+    if (!span_table_print(&state->spans, terminal, error) ||
+        !probed_rows_print(&state->probed, terminal, result, error))
         return false;
     if (result->run_count && !table_print_runs(terminal, result, error))
         return false;
@@ -126,6 +129,7 @@ static void free_state(void *state)
 {
     array_free(&((struct table_state *)state)->series.columns);
     span_table_free(&((struct table_state *)state)->spans);
+    probed_rows_free(&((struct table_state *)state)->probed);
 }
 
 const struct output_format table_format = {

@@ -29,6 +29,24 @@ bool table_print_usage(const struct terminal *terminal, const struct reading *us
 bool table_print_runs(const struct terminal *terminal, const struct result *result,
                       struct error *error);
 
+struct probed_row {
+    char *name;
+    uint64_t count;
+    struct probe_profile profile;
+};
+
+/* The in-kernel timestamps of probed kernels, kept to follow their table. A zeroed list is empty.
+ */
+typedef ARRAY(struct probed_row) probed_rows;
+
+bool probed_rows_add(probed_rows *rows, const struct row *row, struct error *error);
+
+/* Of a repeated measurement it prints those of each run. */
+bool probed_rows_print(const probed_rows *rows, const struct terminal *terminal,
+                       const struct result *result, struct error *error);
+
+void probed_rows_free(probed_rows *rows);
+
 /* Rows one a line, printed as they come. A zeroed series has printed nothing. */
 struct series {
     ARRAY(size_t) columns; /* those that fit */

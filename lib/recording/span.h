@@ -14,6 +14,10 @@ enum span_event {
     SPAN_EVENT_NAME,        /* a number, then the text that it stands for from here on */
     SPAN_EVENT_SPAN,
     SPAN_EVENT_WARNING, /* a code, a NUL and a message; the recorder makes it a RECORD_WARNING */
+    /* These three are in recording/probe.h. */
+    SPAN_EVENT_PROBE_REQUEST,
+    SPAN_EVENT_PROBE_NOTE,
+    SPAN_EVENT_PROBE_LAUNCH,
 };
 
 enum span_kind {

@@ -9,18 +9,26 @@ $(BUILD)/tests/channel-client: $(call shared_objects,tests/programs/channel_clie
 
 test-programs: $(BUILD)/tests/channel-client
 
-OPENCL_SOURCES := $(call sources_under,src/probe/opencl)
+OPENCL_SOURCES := $(call sources_under,src/probe/opencl src/probe/timestamps)
 OPENCL_CLIENT_SOURCES := $(wildcard tests/programs/opencl_*.c)
 
-$(BUILD)/unit-tests: $(call objects,src/probe/opencl/device_clock.c)
+$(BUILD)/unit-tests: $(call objects,src/probe/opencl/device_clock.c src/probe/timestamps/summary.c)
+
+$(BUILD)/tests/probe-rewrite: $(call objects,tests/programs/probe_rewrite.c \
+		src/probe/timestamps/rewrite.c src/probe/timestamps/tokens.c)
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^
+
+test-programs: $(BUILD)/tests/probe-rewrite
 
 ifeq ($(HAVE_OPENCL),yes)
-$(BUILD)/libgpuprof-opencl.so: $(call shared_objects,$(OPENCL_SOURCES)) $(CHANNEL_OBJECTS)
+$(BUILD)/libgpuprof-opencl.so: $(call shared_objects,$(OPENCL_SOURCES)) $(CHANNEL_OBJECTS) \
+		$(call shared_objects,lib/recording/probe.c lib/recording/distribution.c)
 	$(LINK_PROBE) -o $@ $^ -ldl
 
 $(call install_files,lib/gpuprof,644,$(BUILD)/libgpuprof-opencl.so)
 else
-NOT_COMPILED += $(OPENCL_SOURCES) $(OPENCL_CLIENT_SOURCES)
+NOT_COMPILED += $(OPENCL_SOURCES) $(OPENCL_CLIENT_SOURCES) tests/programs/probe_client.c
 endif
 
 ifneq ($(OPENCL_LIBS),)
@@ -28,5 +36,9 @@ $(BUILD)/tests/opencl-client: $(call shared_objects,$(OPENCL_CLIENT_SOURCES))
 	@mkdir -p $(@D)
 	$(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(OPENCL_LIBS)
 
-test-programs: $(BUILD)/tests/opencl-client
+$(BUILD)/tests/probe-client: $(call shared_objects,tests/programs/probe_client.c)
+	@mkdir -p $(@D)
+	$(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(OPENCL_LIBS)
+
+test-programs: $(BUILD)/tests/opencl-client $(BUILD)/tests/probe-client
 endif

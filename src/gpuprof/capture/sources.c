@@ -20,6 +20,9 @@ const struct option_spec source_option_specs[] = {
      option_flag, FIELD(no_gpu)},
     {"opencl", 0, NULL, "trace the OpenCL calls and kernels of the command and its children",
      option_flag, FIELD(tracing.opencl)},
+    {"probe", 0, "KERNEL,...",
+     "time each work-group of these OpenCL kernels, given by name or glob; implies --opencl",
+     option_probe, FIELD(tracing)},
     {"cpu", 0, "GROUP,...",
      "add CPU counters to each region: active, stall, external, internal, instructions, "
      "contention, system",

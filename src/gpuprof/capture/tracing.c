@@ -89,6 +89,26 @@ static bool prepare_opencl(struct source *program, environment_list *environment
            prepend(environment, "ASAN_OPTIONS", "verify_asan_link_order=0", error);
 }
 
+bool option_probe(const char *text, void *field, struct error *error)
+{
+    struct tracing_options *options = field;
+    size_t length = strlen(text);
+    if (length == 0 || *text == ',' || text[length - 1] == ',' || strstr(text, ",,"))
+        return fail_input(error, "a kernel's name is empty; give names or globs, such as 'blur*'");
+    if (strlen(options->probe) + 1 + length >= sizeof options->probe)
+        return fail_input(error, "the names are too long; use a glob, such as 'blur*'");
+    text_append(options->probe, sizeof options->probe, "%s%s", *options->probe ? "," : "", text);
+    options->opencl = true;
+    return true;
+}
+
+/* With a warm cache pyopencl would load binaries, which cannot be probed. */
+static bool prepare_probe(const char *globs, environment_list *environment, struct error *error)
+{
+    return set(environment, PROBE_VARIABLE, globs, error) &&
+           set(environment, "PYOPENCL_NO_CACHE", "1", error);
+}
+
 static bool prepare_cpu(const struct tracing_options *options, struct source *program,
                         environment_list *environment, struct error *error)
 {
@@ -102,5 +122,6 @@ bool tracing_prepare(const struct tracing_options *options, struct source *progr
 {
     return add_setting(environment, strdup(program_source_variable(program)), error) &&
            (!options->cpu_groups || prepare_cpu(options, program, environment, error)) &&
-           (!options->opencl || prepare_opencl(program, environment, error));
+           (!options->opencl || prepare_opencl(program, environment, error)) &&
+           (!*options->probe || prepare_probe(options->probe, environment, error));
 }

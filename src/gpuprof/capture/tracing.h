@@ -2,11 +2,13 @@
 #pragma once
 
 #include "gpuprof/capture/child.h"
+#include "recording/probe.h"
 #include "source/source.h"
 
 struct tracing_options {
     bool opencl;
-    const char *cpu_groups; /* NULL for none */
+    char probe[PROBE_REQUEST_SIZE]; /* globs, parted by commas */
+    const char *cpu_groups;         /* NULL for none */
     bool per_core;
 };
 
@@ -15,6 +17,9 @@ bool option_cpu_groups(const char *text, void *field, struct error *error);
 
 /* The first option given that watches the program itself, and so needs no GPU; else NULL. */
 const char *tracing_first_option(const struct tracing_options *options);
+
+/* Parses --probe, which may be repeated, into a whole struct tracing_options. */
+bool option_probe(const char *text, void *field, struct error *error);
 
 /* `program` is from program_source_open(). Regions need no option: the channel is always named. */
 bool tracing_prepare(const struct tracing_options *options, struct source *program,

@@ -3,6 +3,9 @@
 
 #include "base/array.h"
 #include "probe/opencl/commands.h"
+#include "probe/timestamps/kernels.h"
+#include "probe/timestamps/launch.h"
+#include "probe/timestamps/programs.h"
 
 static cl_command_queue create_queue_with_properties(cl_context context, cl_device_id device,
                                                      const cl_queue_properties *properties,
@@ -89,6 +92,7 @@ static void *wrap_extension(const char *name, void *address)
         if (*real == address)
             return *(void *const *)((const char *)&traced + place->offset);
     }
+    launch_beware_of(name);
     if (strncmp(name, "clEnqueue", strlen("clEnqueue")) == 0 &&
         !find_place(core_places, LENGTH(core_places), name))
         channel_warn("untraced-extension",
@@ -121,4 +125,19 @@ const struct opencl_api disguised = {
     .clGetEventProfilingInfo = get_profiling_info,
     .clGetExtensionFunctionAddress = get_extension,
     .clGetExtensionFunctionAddressForPlatform = get_platform_extension,
+
+    .clBuildProgram = program_build,
+    .clRetainProgram = program_retain,
+    .clReleaseProgram = program_release,
+    .clCreateKernel = kernel_create,
+    .clCreateKernelsInProgram = kernel_create_all,
+    .clCloneKernel = kernel_clone,
+    .clRetainKernel = kernel_retain,
+    .clReleaseKernel = kernel_release,
+    .clSetKernelArg = kernel_set_argument,
+    .clSetKernelArgSVMPointer = kernel_set_svm_pointer,
+    .clSetKernelArgMemPointerINTEL = kernel_set_usm_pointer,
+    .clSetKernelExecInfo = kernel_set_execution,
+    .clEnqueueNDRangeKernel = launch_range,
+    .clEnqueueTask = launch_task,
 };

@@ -29,6 +29,7 @@
 #define P_NEW_QUEUE (cl_context, context, HEX), (cl_device_id, device, HEX)
 #define P_QUERY(type) (type, object, HEX), (cl_uint, key, HEX), P_SIZE(size), P_TARGET(value), \
     (size_t *, size_ret, HEX)
+#define P_SETTING (cl_kernel, kernel, HEX), (cl_uint, index, NUMBER)
 #define P_PITCHES(one, other) P_SIZE(one##_row_pitch), P_SIZE(one##_slice_pitch), \
     P_SIZE(other##_row_pitch), P_SIZE(other##_slice_pitch)
 
@@ -139,6 +140,27 @@
     ROW(clGetDeviceInfo, cl_int, UNLOGGED, P_QUERY(cl_device_id)) \
     ROW(clGetKernelInfo, cl_int, UNLOGGED, P_QUERY(cl_kernel)) \
     ROW(clGetImageInfo, cl_int, UNLOGGED, P_QUERY(cl_mem)) \
+    ROW(clGetProgramInfo, cl_int, UNLOGGED, P_QUERY(cl_program)) \
+    ROW(clGetProgramBuildInfo, cl_int, UNLOGGED, (cl_program, program, HEX), \
+        P_QUERY(cl_device_id)) \
+    ROW(clCreateProgramWithSource, cl_program, UNLOGGED, (cl_context, context, HEX), \
+        (cl_uint, count, COUNT), (const char **, strings, HEX), (const size_t *, lengths, HEX), \
+        P_STATUS) \
+    ROW(clRetainProgram, cl_int, UNLOGGED, (cl_program, program, HEX)) \
+    ROW(clReleaseProgram, cl_int, UNLOGGED, (cl_program, program, HEX)) \
+    ROW(clCreateKernel, cl_kernel, UNLOGGED, (cl_program, program, HEX), \
+        (const char *, name, TEXT), P_STATUS) \
+    ROW(clCreateKernelsInProgram, cl_int, UNLOGGED, (cl_program, program, HEX), \
+        (cl_uint, room, COUNT), (cl_kernel *, kernels, HEX), (cl_uint *, count, HEX)) \
+    ROW(clCloneKernel, cl_kernel, UNLOGGED, (cl_kernel, kernel, HEX), P_STATUS) \
+    ROW(clRetainKernel, cl_int, UNLOGGED, (cl_kernel, kernel, HEX)) \
+    ROW(clReleaseKernel, cl_int, UNLOGGED, (cl_kernel, kernel, HEX)) \
+    ROW(clSetKernelArg, cl_int, UNLOGGED, P_SETTING, P_SIZE(size), P_SOURCE(value)) \
+    ROW(clSetKernelArgSVMPointer, cl_int, UNLOGGED, P_SETTING, P_SOURCE(value)) \
+    ROW(clSetKernelExecInfo, cl_int, UNLOGGED, P_SETTING, P_SIZE(size), P_SOURCE(value)) \
+    ROW(clCreateBuffer, cl_mem, UNLOGGED, (cl_context, context, HEX), P_FLAGS(flags), \
+        P_SIZE(size), P_TARGET(host_ptr), P_STATUS) \
+    ROW(clReleaseMemObject, cl_int, UNLOGGED, P_BUFFER(memobj)) \
     ROW(clGetExtensionFunctionAddress, void *, UNLOGGED, (const char *, name, TEXT)) \
     ROW(clGetExtensionFunctionAddressForPlatform, void *, UNLOGGED, \
         (cl_platform_id, platform, HEX), (const char *, name, TEXT))
@@ -161,6 +183,7 @@
         P_EVENTS) \
     ROW(clEnqueueAcquireVA_APIMediaSurfacesINTEL, cl_int, COMMAND, P_QUEUE, P_OBJECTS, P_EVENTS) \
     ROW(clEnqueueReleaseVA_APIMediaSurfacesINTEL, cl_int, COMMAND, P_QUEUE, P_OBJECTS, P_EVENTS) \
+    ROW(clSetKernelArgMemPointerINTEL, cl_int, UNLOGGED, P_SETTING, P_SOURCE(value)) \
     ROW(clEnqueueMemcpyINTEL, cl_int, TRANSFER, P_QUEUE, P_BLOCKING, P_TARGET(dst_ptr), \
         P_SOURCE(src_ptr), P_BYTES, P_EVENTS) \
     ROW(clEnqueueMemFillINTEL, cl_int, TRANSFER, P_QUEUE, P_TARGET(ptr), P_SOURCE(pattern), \
