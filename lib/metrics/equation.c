@@ -93,7 +93,8 @@ static bool read_counter(struct parser *parser, size_t bank)
     struct number number;
     if (!next_word(parser) || !parse_number(parser->word, &number) || number.is_real ||
         number.integer > UINT16_MAX || !next_word(parser) || strcasecmp(parser->word, "READ") != 0)
-        return fail_input(parser->error, "write a counter as '%s 0 READ'", bank_names[bank]);
+        return fail_input(parser->error, "write a counter as '%s 0 READ'; found '%s'",
+                          bank_names[bank], parser->word);
     if (!scope->layout)
         return fail_input(parser->error, "availability cannot depend on a counter");
     unsigned int index = (unsigned int)number.integer;
