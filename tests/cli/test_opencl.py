@@ -221,11 +221,14 @@ def test_pyopencl(way):
     assert launches() == {"axpb": 1, "reduce_kernel_stage1": 1}
 
 
+FFMPEG_BLUR = [
+    "-v", "error", "-init_hw_device", "opencl=o:0.0", "-filter_hw_device", "o",
+    "-f", "lavfi", "-i", "testsrc=s=128x128:r=10:d=1",
+    "-vf", "format=yuv420p,hwupload,avgblur_opencl=3,hwdownload,format=yuv420p", "-f", "md5", "-",
+]
+
+
 def test_ffmpeg():
-    command = [
-        program("ffmpeg"), "-v", "error", "-init_hw_device", "opencl=o:0.0", "-filter_hw_device", "o",
-        "-f", "lavfi", "-i", "testsrc=s=128x128:r=10:d=1",
-        "-vf", "format=yuv420p,hwupload,avgblur_opencl=3,hwdownload,format=yuv420p", "-f", "md5", "-",
-    ]
+    command = [program("ffmpeg"), *FFMPEG_BLUR]
     assert trace(*command) == run(*command).stdout != ""
     assert launches() == {"avgblur_horiz": 30, "avgblur_vert": 30}

@@ -203,6 +203,7 @@ static void take_word(struct rewriter *rewriter, struct token token)
     }
     if (place->phase == ELSEWHERE && token_is(token, rewriter->kernel))
         open_list(rewriter);
+    rewriter->result.has_variables |= place->braces > 0 && token_is(token, "static");
     if (token_is(token, "enqueue_kernel"))
         rewriter->result.refusal = "its program enqueues kernels on the device";
 }

@@ -9,7 +9,7 @@ struct rewritten {
     struct stamp_points points;
     bool has_excess_points; /* beyond PROBE_POINTS_MAX */
     bool has_stray_points;  /* in a macro or a plain function, which cannot reach the buffer */
-    bool has_variables;     /* at program scope, and not plainly constant */
+    bool has_variables;     /* that outlive a launch, and are not plainly constant */
 };
 
 /* `clock` picks a part of stamps.cl: "X86", "INTEL" or "NVIDIA". */

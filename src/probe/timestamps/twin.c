@@ -132,7 +132,7 @@ static void build_from(struct twin *twin, cl_program original, const struct buil
     if (rewritten->refusal)
         twin_refuse(twin, "%s", rewritten->refusal);
     else if (has_variables(original, request, rewritten))
-        twin_refuse(twin, "its program has variables at program scope, which a probed copy of the "
+        twin_refuse(twin, "its program has global or static variables, which a probed copy of the "
                           "kernel would not share");
     else
         compile(twin, original, request, rewritten->source);
