@@ -124,6 +124,13 @@ static bool take_interval(struct grouper *grouper, const struct interval *interv
     return send_finished(self(grouper), error);
 }
 
+/* When the range ends in a hole, nothing else tells a live caller that its last rows are due. */
+static bool pass_range(struct grouper *grouper, int64_t ns, struct error *error)
+{
+    self(grouper)->counters_ns = ns;
+    return send_finished(self(grouper), error);
+}
+
 static bool take_loss(struct grouper *grouper, int64_t ns, struct losses losses,
                       struct error *error)
 {
@@ -176,6 +183,7 @@ static const struct grouper_ops ops = {.join_until = join_within_window,
                                        .interval = take_interval,
                                        .loss = take_loss,
                                        .reading = take_reading,
+                                       .past_range = pass_range,
                                        .finish = finish,
                                        .free = release};
 

@@ -148,7 +148,10 @@ static bool take_interval(struct decode_listener *listener, const struct interva
     if (!check_window(result->interval_ns, result->period_ns, error))
         return false;
     pass->measured_ticks += interval->sums.slots[SLOT_TIME];
-    if (!is_selected(pass, interval->start_ns - result->zero_ns))
+    int64_t ns = interval->start_ns - result->zero_ns;
+    if (ns >= pass->outlet.to_ns && pass->grouper && pass->grouper->ops->past_range)
+        return pass->grouper->ops->past_range(pass->grouper, ns, error);
+    if (!is_selected(pass, ns))
         return true;
     tally_add(&pass->total, interval, result->zero_ns);
     if (pass->outlet.sink->slice && !slicer_take(&pass->slicer, &pass->outlet, interval, error))
