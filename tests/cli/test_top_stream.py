@@ -1,5 +1,6 @@
 """top without a screen, and with it the device monitor, on the simulator."""
 
+import html
 import os
 import random
 import signal
@@ -91,6 +92,53 @@ def test_a_blocked_pipe_loses_no_reports():
         rows = rows_of(first + top.stdout.read())
     assert len(rows) == 60 and top.returncode == 0
     assert sum(row["measured_ns"] for row in rows) == pytest.approx(600e6, abs=2e6)
+
+
+def test_a_pipe_blocked_past_the_buffer_has_its_loss_told():
+    arguments = ("-f", "jsonl", "-i", "50ms", "-n", "30", "-p", "7us", "--buffer", "64K")
+    with start_top(["tgl"], *arguments, pipesize=os.sysconf("SC_PAGESIZE")) as top:
+        first = top.stdout.readline()
+        time.sleep(1.2)  # the kernel's ring holds 0.44 s at this period
+        rows = rows_of(first + top.stdout.read())
+        assert "the buffer overflowed" in top.stderr.read()
+    assert len(rows) == 30 and sum(row["lost_buffers"] for row in rows) > 0
+    in_the_hole = [row for row in rows if row["measured_ns"] == 0]
+    assert in_the_hole and all(row["metrics"]["GpuBusy"] is None for row in in_the_hole)
+
+
+def test_a_small_buffer_is_emptied_in_time():
+    arguments = ("-f", "jsonl", "-i", "500ms", "-n", 1, "-p", "50us", "--buffer", "64K")
+    (row,) = rows_of(simulated("tgl", "top", *arguments, timeout=10).stdout)
+    assert row["lost_buffers"] == 0 and row["measured_ns"] == pytest.approx(500e6, rel=0.001)
+
+
+def test_the_count_ends_it_when_the_last_row_lies_in_a_hole():
+    arguments = ("-f", "jsonl", "-i", "50ms", "-n", "20", "-p", "7us")
+    script = 'echo $$; exec "$@"'
+    words = [SIM, "tgl", "--", "sh", "-c", script, "sh", GPUPROF, "top", *arguments]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, bufsize=0) as top:
+        try:
+            pid = int(top.stdout.readline())
+            top.stdout.readline()
+            os.kill(pid, signal.SIGSTOP)
+            time.sleep(1.3)
+            os.kill(pid, signal.SIGCONT)
+            rows = rows_of(top.communicate(timeout=20)[0].decode())
+        finally:
+            top.terminate()
+    assert top.returncode == 0 and rows[-1]["end_ns"] == 1e9
+    assert rows[-1]["measured_ns"] == 0
+
+
+def test_a_hostile_process_name_stays_text():
+    simulated(["tgl", "--client-name", '\033[2J"\\,<i>\udcff'], "record", "-t", "120ms")
+    outputs = {form: gpuprof("top", "--replay", "gpuprof.data", "-i", "100ms", "-f", form).stdout
+               for form in ("jsonl", "prometheus", "html")}
+    outputs["table"] = gpuprof("report").stdout
+    name = '?[2J"\\,<i>?'
+    assert name in [process["name"] for process in rows_of(outputs["jsonl"])[0]["processes"]]
+    assert name in outputs["table"] and name in html.unescape(outputs["html"])
+    assert r'process="?[2J\"\\,<i>?"' in outputs["prometheus"] and ",<i>" not in outputs["html"]
 
 
 def test_an_overflow_is_told_in_its_row_and_on_standard_error():

@@ -10,8 +10,6 @@
 #include "base/text.h"
 #include "gpuprof/capture/queue.h"
 
-enum { DEFAULT_BUFFER_SIZE = 64 << 20 };
-
 struct capture {
     const struct capture_options *options;
     char *const *command;
@@ -152,8 +150,7 @@ bool capture_start(struct capture *capture, struct error *error)
 
     /* Only now: until there is a second thread, nothing could make room in a full queue. */
     const struct capture_options *options = capture->options;
-    queue_set_limit(&capture->queue,
-                    options->buffer_size ? options->buffer_size : DEFAULT_BUFFER_SIZE);
+    queue_set_limit(&capture->queue, capture_buffer_size(options));
     int64_t stop_ns;
     if (options->duration_ns &&
         !__builtin_add_overflow(clock_now_ns(), options->duration_ns, &stop_ns))

@@ -6,7 +6,7 @@
 /* Zeroed, it asks for the defaults. */
 struct capture_options {
     struct source_options sources;
-    uint64_t buffer_size; /* of the queue */
+    uint64_t buffer_size; /* of the queue; see capture_buffer_size() */
     int64_t duration_ns;  /* 0: no limit */
     bool keep_root;
 };
@@ -27,3 +27,8 @@ extern const struct option_spec run_option_specs[];
     SOURCE_OPTION_GROUPS(&(options)->sources), {queue_option_specs, options}
 #define RUN_OPTION_GROUPS(options) {run_option_specs, options}
 // clang-format on
+
+static inline uint64_t capture_buffer_size(const struct capture_options *options)
+{
+    return options->buffer_size ? options->buffer_size : 64 << 20;
+}

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "gpuprof/capture/signals.h"
 #include "gpuprof/recording_input.h"
+#include "oa/layout.h"
 
 #define PERIOD_MIN_NS NS_PER_MS
 #define PERIOD_MAX_NS (10 * NS_PER_MS)
@@ -32,6 +33,14 @@ static void choose_periods(struct source_options *sources, int64_t interval_ns)
     sources->reading_period_ns = part_of(interval_ns, READING_PERIOD_MAX_NS);
 }
 
+/* With as much again to spare, for a pump that comes late. */
+static bool queue_lasts_between_pumps(const struct feed *feed)
+{
+    int64_t period_ns = capture_header(feed->capture)->period_ns;
+    uint64_t reports = period_ns > 0 ? (uint64_t)(feed->pump_period_ns / period_ns) : 0;
+    return 2 * reports * REPORT_SIZE_MAX <= capture_buffer_size(&feed->capture_options);
+}
+
 static bool open_live(struct feed *feed, const struct top_options *options, struct error *error)
 {
     feed->capture_options = options->capture;
@@ -42,6 +51,7 @@ static bool open_live(struct feed *feed, const struct top_options *options, stru
         return false;
     feed->pump_period_ns = part_of(options->rows.analysis.interval_ns, PUMP_PERIOD_MAX_NS);
     feed->pump_due_ns = clock_now_ns() + ROW_DELAY_NS % feed->pump_period_ns;
+    feed->pumps_at_once = !queue_lasts_between_pumps(feed);
     return true;
 }
 
@@ -70,24 +80,25 @@ bool feed_open(struct feed *feed, const struct top_options *options, struct row_
                            : open_live(feed, options, error);
 }
 
-/* Waking for every batch of reports would cost more than the rest of top, so we keep a timetable.
- */
+/* Waking for every batch of reports would cost more than the rest of top: hence a timetable. */
 static bool pump_when_due(struct feed *feed, struct error *error)
 {
     int64_t late_ns = clock_now_ns() - feed->pump_due_ns;
-    if (late_ns < 0)
+    if (late_ns < 0 && !feed->pumps_at_once)
         return true;
-    feed->pump_due_ns += (late_ns / feed->pump_period_ns + 1) * feed->pump_period_ns;
+    if (late_ns >= 0)
+        feed->pump_due_ns += (late_ns / feed->pump_period_ns + 1) * feed->pump_period_ns;
     return capture_pump(feed->capture, analysis_sink(feed->analysis), error);
 }
 
 bool feed_wait(struct feed *feed, int input, int64_t timeout_ns, struct feed_events *events,
                struct error *error)
 {
-    enum { SIGNALS, INPUT };
+    enum { SIGNALS, INPUT, RECORDS };
     struct pollfd watched[] = {
         [SIGNALS] = {.fd = signals_fd(), .events = POLLIN},
         [INPUT] = {.fd = input, .events = POLLIN},
+        [RECORDS] = {.fd = feed->pumps_at_once ? capture_fd(feed->capture) : -1, .events = POLLIN},
     };
     if (feed->capture)
         timeout_ns = MIN(timeout_ns, MAX(feed->pump_due_ns - clock_now_ns(), 0));

@@ -19,6 +19,7 @@ struct feed {
     struct capture *capture; /* NULL in a replay */
     struct analysis *analysis;
     int64_t pump_due_ns, pump_period_ns;
+    bool pumps_at_once; /* the queue is too small to wait for the timetable */
 };
 
 /* A replay has given all its rows when this returns. Close the feed even after a failure. */
