@@ -2,7 +2,9 @@
 
 import os
 import re
+import shlex
 import signal
+import time
 from pathlib import Path
 
 import pytest
@@ -123,6 +125,29 @@ def test_keys_switch_the_set_the_stream_and_the_gpu(terminal):
     top.expect("· xe" if first_is_tgl else "· i915", "^ RenderBasic ─", "render +━")
 
 
+@pytest.mark.parametrize("platform, listed", [("tgl", "Basic +Time"), ("bmg", "There is none")])
+def test_the_choice_of_sets_says_how_to_get_more(terminal, platform, listed):
+    top = terminal("top", *FAST, sim=[platform])
+    top.expect("render +━")
+    top.press("m")
+    top.expect(listed, rf"no catalogue;[\s\S]*gpuprof-fetch-catalogue\s+{platform}")
+    top.press("Enter", "q", "q")
+    top.expect("ended with 0")
+
+
+def test_a_stopped_terminal_loses_no_reports(terminal):
+    top = terminal("top", *FAST, sim=["tgl"], size=(200, 60))
+    top.expect("▸ GpuBusy")
+    top.press("C-s")
+    time.sleep(0.5)
+    top.press("C-q")
+    top.expect(r"0:0[1-9]\.\d+ . every")
+    top.press("/", "GpuTime", "Enter")
+    screen = top.expect("▸ GpuTime", absent="Lost data")
+    lowest, highest = map(float, re.search(r"min ([\d.]+) ms . max ([\d.]+) ms", screen).groups())
+    assert 98 <= lowest <= highest <= 102
+
+
 def test_without_privilege_the_rest_shows_with_the_reason(terminal):
     top = terminal("top", *FAST, sim=["tgl", "--fault", "unprivileged"])
     top.expect("render +━", "sim-client-1", r"no hardware counters.* w: \d more", absent=r"\d W")
@@ -144,13 +169,29 @@ def test_ascii_and_monochrome_with_a_hostile_name(terminal):
 
 @pytest.mark.parametrize(
     "number, status",
-    [(signal.SIGTERM, 0), (signal.SIGINT, 0), (signal.SIGQUIT, 131), (signal.SIGABRT, 134)],
+    [(signal.SIGTERM, 0), (signal.SIGINT, 0), (signal.SIGHUP, 0), (signal.SIGQUIT, 131),
+     (signal.SIGABRT, 134), (signal.SIGUSR2, 140)],
 )
 def test_the_terminal_is_restored_after_a_signal(terminal, number, status):
     top = terminal("top", sim=["tgl"])
     top.expect(r"\? help")
     send_signal(number)
     top.expect_restored(status)
+
+
+def test_a_stop_gives_the_terminal_back_until_it_goes_on():
+    top = Terminal([SIM, "tgl", "--", "env", "HISTFILE=", "bash", "--norc", "-i"])
+    try:
+        top.press(shlex.join(map(str, [GPUPROF, "top", *FAST])), "Enter")
+        top.expect("▸ GpuBusy")
+        top.press("C-z")
+        top.expect("Stopped", absent="GpuBusy")
+        top.press("fg", "Enter")
+        top.expect("▸ GpuBusy", absent="Stopped")
+        top.press("q")
+        top.expect("Stopped", absent="GpuBusy")
+    finally:
+        top.close()
 
 
 @pytest.mark.parametrize(

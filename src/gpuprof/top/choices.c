@@ -37,6 +37,9 @@ bool choices_offer_sets(struct view *view, const char *catalogue, struct error *
     if (!catalogue_visit(&query, offer_set, view, error))
         return false;
     open_on(view, OVERLAY_SETS, view->result->set);
+    struct catalogue_advice advice = catalogue_advice(&query);
+    if (*advice.text)
+        snprintf(view->message, sizeof view->message, "There is no catalogue; %s", advice.text);
     return true;
 }
 
