@@ -1,6 +1,5 @@
 #include <glob.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "metrics/basic.h"
 #include "metrics/catalogue.h"
@@ -9,18 +8,9 @@
 #include "metrics/set_xml.h"
 #include "unit.h"
 
-#define CATALOGUE "../shared/data/catalogue"
+#define CATALOGUE SHARED_DATA "catalogue"
 
 static struct error error;
-
-static bool has_catalogue(void)
-{
-    if (access(CATALOGUE, R_OK) == 0)
-        return true;
-    puts("skipped: " CATALOGUE " is missing");
-    CU_ASSERT_PTR_NULL(getenv("CI"));
-    return false;
-}
 
 struct outcome {
     size_t count;
@@ -112,7 +102,7 @@ static size_t check_folder(const char *pattern)
 
 TEST(every_set_of_intels_loads_and_evaluates)
 {
-    if (!has_catalogue())
+    if (!unit_has_data(CATALOGUE))
         return;
     CU_ASSERT(check_folder(CATALOGUE "/i915/*.xml") == 810);
     CU_ASSERT(check_folder(CATALOGUE "/xe/*.xml") == 64);
@@ -120,7 +110,7 @@ TEST(every_set_of_intels_loads_and_evaluates)
 
 TEST(a_set_sought_by_name_is_the_one_that_a_full_read_gives)
 {
-    if (!has_catalogue())
+    if (!unit_has_data(CATALOGUE))
         return;
     const char *path = CATALOGUE "/i915/oa-mtlgt2.xml";
     set_list all = {0};
@@ -176,7 +166,7 @@ static void compare_with_intels(const struct platform *platform)
 
 TEST(basic_agrees_with_intels_set_on_every_platform)
 {
-    if (!has_catalogue())
+    if (!unit_has_data(CATALOGUE))
         return;
     const struct platform *platform;
     for (size_t i = 0; (platform = platform_at(i)); i++)

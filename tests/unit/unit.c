@@ -4,6 +4,7 @@
 #include <CUnit/Basic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 void unit_register(const char *file, const char *name, CU_TestFunc test)
 {
@@ -12,6 +13,15 @@ void unit_register(const char *file, const char *name, CU_TestFunc test)
     CU_pSuite suite = CU_get_suite(file);
     if (!CU_add_test(suite ? suite : CU_add_suite(file, NULL, NULL), name, test))
         abort();
+}
+
+bool unit_has_data(const char *path)
+{
+    if (access(path, R_OK) == 0)
+        return true;
+    printf("skipped: %s is missing\n", path);
+    CU_ASSERT_PTR_NULL(getenv("CI"));
+    return false;
 }
 
 /* SplitMix64. */

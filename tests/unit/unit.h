@@ -2,6 +2,7 @@
 #pragma once
 
 #include <CUnit/CUnit.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 void unit_register(const char *file, const char *name, CU_TestFunc test);
@@ -23,6 +24,12 @@ void unit_register(const char *file, const char *name, CU_TestFunc test);
         }                                                                                          \
         CU_PASS(condition);                                                                        \
     } while (0)
+
+/* Test data that lies beside the checkout. */
+#define SHARED_DATA "../shared/data/"
+
+/* When it is absent the test is to be skipped, which in CI is a failure. */
+bool unit_has_data(const char *path);
 
 /* The next number of the sequence that `seed` stands in, the same on every machine. */
 uint64_t unit_random(uint64_t *seed);
