@@ -1,5 +1,5 @@
 /*
- * The events of in-kernel timestamps; see docs/kernel-timestamps.md. The tracer sums up each launch
+ * The events of in-kernel timestamps; see docs/span-format.md. The tracer sums up each launch
  * itself, so an event's size does not follow the number of work-groups.
  */
 #pragma once

@@ -12,10 +12,12 @@ test-programs: $(BUILD)/tests/channel-client
 OPENCL_SOURCES := $(call sources_under,src/probe/opencl src/probe/timestamps)
 OPENCL_CLIENT_SOURCES := $(wildcard tests/programs/opencl_*.c)
 
-$(BUILD)/unit-tests: $(call objects,src/probe/opencl/device_clock.c src/probe/timestamps/summary.c)
+REWRITER_OBJECTS := $(call objects,src/probe/timestamps/rewrite.c src/probe/timestamps/tokens.c)
 
-$(BUILD)/tests/probe-rewrite: $(call objects,tests/programs/probe_rewrite.c \
-		src/probe/timestamps/rewrite.c src/probe/timestamps/tokens.c)
+$(BUILD)/unit-tests: $(call objects,src/probe/opencl/device_clock.c src/probe/timestamps/summary.c) \
+	$(REWRITER_OBJECTS)
+
+$(BUILD)/tests/probe-rewrite: $(call objects,tests/programs/probe_rewrite.c) $(REWRITER_OBJECTS)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^
 

@@ -173,6 +173,8 @@ static void run_in_threads(char *name)
 static void parse_options(int argc, char **argv)
 {
     for (int letter; (letter = getopt(argc, argv, "o:g:l:n:c:m:")) != -1;) {
+        if (!optarg)
+            exit(2);
         if (letter == 'o')
             options = optarg;
         else if (letter == 'g' || letter == 'l')
@@ -183,8 +185,6 @@ static void parse_options(int argc, char **argv)
             cache = optarg;
         else if (letter == 'm')
             mode = optarg;
-        else
-            exit(2);
     }
     if (argc - optind < 2)
         errx(2, "give a file and a kernel's name");

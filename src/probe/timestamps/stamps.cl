@@ -35,8 +35,11 @@ void gpuprof_raise(gpuprof_words gpuprof_word, ulong gpuprof_value)
 }
 
 #define GPUPROF_THREAD 0
+#define GPUPROF_MAY_BE_FIRST(word) 1
 #else
-/* One hardware thread has the record to itself. */
+/* One hardware thread has the record to itself, so only its first arrival need read the clock. */
+#define GPUPROF_MAY_BE_FIRST(word) !(word)
+
 void gpuprof_raise(gpuprof_words gpuprof_word, ulong gpuprof_value)
 {
     if (gpuprof_value > *gpuprof_word)
@@ -117,7 +120,7 @@ gpuprof_words gpuprof_enter(gpuprof_words gpuprof_buffer)
         gpuprof_buffer[GPUPROF_HEADER_GROUPS + 2] = get_num_groups(2);
     }
     gpuprof_words gpuprof_record = gpuprof_find_record(gpuprof_buffer, gpuprof_group);
-    if (gpuprof_record) {
+    if (gpuprof_record && GPUPROF_MAY_BE_FIRST(gpuprof_record[GPUPROF_RECORD_START])) {
         gpuprof_record[GPUPROF_RECORD_GROUP] = gpuprof_group;
         gpuprof_record[GPUPROF_RECORD_UNIT] = gpuprof_unit();
         gpuprof_raise(gpuprof_record + GPUPROF_RECORD_START, ~gpuprof_now());
@@ -128,7 +131,8 @@ gpuprof_words gpuprof_enter(gpuprof_words gpuprof_buffer)
 /* Returns the points that this work-item has passed, so that a point in a loop costs one test. */
 uint gpuprof_mark(gpuprof_words gpuprof_record, uint gpuprof_passed, uint gpuprof_point)
 {
-    if (gpuprof_record && !(gpuprof_passed >> gpuprof_point & 1))
+    if (gpuprof_record && !(gpuprof_passed >> gpuprof_point & 1) &&
+        GPUPROF_MAY_BE_FIRST(gpuprof_record[GPUPROF_RECORD_POINTS + gpuprof_point]))
         gpuprof_raise(gpuprof_record + GPUPROF_RECORD_POINTS + gpuprof_point, ~gpuprof_now());
     return gpuprof_passed | 1u << gpuprof_point;
 }
