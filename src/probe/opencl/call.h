@@ -87,5 +87,7 @@ void call_end(struct call *call, union word returned);
 static inline span_name cached_name(_Atomic span_name *cache, const char *text)
 {
     span_name name = *cache;
-    return name ? name : (*cache = channel_name(text));
+    if (!name)
+        *cache = name = channel_name(text);
+    return name;
 }
