@@ -21,9 +21,10 @@ static bool take_interval(struct grouper *grouper, const struct interval *interv
                           struct error *error)
 {
     struct row_outlet *outlet = grouper->outlet;
-    struct tally tally = {.losses = self(grouper)->losses};
+    int64_t zero_ns = outlet->result.zero_ns;
+    struct tally tally = {interval->start_ns - zero_ns, interval->end_ns - zero_ns,
+                          interval->samples, self(grouper)->losses, interval->sums};
     self(grouper)->losses = (struct losses){0};
-    tally_add(&tally, interval, outlet->result.zero_ns);
     struct row row;
     if (!row_maker_fill(&outlet->maker, &tally, NULL, &row, error))
         return false;

@@ -6,17 +6,18 @@
 enum { GROUP_DIGITS = 8, GROUP_LIMIT = 100000000 };
 #define ASCII_ZEROS UINT64_C(0x3030303030303030)
 
-/*
- * The eight digits of a number, one a byte and the first in the lowest. Each step halves every
- * lane at once, dividing by 100 and by 10 with a multiplication and a shift.
- */
+static uint32_t four_digits[10000];
+
+__attribute__((constructor)) static void tabulate_digits(void)
+{
+    for (uint32_t i = 0; i < 10000; i++)
+        four_digits[i] = i / 1000 | i / 100 % 10 << 8 | i / 10 % 10 << 16 | i % 10 << 24;
+}
+
+/* The eight digits of a number, one a byte and the first in the lowest. */
 static inline uint64_t spread_digits(uint32_t number)
 {
-    uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
-    uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007f0000007f;
-    uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
-    uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000f;
-    return tens | (twos - tens * 10) << 8;
+    return four_digits[number / 10000] | (uint64_t)four_digits[number % 10000] << 32;
 }
 
 static inline char *put_digits(char *text, uint64_t digits, int count)
@@ -34,12 +35,17 @@ static inline char *put_first_group(char *text, uint32_t number)
     return put_digits(text, digits >> 8 * leading_zeros, GROUP_DIGITS - leading_zeros);
 }
 
-char *decimal_unsigned(char *text, uint64_t number)
+static inline char *put_unsigned(char *text, uint64_t number)
 {
     if (number < GROUP_LIMIT)
         return put_first_group(text, (uint32_t)number);
     text = decimal_unsigned(text, number / GROUP_LIMIT);
     return put_digits(text, spread_digits((uint32_t)(number % GROUP_LIMIT)), GROUP_DIGITS);
+}
+
+char *decimal_unsigned(char *text, uint64_t number)
+{
+    return put_unsigned(text, number);
 }
 
 char *decimal_signed(char *text, int64_t number)
@@ -48,7 +54,13 @@ char *decimal_signed(char *text, int64_t number)
     return decimal_unsigned(text + (number < 0), number < 0 ? -(uint64_t)number : (uint64_t)number);
 }
 
-static char *put_real(char *text, double number)
+/* llrint() is a call into libm. The number is not negative. */
+static inline uint64_t nearest(double number)
+{
+    return (uint64_t)(int64_t)(number + 0.5);
+}
+
+static inline char *put_real(char *text, double number)
 {
     if (number != 0 && (fabs(number) < 0.01 || fabs(number) >= 1e12))
         return text + snprintf(text, DECIMAL_SIZE, "%.8e", number);
@@ -57,11 +69,11 @@ static char *put_real(char *text, double number)
     number = fabs(number);
     uint64_t fraction;
     if (number >= 1) {
-        uint64_t millionths = (uint64_t)llrint(number * 1e6);
-        text = decimal_unsigned(text, millionths / 1000000);
+        uint64_t millionths = nearest(number * 1e6);
+        text = put_unsigned(text, millionths / 1000000);
         fraction = spread_digits((uint32_t)(millionths % 1000000) * 100);
     } else {
-        uint32_t scaled = (uint32_t)llrint(number * GROUP_LIMIT);
+        uint32_t scaled = (uint32_t)nearest(number * GROUP_LIMIT);
         *text++ = scaled == GROUP_LIMIT ? '1' : '0';
         fraction = spread_digits(scaled % GROUP_LIMIT);
     }
@@ -71,9 +83,23 @@ static char *put_real(char *text, double number)
     return put_digits(text, fraction, GROUP_DIGITS - trailing_zeros);
 }
 
-char *decimal_value(char *text, struct value value)
+static inline char *put_value(char *text, struct value value)
 {
     if (value.kind == VALUE_INTEGER)
-        return decimal_unsigned(text, value.integer);
+        return put_unsigned(text, value.integer);
     return value.kind == VALUE_REAL ? put_real(text, value.real) : text;
+}
+
+char *decimal_value(char *text, struct value value)
+{
+    return put_value(text, value);
+}
+
+char *decimal_fields(char *text, const struct value *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        *text++ = ',';
+        text = put_value(text, values[i]);
+    }
+    return text;
 }

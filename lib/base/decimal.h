@@ -1,6 +1,8 @@
 /* Numbers as exports print them. printf would take most of the time of a large export. */
 #pragma once
 
+#include <stddef.h>
+
 #include "base/value.h"
 
 /* The room that each function needs. It writes no NUL and returns the end of the digits. */
@@ -11,3 +13,6 @@ char *decimal_signed(char *text, int64_t number);
 
 /* An integer exactly; a real number to at least seven digits; nothing when unknown. */
 char *decimal_value(char *text, struct value value);
+
+/* Each value with a comma before it. Needs DECIMAL_SIZE + 1 bytes for each. */
+char *decimal_fields(char *text, const struct value *values, size_t count);

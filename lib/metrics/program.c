@@ -54,9 +54,11 @@ static term_id add_step(struct program *program, enum operation operation, term_
         return program_constant(program, number_unknown());
     if (first.is_constant && second.is_constant)
         return program_constant(program, number_apply(operation, first.number, second.number));
-    return intern(program, (struct term_key){operation, {left, right}},
-                  (struct term){.is_real = operation_gives_real(operation)},
-                  &(struct step){.operation = operation, .left = left, .right = right});
+    uint32_t depth = MAX(first.depth, second.depth) + 1;
+    return intern(
+        program, (struct term_key){operation, {left, right}},
+        (struct term){.is_real = operation_gives_real(operation), .depth = depth},
+        &(struct step){.operation = operation, .left = left, .right = right, .depth = depth});
 }
 
 term_id program_convert(struct program *program, term_id term, bool to_real)
@@ -109,6 +111,26 @@ static void drop_unneeded_steps(struct program *program)
     program->steps.count = kept;
 }
 
+static int by_depth_and_operation(const void *left, const void *right)
+{
+    const struct step *one = left, *other = right;
+    if (one->depth != other->depth)
+        return COMPARE(one->depth, other->depth);
+    return COMPARE(one->operation, other->operation);
+}
+
+/* Steps of one depth do not depend on each other, so those of one operation can run as a batch. */
+static void order_steps(struct program *program)
+{
+    array_sort(&program->steps, by_depth_and_operation);
+    struct step *steps = program->steps.items;
+    for (size_t i = program->steps.count; i-- > 0;) {
+        bool is_last =
+            i + 1 == program->steps.count || steps[i + 1].operation != steps[i].operation;
+        steps[i].batch = is_last ? 1 : steps[i + 1].batch + 1;
+    }
+}
+
 bool program_finish(struct program *program, struct error *error)
 {
     key_index_free(&program->known_terms);
@@ -116,6 +138,7 @@ bool program_finish(struct program *program, struct error *error)
     if (program->out_of_memory || !program->cells)
         return fail_no_memory(error);
     drop_unneeded_steps(program);
+    order_steps(program);
     for (size_t i = SLOTS_MAX; i < program->terms.count; i++) {
         const struct term *term = &program->terms.items[i];
         if (term->is_real) {
@@ -172,15 +195,43 @@ static inline bool run_step(enum operation operation, union cell left, union cel
     }
 }
 
+__attribute__((always_inline)) static inline bool
+run_each(enum operation operation, const struct step *first, union cell *cells)
+{
+    bool fits = true;
+    for (const struct step *step = first, *end = first + first->batch; step < end; step++)
+        fits &= run_step(operation, cells[step->left], cells[step->right], &cells[step->result]);
+    return fits;
+}
+
+/* Each common operation gets a loop of its own, with no choice left in it. */
+static inline bool run_batch(const struct step *first, union cell *cells)
+{
+#define LOOP_FOR(operation)                                                                        \
+    case operation:                                                                                \
+        return run_each(operation, first, cells)
+    switch (first->operation) {
+        LOOP_FOR(OP_UADD);
+        LOOP_FOR(OP_UMUL);
+        LOOP_FOR(OP_UDIV);
+        LOOP_FOR(OP_TO_INTEGER);
+        LOOP_FOR(OP_TO_REAL);
+        LOOP_FOR(OP_FADD);
+        LOOP_FOR(OP_FMUL);
+        LOOP_FOR(OP_FDIV);
+    default:
+        return run_each(first->operation, first, cells);
+    }
+}
+
 static bool run_narrow(struct program *program, const struct counter_sums *sums,
                        struct value *values)
 {
     union cell *cells = program->cells;
     memcpy(cells, sums->slots, sizeof sums->slots);
     const struct step *steps = program->steps.items;
-    for (size_t i = 0, count = program->steps.count; i < count; i++)
-        if (!run_step(steps[i].operation, cells[steps[i].left], cells[steps[i].right],
-                      &cells[steps[i].result]))
+    for (size_t i = 0, count = program->steps.count; i < count; i += steps[i].batch)
+        if (!run_batch(&steps[i], cells))
             return false;
     const struct program_output *outputs = program->outputs.items;
     for (size_t i = 0, count = program->outputs.count; i < count; i++) {

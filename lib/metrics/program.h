@@ -14,10 +14,13 @@ typedef uint32_t term_id;
 struct step {
     enum operation operation;
     term_id result, left, right;
+    uint32_t depth; /* that of its result */
+    uint32_t batch; /* steps of this operation in a row, from this one on */
 };
 
 struct term {
     struct number number; /* of a constant, and of any term during a full run */
+    uint32_t depth;       /* the longest chain of steps that leads to it */
     bool is_constant, is_real, is_needed;
 };
 

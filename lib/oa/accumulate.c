@@ -2,10 +2,10 @@
 
 #include "base/array.h"
 #include "oa/field.h"
-#include "oa/wrap_count.h"
+#include "oa/vector.h"
 
 /* Below this, turning wrap counts into sums costs more than counting them saves. */
-enum { SHORTEST_COUNTED_RUN = 3 };
+enum { SHORTEST_COUNTED_RUN = 8 };
 
 static void add_step(const struct oa_layout *layout, const uint8_t *from, const uint8_t *to,
                      uint64_t *slot)
@@ -44,9 +44,9 @@ void oa_accumulate(const struct oa_layout *layout, const uint8_t *previous, stru
 {
     struct wrap_counts wraps;
     if (run.count >= SHORTEST_COUNTED_RUN && layout->size == WRAP_COUNT_REPORT_SIZE &&
-        wrap_count(previous, run, &wraps))
+        vector_count_wraps(previous, run, &wraps))
         add_ends_and_laps(layout, previous, report_at(run, run.count - 1), &wraps, sums->slots);
-    else
+    else if (!vector_add_steps(layout, previous, run, sums))
         oa_accumulate_portable(layout, previous, run, sums);
 }
 

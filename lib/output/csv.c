@@ -47,13 +47,8 @@ static void add_header(struct line *line, const struct result *result, const str
 static void add_values(struct line *line, const struct value *values, size_t count)
 {
     char *end = line_room(line, count * (DECIMAL_SIZE + 1));
-    if (!end)
-        return;
-    for (size_t i = 0; i < count; i++) {
-        *end++ = ',';
-        end = decimal_value(end, values[i]);
-    }
-    line_commit(line, end);
+    if (end)
+        line_commit(line, decimal_fields(end, values, count));
 }
 
 static void add_place(struct line *line, const struct span_part *part)

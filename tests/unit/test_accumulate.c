@@ -46,7 +46,7 @@ static struct counter_sums make_reports(const struct oa_layout *layout, size_t c
 
 static void check_layout(const struct oa_layout *layout, uint64_t *seed)
 {
-    static const size_t counts[] = {2, 3, 4, 5, 17, 255, 256, 257, 511, REPORTS};
+    static const size_t counts[] = {2, 3, 4, 5, 8, 9, 17, 64, 65, 66, 257, 511, REPORTS};
     for (size_t i = 0; i < LENGTH(counts); i++) {
         struct counter_sums truth = make_reports(layout, counts[i], seed), fast = {0},
                             portable = {0};
