@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "analysis/pass.h"
+#include "analysis/row_relay.h"
 #include "analysis/survey.h"
 
 struct analysis {
@@ -13,6 +14,7 @@ struct analysis {
     /* Holds what cannot be read twice, until its end lets the survey start. */
     struct record_sink spool_sink;
     FILE *spool;
+    struct row_relay relay;
 };
 
 struct analysis *analysis_new(const struct analysis_options *options, struct row_sink *rows,
@@ -89,6 +91,10 @@ bool analysis_read(struct analysis *analysis, int fd, struct progress *progress,
                    struct error *error)
 {
     off_t start = lseek(fd, 0, SEEK_CUR);
+    struct row_sink **rows = &analysis->pass.outlet.sink;
+    /* Only a row for each report is worth a thread, and only from a file, where none is awaited. */
+    if (start >= 0 && analysis->pass.options.by == BY_REPORT && !(*rows)->slice && !(*rows)->span)
+        *rows = row_relay_sink(&analysis->relay, *rows);
     if (start >= 0 && survey_is_needed(&analysis->pass.options))
         return read_twice(analysis, fd, start, progress, error);
     return input_pour(fd, analysis_sink(analysis), progress, error) &&
@@ -106,6 +112,7 @@ void analysis_free(struct analysis *analysis)
         return;
     if (analysis->spool)
         fclose(analysis->spool);
+    row_relay_free(&analysis->relay);
     pass_free(&analysis->pass);
     span_survey_free(&analysis->survey.spans);
     free(analysis);
