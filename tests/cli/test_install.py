@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -114,3 +115,20 @@ def test_the_header_serves_cxx(prefix):
     scoped = build_against(prefix, program("g++"), "scoped.cc", "-std=c++98")
     result = run(prefix / "bin/gpuprof", "stat", "--no-gpu", "--by", "region", "-f", "json", "--", scoped)
     assert [row["name"] for row in parse_json(result.stderr)["rows"]] == ["scoped"]
+
+
+def test_a_capability_reaches_neither_the_command_nor_code_that_the_environment_names(prefix):
+    require(NOBODY, "root, to set a capability,")
+    privileged = shutil.copy(prefix / "bin/gpuprof", prefix / "bin/privileged")
+    run(program("setcap"), "cap_perfmon=ep", privileged)
+    planted = prefix.parents[1] / "planted"
+    planted.mkdir()
+    source = '#include <unistd.h>\n__attribute__((constructor)) static void f(void) { _exit(99); }'
+    run("cc", "-shared", "-fPIC", "-xc", "-", "-o", planted / "libjson-c.so.5", input=source)
+    for name in "libnvidia-ml.so.1", "libcuda.so.1", "libgpuprof-nvidia.so":
+        shutil.copy(planted / "libjson-c.so.5", planted / name)
+    hostile = {"LD_LIBRARY_PATH": str(planted), "LD_PRELOAD": str(planted / "libjson-c.so.5")}
+    run(prefix / "bin/gpuprof", "--version", env=hostile, status=99 if BUILD.name != "sanitize" else None, **NOBODY)
+    look = ["sh", "-c", "grep CapEff /proc/$PPID/status; grep -E 'Cap(Inh|Prm|Eff|Amb)' /proc/$$/status"]
+    seen = run(privileged, "record", "--cpu", "system", "-o", "/dev/null", "--", *look, env=hostile, cwd=prefix, **NOBODY)
+    assert [int(word, 16) for word in seen.stdout.split()[1::2]] == [1 << 38, 0, 0, 0, 0]

@@ -72,30 +72,37 @@ static void warn_of_refusals(bool refused[REFUSAL_COUNT][EVENTS_PER_CORE])
     }
 }
 
+static void open_on_each_core(struct perf_events *events, size_t index,
+                              bool refused[REFUSAL_COUNT][EVENTS_PER_CORE])
+{
+    const struct cpu_event *event = index == CORE_CLOCK ? &core_clock : &cpu_events[index];
+    for (size_t core = 0; core < events->cores; core++) {
+        int fd = events->fds[core][index] = open_event(event, events->by_core ? (int)core : -1);
+        /* ENODEV is a core that is offline, where the thread will not run. */
+        if (fd < 0 && errno != ENODEV)
+            refused[refusal_of(errno)][index] = true;
+        if (fd >= 0 && events->witness_fd < 0 &&
+            ioctl(fd, PERF_EVENT_IOC_ID, &events->witness_id) == 0)
+            events->witness_fd = fd;
+    }
+}
+
 bool perf_events_open(struct perf_events *events, const bool chosen[CPU_EVENT_COUNT], size_t cores,
                       bool by_core)
 {
     *events = (struct perf_events){cores, by_core, calloc(cores, sizeof *events->fds), -1, 0};
+    if (!events->fds)
+        return false;
+    memset(events->fds, -1, cores * sizeof *events->fds);
     bool refused[REFUSAL_COUNT][EVENTS_PER_CORE] = {0};
     /* The clocks first: without its clock, a core cannot be told from one that was never used. */
-    for (size_t i = EVENTS_PER_CORE; events->fds && i-- > 0;) {
-        bool is_wanted =
-            i == CORE_CLOCK ? by_core : chosen[i] && cpu_events[i].means != CPU_EVENT_SWITCHES;
-        for (size_t core = 0; core < cores; core++) {
-            int fd = is_wanted ? open_event(i == CORE_CLOCK ? &core_clock : &cpu_events[i],
-                                            by_core ? (int)core : -1)
-                               : -1;
-            events->fds[core][i] = fd;
-            /* ENODEV is a core that is offline, where the thread will not run. */
-            if (is_wanted && fd < 0 && errno != ENODEV)
-                refused[refusal_of(errno)][i] = true;
-            if (fd >= 0 && events->witness_fd < 0 &&
-                ioctl(fd, PERF_EVENT_IOC_ID, &events->witness_id) == 0)
-                events->witness_fd = fd;
-        }
-    }
+    if (by_core)
+        open_on_each_core(events, CORE_CLOCK, refused);
+    for (size_t i = 0; i < CPU_EVENT_COUNT; i++)
+        if (chosen[i] && cpu_events[i].means != CPU_EVENT_SWITCHES)
+            open_on_each_core(events, i, refused);
     warn_of_refusals(refused);
-    return events->fds != NULL;
+    return true;
 }
 
 /* A program that closes every descriptor may since have opened files of its own in their place. */

@@ -1,0 +1,41 @@
+"""What a release stored opens with the same values in every later one. Never rewrite these files."""
+
+import json
+import re
+import struct
+
+import pytest
+from harness import ROOT, report
+
+RECORDING = ROOT / "tests/data/every-record.data"
+# Reports of it, under the options that made them. Wording is left out, since it may be improved.
+STORED = json.loads((ROOT / "tests/data/every-record.json").read_text())
+
+
+def cut_to(stored, fresh):
+    """`fresh` without the keys that later versions have added."""
+    if isinstance(stored, dict) and isinstance(fresh, dict):
+        return {key: cut_to(stored[key], fresh[key]) for key in stored if key in fresh}
+    if isinstance(stored, list) and isinstance(fresh, list) and len(stored) == len(fresh):
+        return list(map(cut_to, stored, fresh))
+    return fresh
+
+
+@pytest.mark.parametrize("options", STORED)
+def test_the_stored_recording_gives_the_stored_values(options):
+    assert cut_to(STORED[options], report(RECORDING, *options.split())) == STORED[options]
+
+
+def record_types(path):
+    data, offset = path.read_bytes(), 0
+    while offset < len(data):
+        kind, _, size = struct.unpack_from("<IHH", data, offset)
+        offset += size
+        yield kind
+
+
+def test_every_type_of_record_is_in_a_stored_recording():
+    manual = (ROOT / "docs/recording-format.md").read_text()
+    documented = re.findall(r"^\| (?:[a-zA-Z ]+ \| )?(0x[0-9a-f]+|\d) \|", manual, re.M)
+    stored = {kind for path in [RECORDING, *ROOT.glob("examples/*.data")] for kind in record_types(path)}
+    assert {int(number, 0) for number in documented} == stored
