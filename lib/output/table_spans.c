@@ -8,6 +8,9 @@
 
 /* A pipe has room for all, but nobody reads a line of fifty metrics that they did not ask for. */
 enum { HEADLINES_SHOWN = 7, NARROW_HEADING = 10 };
+
+/* A template's name can run to thousands of characters, which would pad every line as far. */
+enum { NAME_WIDTH_MAX = 100 };
 enum { EXACT_BELOW = 100000000 };
 
 static const char *const flag_marks[ROW_FLAG_COUNT] = {
@@ -103,7 +106,8 @@ bool span_table_add(struct span_table *table, const struct result *result, const
     if (!table->grid.columns && !choose_columns(table, result))
         return fail_no_memory(error);
     struct grid *grid = &table->grid;
-    grid_add(grid, STYLE_BOLD, "%s", row->name);
+    size_t shown = text_fit(row->name, NAME_WIDTH_MAX);
+    grid_add(grid, STYLE_BOLD, "%.*s%s", (int)shown, row->name, row->name[shown] ? ".." : "");
     grid_add(grid, STYLE_PLAIN, "%" PRIu64, row->count);
     ARRAY_FOREACH (index, &table->shown)
         add_value(grid, &result->columns[*index], row->values[*index]);
