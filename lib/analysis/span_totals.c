@@ -51,10 +51,10 @@ void span_totals_take(struct span_totals *totals, const struct span *span)
             totals->sums[i] += measures[totals_table[i].measure];
 }
 
-static bool saw(const struct span_totals *totals, bool regions)
+static bool saw(const struct span_totals *totals, enum span_kind kind)
 {
     for (size_t i = 0; i < SPAN_TOTAL_COUNT; i++)
-        if ((totals_table[i].kind == SPAN_REGION) == regions && totals->sums[i])
+        if (totals_table[i].kind == kind && totals->sums[i])
             return true;
     return false;
 }
@@ -64,11 +64,16 @@ void span_totals_settle(const struct span_totals *totals, struct row_maker *make
 {
     if (!totals->has_columns)
         return;
-    /* A program that only marks regions may well launch kernels that nobody traced. */
+    /* Only a tracer of calls sees all work. Else a kind that is absent may have gone untraced. */
     struct value *values = maker->values + maker->columns.count - SPAN_TOTAL_COUNT;
-    for (size_t i = 0; i < SPAN_TOTAL_COUNT; i++)
-        if (saw(totals, totals_table[i].kind == SPAN_REGION))
+    bool saw_any = false;
+    for (size_t i = 0; i < SPAN_TOTAL_COUNT; i++) {
+        enum span_kind kind = totals_table[i].kind;
+        if (saw(totals, kind) || (kind != SPAN_REGION && saw(totals, SPAN_CALL))) {
             values[i] = value_integer(totals->sums[i]);
-    if (!saw(totals, true) && !saw(totals, false) && !result->columns_were_chosen)
+            saw_any = true;
+        }
+    }
+    if (!saw_any && !result->columns_were_chosen)
         result->column_count -= SPAN_TOTAL_COUNT;
 }
