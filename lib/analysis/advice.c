@@ -30,6 +30,9 @@ static bool condition_holds(char *condition, struct metrics_view metrics, struct
     if (suffix)
         percent = value_as_real(
             value_real(100 * percent / value_as_real(metrics_value(metrics, "GpuBusy"))));
+    /* Both are shares of cycles, and the two clocks may slow down differently while idle. */
+    if (suffix && percent > 100)
+        percent = 100;
     text_append(finding->figures, sizeof finding->figures, "%s%s %.0f%%%s",
                 *finding->figures ? ", " : "", name, percent, suffix ? " while busy" : "");
     double threshold = strtod(position, NULL);
