@@ -27,5 +27,20 @@ AC_CHECK_HEADER([CL/cl_layer.h], [AC_SUBST([HAVE_OPENCL], [yes])],
     [#define CL_TARGET_OPENCL_VERSION 300])
 AS_IF([test "$HAVE_OPENCL" = yes], [GPUPROF_LIBRARY([OPENCL], [OpenCL], [])])
 
+# NVIDIA's counters need CUPTI from CUDA 12.6 or later. The driver need not be installed.
+AC_ARG_WITH([cuda],
+    [AS_HELP_STRING([--with-cuda=DIR], [the CUDA toolkit, for NVIDIA's counters (default: /usr/local/cuda, if it is there)])])
+AS_IF([test "$with_cuda" != no], [
+    AS_CASE([$with_cuda], [''|yes], [cuda=/usr/local/cuda], [cuda=$with_cuda])
+    AC_MSG_CHECKING([for CUPTI in $cuda])
+    for cupti in "$cuda/extras/CUPTI" "$cuda"; do
+        AS_IF([test -f "$cupti/include/cupti_pmsampling.h"], [
+            AC_SUBST([CUPTI_CFLAGS], ["-isystem $cupti/include -isystem $cuda/include"])
+            AC_SUBST([CUPTI_LIBS],
+                ["-L$cupti/lib64 -Wl,-rpath,$cupti/lib64 -lcupti -L$cuda/lib64/stubs -lcuda"])])
+    done
+    AS_IF([test -n "$CUPTI_LIBS"], [AC_MSG_RESULT([yes])], [test -z "$with_cuda"], [AC_MSG_RESULT([no])],
+        [AC_MSG_ERROR([$cuda has no cupti_pmsampling.h; name CUDA 12.6 or later with --with-cuda=DIR])])])
+
 AC_CONFIG_FILES([config.mk])
 AC_OUTPUT

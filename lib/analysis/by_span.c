@@ -274,8 +274,9 @@ static bool explain_no_spans(const struct by_span *spans, struct error *error)
     if (spans->survey->stretches.count)
         return fail_measure(error, "no data: no %s starts between --from and --to", what);
     return fail_measure(error, "no data for --by %s: it holds no %ss; %s", what, what,
-                        spans->survey->kind == SPAN_REGION ? "mark some in the program"
-                                                           : "record a program with --opencl");
+                        spans->survey->kind == SPAN_REGION
+                            ? "mark some in the program"
+                            : "record a program with --opencl or --cuda");
 }
 
 static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)

@@ -39,6 +39,15 @@ static bool take_samples(struct decoder *decoder, const struct record *record, s
     return interval_decoder_take(&decoder->counters, record->samples, error);
 }
 
+static bool take_totals(struct decoder *decoder, const struct record *record, struct error *error)
+{
+    const struct oa_layout *layout = decoder->counters.layout;
+    if (!layout || !oa_layout_holds_totals(layout) || record->size % layout->size)
+        return reject(decoder, "a report has the wrong size");
+    struct report_run reports = {record->data, layout->size, record->size / layout->size};
+    return interval_decoder_take(&decoder->counters, reports, error);
+}
+
 static bool take_loss(struct decoder *decoder, const struct record *record, struct error *error)
 {
     if (record->size != 0)
@@ -134,6 +143,7 @@ static const struct {
     {RECORD_READING, take_reading},  {RECORD_SPANS, take_spans},
     {RECORD_REPORT_LOST, take_loss}, {RECORD_BUFFER_LOST, take_loss},
     {RECORD_WARNING, take_warning},  {RECORD_END, NULL},
+    {RECORD_TOTALS, take_totals},
 };
 
 static bool take_record(void *context, const struct record *record, struct error *error)

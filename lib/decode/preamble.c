@@ -55,13 +55,21 @@ static bool take_set(struct preamble *preamble, const struct record *record, str
     return preamble->set != NULL;
 }
 
+static bool take_layout(struct preamble *preamble, const struct record *record, struct error *error)
+{
+    preamble->header.layout = oa_layout_of_totals_named((const char *)record->data, record->size);
+    return preamble->header.layout ||
+           fail_input(error, "its reports have a layout that this gpuprof does not know; upgrade "
+                             "gpuprof");
+}
+
 static const struct handler {
     enum record_type type;
     bool (*take)(struct preamble *preamble, const struct record *record, struct error *error);
 } handlers[] = {
     {RECORD_IGT_VERSION, take_igt_version}, {RECORD_HEADER, take_header},
     {RECORD_IGT_DEVICE, take_device},       {RECORD_IGT_TOPOLOGY, take_topology},
-    {RECORD_METRIC_SET, take_set},
+    {RECORD_METRIC_SET, take_set},          {RECORD_LAYOUT, take_layout},
 };
 
 static const struct handler *handler_for(uint32_t record_type)
@@ -115,7 +123,8 @@ static bool settle_layout(struct preamble *preamble, struct error *error)
     if (header->gpu.vendor_id == PCI_VENDOR_INTEL && !header->gpu.platform)
         return fail_input(error, "it is from a family of GPUs that this gpuprof does not know; "
                                  "upgrade gpuprof, or name one with --platform");
-    header->layout = oa_layout_by_format(header->dialect, preamble->device.format_id);
+    if (!header->layout)
+        header->layout = oa_layout_by_format(header->dialect, preamble->device.format_id);
     return header->layout ||
            fail_input(error,
                       "its reports are in %s format %" PRIu32
@@ -130,6 +139,8 @@ static bool settle_set(struct preamble *preamble, struct catalogue_query query,
     const struct igt_device *device = &preamble->device;
     text_clean(preamble->set_name, sizeof preamble->set_name, device->set_name,
                sizeof device->set_name);
+    if (oa_layout_holds_totals(header->layout))
+        TEXT_SET(preamble->set_name, preamble->set->name);
     if (!preamble->set) {
         char guid[sizeof device->set_guid + 1];
         text_clean(guid, sizeof guid, device->set_guid, sizeof device->set_guid);
@@ -147,9 +158,11 @@ bool preamble_complete(struct preamble *preamble, enum dialect dialect,
 {
     struct recording_header *header = &preamble->header;
     header->dialect = dialect;
-    if (preamble->is_ours && !preamble->has_counters)
+    if (preamble->is_ours && !preamble->has_counters && !header->layout)
         return true;
-    if (!preamble->has_device || !preamble->has_topology || (preamble->is_ours && !preamble->set))
+    bool is_described =
+        header->layout ? preamble->is_ours : preamble->has_device && preamble->has_topology;
+    if (!is_described || (preamble->is_ours && !preamble->set))
         return fail_input(error, "it is cut off or damaged within its header, so nothing in it can "
                                  "be decoded; record it again");
     if (!preamble->is_ours && !describe_foreign_gpu(preamble, query.platform, error))

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "metrics/basic.h"
 #include "metrics/catalogue_files.h"
+#include "metrics/named_counters.h"
 #include "metrics/set_xml.h"
 
 #define DEFAULT_SET_NAME "RenderBasic"
@@ -33,6 +34,8 @@ static bool add_basic(const struct platform *platform, const char *name, set_lis
 static bool collect(const struct catalogue_query *query, const char *name, const char *guid,
                     set_list *sets, struct error *error)
 {
+    if (named_sets_exist(query->driver))
+        return named_sets_read(name, sets, error);
     path_list files = {0};
     bool read =
         catalogue_files_find(query, &files, error) && add_basic(query->platform, name, sets, error);
@@ -55,6 +58,8 @@ static bool collect(const struct catalogue_query *query, const char *name, const
 struct catalogue_advice catalogue_advice(const struct catalogue_query *query)
 {
     struct catalogue_advice advice = {""};
+    if (named_sets_exist(query->driver))
+        return advice;
     const struct platform *platform = query->platform;
     path_list files = {0};
     struct error ignored;
@@ -105,6 +110,9 @@ static void explain_missing(const struct catalogue_query *query, const char *nam
     if (*advice.text)
         error_set(error, ERROR_INPUT, "the metric set '%s' is not installed%s; %s", name,
                   sets.count ? " (only " BASIC_SET_NAME " is built in)" : "", advice.text);
+    else if (named_sets_exist(query->driver))
+        error_set(error, ERROR_INPUT, "this GPU has no metric set '%s' (see gpuprof list sets)%s",
+                  name, suggestions_text(&suggestions));
     else
         error_set(error, ERROR_INPUT,
                   "%s has no metric set '%s' (see gpuprof list sets; " FETCH_COMMAND
@@ -173,7 +181,8 @@ static struct metric_set *load_file(const struct platform *platform, const char 
 static struct metric_set *load_default(const struct catalogue_query *query, struct error *error)
 {
     set_list sets = {0};
-    if (!collect(query, DEFAULT_SET_NAME, NULL, &sets, error))
+    const char *name = named_sets_exist(query->driver) ? BASIC_SET_NAME : DEFAULT_SET_NAME;
+    if (!collect(query, name, NULL, &sets, error))
         return NULL;
     if (sets.count)
         return set_list_take_first(&sets);

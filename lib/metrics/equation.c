@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 
+#include "metrics/named_counters.h"
 #include "metrics/set_xml.h"
 #include "metrics/variables.h"
 
@@ -22,7 +23,7 @@ static const struct {
 // clang-format on
 
 /* The PERFCNT registers can be read in a query, but are in no report. */
-enum { BANK_PERFCNT = BANK_PEC + 1 };
+enum { BANK_PERFCNT = BANK_NAMED + 1 };
 
 static const char *const bank_names[] = {[BANK_TIME] = "GPU_TIME",
                                          [BANK_CLOCK] = "GPU_CLOCK",
@@ -109,6 +110,19 @@ static bool read_counter(struct parser *parser, size_t bank)
                       scope->layout->name, bank_names[bank], index);
 }
 
+static bool read_named_counter(struct parser *parser)
+{
+    const struct equation_scope *scope = parser->scope;
+    if (!scope->layout)
+        return fail_input(parser->error, "availability cannot depend on a counter");
+    if (!oa_layout_holds_totals(scope->layout))
+        return fail_input(parser->error, "this GPU's reports (%s) have no counter %s",
+                          scope->layout->name, parser->word);
+    int index = named_counter_index(scope->sampled, parser->word);
+    int slot = index < 0 ? -1 : oa_layout_slot(scope->layout, BANK_NAMED, (unsigned int)index);
+    return slot < 0 ? push_constant(parser, number_unknown()) : push(parser, (term_id)slot);
+}
+
 static bool read_name(struct parser *parser, const char *name)
 {
     struct equation_scope *scope = parser->scope;
@@ -151,8 +165,10 @@ static bool read_word(struct parser *parser)
         return read_name(parser, word + 1);
     if (parse_number(word, &number))
         return push_constant(parser, number);
+    if (names_counter(word))
+        return read_named_counter(parser);
     for (size_t bank = 0; bank < LENGTH(bank_names); bank++)
-        if (strcasecmp(bank_names[bank], word) == 0)
+        if (bank_names[bank] && strcasecmp(bank_names[bank], word) == 0)
             return read_counter(parser, bank);
     for (size_t i = 0; i < LENGTH(operators); i++)
         if (strcasecmp(operators[i].name, word) == 0)

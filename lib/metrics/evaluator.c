@@ -195,6 +195,7 @@ static bool build(struct evaluator *evaluator, const struct metric_set *set, con
                   .gpu = gpu,
                   .layout = layout,
                   .intended_layout = gpu->platform ? oa_layout_for(gpu->platform, set->unit) : NULL,
+                  .sampled = set->sampled,
                   .find_metric = find_in_set},
         .evaluator = evaluator,
         .set = set,

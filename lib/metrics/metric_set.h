@@ -37,6 +37,8 @@ struct metric_set {
     const char *guid;
     const char *origin;  /* the file, for messages */
     const char *chipset; /* the platform that it was written for; "" when it does not say */
+    /* The named counters that its reports hold, parted by spaces; "" until a source has chosen. */
+    const char *sampled;
     unsigned long line;
     enum oa_unit unit;
     ARRAY(struct metric) metrics;

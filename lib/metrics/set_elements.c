@@ -17,6 +17,7 @@ static const char *const real_types[] = {"float", "double", NULL};
 static const char *const known_attributes[] = {
     "type", "address", "value", "name", "symbol_name", "description", "data_type", "units",
     "equation", "availability", "mdapi_group", "chipset", "oa_format", "hw_config_guid", "versions",
+    "sampled",
     /* Intel's files have these too. */
     "underscore_name", "semantic_type", "max_equation", "mdapi_usage_flags", "mdapi_supported_apis",
     "mdapi_hw_unit_type", "low_watermark", "high_watermark", "priority", NULL};
@@ -117,6 +118,7 @@ static bool read_set(const struct element *element, struct metric_set *set, stru
     return (keep(&set->name, set, element, "symbol_name", "") &&
             keep(&set->title, set, element, "name", set->name) &&
             keep(&set->guid, set, element, "hw_config_guid", "") &&
+            keep(&set->sampled, set, element, "sampled", "") &&
             keep(&set->chipset, set, element, "chipset", "")) ||
            fail_no_memory(error);
 }

@@ -56,6 +56,7 @@ bool set_write_definition(struct metric_set *set, struct error *error)
     write_attribute(stream, "symbol_name", set->name);
     write_attribute(stream, "name", set->title);
     write_attribute(stream, "chipset", set->chipset);
+    write_attribute(stream, "sampled", set->sampled);
     write_attribute(stream, "hw_config_guid", set->guid);
     write_attribute(stream, "oa_format", set->unit == OA_UNIT_MEDIA ? MEDIA_OA_FORMAT : NULL);
     fputs(">\n", stream);

@@ -39,6 +39,13 @@ static const struct oa_layout layouts[] = {
     [PEC64U64] = {"PEC64u64", 576, 16, {0, 11}, 0x10105,
         {HEADER_64, RUN(BANK_PEC, 0, 64, 64, 32)}},
 };
+
+/* The timestamp lies last, so that a report whose end a power cut has zeroed makes no step. */
+#define TOTALS(count) {"TOTALS" #count "u64", 8 * ((count) + 1), 0, {0, 0}, 0, \
+    {RUN(BANK_TIME, 0, 1, 64, 8 * (count)), RUN(BANK_NAMED, 0, count, 64, 0)}}
+
+/* Smallest first. */
+static const struct oa_layout totals_layouts[] = {TOTALS(15), TOTALS(63)};
 // clang-format on
 
 /* Newest first. */
@@ -71,6 +78,28 @@ const struct oa_layout *oa_layout_for(const struct platform *platform, enum oa_u
     for (size_t i = 0; i < LENGTH(unit_layouts); i++)
         if (unit_layouts[i].unit == unit && platform->generation >= unit_layouts[i].since)
             return unit_layouts[i].layout;
+    return NULL;
+}
+
+const struct oa_layout *oa_layout_for_totals(size_t count)
+{
+    for (size_t i = 0; i < LENGTH(totals_layouts); i++)
+        if (count < oa_layout_slot_count(&totals_layouts[i]))
+            return &totals_layouts[i];
+    return NULL;
+}
+
+bool oa_layout_holds_totals(const struct oa_layout *layout)
+{
+    return oa_layout_slot(layout, BANK_NAMED, 0) >= 0;
+}
+
+const struct oa_layout *oa_layout_of_totals_named(const char *name, size_t length)
+{
+    for (size_t i = 0; i < LENGTH(totals_layouts); i++)
+        if (strlen(totals_layouts[i].name) == length &&
+            memcmp(totals_layouts[i].name, name, length) == 0)
+            return &totals_layouts[i];
     return NULL;
 }
 

@@ -6,7 +6,8 @@
 
 #include "platform/gpu.h"
 
-enum counter_bank { BANK_TIME, BANK_CLOCK, BANK_A, BANK_B, BANK_C, BANK_PEC };
+/* BANK_NAMED holds the counters that a set asks for by name, in the order of its `sampled`. */
+enum counter_bank { BANK_TIME, BANK_CLOCK, BANK_A, BANK_B, BANK_C, BANK_PEC, BANK_NAMED };
 
 /* `count` counters side by side, numbered from `first` in their bank. */
 struct field_run {
@@ -35,7 +36,7 @@ struct oa_layout {
 };
 
 /* A report's counters are summed into slots, in the order of its layout's runs. */
-enum { SLOT_TIME = 0, SLOTS_MAX = 66 };
+enum { SLOT_TIME = 0, SLOTS_MAX = 66, NAMED_COUNTERS_MAX = 63 };
 
 struct counter_sums {
     uint64_t slots[SLOTS_MAX];
@@ -46,6 +47,17 @@ const struct oa_layout *oa_layout_by_format(enum dialect dialect, uint32_t forma
 
 /* The layout that metric sets use on a unit; NULL when the platform has no such unit. */
 const struct oa_layout *oa_layout_for(const struct platform *platform, enum oa_unit unit);
+
+/*
+ * The smallest layout for a source that makes its own reports: a timestamp in nanoseconds and the
+ * running totals of `count` named counters. NULL past NAMED_COUNTERS_MAX.
+ */
+const struct oa_layout *oa_layout_for_totals(size_t count);
+
+bool oa_layout_holds_totals(const struct oa_layout *layout);
+
+/* One of those layouts; NULL for any other name. */
+const struct oa_layout *oa_layout_of_totals_named(const char *name, size_t length);
 
 /* -1 when the layout lacks that counter. */
 int oa_layout_slot(const struct oa_layout *layout, enum counter_bank bank, unsigned int number);

@@ -92,19 +92,14 @@ const char *phrase_power_note(const struct result *result, const struct row *row
 size_t headline_columns(const struct result *result, size_t columns[HEADLINES_MAX])
 {
     static const char *const names[] = {
-        "GpuBusy",
-        "AvgGpuCoreFrequency",
-        "EuActive",
-        "EuStall",
-        "EuThreadOccupancy",
-        "MemoryBytesRead",
-        "MemoryBytesWritten",
-        "SamplersBusy",
-        "EngineBusy",
-        "GpuPower",
-        "GpuActualFrequency",
-        "GpuTemperature",
-        "GpuBusyTime",
+        "GpuBusy",           "AvgGpuCoreFrequency",
+        "EuActive",          "EuStall",
+        "EuThreadOccupancy", "SmActive",
+        "SmOccupancy",       "TensorActive",
+        "MemoryBytesRead",   "MemoryBytesWritten",
+        "SamplersBusy",      "EngineBusy",
+        "GpuPower",          "GpuActualFrequency",
+        "GpuTemperature",    "GpuBusyTime",
         "GpuEnergy",
     };
     _Static_assert(LENGTH(names) <= HEADLINES_MAX, "they must fit the caller's array");

@@ -24,5 +24,5 @@ struct phrase phrase_advice(const struct finding *finding);
 const char *phrase_power_note(const struct result *result, const struct row *row);
 
 /* Fills `columns` with the numbers of the metrics that say most, best first. Returns how many. */
-enum { HEADLINES_MAX = 16 };
+enum { HEADLINES_MAX = 20 };
 size_t headline_columns(const struct result *result, size_t columns[HEADLINES_MAX]);

@@ -26,4 +26,7 @@ struct gpu {
     uint32_t l3_banks, copy_engines, compute_engines;
 };
 
-enum { PCI_VENDOR_INTEL = 0x8086 };
+enum { PCI_VENDOR_INTEL = 0x8086, PCI_VENDOR_NVIDIA = 0x10de };
+
+/* NVIDIA's own kernel driver, not nouveau. */
+#define NVIDIA_DRIVER "nvidia"

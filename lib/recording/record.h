@@ -26,6 +26,8 @@ enum record_type {
     RECORD_WARNING,                 /* a code and a message */
     RECORD_READING,                 /* one look of the device monitor */
     RECORD_SPANS,                   /* events of the profiled program */
+    RECORD_LAYOUT,                  /* the name of the layout of RECORD_TOTALS */
+    RECORD_TOTALS,                  /* reports that a source made, not an OA unit */
 };
 
 struct record_header {

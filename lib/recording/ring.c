@@ -5,8 +5,8 @@
 #include "recording/span_names.h"
 
 static const enum record_type preamble_types[] = {
-    RECORD_IGT_VERSION, RECORD_IGT_DEVICE, RECORD_IGT_TOPOLOGY,
-    RECORD_HEADER,      RECORD_METRIC_SET, RECORD_WARNING,
+    RECORD_IGT_VERSION, RECORD_IGT_DEVICE, RECORD_IGT_TOPOLOGY, RECORD_HEADER,
+    RECORD_METRIC_SET,  RECORD_WARNING,    RECORD_LAYOUT,
 };
 
 static bool is_type(const struct ring *ring, struct record_header header, enum record_type type)

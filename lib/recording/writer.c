@@ -49,14 +49,19 @@ static bool write_chunks(struct record_sink *sink, enum record_type type, uint16
     return written;
 }
 
+static bool write_required_text(struct record_sink *sink, enum record_type type, const char *text,
+                                struct error *error)
+{
+    return write_chunks(sink, type, PRIVATE_REQUIRED, (const uint8_t *)text, strlen(text), error);
+}
+
 static bool write_own_header(struct record_sink *sink, const struct recording_header *header,
                              struct error *error)
 {
     char *json = recording_header_to_json(header);
     if (!json)
         return fail_no_memory(error);
-    bool written =
-        write_chunks(sink, RECORD_HEADER, PRIVATE_REQUIRED, (uint8_t *)json, strlen(json), error);
+    bool written = write_required_text(sink, RECORD_HEADER, json, error);
     free(json);
     return written;
 }
@@ -86,18 +91,21 @@ bool record_write_header(struct record_sink *sink, const struct recording_header
 {
     if (!header->layout)
         return write_own_header(sink, header, error);
+    const char *definition = header->set->definition;
+    if (oa_layout_holds_totals(header->layout))
+        return write_own_header(sink, header, error) &&
+               write_required_text(sink, RECORD_LAYOUT, header->layout->name, error) &&
+               write_required_text(sink, RECORD_METRIC_SET, definition, error);
     struct igt_version version = {.version = IGT_FORMAT_VERSION};
     uint8_t topology[TOPOLOGY_ENCODED_MAX];
     size_t topology_size = topology_encode(&header->gpu.topology, topology);
-    const char *definition = header->set->definition;
     enum dialect dialect = header->dialect;
     return write_plain(sink, record_wire_type(RECORD_IGT_VERSION, dialect), &version,
                        sizeof version, error) &&
            write_own_header(sink, header, error) && write_igt_device(sink, header, error) &&
            write_plain(sink, record_wire_type(RECORD_IGT_TOPOLOGY, dialect), topology,
                        topology_size, error) &&
-           write_chunks(sink, RECORD_METRIC_SET, PRIVATE_REQUIRED, (const uint8_t *)definition,
-                        strlen(definition), error);
+           write_required_text(sink, RECORD_METRIC_SET, definition, error);
 }
 
 bool record_write_correlation(struct record_sink *sink, enum dialect dialect,
@@ -126,6 +134,12 @@ bool record_write_samples(struct record_sink *sink, const uint8_t *reports, size
             return false;
     }
     return true;
+}
+
+bool record_write_totals(struct record_sink *sink, const void *reports, size_t size,
+                         struct error *error)
+{
+    return write_chunks(sink, RECORD_TOTALS, PRIVATE_REQUIRED, reports, size, error);
 }
 
 bool record_write_private(struct record_sink *sink, enum record_type type, const void *data,

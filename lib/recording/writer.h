@@ -25,6 +25,10 @@ bool record_write_loss(struct record_sink *sink, enum record_type loss, struct e
 bool record_write_samples(struct record_sink *sink, const uint8_t *reports, size_t count,
                           size_t report_size, struct error *error);
 
+/* Whole reports in a layout from oa_layout_for_totals(). */
+bool record_write_totals(struct record_sink *sink, const void *reports, size_t size,
+                         struct error *error);
+
 /* A record that an older reader may skip. Up to PRIVATE_LENGTH_MAX bytes. */
 bool record_write_private(struct record_sink *sink, enum record_type type, const void *data,
                           size_t size, struct error *error);

@@ -1,5 +1,7 @@
 #include "source/counters.h"
 
+#include "source/nvidia/nvml_devices.h"
+#include "source/nvidia/sampler.h"
 #include "source/oa/oa_source.h"
 
 /* A new kind of counter source is a row of this table. */
@@ -11,6 +13,7 @@ static const struct counter_kind {
                            struct warnings *warnings, struct error *error);
 } kinds[] = {
     {PCI_VENDOR_INTEL, oa_known, oa_read_facts, oa_open},
+    {PCI_VENDOR_NVIDIA, sampler_known, nvml_read_facts, sampler_open},
 };
 
 static const struct counter_kind *kind_for(const struct device *device, struct error *error)

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "source/device.h"
 #include "source/link.h"
+#include "source/nvidia/nvml_devices.h"
 
 enum { DRM_DEVICES_MAX = 256, PCI_CLASS_DISPLAY = 0x030000, PCI_BASE_CLASS_MASK = 0xff0000 };
 
@@ -155,6 +156,26 @@ static void identify(struct gpu *gpu)
         snprintf(gpu->name, sizeof gpu->name, "%s GPU", gpu->driver);
 }
 
+static bool add_described(void *devices, const struct device *described)
+{
+    struct device *device = device_at(devices, described->gpu.address);
+    if (device)
+        *device = *described;
+    return device != NULL;
+}
+
+/*
+ * NVIDIA's driver works without DRM, and in a container without PCI sysfs. Asking it wakes its
+ * GPUs, so a machine that has a render node, such as a laptop, is spared that.
+ */
+static bool add_nvml_devices(device_list *devices)
+{
+    ARRAY_FOREACH (device, devices)
+        if (*device->render_node)
+            return true;
+    return nvml_visit_devices(add_described, devices);
+}
+
 static int compare_addresses(const void *left, const void *right)
 {
     return strcmp(((const struct device *)left)->gpu.address,
@@ -164,14 +185,15 @@ static int compare_addresses(const void *left, const void *right)
 bool devices_discover(device_list *devices, struct error *error)
 {
     *devices = (device_list){0};
-    if (!add_pci_devices(devices) || !add_drm_devices(devices)) {
-        array_free(devices);
-        return fail_no_memory(error);
-    }
+    bool stored = add_pci_devices(devices) && add_drm_devices(devices);
     ARRAY_FOREACH (device, devices) {
         read_sysfs(device);
         ask_driver(device);
         identify(&device->gpu);
+    }
+    if (!stored || !add_nvml_devices(devices)) {
+        array_free(devices);
+        return fail_no_memory(error);
     }
     array_sort(devices, compare_addresses);
     return true;

@@ -2,6 +2,7 @@
 #include "gpuprof/list.h"
 #include "metrics/catalogue.h"
 #include "metrics/evaluator.h"
+#include "metrics/named_counters.h"
 #include "metrics/registers.h"
 #include "output/json_parts.h"
 #include "source/counters.h"
@@ -32,10 +33,13 @@ static bool find_live_gpu(const struct definition_options *options, struct gpu *
     struct error ignored;
     counters_read_facts(&device, &ignored);
     *gpu = device.gpu;
-    if (gpu->platform)
+    if (gpu->platform || named_sets_exist(gpu->driver))
         return true;
     if (gpu->vendor_id != PCI_VENDOR_INTEL)
-        return fail_measure(error, "%s has no metric sets: those are for Intel's GPUs", gpu->name);
+        return fail_measure(error,
+                            "%s has no metric sets: those are for Intel's GPUs, and for NVIDIA's "
+                            "with its own driver",
+                            gpu->name);
     return fail_measure(error,
                         "%s is not in gpuprof's table; name its family with --platform (see "
                         "gpuprof list platforms)",
@@ -50,12 +54,13 @@ static bool settle_gpu(const struct definition_options *options, struct gpu *gpu
     bool is_live = options->device || !options->platform;
     if (is_live && !find_live_gpu(options, gpu, error))
         return false;
-    bool is_assumed = topology_eu_count(&gpu->topology) == 0;
+    const struct platform *platform = gpu->platform;
+    bool is_assumed = platform && topology_eu_count(&gpu->topology) == 0;
     if (is_assumed)
         assume_full_part(gpu);
     json_put(document, "device", is_live ? json_of_device(gpu) : NULL);
-    json_put(document, "platform", json_text_or_null(gpu->platform->name));
-    json_put(document, "platform_title", json_text_or_null(gpu->platform->title));
+    json_put(document, "platform", json_text_or_null(platform ? platform->name : NULL));
+    json_put(document, "platform_title", json_text_or_null(platform ? platform->title : gpu->name));
     json_put(document, "topology_assumed", json_object_new_boolean(is_assumed));
     return true;
 }
@@ -87,16 +92,22 @@ struct set_listing {
     struct json_object *items;
 };
 
+static const struct oa_layout *layout_for(const struct metric_set *set, const struct gpu *gpu)
+{
+    return gpu->platform ? oa_layout_for(gpu->platform, set->unit)
+                         : oa_layout_for_totals(NAMED_COUNTERS_MAX);
+}
+
 static struct evaluator *compile(const struct metric_set *set, const struct gpu *gpu,
                                  struct error *error)
 {
-    return evaluator_new(set, gpu, oa_layout_for(gpu->platform, set->unit), error);
+    return evaluator_new(set, gpu, layout_for(set, gpu), error);
 }
 
 static bool add_set(void *context, const struct metric_set *set, struct error *error)
 {
     const struct set_listing *listing = context;
-    if (!oa_layout_for(listing->gpu->platform, set->unit))
+    if (!layout_for(set, listing->gpu))
         return true;
     struct evaluator *evaluator = compile(set, listing->gpu, error);
     if (!evaluator)
@@ -187,6 +198,8 @@ static bool add_metrics(const struct metric_set *set, const struct gpu *gpu,
         json_push(items, json_of_metric(&columns[i], set));
     evaluator_free(evaluator);
 
+    if (!gpu->platform)
+        return true;
     /* This command is how a user checks a set of their own. */
     struct register_config config;
     struct error why_not;

@@ -74,7 +74,9 @@ TEST(without_an_address_a_client_is_known_by_its_node)
     const struct reading *reading = fake_look(machine);
     CU_ASSERT(reading->processes.count == 1 && process_with(reading, PID_A));
     struct warnings missing = {0};
-    monitor_inputs_missing(&machine->inputs, &missing);
+    struct input_check checks[MONITOR_INPUT_COUNT];
+    monitor_inputs_check(&machine->inputs, checks);
+    monitor_checks_missing(checks, &missing);
     CU_ASSERT(reading->engine_count == 0 && warnings_find(&missing, "no-engines"));
     fake_machine_free(machine);
 }

@@ -118,7 +118,7 @@ TEST(checks_and_warnings_say_what_is_missing)
     CU_ASSERT_STRING_EQUAL(checks[INPUT_TEMPERATURE].name, "temperature");
 
     struct warnings missing = {0};
-    monitor_inputs_missing(&machine->inputs, &missing);
+    monitor_checks_missing(checks, &missing);
     CU_ASSERT(missing.count == 2 && warnings_find(&missing, "no-power"));
     CU_ASSERT(strstr(missing.items[0].message, "lower bound") != NULL);
     fake_machine_free(machine);

@@ -5,6 +5,10 @@
 
 #include "source/monitor/inputs.h"
 
+const char *const monitor_input_names[MONITOR_INPUT_COUNT] = {
+    "engines", "processes", "frequency", "throttling", "power", "temperature",
+};
+
 __attribute__((format(printf, 2, 3))) static struct input_check verdict(enum input_state state,
                                                                         const char *format, ...)
 {
@@ -71,9 +75,6 @@ static struct input_check check_energy(const struct monitor_inputs *inputs)
 void monitor_inputs_check(const struct monitor_inputs *inputs,
                           struct input_check checks[MONITOR_INPUT_COUNT])
 {
-    static const char *const names[MONITOR_INPUT_COUNT] = {
-        "engines", "processes", "frequency", "throttling", "power", "temperature",
-    };
     checks[INPUT_ENGINES] = check_engines(inputs);
     checks[INPUT_PROCESSES] = check_processes(inputs);
     checks[INPUT_FREQUENCY] = check_sensor(inputs, GAUGE_FREQUENCY, "frequency");
@@ -81,13 +82,12 @@ void monitor_inputs_check(const struct monitor_inputs *inputs,
     checks[INPUT_POWER] = check_energy(inputs);
     checks[INPUT_TEMPERATURE] = check_sensor(inputs, GAUGE_TEMPERATURE, "temperature");
     for (size_t i = 0; i < MONITOR_INPUT_COUNT; i++)
-        checks[i].name = names[i];
+        checks[i].name = monitor_input_names[i];
 }
 
-void monitor_inputs_missing(const struct monitor_inputs *inputs, struct warnings *missing)
+void monitor_checks_missing(const struct input_check checks[MONITOR_INPUT_COUNT],
+                            struct warnings *missing)
 {
-    struct input_check checks[MONITOR_INPUT_COUNT];
-    monitor_inputs_check(inputs, checks);
     /* Many GPUs have no thermometer and tell nothing of throttling, and no step mends that. */
     const struct input_check *engines = &checks[INPUT_ENGINES];
     if (engines->state != INPUT_WORKS)

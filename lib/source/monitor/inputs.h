@@ -3,9 +3,9 @@
 
 #include "source/monitor/clients.h"
 #include "source/monitor/energy.h"
-#include "source/monitor/monitor.h"
 #include "source/monitor/pmu.h"
 #include "source/monitor/sensors.h"
+#include "source/monitor/watcher.h"
 
 struct monitor_roots {
     const char *proc, *sys;
@@ -33,8 +33,5 @@ bool monitor_inputs_read(struct monitor_inputs *inputs, int64_t now_ns, struct e
 /* After the first read. */
 void monitor_inputs_check(const struct monitor_inputs *inputs,
                           struct input_check checks[MONITOR_INPUT_COUNT]);
-
-/* The same, cut down to what every user of the readings must know. */
-void monitor_inputs_missing(const struct monitor_inputs *inputs, struct warnings *missing);
 
 void monitor_inputs_close(struct monitor_inputs *inputs);

@@ -1,14 +1,15 @@
 #include "source/monitor/monitor.h"
 
-#include <unistd.h>
-
 #include "base/clock.h"
-#include "source/monitor/inputs.h"
+#include "source/monitor/kernel_watcher.h"
+#include "source/nvidia/nvml_watcher.h"
+
+enum { LAGS_FOR_A_FAIR_FIGURE = 10 };
 
 struct monitor {
     struct source source;
-    int64_t period_ns;
-    struct monitor_inputs inputs;
+    int64_t period_ns, started_ns;
+    struct watcher *watcher;
 };
 
 static struct monitor *monitor_of(struct source *source)
@@ -21,19 +22,19 @@ static bool start(struct source *source, struct record_sink *sink, struct error 
     (void)sink;
     struct monitor *monitor = monitor_of(source);
     /* Time zero has passed, so no search for clients may delay this mark. */
-    if (!monitor_inputs_read(&monitor->inputs, clock_now_ns(), error))
+    if (!monitor->watcher->look(monitor->watcher, error))
         return false;
-    source->due_ns = monitor->inputs.reading.end_ns + monitor->period_ns;
+    monitor->started_ns = monitor->watcher->reading->end_ns;
+    source->due_ns = monitor->started_ns + monitor->period_ns;
     return true;
 }
 
 static bool write_reading(struct source *source, struct record_sink *sink, struct error *error)
 {
-    struct monitor_inputs *inputs = &monitor_of(source)->inputs;
+    struct watcher *watcher = monitor_of(source)->watcher;
     /* The search for clients may take a while, so the reading is dated after it. */
-    return process_table_refresh(&inputs->processes, clock_now_ns(), error) &&
-           monitor_inputs_read(inputs, clock_now_ns(), error) &&
-           record_write_reading(sink, &inputs->reading, error);
+    return (!watcher->search || watcher->search(watcher, error)) && watcher->look(watcher, error) &&
+           record_write_reading(sink, watcher->reading, error);
 }
 
 static bool drain(struct source *source, struct record_sink *sink, struct error *error)
@@ -46,42 +47,64 @@ static bool drain(struct source *source, struct record_sink *sink, struct error 
     return write_reading(source, sink, error);
 }
 
-static void close_monitor(struct source *source)
+static bool finish(struct source *source, struct record_sink *sink, struct error *error)
 {
-    monitor_inputs_close(&monitor_of(source)->inputs);
-    free(monitor_of(source));
+    static const struct warning rough = {
+        "rough-readings",
+        "the driver's readings lag, so engine use, power and energy are rough for so short a run; "
+        "go by GpuBusy, or measure for some seconds"};
+    const struct monitor *monitor = monitor_of(source);
+    bool is_short =
+        clock_now_ns() - monitor->started_ns < LAGS_FOR_A_FAIR_FIGURE * monitor->watcher->lag_ns;
+    return write_reading(source, sink, error) &&
+           (!is_short || record_write_warning(sink, &rough, error));
 }
 
-static const struct source_ops monitor_ops = {start, drain, write_reading, close_monitor};
+static void close_monitor(struct source *source)
+{
+    struct monitor *monitor = monitor_of(source);
+    monitor->watcher->close(monitor->watcher);
+    free(monitor);
+}
+
+static const struct source_ops monitor_ops = {start, drain, finish, close_monitor};
+
+static struct watcher *open_watcher(const struct device *device,
+                                    struct input_check checks[MONITOR_INPUT_COUNT],
+                                    struct error *error)
+{
+    /* NVIDIA's driver tells the kernel's files nothing. */
+    struct watcher *watcher = strcmp(device->gpu.driver, NVIDIA_DRIVER) == 0
+                                  ? nvml_watcher_open(device, error)
+                                  : kernel_watcher_open(device, error);
+    if (watcher)
+        watcher->check(watcher, checks);
+    return watcher;
+}
 
 struct source *monitor_open(const struct device *device, int64_t period_ns,
                             struct warnings *missing, struct error *error)
 {
+    struct input_check checks[MONITOR_INPUT_COUNT];
+    struct watcher *watcher = open_watcher(device, checks, error);
+    if (!watcher)
+        return NULL;
     struct monitor *monitor = malloc(sizeof *monitor);
     if (!monitor) {
+        watcher->close(watcher);
         (void)fail_no_memory(error);
         return NULL;
     }
-    monitor->source = (struct source){.ops = &monitor_ops, .fd = -1, .due_ns = NEVER_DUE};
-    monitor->period_ns = period_ns;
-    struct monitor_roots roots = {"/proc", "/sys", (uint32_t)getpid()};
-    if (!monitor_inputs_open(&monitor->inputs, device, roots, clock_now_ns(), error) ||
-        !monitor_inputs_read(&monitor->inputs, clock_now_ns(), error)) {
-        close_monitor(&monitor->source);
-        return NULL;
-    }
-    monitor_inputs_missing(&monitor->inputs, missing);
+    *monitor = (struct monitor){{&monitor_ops, -1, NEVER_DUE}, period_ns, 0, watcher};
+    monitor_checks_missing(checks, missing);
     return &monitor->source;
 }
 
 bool monitor_check(const struct device *device, struct input_check checks[MONITOR_INPUT_COUNT],
                    struct error *error)
 {
-    struct warnings missing = {0};
-    struct source *source = monitor_open(device, NS_PER_S, &missing, error);
-    if (!source)
-        return false;
-    monitor_inputs_check(&monitor_of(source)->inputs, checks);
-    close_monitor(source);
-    return true;
+    struct watcher *watcher = open_watcher(device, checks, error);
+    if (watcher)
+        watcher->close(watcher);
+    return watcher != NULL;
 }

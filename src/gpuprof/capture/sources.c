@@ -23,6 +23,11 @@ const struct option_spec source_option_specs[] = {
     {"probe", 0, "KERNEL,...",
      "time each work-group of these OpenCL kernels, given by name or glob; implies --opencl",
      option_probe, FIELD(tracing)},
+    {"cuda", 0, NULL, "trace the CUDA kernels and copies of the command and its children",
+     option_flag, FIELD(tracing.cuda)},
+    {"cuda-counters", 0, NULL,
+     "replay each CUDA kernel for its exact counters, instead of sampling: slow", option_flag,
+     FIELD(tracing.cuda_counters)},
     {"cpu", 0, "GROUP,...",
      "add CPU counters to each region: active, stall, external, internal, instructions, "
      "contention, system",
@@ -74,12 +79,25 @@ static bool add_monitor(struct sources *sources, const struct device *device,
     return add(sources, monitor_open(device, period_ns, &sources->warnings, error), error);
 }
 
+/* Keeps the GPUs that can run CUDA, unless there are none. */
+static void prefer_cuda(device_list *devices)
+{
+    size_t count = 0;
+    ARRAY_FOREACH (device, devices)
+        if (strcmp(device->gpu.driver, NVIDIA_DRIVER) == 0)
+            devices->items[count++] = *device;
+    if (count)
+        devices->count = count;
+}
+
 static bool choose_device(struct device *device, const struct definition_options *options,
-                          struct error *error)
+                          bool for_cuda, struct error *error)
 {
     device_list devices;
     if (!devices_discover(&devices, error))
         return false;
+    if (for_cuda && !options->device)
+        prefer_cuda(&devices);
     const struct device *chosen = devices_choose(&devices, options->device, error);
     if (chosen)
         *device = *chosen;
@@ -93,7 +111,8 @@ static bool add_device(struct sources *sources, const struct source_options *opt
                        struct error *error)
 {
     struct device device;
-    if (!choose_device(&device, &options->definitions, error)) {
+    if (!choose_device(&device, &options->definitions, tracing_wants_cuda(&options->tracing),
+                       error)) {
         if (!tracing_first_option(&options->tracing) || options->definitions.device ||
             options->definitions.set)
             return false;
@@ -102,7 +121,9 @@ static bool add_device(struct sources *sources, const struct source_options *opt
         return true;
     }
     sources->header.gpu = device.gpu;
-    return (options->no_oa || add_counters(sources, &device, options, error)) &&
+    /* Replay needs the hardware that sampling would hold. */
+    bool samples = !options->no_oa && !options->tracing.cuda_counters;
+    return (!samples || add_counters(sources, &device, options, error)) &&
            (options->no_monitor || add_monitor(sources, &device, options, error));
 }
 
@@ -111,7 +132,8 @@ static bool add_program(struct sources *sources, const struct source_options *op
 {
     struct source *program = program_source_open(&sources->warnings, error);
     return add(sources, program, error) &&
-           tracing_prepare(&options->tracing, program, &sources->environment, error);
+           tracing_prepare(&options->tracing, program, &sources->header.gpu, &sources->environment,
+                           error);
 }
 
 bool sources_open(struct sources *sources, const struct source_options *options,
@@ -126,6 +148,9 @@ bool sources_open(struct sources *sources, const struct source_options *options,
     if (options->tracing.per_core && !options->tracing.cpu_groups)
         return fail_input(error,
                           "--per-core needs CPU counters; add --cpu GROUP, such as --cpu active");
+    if (options->tracing.cuda_counters && (options->definitions.set || options->period_ns))
+        return fail_input(error, "--cuda-counters samples nothing, so it takes no set or period; "
+                                 "use --cuda for sampled counters by kernel");
     if (!wants_device && !program_option)
         return fail_input(error, "--no-oa and --no-monitor leave nothing to measure; drop one, or "
                                  "give --no-gpu for a program's regions alone");

@@ -17,7 +17,7 @@ struct source_options {
     bool counters_optional;    /* refused counters give the warning "no-oa", not a failure */
 };
 
-/* --period, --no-oa, --no-monitor, --no-gpu and --opencl */
+/* --period, --no-oa, --no-monitor, --no-gpu and the tracers */
 extern const struct option_spec source_option_specs[];
 
 // clang-format off

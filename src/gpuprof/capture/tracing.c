@@ -4,6 +4,7 @@
 
 #include "base/companion.h"
 #include "base/text.h"
+#include "source/nvidia/injection.h"
 #include "source/program/cpu_events.h"
 #include "source/program/program.h"
 
@@ -13,6 +14,11 @@ static const struct warning opencl_absent = {
     "tracer-not-attached",
     "the OpenCL tracer never attached: the command used no OpenCL, is static or setuid, cleared "
     "its environment, cannot read " OPENCL_TRACER ", or has a network namespace of its own"};
+
+static const struct warning cuda_absent = {
+    "cuda-not-attached",
+    "the CUDA tracer never attached: the command used no CUDA, cleared its environment, cannot "
+    "load " CUDA_INJECTION_FILE " and its CUPTI, or has a network namespace of its own"};
 
 static const struct warning regions_absent = {
     "no-regions", "--cpu counts in regions, and the command marked none; link it with libgpuprof "
@@ -35,7 +41,14 @@ bool option_cpu_groups(const char *text, void *field, struct error *error)
 
 const char *tracing_first_option(const struct tracing_options *options)
 {
+    if (tracing_wants_cuda(options))
+        return options->cuda_counters ? "--cuda-counters" : "--cuda";
     return options->opencl ? "--opencl" : options->cpu_groups ? "--cpu" : NULL;
+}
+
+bool tracing_wants_cuda(const struct tracing_options *options)
+{
+    return options->cuda || options->cuda_counters;
 }
 
 /* Takes `setting`, which is NULL when memory has run out. */
@@ -117,11 +130,28 @@ static bool prepare_cpu(const struct tracing_options *options, struct source *pr
            set(environment, CPU_PER_CORE_VARIABLE, options->per_core ? "1" : "", error);
 }
 
+static bool prepare_cuda(const struct tracing_options *options, struct source *program,
+                         const struct gpu *gpu, environment_list *environment, struct error *error)
+{
+    char path[PATH_MAX];
+    if (!companion_find(CUDA_INJECTION_FILE, path, error))
+        return fail_measure(error,
+                            "this gpuprof was built without CUPTI, which %s needs; install "
+                            "the CUDA toolkit and build it again",
+                            tracing_first_option(options));
+    return program_source_expect(program, CUDA_PRODUCER, &cuda_absent, error) &&
+           set(environment, "CUDA_INJECTION64_PATH", path, error) &&
+           set(environment, CUDA_DEVICE_VARIABLE, gpu->address, error) &&
+           set(environment, CUDA_COUNTERS_VARIABLE, options->cuda_counters ? "1" : "0", error);
+}
+
 bool tracing_prepare(const struct tracing_options *options, struct source *program,
-                     environment_list *environment, struct error *error)
+                     const struct gpu *gpu, environment_list *environment, struct error *error)
 {
     return add_setting(environment, strdup(program_source_variable(program)), error) &&
            (!options->cpu_groups || prepare_cpu(options, program, environment, error)) &&
            (!options->opencl || prepare_opencl(program, environment, error)) &&
-           (!*options->probe || prepare_probe(options->probe, environment, error));
+           (!*options->probe || prepare_probe(options->probe, environment, error)) &&
+           (!tracing_wants_cuda(options) ||
+            prepare_cuda(options, program, gpu, environment, error));
 }

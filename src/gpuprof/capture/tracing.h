@@ -6,7 +6,7 @@
 #include "source/source.h"
 
 struct tracing_options {
-    bool opencl;
+    bool opencl, cuda, cuda_counters;
     char probe[PROBE_REQUEST_SIZE]; /* globs, parted by commas */
     const char *cpu_groups;         /* NULL for none */
     bool per_core;
@@ -21,6 +21,11 @@ const char *tracing_first_option(const struct tracing_options *options);
 /* Parses --probe, which may be repeated, into a whole struct tracing_options. */
 bool option_probe(const char *text, void *field, struct error *error);
 
-/* `program` is from program_source_open(). Regions need no option: the channel is always named. */
+bool tracing_wants_cuda(const struct tracing_options *options);
+
+/*
+ * `program` is from program_source_open(), and `gpu` is zeroed when none is measured. Regions need
+ * no option: the channel is always named.
+ */
 bool tracing_prepare(const struct tracing_options *options, struct source *program,
-                     environment_list *environment, struct error *error);
+                     const struct gpu *gpu, environment_list *environment, struct error *error);

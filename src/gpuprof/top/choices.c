@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "gpuprof/top/keys.h"
 #include "metrics/catalogue.h"
+#include "metrics/named_counters.h"
 #include "source/device.h"
 
 static bool offer(struct view *view, const char *name, const char *detail, struct error *error)
@@ -31,7 +32,7 @@ static bool offer_set(void *view, const struct metric_set *set, struct error *er
 bool choices_offer_sets(struct view *view, const char *catalogue, struct error *error)
 {
     const struct catalogue_query query = {catalogue, view->gpu->platform, view->gpu->driver};
-    if (!query.platform)
+    if (!query.platform && !named_sets_exist(query.driver))
         return fail_input(error, "gpuprof knows no metric sets for this GPU");
     view->choices.count = 0;
     if (!catalogue_visit(&query, offer_set, view, error))

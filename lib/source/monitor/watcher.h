@@ -1,0 +1,25 @@
+/* One way of looking at a GPU: the kernel's files, or a vendor's library. Embed it in the real
+ * thing. */
+#pragma once
+
+#include "recording/reading.h"
+#include "source/monitor/monitor.h"
+
+/* It has taken a first look when it is opened. */
+struct watcher {
+    /* Finds new clients, which may be slow. NULL where a look does that. */
+    bool (*search)(struct watcher *watcher, struct error *error);
+    /* Fills `reading` with what happened since the look before. */
+    bool (*look)(struct watcher *watcher, struct error *error);
+    void (*check)(const struct watcher *watcher, struct input_check checks[MONITOR_INPUT_COUNT]);
+    void (*close)(struct watcher *watcher);
+    const struct reading *reading;
+    /* How far its sources may trail the GPU. 0: they do not. */
+    int64_t lag_ns;
+};
+
+extern const char *const monitor_input_names[MONITOR_INPUT_COUNT];
+
+/* Cuts the checks down to what every user of the readings must know. */
+void monitor_checks_missing(const struct input_check checks[MONITOR_INPUT_COUNT],
+                            struct warnings *missing);

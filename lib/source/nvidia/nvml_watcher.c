@@ -1,0 +1,131 @@
+#include "source/nvidia/nvml_watcher.h"
+
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "source/nvidia/nvml_processes.h"
+
+/* NVML renews energy about ten times a second, and utilization about five. */
+#define NVML_LAG_NS (200 * NS_PER_MS)
+
+struct nvml_watcher {
+    struct watcher watcher;
+    const struct nvml *nvml; /* NULL: see `failure` */
+    struct error failure;
+    nvml_device device;
+    struct value millijoules; /* since the driver was loaded */
+    bool lists_processes;
+    struct reading reading;
+};
+
+/* Being idle, or held at a clock that the user chose, is not throttling. */
+static const struct {
+    uint64_t bits;
+    const char *name;
+} throttle_reasons[] = {
+    {0x04, "power-cap"},
+    {0x08, "slowdown"},
+    {0x20 | 0x40, "thermal"},
+    {0x80, "power-brake"},
+};
+
+static struct nvml_watcher *self_of(const struct watcher *watcher)
+{
+    return CONTAINER_OF(watcher, struct nvml_watcher, watcher);
+}
+
+static void read_throttling(struct nvml_watcher *self)
+{
+    struct reading *reading = &self->reading;
+    uint64_t bits;
+    if (self->nvml->throttle_reasons(self->device, &bits) != NVML_SUCCESS)
+        return;
+    char *reasons = reading->throttle_reasons;
+    for (size_t i = 0; i < LENGTH(throttle_reasons); i++)
+        if (bits & throttle_reasons[i].bits)
+            text_append(reasons, sizeof reading->throttle_reasons, "%s%s", *reasons ? "," : "",
+                        throttle_reasons[i].name);
+    reading->gauges[GAUGE_THROTTLED] = value_real(*reasons ? 100 : 0);
+}
+
+static void read_energy(struct nvml_watcher *self)
+{
+    uint64_t millijoules;
+    bool read = self->nvml->millijoules(self->device, &millijoules) == NVML_SUCCESS;
+    if (read && value_known(self->millijoules) && millijoules >= self->millijoules.integer)
+        self->reading.gauges[GAUGE_GPU_ENERGY] =
+            value_real((double)(millijoules - self->millijoules.integer) / 1000);
+    self->millijoules = read ? value_integer(millijoules) : value_unknown();
+}
+
+static void read_sensors(struct nvml_watcher *self)
+{
+    struct reading *reading = &self->reading;
+    uint32_t number;
+    if (self->nvml->clock_mhz(self->device, NVML_CLOCK_SM, &number) == NVML_SUCCESS)
+        reading->gauges[GAUGE_FREQUENCY] = value_real(number * 1e6);
+    if (self->nvml->celsius(self->device, NVML_TEMPERATURE_GPU, &number) == NVML_SUCCESS)
+        reading->gauges[GAUGE_TEMPERATURE] = value_real(number);
+    struct nvml_utilization use;
+    if (self->nvml->utilization(self->device, &use) == NVML_SUCCESS)
+        reading->engines[reading->engine_count++] =
+            (struct engine_reading){"compute", 1, value_real(use.gpu_percent)};
+    read_throttling(self);
+}
+
+static bool look(struct watcher *watcher, struct error *error)
+{
+    struct nvml_watcher *self = self_of(watcher);
+    struct reading *reading = &self->reading;
+    *reading = (struct reading){
+        .start_ns = reading->end_ns, .end_ns = clock_now_ns(), .processes = reading->processes};
+    if (!self->nvml)
+        return true;
+    read_energy(self);
+    read_sensors(self);
+    return nvml_read_processes(self->nvml, self->device, reading, &self->lists_processes, error);
+}
+
+static void check(const struct watcher *watcher, struct input_check checks[MONITOR_INPUT_COUNT])
+{
+    const struct nvml_watcher *self = self_of(watcher);
+    const struct value *gauges = self->reading.gauges;
+    const bool works[MONITOR_INPUT_COUNT] = {
+        [INPUT_ENGINES] = self->reading.engine_count > 0,
+        [INPUT_PROCESSES] = self->lists_processes,
+        [INPUT_FREQUENCY] = value_known(gauges[GAUGE_FREQUENCY]),
+        [INPUT_THROTTLING] = value_known(gauges[GAUGE_THROTTLED]),
+        [INPUT_POWER] = value_known(self->millijoules),
+        [INPUT_TEMPERATURE] = value_known(gauges[GAUGE_TEMPERATURE]),
+    };
+    for (size_t i = 0; i < MONITOR_INPUT_COUNT; i++) {
+        checks[i] = (struct input_check){monitor_input_names[i],
+                                         works[i] ? INPUT_WORKS : INPUT_ABSENT, "from NVML"};
+        if (!works[i])
+            snprintf(checks[i].detail, sizeof checks[i].detail, "nothing is known of %s: %.320s",
+                     checks[i].name,
+                     self->nvml ? "NVML does not tell on this GPU" : self->failure.message);
+    }
+}
+
+static void close_watcher(struct watcher *watcher)
+{
+    array_free(&self_of(watcher)->reading.processes);
+    free(self_of(watcher));
+}
+
+struct watcher *nvml_watcher_open(const struct device *device, struct error *error)
+{
+    struct nvml_watcher *self = calloc(1, sizeof *self);
+    if (!self) {
+        (void)fail_no_memory(error);
+        return NULL;
+    }
+    self->watcher = (struct watcher){NULL, look, check, close_watcher, &self->reading, NVML_LAG_NS};
+    self->nvml = nvml_open(device->gpu.address, &self->device, &self->failure);
+    if (look(&self->watcher, error))
+        return &self->watcher;
+    close_watcher(&self->watcher);
+    return NULL;
+}

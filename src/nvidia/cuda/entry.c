@@ -1,0 +1,49 @@
+/* The library that CUDA's driver loads into a program, when CUDA_INJECTION64_PATH names it. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "nvidia/cuda/activity.h"
+#include "nvidia/cuda/devices.h"
+#include "nvidia/cuda/launches.h"
+#include "source/nvidia/injection.h"
+
+const char channel_producer[] = CUDA_PRODUCER;
+
+static void on_event(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                     const void *data)
+{
+    (void)unused;
+    if (domain == CUPTI_CB_DOMAIN_DRIVER_API)
+        launches_see(id, data);
+    else if (id == CUPTI_CBID_RESOURCE_CONTEXT_CREATED)
+        devices_notice(((const CUpti_ResourceData *)data)->context);
+    else if (id == CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING)
+        launches_forget(((const CUpti_ResourceData *)data)->context);
+}
+
+static bool start(struct refusal *refusal)
+{
+    CUpti_SubscriberHandle subscriber;
+    if (!CUPTI(refusal, cuptiSubscribe, &subscriber, on_event, NULL) ||
+        !CUPTI(refusal, cuptiEnableCallback, 1, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
+               CUPTI_CBID_RESOURCE_CONTEXT_CREATED))
+        return false;
+    const char *counters = getenv(CUDA_COUNTERS_VARIABLE);
+    if (!counters || strcmp(counters, "1") != 0)
+        return activity_start(refusal);
+    return CUPTI(refusal, cuptiEnableCallback, 1, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
+                 CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING) &&
+           launches_subscribe(subscriber, refusal);
+}
+
+__attribute__((visibility("default"))) int InitializeInjection(void);
+
+/* Always reports success: the program must run, traced or not. */
+int InitializeInjection(void)
+{
+    struct refusal refusal;
+    if (channel_active() && !start(&refusal))
+        channel_warn("cuda-refused", "CUDA kernels cannot be traced: %s",
+                     refusal_explain(&refusal).text);
+    return 1;
+}

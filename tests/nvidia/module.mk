@@ -1,0 +1,30 @@
+# Mocks of NVML and of the CUPTI module, so that gpuprof's side is tested with no GPU and no CUDA.
+$(BUILD)/tests/mock/libnvidia-ml.so.1: $(call shared_objects,tests/nvidia/mock_nvml.c)
+$(BUILD)/tests/mock/libgpuprof-cupti.so: $(call shared_objects,tests/nvidia/mock_sampler.c)
+$(BUILD)/tests/mock/%:
+	@mkdir -p $(@D)
+	$(LINK_SHARED) -o $@ $^
+
+test-programs: $(BUILD)/tests/mock/libnvidia-ml.so.1 $(BUILD)/tests/mock/libgpuprof-cupti.so
+
+# The rest needs one of NVIDIA's GPUs to run.
+NVCC ?= nvcc
+
+$(BUILD)/tests/cuda-kernels: tests/nvidia/kernels.cu
+	@mkdir -p $(@D)
+	$(NVCC) -O2 -arch=all-major -o $@ $<
+
+$(BUILD)/tests/opencl-traffic: $(call shared_objects,tests/nvidia/traffic.c)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(OPENCL_LIBS)
+
+ifneq ($(HAVE_OPENCL),yes)
+NOT_COMPILED += tests/nvidia/traffic.c
+endif
+
+nvidia-workloads: all $(BUILD)/tests/cuda-kernels $(BUILD)/tests/opencl-traffic
+
+check-nvidia: nvidia-workloads
+	scripts/check-nvidia --build $(BUILD)
+
+.PHONY: nvidia-workloads check-nvidia
