@@ -15,12 +15,12 @@ ENVIRONMENT = {
     "POCL_CACHE_DIR": str(ROOT / "build" / "cache" / "pocl"),
     **os.environ,
 }
-ROUNDS = 21
+ROUNDS = 51
 Command = list[str]
 
 
 def measure(command: Command) -> tuple[float, float]:
-    """The microseconds of a launch and the peak memory in MiB, as the program itself finds them."""
+    """The CPU microseconds of a launch and the peak memory in MiB, as the program itself finds them."""
     done = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True, check=True)
     nanoseconds, kibibytes = done.stdout.split()
     return float(nanoseconds) / 1000, int(kibibytes) / 1024
@@ -30,16 +30,20 @@ def show(work: str, figures: str, target: str, is_met: bool) -> None:
     print(f"{work:34} {figures:66} {target:22} {'met' if is_met else 'MISSED'}", flush=True)
 
 
-def bench_launches(record: Command) -> None:
-    """Only the program is pinned. The runs take turns, so that a noisy moment hits both kinds."""
-    client = ["taskset", "-c", str(max(os.sched_getaffinity(0))), CLIENT, "time", "20000"]
+def bench_launches(record: Command, policy: str) -> None:
+    """Only the program is pinned. The runs take turns, so that a noisy moment hits both kinds.
+
+    Under the policy "batch" PoCL's worker does not preempt the thread that wakes it, which leaves
+    out the context switches that a slower enqueue brings about.
+    """
+    core = str(max(os.sched_getaffinity(0)))
+    client = ["chrt", f"--{policy}", "0", "taskset", "-c", core, CLIENT, "time", "20000"]
     measure(client)
     rounds = [(measure(client)[0], measure([*record, *client])[0]) for _ in range(ROUNDS)]
-    for name, pick in ("median", statistics.median), ("fastest", min):
-        plain, traced = (pick(column) for column in zip(*rounds))
-        show(f"20,000 launches, {name} of {ROUNDS}",
-             f"{traced:.2f} us a launch against {plain:.2f} us: {traced / plain - 1:+.0%}",
-             "<= +30%", traced <= 1.3 * plain)
+    plain, traced = (statistics.median(column) for column in zip(*rounds))
+    show(f"20,000 launches, SCHED_{policy.upper()}",
+         f"{traced:.2f} us a launch against {plain:.2f} us: {traced / plain - 1:+.0%}",
+         "<= +30%", traced <= 1.3 * plain)
 
 
 def bench_memory(record: Command, recording: Path) -> None:
@@ -56,7 +60,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         recording = Path(folder) / "bench.data"
         record = [str(BUILD / "gpuprof"), "record", "--opencl", "--no-gpu", "-o", str(recording), "--"]
-        bench_launches(record)
+        for policy in "other", "batch":
+            bench_launches(record, policy)
         bench_memory(record, recording)
 
 
