@@ -8,7 +8,7 @@
 #include "source/monitor/fdinfo.h"
 #include "unit.h"
 
-#define SNAPSHOTS SHARED_DATA "sysfs/snapshots.tar.gz"
+static char snapshots[] = SHARED_DATA "sysfs/snapshots.tar.gz";
 
 static struct fdinfo read_sample(const char *name)
 {
@@ -49,7 +49,7 @@ static void unpack_card(struct fake_machine *machine, const char *name)
 {
     struct path folder = path_of("%s", name);
     char *words[] = {
-        "tar",       "-xzf", SNAPSHOTS, "--strip-components=2", "-C", machine->device.card_sysfs,
+        "tar",       "-xzf", snapshots, "--strip-components=2", "-C", machine->device.card_sysfs,
         folder.text, NULL};
     pid_t tar;
     int status = -1;
@@ -73,7 +73,7 @@ TEST(real_sysfs_gives_its_sensors)
         {"b580", "xe", 0, 54, 0, 0},
         {"cometlake", "i915", 300e6, NAN, NAN, NAN},
     };
-    for (size_t i = 0; i < LENGTH(samples) && unit_has_data(SNAPSHOTS); i++) {
+    for (size_t i = 0; i < LENGTH(samples) && unit_has_data(snapshots); i++) {
         struct fake_machine *machine = fake_machine_new(samples[i].driver, DISCRETE);
         unpack_card(machine, samples[i].card);
         fake_start(machine);
