@@ -164,7 +164,7 @@ def test_a_crash_keeps_what_came_before():
 
 def test_the_program_goes_on_when_gpuprof_dies():
     steps = ["launch", 1, "signal-parent", int(signal.SIGKILL), "launch", 5000]
-    assert trace("env", "--ignore-signal=TERM", CLIENT, *steps, status=-9) == "item: 1\nitem: 5000\n"
+    assert trace(CLIENT, *steps, status=-9) == "item: 1\nitem: 5000\n"
 
 
 def test_dropped_events_are_counted():

@@ -232,5 +232,6 @@ bool capture_ended(const struct capture *capture)
 struct launch capture_launch(const struct capture *capture)
 {
     return (struct launch){capture->command, &capture->sources.environment,
-                           capture->options->keep_root};
+                           capture->options->keep_root,
+                           tracing_first_option(&capture->options->sources.tracing) != NULL};
 }

@@ -91,7 +91,7 @@ static _Noreturn void become_command(const struct launch *launch,
         /* Capabilities from setcap end with the exec by themselves. */
         prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0);
         /* In case gpuprof is killed outright. A change of user would clear this. */
-        prctl(PR_SET_PDEATHSIG, SIGTERM);
+        prctl(PR_SET_PDEATHSIG, launch->outlives_us ? 0 : SIGTERM);
         signals_restore();
         execvpe(launch->words[0], launch->words, prepared->environment.items);
     }

@@ -13,6 +13,7 @@ struct launch {
     char *const *words;                  /* ends with NULL; NULL: there is no command */
     const environment_list *environment; /* replaces or adds to our own */
     bool keep_root;
+    bool outlives_us; /* it goes on if gpuprof is killed outright */
 };
 
 enum { STATUS_SIGNALLED = 128 };
