@@ -33,14 +33,19 @@ AC_ARG_WITH([cuda],
 AS_IF([test "$with_cuda" != no], [
     AS_CASE([$with_cuda], [''|yes], [cuda=/usr/local/cuda], [cuda=$with_cuda])
     AC_MSG_CHECKING([for CUPTI in $cuda])
-    for cupti in "$cuda/extras/CUPTI" "$cuda"; do
-        AS_IF([test -f "$cupti/include/cupti_pmsampling.h"], [
-            AC_SUBST([CUPTI_CFLAGS], ["-isystem $cupti/include -isystem $cuda/include"])
-            AC_SUBST([CUPTI_LIBS],
-                ["-L$cupti/lib64 -Wl,-rpath,$cupti/lib64 -lcupti -L$cuda/lib64/stubs -lcuda"])])
-    done
+    cupti=$cuda
+    AS_IF([test -d "$cuda/extras/CUPTI/include"], [cupti=$cuda/extras/CUPTI])
+    cupti_cflags="-isystem $cupti/include -isystem $cuda/include -isystem src/nvidia/compat"
+    cupti_libs="-L$cupti/lib64 -Wl,-rpath,$cupti/lib64 -lcupti -L$cuda/lib64/stubs -lcuda"
+    own_cppflags=$CPPFLAGS own_libs=$LIBS CPPFLAGS="$CPPFLAGS $cupti_cflags" LIBS=$cupti_libs
+    AC_LINK_IFELSE([AC_LANG_PROGRAM([[
+        #include <cupti_pmsampling.h>
+        #include <cupti_range_profiler.h>]],
+        [[return cuInit(0) + cuptiPmSamplingEnable(0) + cuptiRangeProfilerEnable(0);]])],
+        [AC_SUBST([CUPTI_CFLAGS], [$cupti_cflags]) AC_SUBST([CUPTI_LIBS], [$cupti_libs])])
+    CPPFLAGS=$own_cppflags LIBS=$own_libs
     AS_IF([test -n "$CUPTI_LIBS"], [AC_MSG_RESULT([yes])], [test -z "$with_cuda"], [AC_MSG_RESULT([no])],
-        [AC_MSG_ERROR([$cuda has no cupti_pmsampling.h; name CUDA 12.6 or later with --with-cuda=DIR])])])
+        [AC_MSG_ERROR([$cuda has no CUPTI with PM sampling and the range profiler; name CUDA 12.6 or later with --with-cuda=DIR])])])
 
 AC_CONFIG_FILES([config.mk])
 AC_OUTPUT

@@ -7,7 +7,7 @@ $(BUILD)/unit-tests: $(call objects,src/nvidia/cuda/signature.c)
 
 ifneq ($(CUPTI_LIBS),)
 $(call shared_objects,$(NVIDIA_SOURCES)) $(NVIDIA_SOURCES:%=build/tidy/%.ok): \
-	CPPFLAGS += $(CUPTI_CFLAGS) -isystem src/nvidia/compat
+	CPPFLAGS += $(CUPTI_CFLAGS)
 LINK_NVIDIA = $(LINK_SHARED) -Wl,-z,nodelete -Wl,--version-script=src/nvidia/exports.map
 
 $(BUILD)/libgpuprof-cupti.so: $(call shared_objects,$(call sources_under,src/nvidia/sampler)) \
