@@ -1,0 +1,1 @@
+<metrics><set symbol_name="Named" sampled="dram__bytes_read.sum"><counter symbol_name="Read" units="bytes" data_type="uint64" equation="dram__bytes_read.sum"/><counter symbol_name="Lacking" units="events" data_type="uint64" equation="a__b.ratio*c__d.sum"/></set></metrics>
