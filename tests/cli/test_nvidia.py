@@ -38,6 +38,10 @@ def recorded(mocked, *arguments, **options):
     return document, document["rows"][0]["metrics"]
 
 
+def limit_of(document):
+    return document["verdict"][-1]["code"], document["verdict"][-1]["next_set"]
+
+
 def own_set(*equations):
     counters = "".join(f'<counter symbol_name="M{i}" units="events" data_type="uint64" equation="{equation}"/>'
                        for i, equation in enumerate(equations))
@@ -61,7 +65,7 @@ def test_metrics_come_from_the_sums(mocked):
     assert {name: metrics[name] for name in steady} == approx(steady)
     assert metrics["MemoryBytesRead"] == 1000 * measured_ns
     assert metrics["PcieBytesRead"] == approx(measured_ns / 2e6, abs=1)  # half a byte a sample is not rounded away
-    assert "memory-bound" in str(document)
+    assert limit_of(document) == ("memory-bound", "Cache")
 
 
 def test_a_counter_that_the_chip_lacks_is_unknown(mocked):
@@ -69,6 +73,7 @@ def test_a_counter_that_the_chip_lacks_is_unknown(mocked):
     assert metrics["L1HitRate"] is None and metrics["L1Hits"] is None
     assert "l1tex__t_sectors_lookup_hit.sum" in str(document["warnings"])
     assert metrics["L2HitRate"] == approx(25)  # found under its bare name
+    assert limit_of(document) == ("memory-bound", None)
 
 
 def test_a_second_pass_trims_a_built_in_set_and_refuses_a_users(mocked):
@@ -145,6 +150,7 @@ def test_top_has_nvmls_readings_even_without_counters(mocked):
 def test_a_short_run_says_that_nvmls_readings_are_rough(mocked):
     document, metrics = recorded(mocked, "--no-oa")
     assert "rough-readings" in warning_codes(document) and metrics["GpuTemperature"] == approx(61)
+    assert "RenderBasic" not in str(document["verdict"])
 
 
 def test_doctor_passes_and_names_a_refusal(mocked):
