@@ -6,7 +6,7 @@
   in front, as in TPC.TriageCompute.sm__..., the bare name is tried.
 
   Prefer an SM's counters that end in _realtime: the others are streamed in many pieces, and
-  decoding those takes most of a CPU core.
+  decoding those can take half a CPU core or more.
 -->
 <metrics>
   <set symbol_name="Basic" name="SM activity, occupancy, instructions, tensor cores, DRAM and PCIe">
