@@ -6,8 +6,13 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <sched.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/clock.h"
+
+#define SPIN_NS (300 * NS_PER_US)
 
 enum { BLOCK_SIZE = 384 << 10, BLOCK_ALIGNMENT = 4096, SHARED_FILE_SIZE_MIN = 8 * BLOCK_SIZE };
 
@@ -23,7 +28,8 @@ struct pouring {
     /* Whoever holds the lock on the block whose turn it is may use the sink. */
     pthread_mutex_t lock;
     pthread_cond_t turn_passed;
-    uint64_t turn, poured;
+    _Atomic uint64_t turn;
+    uint64_t poured;
     bool is_over, has_failed;
 };
 
@@ -65,6 +71,10 @@ static void *read_in_turns(void *argument)
     for (uint64_t block = reader->first_block; !is_over; block += pouring->readers) {
         ssize_t size = read_block(pouring, reader->buffer, block);
         int read_errno = errno;
+        /* The wait is usually shorter than it takes to wake a sleeping core. */
+        for (int64_t until_ns = clock_now_ns() + SPIN_NS;
+             pouring->turn < block && clock_now_ns() < until_ns;)
+            sched_yield();
         pthread_mutex_lock(&pouring->lock);
         while (pouring->turn != block && !pouring->is_over)
             pthread_cond_wait(&pouring->turn_passed, &pouring->lock);
@@ -78,7 +88,8 @@ static void *read_in_turns(void *argument)
     return NULL;
 }
 
-bool input_pour(int fd, struct record_sink *sink, struct progress *progress, struct error *error)
+bool input_pour(int fd, enum input_threads threads, struct record_sink *sink,
+                struct progress *progress, struct error *error)
 {
     uint8_t *buffers = aligned_alloc(BLOCK_ALIGNMENT, 2 * (size_t)BLOCK_SIZE);
     if (!buffers)
@@ -98,7 +109,7 @@ bool input_pour(int fd, struct record_sink *sink, struct progress *progress, str
         pouring.size = (uint64_t)status.st_size;
     struct reader first = {&pouring, 0, buffers}, second = {&pouring, 1, buffers + BLOCK_SIZE};
     pthread_t helper;
-    bool has_helper = pouring.size >= SHARED_FILE_SIZE_MIN &&
+    bool has_helper = threads == INPUT_TWO_THREADS && pouring.size >= SHARED_FILE_SIZE_MIN &&
                       pthread_create(&helper, NULL, read_in_turns, &second) == 0;
     if (!has_helper)
         pouring.readers = 1;
