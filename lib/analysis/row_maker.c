@@ -44,6 +44,18 @@ bool row_maker_select(struct row_maker *maker, const char *const *lists, size_t 
     return true;
 }
 
+const struct value *row_maker_shown(struct row_maker *maker)
+{
+    for (size_t i = 0; i < maker->picked.count; i++)
+        maker->picked_values[i] = maker->values[maker->picked.items[i]];
+    return maker->picked.count ? maker->picked_values : maker->values;
+}
+
+int64_t row_maker_measured_ns(const struct row_maker *maker, const struct counter_sums *sums)
+{
+    return (int64_t)scale_u64(sums->slots[SLOT_TIME], NS_PER_S, maker->clock_hz);
+}
+
 static const struct value *evaluate(struct row_maker *maker, const struct tally *tally,
                                     const struct usage *usage)
 {
@@ -54,9 +66,7 @@ static const struct value *evaluate(struct row_maker *maker, const struct tally 
     struct value *value = maker->values + maker->counter_columns;
     ARRAY_FOREACH (index, &maker->usage_columns)
         *value++ = usage ? usage_value(usage, *index) : value_unknown();
-    for (size_t i = 0; i < maker->picked.count; i++)
-        maker->picked_values[i] = maker->values[maker->picked.items[i]];
-    return maker->picked.count ? maker->picked_values : maker->values;
+    return row_maker_shown(maker);
 }
 
 bool row_maker_fill(struct row_maker *maker, const struct tally *tally, struct usage *usage,
@@ -70,8 +80,7 @@ bool row_maker_fill(struct row_maker *maker, const struct tally *tally, struct u
         .values = evaluate(maker, tally, usage),
     };
     if (maker->evaluator)
-        row->measured_ns =
-            (int64_t)scale_u64(tally->sums.slots[SLOT_TIME], NS_PER_S, maker->clock_hz);
+        row->measured_ns = row_maker_measured_ns(maker, &tally->sums);
     if (!usage || usage->readings == 0)
         return true;
     if (!maker->evaluator) {

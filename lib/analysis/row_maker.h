@@ -35,6 +35,10 @@ bool row_maker_select(struct row_maker *maker, const char *const *lists, size_t 
 bool row_maker_fill(struct row_maker *maker, const struct tally *tally, struct usage *usage,
                     struct row *row, struct error *error);
 
+/* Two parts of that, for a grouper that sets `values` itself. */
+const struct value *row_maker_shown(struct row_maker *maker);
+int64_t row_maker_measured_ns(const struct row_maker *maker, const struct counter_sums *sums);
+
 void row_maker_free(struct row_maker *maker);
 
 /* Every metric of the latest row, whichever -c shows. */

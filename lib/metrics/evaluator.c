@@ -225,7 +225,14 @@ const struct column *evaluator_columns(const struct evaluator *evaluator, size_t
 void evaluator_run(struct evaluator *evaluator, const struct counter_sums *sums,
                    struct value *values)
 {
-    program_run(&evaluator->program, sums, values);
+    program_load(&evaluator->program, 0, sums);
+    program_run(&evaluator->program, 1);
+    program_results(&evaluator->program, 0, values);
+}
+
+struct program *evaluator_program(struct evaluator *evaluator)
+{
+    return &evaluator->program;
 }
 
 void evaluator_free(struct evaluator *evaluator)

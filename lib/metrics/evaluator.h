@@ -2,6 +2,7 @@
 #pragma once
 
 #include "metrics/metric_set.h"
+#include "metrics/program.h"
 
 struct evaluator;
 
@@ -15,5 +16,8 @@ const struct column *evaluator_columns(const struct evaluator *evaluator, size_t
 /* Gives one value a column. */
 void evaluator_run(struct evaluator *evaluator, const struct counter_sums *sums,
                    struct value *values);
+
+/* For running many rows at once. */
+struct program *evaluator_program(struct evaluator *evaluator);
 
 void evaluator_free(struct evaluator *evaluator);

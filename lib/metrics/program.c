@@ -54,11 +54,9 @@ static term_id add_step(struct program *program, enum operation operation, term_
         return program_constant(program, number_unknown());
     if (first.is_constant && second.is_constant)
         return program_constant(program, number_apply(operation, first.number, second.number));
-    uint32_t depth = MAX(first.depth, second.depth) + 1;
-    return intern(
-        program, (struct term_key){operation, {left, right}},
-        (struct term){.is_real = operation_gives_real(operation), .depth = depth},
-        &(struct step){.operation = operation, .left = left, .right = right, .depth = depth});
+    return intern(program, (struct term_key){operation, {left, right}},
+                  (struct term){.is_real = operation_gives_real(operation)},
+                  &(struct step){.operation = operation, .left = left, .right = right});
 }
 
 term_id program_convert(struct program *program, term_id term, bool to_real)
@@ -111,26 +109,6 @@ static void drop_unneeded_steps(struct program *program)
     program->steps.count = kept;
 }
 
-static int by_depth_and_operation(const void *left, const void *right)
-{
-    const struct step *one = left, *other = right;
-    if (one->depth != other->depth)
-        return COMPARE(one->depth, other->depth);
-    return COMPARE(one->operation, other->operation);
-}
-
-/* Steps of one depth do not depend on each other, so those of one operation can run as a batch. */
-static void order_steps(struct program *program)
-{
-    array_sort(&program->steps, by_depth_and_operation);
-    struct step *steps = program->steps.items;
-    for (size_t i = program->steps.count; i-- > 0;) {
-        bool is_last =
-            i + 1 == program->steps.count || steps[i + 1].operation != steps[i].operation;
-        steps[i].batch = is_last ? 1 : steps[i + 1].batch + 1;
-    }
-}
-
 bool program_finish(struct program *program, struct error *error)
 {
     key_index_free(&program->known_terms);
@@ -138,15 +116,14 @@ bool program_finish(struct program *program, struct error *error)
     if (program->out_of_memory || !program->cells)
         return fail_no_memory(error);
     drop_unneeded_steps(program);
-    order_steps(program);
     for (size_t i = SLOTS_MAX; i < program->terms.count; i++) {
         const struct term *term = &program->terms.items[i];
-        if (term->is_real) {
-            program->cells[i].real = term->number.real;
-        } else {
-            program->cells[i].integer = (uint64_t)term->number.integer;
-            program->has_wide_constant |= term->is_needed && term->number.integer > UINT64_MAX;
-        }
+        union cell cell = term->is_real ? (union cell){.real = term->number.real}
+                                        : (union cell){.integer = (uint64_t)term->number.integer};
+        for (size_t lane = 0; lane < PROGRAM_LANES; lane++)
+            program->cells[i][lane] = cell;
+        program->has_wide_constant |=
+            !term->is_real && term->is_needed && term->number.integer > UINT64_MAX;
     }
     return true;
 }
@@ -195,22 +172,24 @@ static inline bool run_step(enum operation operation, union cell left, union cel
     }
 }
 
-__attribute__((always_inline)) static inline bool
-run_each(enum operation operation, const struct step *first, union cell *cells)
+__attribute__((always_inline)) static inline void
+run_lanes(struct program *program, enum operation operation, const struct step *step, size_t count)
 {
-    bool fits = true;
-    for (const struct step *step = first, *end = first + first->batch; step < end; step++)
-        fits &= run_step(operation, cells[step->left], cells[step->right], &cells[step->result]);
-    return fits;
+    const union cell *left = program->cells[step->left], *right = program->cells[step->right];
+    union cell *result = program->cells[step->result];
+    for (size_t lane = 0; lane < count; lane++)
+        if (!run_step(operation, left[lane], right[lane], &result[lane]))
+            program->is_wide[lane] = true;
 }
 
 /* Each common operation gets a loop of its own, with no choice left in it. */
-static inline bool run_batch(const struct step *first, union cell *cells)
+static void run_on_all_lanes(struct program *program, const struct step *step, size_t count)
 {
 #define LOOP_FOR(operation)                                                                        \
     case operation:                                                                                \
-        return run_each(operation, first, cells)
-    switch (first->operation) {
+        run_lanes(program, operation, step, count);                                                \
+        break
+    switch (step->operation) {
         LOOP_FOR(OP_UADD);
         LOOP_FOR(OP_UMUL);
         LOOP_FOR(OP_UDIV);
@@ -220,33 +199,29 @@ static inline bool run_batch(const struct step *first, union cell *cells)
         LOOP_FOR(OP_FMUL);
         LOOP_FOR(OP_FDIV);
     default:
-        return run_each(first->operation, first, cells);
+        run_lanes(program, step->operation, step, count);
     }
 }
 
-static bool run_narrow(struct program *program, const struct counter_sums *sums,
-                       struct value *values)
+void program_load(struct program *program, size_t lane, const struct counter_sums *sums)
 {
-    union cell *cells = program->cells;
-    memcpy(cells, sums->slots, sizeof sums->slots);
-    const struct step *steps = program->steps.items;
-    for (size_t i = 0, count = program->steps.count; i < count; i += steps[i].batch)
-        if (!run_batch(&steps[i], cells))
-            return false;
-    const struct program_output *outputs = program->outputs.items;
-    for (size_t i = 0, count = program->outputs.count; i < count; i++) {
-        union cell cell = cells[outputs[i].term];
-        values[i] = outputs[i].is_real ? value_real(cell.real) : value_integer(cell.integer);
-    }
-    return true;
+    union cell(*cells)[PROGRAM_LANES] = program->cells;
+    for (size_t slot = 0; slot < SLOTS_MAX; slot++)
+        cells[slot][lane].integer = sums->slots[slot];
+    program->is_wide[lane] = program->has_wide_constant;
 }
 
-static void run_in_full(struct program *program, const struct counter_sums *sums,
-                        struct value *values)
+void program_run(struct program *program, size_t count)
+{
+    ARRAY_FOREACH (step, &program->steps)
+        run_on_all_lanes(program, step, count);
+}
+
+static void run_in_full(struct program *program, size_t lane, struct value *values)
 {
     struct term *terms = program->terms.items;
     for (size_t i = 0; i < SLOTS_MAX; i++)
-        terms[i].number = number_integer(sums->slots[i]);
+        terms[i].number = number_integer(program->cells[i][lane].integer);
     ARRAY_FOREACH (step, &program->steps)
         terms[step->result].number =
             number_apply(step->operation, terms[step->left].number, terms[step->right].number);
@@ -254,10 +229,18 @@ static void run_in_full(struct program *program, const struct counter_sums *sums
         *values++ = number_value(terms[output->term].number);
 }
 
-void program_run(struct program *program, const struct counter_sums *sums, struct value *values)
+void program_results(struct program *program, size_t lane, struct value *values)
 {
-    if (program->has_wide_constant || !run_narrow(program, sums, values))
-        run_in_full(program, sums, values);
+    if (program->is_wide[lane]) {
+        run_in_full(program, lane, values);
+        return;
+    }
+    union cell(*cells)[PROGRAM_LANES] = program->cells;
+    const struct program_output *outputs = program->outputs.items;
+    for (size_t i = 0, count = program->outputs.count; i < count; i++) {
+        union cell cell = cells[outputs[i].term][lane];
+        values[i] = outputs[i].is_real ? value_real(cell.real) : value_integer(cell.integer);
+    }
 }
 
 void program_free(struct program *program)

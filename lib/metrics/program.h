@@ -1,6 +1,7 @@
 /*
  * Straight-line code for a set's equations. Building it folds constants and shares equal terms.
  * It runs in 64 bits; only a row that overflows or divides an integer by zero runs again in full.
+ * Several rows run side by side, each in a lane, so that no step waits for the one before it.
  */
 #pragma once
 
@@ -8,19 +9,18 @@
 #include "metrics/number.h"
 #include "oa/layout.h"
 
+enum { PROGRAM_LANES = 16 };
+
 /* Names a result. The first SLOTS_MAX terms are the summed counters. */
 typedef uint32_t term_id;
 
 struct step {
     enum operation operation;
     term_id result, left, right;
-    uint32_t depth; /* that of its result */
-    uint32_t batch; /* steps of this operation in a row, from this one on */
 };
 
 struct term {
     struct number number; /* of a constant, and of any term during a full run */
-    uint32_t depth;       /* the longest chain of steps that leads to it */
     bool is_constant, is_real, is_needed;
 };
 
@@ -40,7 +40,8 @@ struct program {
     ARRAY(struct step) steps;
     ARRAY(struct program_output) outputs;
     struct key_index known_terms;
-    union cell *cells; /* one a term */
+    union cell (*cells)[PROGRAM_LANES]; /* for each term */
+    bool is_wide[PROGRAM_LANES];
     bool has_wide_constant, out_of_memory;
 };
 
@@ -54,11 +55,14 @@ term_id program_apply(struct program *program, enum operation operation, term_id
 
 term_id program_convert(struct program *program, term_id term, bool to_real);
 
-/* Makes `term` the next of the values that program_run() gives. */
+/* Makes `term` the next of the values that program_results() gives. */
 void program_add_output(struct program *program, term_id term);
 
 bool program_finish(struct program *program, struct error *error);
 
-void program_run(struct program *program, const struct counter_sums *sums, struct value *values);
+/* Load the first `count` lanes, run them, and take the results of each. */
+void program_load(struct program *program, size_t lane, const struct counter_sums *sums);
+void program_run(struct program *program, size_t count);
+void program_results(struct program *program, size_t lane, struct value *values);
 
 void program_free(struct program *program);
