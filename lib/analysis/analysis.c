@@ -66,12 +66,6 @@ struct record_sink *analysis_sink(struct analysis *analysis)
                                                      : &analysis->pass.decoder.sink;
 }
 
-static enum input_threads threads_for(const struct analysis_options *options)
-{
-    return options->by == BY_REPORT || grouping_is_by_span(options->by) ? INPUT_ONE_THREAD
-                                                                        : INPUT_TWO_THREADS;
-}
-
 static bool read_twice(struct analysis *analysis, int fd, off_t start, struct progress *progress,
                        struct error *error)
 {
@@ -81,9 +75,7 @@ static bool read_twice(struct analysis *analysis, int fd, off_t start, struct pr
     survey_apply(&analysis->survey, &pass->options);
     if (lseek(fd, start, SEEK_SET) < 0)
         return fail_input(error, "cannot read it again: %m");
-    return input_pour(fd, threads_for(&analysis->pass.options), &pass->decoder.sink, progress,
-                      error) &&
-           pass_finish(pass, error);
+    return input_pour(fd, &pass->decoder.sink, progress, error) && pass_finish(pass, error);
 }
 
 bool analysis_finish(struct analysis *analysis, struct error *error)
@@ -105,8 +97,7 @@ bool analysis_read(struct analysis *analysis, int fd, struct progress *progress,
         *rows = row_relay_sink(&analysis->relay, *rows);
     if (start >= 0 && survey_is_needed(&analysis->pass.options))
         return read_twice(analysis, fd, start, progress, error);
-    return input_pour(fd, threads_for(&analysis->pass.options), analysis_sink(analysis), progress,
-                      error) &&
+    return input_pour(fd, analysis_sink(analysis), progress, error) &&
            analysis_finish(analysis, error);
 }
 

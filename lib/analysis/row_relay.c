@@ -1,7 +1,7 @@
 #include "analysis/row_relay.h"
 
 /* Enough work for starting a thread to cost little, and little enough to stay in the caches. */
-enum { BATCH_VALUES = 1 << 16 };
+enum { BATCH_VALUES = 1 << 17 };
 
 static struct row_relay *relay_of(struct row_sink *sink)
 {

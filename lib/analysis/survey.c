@@ -29,8 +29,7 @@ bool survey_read(struct survey *survey, const struct analysis_options *options, 
     struct warnings repeated_later = {0};
     struct decoder decoder;
     decoder_init(&decoder, &options->decode, &survey->listener, &repeated_later);
-    bool read = input_pour(fd, INPUT_TWO_THREADS, &decoder.sink, progress, error) &&
-                decoder_finish(&decoder, error);
+    bool read = input_pour(fd, &decoder.sink, progress, error) && decoder_finish(&decoder, error);
     int64_t zero_ns, end_ns;
     if (read && decoder_extent(&decoder, &zero_ns, &end_ns)) {
         const struct recording_header *header = &decoder.preamble.header;

@@ -10,9 +10,5 @@ struct progress {
     void (*tell)(struct progress *progress, uint64_t bytes, uint64_t total);
 };
 
-/* A second thread helps only a sink that is faster than copying the file. */
-enum input_threads { INPUT_ONE_THREAD, INPUT_TWO_THREADS };
-
 /* From the descriptor's position to its end. `progress` may be NULL. */
-bool input_pour(int fd, enum input_threads threads, struct record_sink *sink,
-                struct progress *progress, struct error *error);
+bool input_pour(int fd, struct record_sink *sink, struct progress *progress, struct error *error);

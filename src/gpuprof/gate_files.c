@@ -25,7 +25,7 @@ static bool keep_text(struct record_sink *sink, const void *bytes, size_t size, 
 static bool read_text(file_text *text, int fd, struct error *error)
 {
     struct text_sink sink = {{.write = keep_text}, text};
-    return input_pour(fd, INPUT_ONE_THREAD, &sink.sink, NULL, error);
+    return input_pour(fd, &sink.sink, NULL, error);
 }
 
 struct copy_sink {
@@ -52,7 +52,7 @@ static bool make_seekable(int fd, struct error *error)
     struct copy_sink copy = {{.write = keep_copy}, tmpfile()};
     if (!copy.file)
         return fail_to_copy(error);
-    bool copied = input_pour(fd, INPUT_ONE_THREAD, &copy.sink, NULL, error) &&
+    bool copied = input_pour(fd, &copy.sink, NULL, error) &&
                   (dup2(fileno(copy.file), fd) >= 0 || fail_to_copy(error));
     fclose(copy.file);
     return copied;

@@ -1,11 +1,12 @@
 """Input that is not a whole recording gets a message or a warning, never a wrong number."""
 
+import csv
 import gzip
 import random
 from pathlib import Path
 
 import pytest
-from harness import gpuprof, parse_json, report, warning_codes
+from harness import BUILD, gpuprof, parse_json, report, run, warning_codes
 from synthetic import MS, PRIVATE, Recording, counter_xml, ours, private, record, set_xml
 
 
@@ -109,3 +110,13 @@ def test_output_never_destroys_anything():
     assert Path("old.json").read_text() == "kept"
     assert "No space" in gpuprof("report", path, "-o", "/dev/full", status=3).stderr
     assert "No such file" in gpuprof("report", path, "-o", "absent/out", status=3).stderr
+
+
+@pytest.mark.parametrize("rows", [[], ["-i", "10ms"], ["--by", "report"]])
+def test_a_file_long_enough_for_two_threads_reads_as_a_pipe_does(rows):
+    data = run(BUILD / "bench/make_recording", "tgl", 40_000, text=False).stdout
+    Path("long").write_bytes(data)
+    from_pipe = gpuprof("report", "-", "-f", "csv", *rows, input=data, text=False).stdout
+    assert gpuprof("report", "long", "-f", "csv", *rows, text=False).stdout == from_pipe
+    assert sum(int(row["samples"]) for row in csv.DictReader(from_pipe.decode().splitlines())) == 39_999
+    assert "No space" in gpuprof("report", "long", "-f", "csv", *rows, "-o", "/dev/full", status=3).stderr
