@@ -46,11 +46,20 @@ static bool rule_holds(char *fields[FIELD_COUNT], struct metrics_view metrics,
     TEXT_SET(finding->code, fields[CODE]);
     TEXT_SET(finding->title, fields[TITLE]);
     TEXT_SET(finding->advice, fields[ADVICE]);
-    TEXT_SET(finding->next_set, fields[NEXT_SET]);
     for (char *rest = fields[CONDITIONS]; rest && *rest;)
         if (!condition_holds(strsep(&rest, ","), metrics, finding))
             return false;
     return true;
+}
+
+/* "MemoryReads 800=L3_1 1270=L3": each later name holds from that generation on. */
+static void choose_next_set(struct finding *finding, char *choices, const struct result *result)
+{
+    const struct platform *platform = result->gpu.platform;
+    const char *name = strsep(&choices, " ");
+    while (platform && choices && strtoul(choices, &choices, 10) <= platform->generation)
+        name = strsep(&choices, " ") + strlen("=");
+    TEXT_SET(finding->next_set, strcmp(name, result->set) == 0 ? "" : name);
 }
 
 static bool split_rule(char *line, char *fields[FIELD_COUNT])
@@ -66,8 +75,8 @@ static bool split_rule(char *line, char *fields[FIELD_COUNT])
 }
 
 /* `only_stage` is NULL for all. */
-static void apply_rules(struct verdict *verdict, const char *only_stage,
-                        struct metrics_view metrics)
+static void apply_rules(struct verdict *verdict, const struct result *result,
+                        const char *only_stage, struct metrics_view metrics)
 {
     char settled_stage[16] = "";
     verdict->count = 0;
@@ -80,30 +89,31 @@ static void apply_rules(struct verdict *verdict, const char *only_stage,
             (only_stage && strcmp(fields[STAGE], only_stage) != 0) ||
             !rule_holds(fields, metrics, finding))
             continue;
+        choose_next_set(finding, fields[NEXT_SET], result);
         TEXT_SET(settled_stage, fields[STAGE]);
         verdict->count += *finding->title != '\0';
     }
 }
 
-void advice_judge(struct verdict *verdict, struct metrics_view metrics)
+void advice_judge(struct result *result, struct metrics_view metrics)
 {
+    struct verdict *verdict = &result->verdict;
     struct verdict earlier = *verdict;
-    apply_rules(verdict, NULL, metrics);
+    apply_rules(verdict, result, NULL, metrics);
     for (size_t i = 0; i < earlier.count; i++)
         if (*earlier.findings[i].kernel)
             verdict->findings[verdict->count++] = earlier.findings[i];
 }
 
-void advice_judge_kernel(struct verdict *verdict, const struct row *row,
-                         struct metrics_view metrics)
+void advice_judge_kernel(struct result *result, const struct row *row, struct metrics_view metrics)
 {
     struct verdict own;
-    apply_rules(&own, KERNEL_STAGE, metrics);
+    apply_rules(&own, result, KERNEL_STAGE, metrics);
     struct finding *finding = &own.findings[0];
     if (own.count == 0 || !*finding->figures || !*row->name)
         return;
     TEXT_SET(finding->kernel, row->name);
     if (row_has_flag(row, FLAG_OVERLAP) || row_has_flag(row, FLAG_SHORT))
         text_append(finding->figures, sizeof finding->figures, " (mixed with other work)");
-    verdict->findings[verdict->count++] = *finding;
+    result->verdict.findings[result->verdict.count++] = *finding;
 }

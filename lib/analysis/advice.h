@@ -4,8 +4,7 @@
 #include "analysis/row.h"
 
 /* Replaces the findings about the whole run. */
-void advice_judge(struct verdict *verdict, struct metrics_view metrics);
+void advice_judge(struct result *result, struct metrics_view metrics);
 
 /* Adds what limits the row's kernel, if its counters tell. At most KERNEL_FINDINGS_MAX times. */
-void advice_judge_kernel(struct verdict *verdict, const struct row *row,
-                         struct metrics_view metrics);
+void advice_judge_kernel(struct result *result, const struct row *row, struct metrics_view metrics);

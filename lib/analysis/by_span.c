@@ -230,7 +230,7 @@ static bool send_group(struct by_span *spans, struct span_group *group, bool wan
     row.measured_ns = spans->columns.has_samples ? group->sampled_ns : group->active_ns;
     note_flags(flagged, &row);
     if (wants_advice)
-        advice_judge_kernel(&outlet->result.verdict, &row, row_maker_metrics(&outlet->maker));
+        advice_judge_kernel(&outlet->result, &row, row_maker_metrics(&outlet->maker));
     return row_outlet_send(outlet, &row, error);
 }
 

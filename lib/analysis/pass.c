@@ -246,8 +246,9 @@ static bool explain_no_data(const struct pass *pass, struct error *error)
         return fail_measure(error, "no data for -i, --from or --to: it holds only the program's "
                                    "events; give --by kernel, call or region");
     if (decoder->counters.intervals || (!pass->outlet.has_counters && decoder->readings))
-        return fail_measure(error, "no data between --from and --to: the recording lasts %s",
-                            quantity_duration(pass->outlet.result.capture.duration_ns).text);
+        return fail_measure(error, "no data between --from and --to: the recording lasts %s%s",
+                            quantity_duration(pass->outlet.result.capture.duration_ns).text,
+                            decoder->losses.buffers ? ", and has holes that -i shows" : "");
     if (decoder->counters.reports > 1)
         return fail_measure(error, "no data: no two reports follow each other without a hole; "
                                    "record with a shorter --period");
@@ -281,7 +282,7 @@ static bool make_total(struct pass *pass, int64_t end_ns, struct error *error)
     /* These judge every metric, whichever -c shows. */
     struct metrics_view all = row_maker_metrics(&outlet->maker);
     if (outlet->maker.evaluator || outlet->maker.usage_columns.count)
-        advice_judge(&outlet->result.verdict, all);
+        advice_judge(&outlet->result, all);
     caveats_add(&outlet->result, all);
     return true;
 }

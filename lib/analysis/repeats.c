@@ -87,7 +87,7 @@ static bool send_mean(struct row_sink *sink, struct result *result, const matche
     if (sent && is_total) {
         /* With -c the runs were judged on metrics that are gone now, so the first verdict stays. */
         if (!result->columns_were_chosen && result->by == BY_TOTAL)
-            advice_judge(&result->verdict,
+            advice_judge(result,
                          (struct metrics_view){result->columns, values, result->column_count});
         result->total = &mean;
         sent = sink->end(sink, result, error);

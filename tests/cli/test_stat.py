@@ -88,3 +88,11 @@ def test_too_few_metrics_give_no_guess():
 def test_under_sudo_a_new_output_file_is_the_users():
     simulated("tgl", "stat", "-t", "50ms", "-o", "out", env={"SUDO_UID": "65534", "SUDO_GID": "65534"})
     assert Path("out").stat().st_uid == (65534 if os.geteuid() == 0 else os.geteuid())
+
+
+@pytest.mark.parametrize("machine", ["skl", "tgl", "mtl", "lnl", "bmg"])
+@pytest.mark.parametrize("workload", ["memory-bound", "sampler-bound"])
+def test_the_set_to_record_next_exists_on_that_gpu(machine, workload):
+    [finding] = stat([machine, "-w", workload], "-t", "100ms", env=with_catalogue())["verdict"]
+    again = stat([machine, "-w", workload], "-t", "100ms", "-m", finding["next_set"], env=with_catalogue())
+    assert again["set"] == finding["next_set"] != again["verdict"][0]["next_set"]
