@@ -16,4 +16,5 @@ $(BUILD)/man/%: man/%.in config.mk
 
 $(foreach section,1 3 5,\
 	$(call install_files,share/man/man$(section),644,$(filter %.$(section),$(MAN_PAGES))))
-$(call install_files,share/doc/gpuprof,644,README.md $(wildcard docs/*.md))
+$(call install_files,share/doc/gpuprof,644,$(wildcard docs/*.md))
+$(call install_files,share/doc/gpuprof/images,644,$(wildcard docs/images/*))

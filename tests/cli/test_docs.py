@@ -1,0 +1,81 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import gzip
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from harness import BUILD, ROOT, SIM, program, run, with_catalogue
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLE = re.compile(r"^    (?:\$ )?((?:zcat \S+ \| )?gpuprof(?:-sim)? (?:.*\\\n)*.*)$", re.M)
+# A synopsis, a background job with the line that signals it, and what takes NVIDIA's hardware.
+NOT_RUN = re.compile(r"OLD NEW|&$|--cuda")
+APP = f"""#!/bin/sh
+{BUILD}/tests/probe-client -n 2 {ROOT}/tests/programs/straggler.cl uneven >/dev/null
+exec {BUILD}/tests/region_client +upload sleep sleep sleep sleep -upload
+"""
+
+
+def examples(page):
+    return [line for line in EXAMPLE.findall(page.read_text()) if not NOT_RUN.search(line)]
+
+
+def script(path, text):
+    Path(path).write_text(text)
+    Path(path).chmod(0o755)
+
+
+@pytest.fixture
+def project(monkeypatch):
+    """The programs and files that the examples speak of."""
+    monkeypatch.setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/pocl.icd")
+    monkeypatch.setenv("POCL_CACHE_DIR", str(ROOT / "build/cache/pocl"))
+    monkeypatch.setenv("PATH", f"{BUILD}:{os.environ['PATH']}")
+    monkeypatch.setenv("GPUPROF_CATALOGUE", with_catalogue()["GPUPROF_CATALOGUE"])
+    program("jq")
+    script("app", APP)
+    for name in "game", "server", "bench":
+        script(name, "#!/bin/sh\nexec 3</dev/dri/renderD128; sleep 0.1\n")
+    shutil.copy(BUILD / "tests/page_faults", ".")
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(BUILD))
+    Path("ci").mkdir()
+    Path("examples").symlink_to(ROOT / "examples")
+    for name in "gpuprof.data", "run.data", "old.data", "new.data":
+        shutil.copy(ROOT / "tests/data/every-record.data", name)
+    Path("run.data.gz").write_bytes(gzip.compress(Path("run.data").read_bytes()))
+
+
+def made_brief(line):
+    """What waits for Ctrl-C or for a long time gets a count or a duration, and stays in this folder."""
+    line = re.sub(r" +#.*", "", line).replace("/var/lib/prometheus/node-exporter/", "")
+    line = re.sub(r" -n \d+| -t \d+s|(?<=top) -i \d+s|(?<=top) -m \w+ -i \w+", lambda found: re.sub(r" -[nti] \w+", "", found[0]), line)
+    line = re.sub(r"gpuprof top(?! --replay)", "gpuprof top -i 100ms -n 2", line)
+    line = line.replace("--from 2s --to 5s", "--from 200ms --to 300ms").replace("kernel:blur", "kernel:uneven")
+    return line if re.search(r"record.* -- ", line) else line.replace("gpuprof record", "gpuprof record -t 200ms")
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.stem)
+def test_the_examples_run(page, project):
+    for line in map(made_brief, examples(page)):
+        shell = ["bash", "-o", "pipefail", "-c", line]
+        machine = [] if line.startswith("gpuprof-sim") else [SIM, "tgl", "-w", "compute-bound", "--clients", "0", "--"]
+        result = run(*machine, *shell, status=None)
+        # Whether a rule holds depends on timing. That it was understood and judged does not.
+        assert result.returncode == 0 or (" check " in line and "ule" in result.stdout and result.returncode != 2), (line, result.stderr)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_the_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
