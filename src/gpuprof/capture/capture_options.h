@@ -25,7 +25,8 @@ extern const struct option_spec run_option_specs[];
 // clang-format off
 #define CAPTURE_OPTION_GROUPS(options) \
     SOURCE_OPTION_GROUPS(&(options)->sources), {queue_option_specs, options}
-#define RUN_OPTION_GROUPS(options) {run_option_specs, options}
+#define RUN_OPTION_GROUPS(options) \
+    {run_option_specs, options}, {program_option_specs, &(options)->sources}
 // clang-format on
 
 static inline uint64_t capture_buffer_size(const struct capture_options *options)

@@ -9,13 +9,18 @@
 
 const struct option_spec source_option_specs[] = {
     {"period", 'p', "PERIOD",
-     "sample the counters every PERIOD, or as near as the GPU can (default: 1ms)", option_duration,
-     FIELD(period_ns)},
+     "sample the counters every PERIOD, or as near as the GPU can (default: 1ms; in top, up to "
+     "10ms)",
+     option_duration, FIELD(period_ns)},
     {"no-oa", 0, NULL,
      "leave the hardware counters alone: needs no privilege, and lets the GPU sleep", option_flag,
      FIELD(no_oa)},
     {"no-monitor", 0, NULL, "do not read engines, processes, frequency and power", option_flag,
      FIELD(no_monitor)},
+    {0},
+};
+
+const struct option_spec program_option_specs[] = {
     {"no-gpu", 0, NULL, "need no GPU: record only the command's own regions and traced calls",
      option_flag, FIELD(no_gpu)},
     {"opencl", 0, NULL, "trace the OpenCL calls and kernels of the command and its children",

@@ -17,8 +17,11 @@ struct source_options {
     bool counters_optional;    /* refused counters give the warning "no-oa", not a failure */
 };
 
-/* --period, --no-oa, --no-monitor, --no-gpu and the tracers */
+/* --period, --no-oa and --no-monitor */
 extern const struct option_spec source_option_specs[];
+
+/* --no-gpu and the tracers, which need a command */
+extern const struct option_spec program_option_specs[];
 
 // clang-format off
 #define SOURCE_OPTION_GROUPS(options)                   \
