@@ -170,9 +170,9 @@ static void note_flags(struct flagged flagged[ROW_FLAG_COUNT], const struct row 
 {
     for (enum row_flag flag = 0; flag < ROW_FLAG_COUNT; flag++)
         if (row_has_flag(row, flag) && flagged[flag].count++ < NAMES_IN_A_WARNING)
-            text_append(flagged[flag].names, sizeof flagged[flag].names, "%s%.*s",
+            text_append(flagged[flag].names, sizeof flagged[flag].names, "%s%s",
                         flagged[flag].count > 1 ? ", " : "",
-                        (int)text_fit(row->name, NAME_LENGTH_IN_A_WARNING), row->name);
+                        text_shorten(row->name, NAME_LENGTH_IN_A_WARNING).text);
 }
 
 static void warn_of_flags(struct warnings *warnings, struct flagged flagged[ROW_FLAG_COUNT])

@@ -99,6 +99,15 @@ size_t text_wrap(const char *text, size_t columns)
     return space && space > text ? (size_t)(space - text) : length;
 }
 
+struct short_text text_shorten(const char *text, size_t columns)
+{
+    struct short_text shown;
+    text_clean(shown.text, sizeof shown.text - strlen(".."), text, text_fit(text, columns));
+    if (text[strlen(shown.text)])
+        text_append(shown.text, sizeof shown.text, "..");
+    return shown;
+}
+
 void text_append(char *buffer, size_t size, const char *format, ...)
 {
     size_t used = strlen(buffer);

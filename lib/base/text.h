@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 /*
  * Copies at most `length` bytes of `source`, up to its first NUL, as valid UTF-8 in which every
@@ -24,6 +25,19 @@ size_t text_fit(const char *text, size_t columns);
 
 /* The same, but ending at a space where there is one. At least one character. */
 size_t text_wrap(const char *text, size_t columns);
+
+struct short_text {
+    char text[512];
+};
+
+/* Clean text of at most `columns` and then "..", if there was more. */
+struct short_text text_shorten(const char *text, size_t columns);
+
+/* The ending of a noun after that count. */
+static inline const char *text_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
 
 /* Appends to the string in `buffer`, as far as it fits. */
 void text_append(char *buffer, size_t size, const char *format, ...)

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/text.h"
+
 /* 73 years of uptime. Keeping times below it keeps every sum of two from overflowing. */
 #define TIME_LIMIT_NS (INT64_C(1) << 61)
 
@@ -198,15 +200,15 @@ static void warn_of_losses(const struct decoder *decoder)
     if (decoder->losses.buffers)
         warnings_add(warnings, "lost-buffer",
                      "the counter buffer overflowed %" PRIu64
-                     " time(s), and those stretches are left out of every figure; record with a "
+                     " time%s, and what it lost is left out of every figure; record with a "
                      "longer --period",
-                     decoder->losses.buffers);
+                     decoder->losses.buffers, text_plural(decoder->losses.buffers));
     if (decoder->losses.reports)
         warnings_add(
             warnings, "lost-reports",
             "the GPU dropped reports %" PRIu64
-            " time(s); totals are whole, but coarser in time there; record with a longer --period",
-            decoder->losses.reports);
+            " time%s; totals are whole, but coarser in time there; record with a longer --period",
+            decoder->losses.reports, text_plural(decoder->losses.reports));
     interval_decoder_warn(&decoder->counters, warnings);
     span_reader_warn(&decoder->spans, warnings);
     span_splitter_warn(&decoder->splitter, warnings);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
+#include "base/text.h"
 #include "base/unit.h"
 #include "oa/field.h"
 
@@ -166,21 +167,21 @@ void interval_decoder_warn(const struct interval_decoder *decoder, struct warnin
 {
     if (decoder->long_steps) {
         int64_t wrap_ns = (int64_t)scale_u64(decoder->wrap_ticks, NS_PER_S, decoder->clock.hz);
-        warnings_add(warnings, "long-interval",
-                     "%" PRIu64 " interval(s) ran backwards or lasted over %s, long enough to hide "
-                                "a counter's wrap; %s",
-                     decoder->long_steps, quantity_duration(wrap_ns).text,
-                     decoder->longest_ticks > decoder->wrap_ticks
-                         ? "counts may be too low"
-                         : "they are left out (--keep-long-intervals keeps the long ones)");
+        warnings_add(
+            warnings, "long-interval",
+            "%" PRIu64 " interval%s ran backwards or lasted over %s, long enough to hide "
+            "a counter's wrap; %s",
+            decoder->long_steps, text_plural(decoder->long_steps), quantity_duration(wrap_ns).text,
+            decoder->longest_ticks > decoder->wrap_ticks
+                ? "counts may be too low"
+                : "such intervals are left out (--keep-long-intervals keeps the long ones)");
     }
     if (decoder->repeats)
         warnings_add(warnings, "repeated-reports",
-                     "%" PRIu64
-                     " report(s) repeat the one before, as xe-perf-recorder writes them, and were "
-                     "dropped; totals are whole, but the detail between reports is lost",
-                     decoder->repeats);
+                     "dropped %" PRIu64 " repeated report%s, of the kind that xe-perf-recorder "
+                     "writes; totals are whole, but the detail between reports is lost",
+                     decoder->repeats, text_plural(decoder->repeats));
     if (decoder->blanks)
-        warnings_add(warnings, "blank-reports", "%" PRIu64 " report(s) were blank and were skipped",
-                     decoder->blanks);
+        warnings_add(warnings, "blank-reports", "skipped %" PRIu64 " blank report%s",
+                     decoder->blanks, text_plural(decoder->blanks));
 }

@@ -280,9 +280,9 @@ void span_reader_warn(const struct span_reader *reader, struct warnings *warning
     }
     if (reader->probed)
         warnings_add(warnings, "probed",
-                     "%" PRIu64 " launch(es) ran with probes, which add to their times and "
-                     "counters; --by kernel has their timestamps",
-                     reader->probed);
+                     "%" PRIu64 " launch%s ran with probes, which add to times and "
+                     "counters; --by kernel has the timestamps",
+                     reader->probed, reader->probed == 1 ? "" : "es");
     if (reader->malformed)
         warnings_add(warnings, "malformed-events",
                      "%" PRIu64 " of the program's events make no sense and are left out; the file "

@@ -10,11 +10,6 @@
 
 enum { NAME_COLUMNS_MAX = 60 };
 
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 struct phrase phrase_device(const struct gpu *gpu)
 {
     const char *details[] = {gpu->address, gpu->driver,
@@ -38,20 +33,20 @@ struct phrase phrase_capture(const struct result *result)
                     measured = quantity_duration(capture->measured_ns);
     struct phrase phrase = {""};
     if (result->run_count)
-        SAY(phrase, "%zu run%s, in all ", result->run_count, plural(result->run_count));
+        SAY(phrase, "%zu run%s, in all ", result->run_count, text_plural(result->run_count));
     SAY(phrase, "%s", duration.text);
     if (strcmp(duration.text, measured.text) != 0)
         SAY(phrase, ", of which %s measured", measured.text);
     if (capture->reports)
-        SAY(phrase, "; %" PRIu64 " report%s", capture->reports, plural(capture->reports));
+        SAY(phrase, "; %" PRIu64 " report%s", capture->reports, text_plural(capture->reports));
     if (capture->reports && result->period_ns > 0)
         SAY(phrase, ", period %s", quantity_duration(result->period_ns).text);
     if (capture->losses.buffers)
         SAY(phrase, "; %" PRIu64 " buffer%s lost", capture->losses.buffers,
-            plural(capture->losses.buffers));
+            text_plural(capture->losses.buffers));
     if (capture->losses.reports)
         SAY(phrase, "; reports lost %" PRIu64 " time%s", capture->losses.reports,
-            plural(capture->losses.reports));
+            text_plural(capture->losses.reports));
     SAY(phrase, "%s", capture->complete ? "" : "; incomplete");
     return phrase;
 }
@@ -60,8 +55,7 @@ struct phrase phrase_finding(const struct finding *finding)
 {
     struct phrase phrase = {""};
     if (*finding->kernel)
-        SAY(phrase, "Kernel %.*s, ", (int)text_fit(finding->kernel, NAME_COLUMNS_MAX),
-            finding->kernel);
+        SAY(phrase, "Kernel %s, ", text_shorten(finding->kernel, NAME_COLUMNS_MAX).text);
     SAY(phrase, "%s%s%s", finding->title, *finding->figures ? ": " : "", finding->figures);
     phrase.text[0] = (char)toupper((unsigned char)phrase.text[0]);
     return phrase;

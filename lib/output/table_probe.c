@@ -113,7 +113,7 @@ static bool print_balance(const struct terminal *terminal, const struct probe_pr
     size_t count = profile->unit_count;
     char heading[LINE_SIZE] = "";
     text_append(heading, sizeof heading, "Balance over %zu %s%s", count, profile->unit_kind,
-                count == 1 ? "" : "s");
+                text_plural(count));
     if (count > 1 && value_known(profile->imbalance))
         text_append(heading, sizeof heading, ": the busiest had %.2f times the mean",
                     value_as_real(profile->imbalance));
@@ -163,7 +163,7 @@ static bool print_probe(const struct terminal *terminal, const struct row *row, 
 {
     const struct probe_profile *profile = row->probe;
     char title[LINE_SIZE] = "";
-    text_append(title, sizeof title, "Inside %.*s", (int)text_fit(row->name, 120), row->name);
+    text_append(title, sizeof title, "Inside %s", text_shorten(row->name, 120).text);
     if (run)
         text_append(title, sizeof title, ", run %zu", run);
     text_append(title, sizeof title, ": %" PRIu64 " of %" PRIu64 " launches probed",

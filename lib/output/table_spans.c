@@ -106,8 +106,7 @@ bool span_table_add(struct span_table *table, const struct result *result, const
     if (!table->grid.columns && !choose_columns(table, result))
         return fail_no_memory(error);
     struct grid *grid = &table->grid;
-    size_t shown = text_fit(row->name, NAME_WIDTH_MAX);
-    grid_add(grid, STYLE_BOLD, "%.*s%s", (int)shown, row->name, row->name[shown] ? ".." : "");
+    grid_add(grid, STYLE_BOLD, "%s", text_shorten(row->name, NAME_WIDTH_MAX).text);
     grid_add(grid, STYLE_PLAIN, "%" PRIu64, row->count);
     ARRAY_FOREACH (index, &table->shown)
         add_value(grid, &result->columns[*index], row->values[*index]);

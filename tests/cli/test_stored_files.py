@@ -39,3 +39,8 @@ def test_every_type_of_record_is_in_a_stored_recording():
     documented = re.findall(r"^\| (?:[a-zA-Z ]+ \| )?(0x[0-9a-f]+|\d) \|", manual, re.M)
     stored = {kind for path in [RECORDING, *ROOT.glob("examples/*.data")] for kind in record_types(path)}
     assert {int(number, 0) for number in documented} == stored
+
+
+def test_counts_in_warnings_read_as_english():
+    messages = " ".join(warning["message"] for warning in report(RECORDING)["warnings"])
+    assert all(words in messages for words in ("overflowed 1 time,", "reports 6 times;", "3 launches ran"))

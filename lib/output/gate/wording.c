@@ -58,7 +58,7 @@ struct sentence word_evidence(const struct evidence *evidence)
     SAY(words, "%s: %s", evidence->file_name, *device.text ? device.text : "no known GPU");
     if (*result->set)
         SAY(words, ", set %s", result->set);
-    SAY(words, ", %zu run%s", evidence->repeats, evidence->repeats == 1 ? "" : "s");
+    SAY(words, ", %zu run%s", evidence->repeats, text_plural(evidence->repeats));
     return words;
 }
 
@@ -116,7 +116,7 @@ struct sentence word_summary(const struct gate *gate)
     };
     struct sentence words = {""};
     SAY(words, "%s: of %zu rule%s", outcome_labels[gate->outcome], gate->judgements.count,
-        gate->judgements.count == 1 ? "" : "s");
+        text_plural(gate->judgements.count));
     for (size_t outcome = OUTCOME_COUNT; outcome-- > 0;)
         if (gate->counts[outcome])
             SAY(words, ", %zu %s", gate->counts[outcome], verbs[outcome]);
