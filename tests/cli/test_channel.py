@@ -48,7 +48,7 @@ def test_a_command_may_close_everything_and_change_user():
 
 def test_events_survive_a_kill():
     document = recorded("name", "a", "send", 100, "raise", int(signal.SIGKILL), status=128 + 9)
-    assert (counts(document), document["warnings"]) == ({"a": 100}, [])
+    assert (counts(document), warning_codes(document)) == ({"a": 100}, ["command-failed"])
 
 
 def dropped(document):

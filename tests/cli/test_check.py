@@ -68,7 +68,8 @@ def warned(code):
         ({"capture": CAPTURE | {"lost_buffers": 1.0}}, "lossy", "pass"),
         ({"runs": [{"capture": CAPTURE | {"lost_reports": 1}, "rows": [row(10)]}]}, "lossy", "pass"),
         *[(warned(code), "lossy", "pass")
-          for code in ("long-interval", "damaged", "dropped-events", "tracer-not-attached")],
+          for code in ("long-interval", "damaged", "dropped-events", "tracer-not-attached",
+                       "unmatched-begin", "cuda-spans-lost", "cuda-graphs")],
         ({"device": DEVICE | {"pci_id": "0x56a0"}}, "other-gpu", "pass"),
         ({"device": DEVICE | {"simulated": True}}, "simulated", "pass"),
     ],
@@ -80,6 +81,14 @@ def test_each_doubt_stops_the_gate_until_it_is_allowed(side, changes, doubt, onc
     rule = judged(*arguments, "--allow", ",".join(sorted(others - {doubt})), status=3)
     assert doubts(rule) == [doubt] and side in rule["doubts"][0]["message"]
     assert judged(*arguments, "--allow", doubt)["outcome"] == once_allowed
+
+
+@pytest.mark.parametrize("command", [["record"], ["stat", "-f", "json"]])
+@pytest.mark.parametrize("ending, status", [("exit 1", 1), ("kill -KILL $$", 137)])
+def test_a_command_that_failed_passes_no_gate(command, ending, status):
+    simulated("tgl", *command, "-o", "run", "--", "sh", "-c", ending, status=status)
+    rule = judged("run", "--rule", "GpuBusyTime <= 1h", status=3)
+    assert doubts(rule) == ["incomplete"] and f"status {status}" in rule["doubts"][0]["message"]
 
 
 def test_another_set_slot_or_unit_is_fine():

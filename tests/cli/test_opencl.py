@@ -158,7 +158,7 @@ def test_extension_functions_are_traced():
 
 def test_a_crash_keeps_what_came_before():
     trace(CLIENT, "launch", 50, "blocked", 2, "raise", int(signal.SIGKILL), status=128 + 9)
-    assert launches("untimed-commands") == {"increment": 50}
+    assert launches("command-failed", "untimed-commands") == {"increment": 50}
     assert len(calls("clEnqueueNDRangeKernel")) == 52
 
 

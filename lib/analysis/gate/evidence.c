@@ -8,14 +8,17 @@
 
 /* The warnings that say some of what happened is absent from the figures, or wrong in them. */
 static const char *const loss_codes[] = {
-    "blank-reports",   "channel-refused", "channel-version",  "damaged",
-    "damaged-channel", "dropped-events",  "impossible-value", "long-interval",
-    "lost-buffer",     "lost-reports",    "malformed-events", "tracer-not-attached",
-    "unknown-records", "unnamed-spans",   "untimed-commands", "untraced-extension",
+    "blank-reports", "channel-refused",     "channel-version",    "cuda-counters-refused",
+    "cuda-graphs",   "cuda-not-attached",   "cuda-refused",       "cuda-spans-lost",
+    "damaged",       "damaged-channel",     "dropped-events",     "impossible-value",
+    "long-interval", "lost-buffer",         "lost-reports",       "malformed-events",
+    "other-gpu",     "tracer-not-attached", "unknown-records",    "unmatched-begin",
+    "unnamed-spans", "untimed-commands",    "untraced-extension",
 };
 
 /* Those that say the measurement ended sooner than was asked. */
-static const char *const early_end_codes[] = {"capture-failed", "incomplete", "runs-cut-short"};
+static const char *const early_end_codes[] = {"capture-failed", "command-failed", "incomplete",
+                                              "runs-cut-short"};
 
 static struct value as_in_json(struct value value)
 {

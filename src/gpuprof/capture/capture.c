@@ -16,6 +16,7 @@ struct capture {
     struct sources sources;
     struct queue queue;
     _Atomic int64_t stop_ns;
+    _Atomic int command_status;
     int wake_fd; /* tells the thread that `stop_ns` has changed */
     pthread_t thread;
     bool has_thread, ended;
@@ -60,6 +61,17 @@ static void drain_until_stopped(struct capture *capture)
     }
 }
 
+/* A command that crashed looks fast, so whoever reads the recording must learn of it. */
+static void write_command_status(struct capture *capture)
+{
+    struct warning warning = {.code = "command-failed"};
+    text_append(warning.message, sizeof warning.message,
+                "the command failed with status %d, so it may not have done all its work",
+                capture->command_status);
+    if (capture->command_status && !capture->failure.kind)
+        record_write_warning(&capture->queue.sink, &warning, &capture->failure);
+}
+
 /* A recording that a failure cut short says why, and has no end mark. */
 static void write_ending(struct capture *capture)
 {
@@ -82,6 +94,7 @@ static void *capture_thread(void *argument)
 {
     struct capture *capture = argument;
     drain_until_stopped(capture);
+    write_command_status(capture);
     write_ending(capture);
     queue_close(&capture->queue);
     return NULL;
@@ -174,6 +187,12 @@ void capture_stop_at(struct capture *capture, int64_t time_ns)
         return;
     capture->stop_ns = time_ns;
     eventfd_write(capture->wake_fd, 1);
+}
+
+void capture_command_ended(struct capture *capture, int status)
+{
+    capture->command_status = status;
+    capture_stop_at(capture, 0);
 }
 
 bool capture_finish(struct capture *capture, struct record_sink *sink, struct error *error)

@@ -37,7 +37,7 @@ static bool wait_for_event(struct supervised *run, int fd)
         run->interrupted = true;
     }
     if (run->child.pid && !child_running(&run->child))
-        capture_stop_at(run->capture, 0);
+        capture_command_ended(run->capture, run->interrupted ? 0 : run->child.status);
     return events.snapshot;
 }
 
