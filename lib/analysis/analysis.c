@@ -73,6 +73,10 @@ static bool read_twice(struct analysis *analysis, int fd, off_t start, struct pr
     if (!survey_read(&analysis->survey, &pass->options, fd, progress, error))
         return false;
     survey_apply(&analysis->survey, &pass->options);
+    /* The pass will then only gather warnings and fail, so no slice may begin the output. */
+    static struct row_sink nowhere;
+    if (!survey_promises_rows(&analysis->survey, &pass->options))
+        pass->outlet.sink = &nowhere;
     if (lseek(fd, start, SEEK_SET) < 0)
         return fail_input(error, "cannot read it again: %m");
     return input_pour(fd, &pass->decoder.sink, progress, error) && pass_finish(pass, error);

@@ -270,13 +270,17 @@ static bool send_groups(struct by_span *spans, span_groups *ranked, struct error
 
 static bool explain_no_spans(const struct by_span *spans, struct error *error)
 {
-    const char *what = grouping_names[spans->grouper.outlet->result.by];
+    static const char *const remedies[GROUPING_COUNT] = {
+        [BY_KERNEL] = "record a program with --opencl or --cuda",
+        [BY_CALL] = "record an OpenCL program with --opencl",
+        [BY_REGION] = "mark some in the program with libgpuprof",
+    };
+    enum grouping by = spans->grouper.outlet->result.by;
+    const char *what = grouping_names[by];
     if (spans->survey->stretches.count)
         return fail_measure(error, "no data: no %s starts between --from and --to", what);
     return fail_measure(error, "no data for --by %s: it holds no %ss; %s", what, what,
-                        spans->survey->kind == SPAN_REGION
-                            ? "mark some in the program"
-                            : "record a program with --opencl or --cuda");
+                        remedies[by]);
 }
 
 static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)

@@ -241,13 +241,21 @@ void pass_init(struct pass *pass, const struct analysis_options *options,
 static bool explain_no_data(const struct pass *pass, struct error *error)
 {
     const struct decoder *decoder = &pass->decoder;
-    if (decoder->spans.spans && !decoder->counters.reports && !decoder->readings &&
-        !pass->options.sink_takes_spans)
+    const struct result *result = &pass->outlet.result;
+    bool has_samples =
+        decoder->counters.intervals || (!pass->outlet.has_counters && decoder->readings);
+    bool has_only_spans = decoder->spans.spans && !decoder->counters.reports && !decoder->readings;
+    if (has_only_spans && !pass->options.sink_takes_spans)
         return fail_measure(error, "no data for -i, --from or --to: it holds only the program's "
                                    "events; give --by kernel, call or region");
-    if (decoder->counters.intervals || (!pass->outlet.has_counters && decoder->readings))
+    if (has_samples && pass->outlet.to_ns - pass->outlet.from_ns < result->period_ns)
+        return fail_measure(error,
+                            "no data between --from and --to: they are closer than the sampling "
+                            "period of %s; widen them",
+                            quantity_duration(result->period_ns).text);
+    if (has_samples || has_only_spans)
         return fail_measure(error, "no data between --from and --to: the recording lasts %s%s",
-                            quantity_duration(pass->outlet.result.capture.duration_ns).text,
+                            quantity_duration(result->capture.duration_ns).text,
                             decoder->losses.buffers ? ", and has holes that -i shows" : "");
     if (decoder->counters.reports > 1)
         return fail_measure(error, "no data: no two reports follow each other without a hole; "

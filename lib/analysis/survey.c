@@ -43,6 +43,16 @@ bool survey_read(struct survey *survey, const struct analysis_options *options, 
     return read;
 }
 
+bool survey_promises_rows(const struct survey *survey, const struct analysis_options *options)
+{
+    ARRAY_FOREACH (stretch, &survey->spans.stretches) {
+        int64_t ns = stretch->start_ns - survey->spans.zero_ns;
+        if (ns >= options->from_ns && (!options->to_ns || ns < options->to_ns))
+            return true;
+    }
+    return !grouping_is_by_span(options->by);
+}
+
 /* The first of 1, 2, 5, 10, 20, ... that is long enough. */
 static int64_t round_length(int64_t shortest_ns)
 {

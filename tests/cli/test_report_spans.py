@@ -221,3 +221,19 @@ def test_what_is_missing_is_told():
 def test_refusals(arguments, status, words):
     result = gpuprof("report", staircase().save(), *arguments, status=status)
     assert words in result.stderr and result.stdout == ""
+
+
+@pytest.mark.parametrize("options", [["--by", "region"], ["--by", "kernel", "--from", "5ms"]])
+@pytest.mark.parametrize("format", ["trace", "html"])
+def test_a_refusal_leaves_an_old_output_alone(format, options):
+    Path("out").write_text("old")
+    path = with_spans(staircase().run(1, context=0x40), Stream().kernel("k", 0, MS).add(CALL, "c", 6 * MS, 7 * MS))
+    gpuprof("report", path, *options, "-f", format, "-o", "out", status=3)
+    assert Path("out").read_text() == "old"
+
+
+def test_an_empty_range_is_explained():
+    narrow = gpuprof("report", staircase().save(), "--from", "1100us", "--to", "1200us", status=3)
+    assert "closer than the sampling period of 1.00 ms" in narrow.stderr
+    late = gpuprof("report", spans_alone(Stream().kernel("k", 0, MS)), "--from", "1s", "-f", "trace", status=3)
+    assert "lasts 1.00 ms" in late.stderr
