@@ -1,6 +1,5 @@
 #include "gpuprof/gate_files.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -60,14 +59,7 @@ static bool make_seekable(int fd, struct error *error)
 
 static int open_input(const char *path, const char *output, struct error *error)
 {
-    int fd = recording_open(path, error);
-    struct stat from, to;
-    if (fd < 0 || !output || fstat(fd, &from) != 0 || stat(output, &to) != 0 ||
-        !S_ISREG(to.st_mode) || from.st_dev != to.st_dev || from.st_ino != to.st_ino)
-        return fd;
-    close(fd);
-    error_set(error, ERROR_INPUT, "-o %s would overwrite an input; name another file", output);
-    return -1;
+    return recording_is_spared(path, output, error) ? recording_open(path, error) : -1;
 }
 
 bool gate_load_text(file_text *text, const char *path, const struct gate_file_options *options,

@@ -1,4 +1,3 @@
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "gpuprof/recording_input.h"
@@ -21,14 +20,6 @@ static bool ask_for_calls(struct report_options *options, struct error *error)
     return options->format != NULL;
 }
 
-static bool is_same_file(const char *input, const char *output)
-{
-    struct stat from, to;
-    bool found = (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &from) : stat(input, &from)) == 0;
-    return found && output && stat(output, &to) == 0 && S_ISREG(to.st_mode) &&
-           from.st_dev == to.st_dev && from.st_ino == to.st_ino;
-}
-
 static bool report(struct operands files, const struct report_options *options,
                    const struct definition_options *definitions, struct error *error)
 {
@@ -38,9 +29,8 @@ static bool report(struct operands files, const struct report_options *options,
             "report reads one recording, but '%s' follows '%s'; to compare two, use gpuprof diff",
             files.words[1], files.words[0]);
     const char *path = files.count ? files.words[0] : DEFAULT_RECORDING;
-    if (is_same_file(path, options->output))
-        return fail_input(error, "-o %s would overwrite the recording; name another file",
-                          options->output);
+    if (!recording_is_spared(path, options->output, error))
+        return false;
     struct analysis_options analysis = report_options_analysis(options, definitions);
     struct output output;
     bool reported = output_open(&output, options->format, options->output, stdout, error) &&

@@ -59,15 +59,6 @@ static bool measure_runs(struct measurement *measurement, const struct stat_opti
 static bool measure_repeatedly(struct measurement *measurement, const struct stat_options *options,
                                struct row_sink *rows, struct error *error)
 {
-    const struct analysis_options *analysis = &measurement->analysis;
-    if (!repeats_can_average(analysis->by, analysis->interval_ns) || analysis->windows_max)
-        return fail_input(error, "-r averages whole runs, so it does not go with -i, --by context, "
-                                 "--by report or a timeline format; leave one out");
-    if (analysis->decode.split.by_thread)
-        return fail_input(error,
-                          "each run has threads of its own, so -r does not go with --per-thread");
-    if (!measurement->command[0] && !options->capture.duration_ns)
-        return fail_input(error, "-r needs runs that end: give a command, or --duration");
     run_list runs = {0};
     struct run mean = {0};
     bool measured = measure_runs(measurement, options, &runs, error) &&
@@ -80,6 +71,46 @@ static bool measure_repeatedly(struct measurement *measurement, const struct sta
         run_free(run);
     array_free(&runs);
     return measured;
+}
+
+static bool check_repeats(const struct measurement *measurement, const struct stat_options *options,
+                          struct error *error)
+{
+    const struct analysis_options *analysis = &measurement->analysis;
+    if (!repeats_can_average(analysis->by, analysis->interval_ns) ||
+        options->report.format == &trace_format)
+        return fail_input(error, "-r averages whole runs, so it does not go with -i, --by context, "
+                                 "--by report or -f trace; leave one out");
+    if (analysis->decode.split.by_thread)
+        return fail_input(error,
+                          "each run has threads of its own, so -r does not go with --per-thread");
+    return measurement->command[0] || options->capture.duration_ns ||
+           fail_input(error, "-r needs runs that end: give a command, or --duration");
+}
+
+static bool check_grouping(const struct measurement *measurement, struct error *error)
+{
+    const struct tracing_options *tracing = &measurement->capture->sources.tracing;
+    enum grouping by = measurement->analysis.by;
+    bool traces_opencl = tracing->opencl || *tracing->probe;
+    if (by == BY_KERNEL && !traces_opencl && !tracing_wants_cuda(tracing))
+        return fail_input(error,
+                          "--by kernel needs a trace of the kernels; add --opencl or --cuda");
+    if (by == BY_CALL && !traces_opencl)
+        return fail_input(error, "--by call needs a trace of the calls; add --opencl");
+    return by != BY_REGION || measurement->command[0] ||
+           fail_input(error, "regions are those of a command; add -- COMMAND");
+}
+
+/* So that a mistake costs no run. */
+static bool check_options(const struct measurement *measurement, const struct stat_options *options,
+                          struct error *error)
+{
+    const char *output = options->report.output;
+    if (options->save && output && strcmp(options->save, output) == 0)
+        return fail_input(error, "-o and --save both name %s; give each a file of its own", output);
+    return check_grouping(measurement, error) &&
+           (!options->repeats || check_repeats(measurement, options, error));
 }
 
 static int measure_and_print(struct stat_options *options, char *const *command)
@@ -97,7 +128,12 @@ static int measure_and_print(struct stat_options *options, char *const *command)
         .command = command,
         .save = options->save,
     };
+    /* Means have no timeline, so a page gets no windows. */
+    if (options->repeats)
+        measurement.analysis.windows_max = 0;
     struct error error;
+    if (!check_options(&measurement, options, &error))
+        return command_fail(&error);
     struct output output;
     bool is_new_file = report->output && access(report->output, F_OK) != 0;
     bool measured = output_open(&output, report->format, report->output,

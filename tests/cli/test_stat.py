@@ -41,12 +41,20 @@ def test_repeats_give_the_mean_the_spread_and_each_run():
     assert "+-" in table and "\nRuns " in table
 
 
+def test_a_page_of_repeats_has_the_runs_and_no_timeline():
+    page = simulated("tgl", "stat", "-r", "2", "-t", "50ms", "-f", "html", "-o", "-").stdout
+    assert "<h2>Runs" in page and "&plusmn;" in page and "<h2>Timeline" not in page
+
+
 def test_a_run_that_fails_ends_the_repeats_and_is_left_out():
     document = stat("tgl", "-r", "5", "--", "sh", "-c", "echo >>runs; [ $(wc -l <runs) != 3 ]", status=1)
     assert len(document["runs"]) == 2 and "runs-cut-short" in warning_codes(document)
 
 
-@pytest.mark.parametrize("options", [["-c", "Nonsense"], ["-r", "2", "-i", "1s"], ["-o", "absent/out"], ["-i", "10us"]])
+@pytest.mark.parametrize("options", [
+    ["-c", "Nonsense"], ["-c", "Nonsense", "-f", "html"], ["-r", "2", "-i", "1s"], ["-r", "2", "-f", "trace"],
+    ["-o", "absent/out"], ["-i", "10us"], ["--by", "kernel"], ["--by", "call"], ["--save", "x", "-o", "x"],
+])
 def test_a_mistake_is_found_before_the_command_runs(options):
     assert simulated("tgl", "stat", *options, "--", "touch", "ran", status=None).returncode in (2, 3)
     assert not Path("ran").exists()

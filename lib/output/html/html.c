@@ -86,7 +86,8 @@ static bool end(struct output *output, const struct result *result, struct error
     html_print_kernels(page, &state->kernels);
     html_print_groups(page, result, &state->groups, state->groups_left_out);
     html_print_runs(page, result);
-    html_print_timeline(page, result, &state->timeline);
+    if (result->run_count == 0)
+        html_print_timeline(page, result, &state->timeline);
     html_print_processes(page, result->total->usage);
     if (!html_print_metrics(page, result))
         return fail_no_memory(error);

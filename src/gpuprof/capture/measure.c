@@ -22,7 +22,11 @@ static bool write_both(struct record_sink *sink, const void *bytes, size_t size,
 static bool rehearse(const struct analysis_options *options, const struct recording_header *header,
                      struct row_sink *rows, struct error *error)
 {
-    struct analysis *analysis = analysis_new(options, rows, error);
+    /* Windows of a length yet to be found, or a taker of spans, would defer all to the end. */
+    struct analysis_options at_once = *options;
+    at_once.windows_max = 0;
+    struct row_sink no_spans = {.slice = rows->slice};
+    struct analysis *analysis = analysis_new(&at_once, &no_spans, error);
     bool suits = analysis && record_write_header(analysis_sink(analysis), header, error) &&
                  record_write_end(analysis_sink(analysis), 0, error);
     analysis_free(analysis);
