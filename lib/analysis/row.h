@@ -23,7 +23,8 @@ enum row_flag { FLAG_OVERLAP, FLAG_SHORT, FLAG_UNSAMPLED, ROW_FLAG_COUNT };
 /* As exports show them. Each is also the code of a warning. */
 extern const char *const row_flag_names[ROW_FLAG_COUNT];
 
-/* The group of the columns that add up counters carried by spans. */
+/* The groups of the columns that time spans, and that add up counters carried by them. */
+#define SPAN_GROUP "Spans"
 #define SPAN_COUNTER_GROUP "Counted in spans"
 
 /* Times count from time zero, the earliest sample or span. */

@@ -30,7 +30,7 @@ enum audience { FOR_ALL, FOR_CALLS, FOR_WORK, FOR_SAMPLED_WORK };
     {                                                                                              \
         audience,                                                                                  \
         {                                                                                          \
-            name, title, description, "Spans", unit, NULL                                          \
+            name, title, description, SPAN_GROUP, unit, NULL                                       \
         }                                                                                          \
     }
 

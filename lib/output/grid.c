@@ -77,7 +77,7 @@ static size_t cuttable(const struct grid *grid, const struct extent *extents, si
 }
 
 /* Works from the right, and drops a column only where cutting the others is not enough. */
-static void squeeze(const struct grid *grid, struct extent *extents, size_t width)
+static void squeeze(struct grid *grid, struct extent *extents, size_t width)
 {
     size_t slack = 0;
     for (size_t i = grid->column_count; i-- > 0;) {
@@ -88,8 +88,10 @@ static void squeeze(const struct grid *grid, struct extent *extents, size_t widt
         slack += cuttable(grid, extents, i);
     }
     for (size_t i = grid->column_count; i-- > 0;)
-        if (grid->columns[i].squeeze == GRID_DROP && excess(grid, extents, width) > slack)
+        if (grid->columns[i].squeeze == GRID_DROP && excess(grid, extents, width) > slack) {
             extents[i].width = 0;
+            grid->dropped++;
+        }
     for (size_t i = grid->column_count; i-- > 0;)
         extents[i].width -= MIN(cuttable(grid, extents, i), excess(grid, extents, width));
 }

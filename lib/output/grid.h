@@ -37,6 +37,7 @@ struct grid {
     size_t column_count;
     ARRAY(struct grid_cell) cells;
     bool out_of_memory;
+    size_t dropped; /* once printed: the GRID_DROP columns that did not fit */
 };
 
 /* Adds the next cell, left to right and then down. Its text is cleaned. */

@@ -19,7 +19,7 @@ struct phrase phrase_device(const struct gpu *gpu)
     SAY(phrase, "%s", gpu->name);
     for (size_t i = 0; i < LENGTH(details); i++) {
         if (*details[i])
-            SAY(phrase, "%s%s", has_details ? ", " : " (", details[i]);
+            SAY(phrase, "%s%s", has_details ? ", " : *gpu->name ? " (" : "(", details[i]);
         has_details |= *details[i] != '\0';
     }
     SAY(phrase, "%s", has_details ? ")" : "");
@@ -67,6 +67,16 @@ struct phrase phrase_advice(const struct finding *finding)
     SAY(phrase, "%s", finding->advice);
     if (*finding->next_set)
         SAY(phrase, " Record next with -m %s.", finding->next_set);
+    return phrase;
+}
+
+struct phrase phrase_row_spread(const struct row *row, size_t column)
+{
+    struct phrase phrase = {""};
+    double deviation = row->spreads ? value_as_real(row->spreads[column]) : NAN;
+    double percent = 100 * deviation / fabs(value_as_real(row->values[column]));
+    if (isfinite(percent))
+        SAY(phrase, "+-%.1f%%", percent);
     return phrase;
 }
 

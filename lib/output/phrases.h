@@ -20,6 +20,9 @@ struct phrase phrase_finding(const struct finding *finding);
 /* What to do about it, and the set to record next. */
 struct phrase phrase_advice(const struct finding *finding);
 
+/* "+-1.5%" in a mean of repeats; else "". */
+struct phrase phrase_row_spread(const struct row *row, size_t column);
+
 /* What must be said wherever this row's power is shown; "" when nothing. */
 const char *phrase_power_note(const struct result *result, const struct row *row);
 

@@ -98,22 +98,30 @@ static void print_verdict(const struct terminal *terminal, const struct verdict 
     }
 }
 
+static void print_hidden(const struct terminal *terminal, size_t count)
+{
+    char text[128] = "";
+    if (count)
+        text_append(text, sizeof text, "%zu more metric%s not fit; choose with -c, or use -f csv",
+                    count, count == 1 ? " does" : "s do");
+    print_fact(terminal, "Hidden", STYLE_PLAIN, text);
+}
+
 static bool end(struct output *output, const struct result *result, struct error *error)
 {
     struct table_state *state = output->state;
     const struct terminal *terminal = &state->terminal;
     if (is_series(result)) {
-        char hidden[128] = "";
-        if (state->series.left_out)
-            text_append(hidden, sizeof hidden,
-                        "%zu more metrics do not fit; choose with -c, or use -f csv",
-                        state->series.left_out);
         fputc('\n', terminal->stream);
         print_capture(terminal, result);
-        print_fact(terminal, "Hidden", STYLE_PLAIN, hidden);
+        print_hidden(terminal, state->series.left_out);
     }
-    if (!span_table_print(&state->spans, terminal, error) ||
-        !probed_rows_print(&state->probed, terminal, result, error))
+    if (!span_table_print(&state->spans, terminal, error))
+        return false;
+    if (state->spans.grid.dropped)
+        fputc('\n', terminal->stream);
+    print_hidden(terminal, state->spans.grid.dropped);
+    if (!probed_rows_print(&state->probed, terminal, result, error))
         return false;
     if (result->run_count && !table_print_runs(terminal, result, error))
         return false;

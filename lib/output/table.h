@@ -57,11 +57,16 @@ struct series {
 bool series_print_row(struct series *series, const struct terminal *terminal,
                       const struct result *result, const struct row *row, struct error *error);
 
+struct shown_column {
+    size_t number; /* among the result's */
+    bool has_spread;
+};
+
 /* Kernels, calls or regions, kept until all have come. A zeroed table is empty. */
 struct span_table {
     struct grid grid;
     ARRAY(struct grid_column) headings;
-    ARRAY(size_t) shown; /* of the result's columns */
+    ARRAY(struct shown_column) shown;
 };
 
 bool span_table_add(struct span_table *table, const struct result *result, const struct row *row,

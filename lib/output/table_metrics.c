@@ -1,6 +1,7 @@
 /* One row as a list: a metric a line, under the headings of the set's groups. */
 #include "base/text.h"
 #include "base/unit.h"
+#include "output/phrases.h"
 #include "output/table.h"
 
 enum { BAR_CELLS = 16, EIGHTHS = 8 };
@@ -41,14 +42,7 @@ static void add_metric(struct grid *grid, const struct terminal *terminal,
     bool is_nothing = !value_known(value) || value_as_real(value) == 0;
     grid_add(grid, is_nothing ? STYLE_DIM : STYLE_PLAIN, "  %s", column->name);
     grid_add(grid, is_nothing ? STYLE_DIM : STYLE_BOLD, "%s", quantity_text(value, unit).text);
-    struct value spread =
-        row->spreads
-            ? value_real(100 * value_as_real(row->spreads[index]) / fabs(value_as_real(value)))
-            : value_unknown();
-    if (value_known(spread))
-        grid_add(grid, STYLE_PLAIN, "+-%.1f%%", spread.real);
-    else
-        grid_add(grid, STYLE_PLAIN, "%s", "");
+    grid_add(grid, STYLE_PLAIN, "%s", phrase_row_spread(row, index).text);
     if (unit->kind == UNIT_PERCENT)
         grid_add(grid, STYLE_ACCENT, "%s", table_bar(terminal, value).text);
     else if (is_nothing || unit->kind == UNIT_ENERGY ||

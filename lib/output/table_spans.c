@@ -4,10 +4,8 @@
 #include "base/text.h"
 #include "base/unit.h"
 #include "output/phrases.h"
+#include "output/span_choice.h"
 #include "output/table.h"
-
-/* A pipe has room for all, but nobody reads a line of fifty metrics that they did not ask for. */
-enum { HEADLINES_SHOWN = 7, NARROW_HEADING = 10 };
 
 /* A template's name can run to thousands of characters, which would pad every line as far. */
 enum { NAME_WIDTH_MAX = 100 };
@@ -23,47 +21,23 @@ static bool add_heading(struct span_table *table, const char *heading, enum grid
     return array_extend(&table->headings, &column, 1);
 }
 
-static bool show(struct span_table *table, const struct result *result, ptrdiff_t column,
+/* In a mean of repeats, a column that is never dropped has its spread beside it. */
+static bool show(struct span_table *table, const struct result *result, size_t column,
                  enum grid_squeeze squeeze)
 {
-    size_t index = (size_t)column;
-    return column < 0 || (array_extend(&table->shown, &index, 1) &&
-                          add_heading(table, result->columns[index].name, GRID_QUANTITY, squeeze));
+    struct shown_column shown = {column, result->run_count > 1 && squeeze == GRID_KEEP};
+    return array_extend(&table->shown, &shown, 1) &&
+           add_heading(table, result->columns[column].name, GRID_QUANTITY, squeeze) &&
+           (!shown.has_spread || add_heading(table, "", GRID_RIGHT, GRID_KEEP));
 }
 
-static bool show_named(struct span_table *table, const struct result *result,
-                       const char *const *names, enum grid_squeeze squeeze)
-{
-    bool added = true;
-    for (; *names; names++)
-        added &= show(table, result, column_find(result->columns, result->column_count, *names),
-                      squeeze);
-    return added;
-}
-
-static bool show_headlines(struct span_table *table, const struct result *result, bool wide)
-{
-    size_t headlines[HEADLINES_MAX], count = headline_columns(result, headlines);
-    bool added = true;
-    for (size_t i = 0; i < MIN(count, HEADLINES_SHOWN); i++)
-        if ((strlen(result->columns[headlines[i]].name) > NARROW_HEADING) == wide)
-            added &= show(table, result, (ptrdiff_t)headlines[i], GRID_DROP);
-    return added;
-}
-
-/* A narrow terminal loses columns from the right, so what tells most in least room comes first. */
 static bool show_usual(struct span_table *table, const struct result *result)
 {
-    static const char *const times[] = {"TotalTime", "MedianTime", NULL};
-    static const char *const transfers[] = {"Bandwidth", "Bytes", "DeviceTime", NULL};
-    static const char *const extremes[] = {"MinTime", "MaxTime", "Failed", NULL};
-    bool added = show_named(table, result, times, GRID_KEEP) &&
-                 show_named(table, result, transfers, GRID_DROP);
-    for (size_t i = 0; i < result->column_count; i++)
-        if (strcmp(result->columns[i].group, SPAN_COUNTER_GROUP) == 0)
-            added &= show(table, result, (ptrdiff_t)i, GRID_DROP);
-    return added && show_headlines(table, result, false) &&
-           show_named(table, result, extremes, GRID_DROP) && show_headlines(table, result, true);
+    struct column_choice choice = span_choice(result);
+    bool added = true;
+    for (size_t i = 0; i < choice.count; i++)
+        added &= show(table, result, choice.numbers[i], i ? GRID_DROP : GRID_KEEP);
+    return added;
 }
 
 static bool has_samples(const struct result *result)
@@ -80,7 +54,7 @@ static bool choose_columns(struct span_table *table, const struct result *result
                  (result->columns_were_chosen || show_usual(table, result));
     for (size_t i = 0; result->columns_were_chosen && i < result->column_count; i++)
         if (strcmp(result->columns[i].name, "Count") != 0)
-            added &= show(table, result, (ptrdiff_t)i, GRID_KEEP);
+            added &= show(table, result, i, GRID_KEEP);
     added = added &&
             (!has_samples(result) || add_heading(table, "Samples", GRID_RIGHT, GRID_KEEP)) &&
             add_heading(table, "", GRID_LEFT, GRID_KEEP);
@@ -108,8 +82,11 @@ bool span_table_add(struct span_table *table, const struct result *result, const
     struct grid *grid = &table->grid;
     grid_add(grid, STYLE_BOLD, "%s", text_shorten(row->name, NAME_WIDTH_MAX).text);
     grid_add(grid, STYLE_PLAIN, "%" PRIu64, row->count);
-    ARRAY_FOREACH (index, &table->shown)
-        add_value(grid, &result->columns[*index], row->values[*index]);
+    ARRAY_FOREACH (shown, &table->shown) {
+        add_value(grid, &result->columns[shown->number], row->values[shown->number]);
+        if (shown->has_spread)
+            grid_add(grid, STYLE_PLAIN, "%s", phrase_row_spread(row, shown->number).text);
+    }
     if (has_samples(result))
         grid_add(grid, STYLE_PLAIN, "%" PRIu64, row->samples);
     char marks[64] = "";

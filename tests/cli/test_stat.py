@@ -1,9 +1,10 @@
 import os
+import re
 import statistics
 from pathlib import Path
 
 import pytest
-from harness import parse_json, report, simulated, warning_codes, with_catalogue
+from harness import BUILD, gpuprof, parse_json, report, simulated, warning_codes, with_catalogue
 
 USES_GPU = ["sh", "-c", "exec 3</dev/dri/renderD128; sleep 0.5"]
 
@@ -39,6 +40,12 @@ def test_repeats_give_the_mean_the_spread_and_each_run():
     assert document["capture"]["reports"] == sum(run["capture"]["reports"] for run in document["runs"])
     table = simulated("tgl", "stat", "-r", "2", "--", "sleep", "0.05").stderr
     assert "+-" in table and "\nRuns " in table
+
+
+def test_repeats_give_each_region_its_spread():
+    client = BUILD / "test-programs" / "region_client"
+    table = gpuprof("stat", "--no-gpu", "-r", "2", "--by", "region", "--", client, "+a", "-a").stderr
+    assert re.search(r"^a +1 +[\d.]+ .?s +\+-[\d.]+%", table, re.M)
 
 
 def test_a_page_of_repeats_has_the_runs_and_no_timeline():

@@ -34,7 +34,7 @@ static int most_time_first(const void *left, const void *right)
 static void print_kernel(FILE *page, const struct kernel_times *kernel, double all_ns)
 {
     struct value share = value_real(100 * (double)kernel->total_ns / all_ns);
-    markup(page, "<tr><th>%s", kernel->name);
+    markup_row_name(page, kernel->name);
     fprintf(page, "<td>%" PRIu64, kernel->count);
     markup(page, "<td>%s<td>%s<td>%s<td>%s<td>%s\n", quantity_duration(kernel->total_ns).text,
            quantity_text(share, unit_find("percent")).text,
@@ -60,7 +60,7 @@ void html_print_kernels(FILE *page, kernel_list *kernels)
         print_kernel(page, &kernels->items[i], all_ns);
     fputs("</table></div>", page);
     if (count > KERNELS_MAX)
-        fprintf(page, "<p class=note>%zu more are left out; --by kernel has them all.</p>",
-                count - KERNELS_MAX);
+        fprintf(page, "<p class=note>%zu more %s left out; --by kernel has them all.</p>",
+                count - KERNELS_MAX, count - KERNELS_MAX == 1 ? "is" : "are");
     fputs("</section>\n", page);
 }

@@ -39,23 +39,32 @@ static size_t heading_of(struct key_index *headings, const struct column *column
     return key_index_add(headings, column->group, strcspn(column->group, "/"));
 }
 
+/* What only a kernel, call or region has is not unknown in the total, but has no place there. */
+static bool is_listed(const struct result *result, size_t column)
+{
+    const char *group = result->columns[column].group;
+    return table_shows(result, column) && strcmp(group, SPAN_GROUP) != 0 &&
+           strcmp(group, SPAN_COUNTER_GROUP) != 0;
+}
+
 bool html_print_metrics(FILE *page, const struct result *result)
 {
     struct key_index headings = {0};
     bool has_memory = true;
     for (size_t i = 0; has_memory && i < result->column_count; i++)
         has_memory =
-            !table_shows(result, i) || heading_of(&headings, &result->columns[i]) != KEY_ABSENT;
-    fputs("<section id=metrics><h2>Metrics</h2><div class=groups>", page);
+            !is_listed(result, i) || heading_of(&headings, &result->columns[i]) != KEY_ABSENT;
+    if (headings.keys.count)
+        fputs("<section id=metrics><h2>Metrics</h2><div class=groups>", page);
     for (size_t heading = 0; heading < headings.keys.count; heading++) {
         const char *name = headings.keys.items[heading].bytes;
         markup(page, "<div><h3>%s</h3><table>", *name ? name : "Other");
         for (size_t i = 0; i < result->column_count; i++)
-            if (table_shows(result, i) && heading_of(&headings, &result->columns[i]) == heading)
+            if (is_listed(result, i) && heading_of(&headings, &result->columns[i]) == heading)
                 print_metric(page, result, i);
         fputs("</table></div>\n", page);
     }
-    fputs("</div></section>\n", page);
+    fputs(headings.keys.count ? "</div></section>\n" : "", page);
     key_index_free(&headings);
     return has_memory;
 }

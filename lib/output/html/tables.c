@@ -5,41 +5,40 @@
 #include "output/html/markup.h"
 #include "output/html/sections.h"
 #include "output/phrases.h"
+#include "output/span_choice.h"
 
 enum { PROCESSES_MAX = 100 };
 
-struct shown_columns {
-    size_t numbers[HEADLINES_MAX], count;
-};
-
-static struct shown_columns choose_columns(const struct result *result)
+static struct column_choice choose_columns(const struct result *result, bool for_spans)
 {
-    struct shown_columns shown = {0};
+    if (for_spans && !result->columns_were_chosen)
+        return span_choice(result);
+    struct column_choice shown = {0};
     if (!result->columns_were_chosen)
         shown.count = headline_columns(result, shown.numbers);
     else
-        for (; shown.count < MIN(result->column_count, HEADLINES_MAX); shown.count++)
+        for (; shown.count < MIN(result->column_count, LENGTH(shown.numbers)); shown.count++)
             shown.numbers[shown.count] = shown.count;
     return shown;
 }
 
-static void print_metric_headings(FILE *page, const struct result *result)
+static void print_metric_headings(FILE *page, const struct result *result,
+                                  const struct column_choice *shown)
 {
-    struct shown_columns shown = choose_columns(result);
-    fputs("<th>measured", page);
-    for (size_t i = 0; i < shown.count; i++)
-        markup(page, "<th>%s", result->columns[shown.numbers[i]].name);
+    for (size_t i = 0; i < shown->count; i++)
+        markup(page, "<th>%s", result->columns[shown->numbers[i]].name);
     fputs("<tbody>\n", page);
 }
 
 /* Under the headings of `result`, the values of a row of `source`. */
-static void print_metric_cells(FILE *page, const struct result *result, const struct result *source,
+static void print_metric_cells(FILE *page, const struct result *result,
+                               const struct column_choice *shown, const struct result *source,
                                const struct row *row)
 {
-    struct shown_columns shown = choose_columns(result);
-    markup(page, "<td>%s", quantity_duration(row->measured_ns).text);
-    for (size_t i = 0; i < shown.count; i++) {
-        const struct column *column = &result->columns[shown.numbers[i]];
+    if (!row->name)
+        markup(page, "<td>%s", quantity_duration(row->measured_ns).text);
+    for (size_t i = 0; i < shown->count; i++) {
+        const struct column *column = &result->columns[shown->numbers[i]];
         markup(page, "<td>%s",
                quantity_text(row_value(source, row, column->name), unit_find(column->unit)).text);
     }
@@ -56,7 +55,8 @@ static void close_table(FILE *page, size_t left_out)
 {
     fputs("</table></div>", page);
     if (left_out)
-        fprintf(page, "<p class=note>%zu more are left out; -f json has them all.</p>", left_out);
+        fprintf(page, "<p class=note>%zu more %s left out; -f json has them all.</p>", left_out,
+                left_out == 1 ? "is" : "are");
     fputs("</section>\n", page);
 }
 
@@ -84,16 +84,18 @@ void html_print_groups(FILE *page, const struct result *result, const struct run
     fputs(groups->rows.items->name ? "<th>count" : "", page);
     fputs(shows_samples(result) ? "<th>samples<th>flags" : "", page);
     fputs(result->interval_ns ? "<th>from" : "", page);
-    print_metric_headings(page, result);
+    fputs(groups->rows.items->name ? "" : "<th>measured", page);
+    struct column_choice shown = choose_columns(result, grouping_is_by_span(result->by));
+    print_metric_headings(page, result, &shown);
     ARRAY_FOREACH (row, &groups->rows) {
-        markup(page, "<tr><th>%s", row->name ? row->name : context_name(row->context).text);
+        markup_row_name(page, row->name ? row->name : context_name(row->context).text);
         if (row->name)
             fprintf(page, "<td>%" PRIu64, row->count);
         if (shows_samples(result))
             print_samples(page, row);
         if (result->interval_ns)
             markup(page, "<td>%s", quantity_duration(row->start_ns).text);
-        print_metric_cells(page, result, result, row);
+        print_metric_cells(page, result, &shown, result, row);
     }
     close_table(page, left_out);
 }
@@ -103,11 +105,13 @@ void html_print_runs(FILE *page, const struct result *result)
     if (result->run_count == 0)
         return;
     open_table(page, "runs", "Runs", "run");
-    print_metric_headings(page, result);
+    fputs("<th>measured", page);
+    struct column_choice shown = choose_columns(result, false);
+    print_metric_headings(page, result, &shown);
     for (size_t i = 0; i < result->run_count; i++) {
         const struct result *run = &result->runs[i].result;
         fprintf(page, "<tr><th>%zu", i + 1);
-        print_metric_cells(page, result, run, run->total);
+        print_metric_cells(page, result, &shown, run, run->total);
     }
     close_table(page, 0);
 }

@@ -1,0 +1,13 @@
+/* Which metrics people are shown for each kernel, call or region when -c does not say. */
+#pragma once
+
+#include "analysis/row.h"
+#include "analysis/span_survey.h"
+
+struct column_choice {
+    size_t count;
+    size_t numbers[2 * COUNTER_KINDS_MAX + 16]; /* each counter may have its coverage */
+};
+
+/* A narrow terminal loses columns from the right, so what tells most in least room comes first. */
+struct column_choice span_choice(const struct result *result);
