@@ -95,6 +95,14 @@ def test_groups_get_a_label_and_no_total_to_be_counted_twice():
     assert "leave out -i or --by" in refused.stderr and not refused.stdout
 
 
+def test_threads_and_cores_are_labels_and_a_median_is_no_counter():
+    text = gpuprof("report", ROOT / "tests/data/every-record.data", "--per-thread", "--per-core",
+                   "-f", "prometheus").stdout
+    labels = 'device="0000:00:02.0",region="touch",thread="13925",core="0"'
+    assert linted(text) and f'gpuprof_metric_events_total{{{labels},metric="CpuPageFaults"}} 200\n' in text
+    assert f"gpuprof_execution_median_seconds{{{labels}}} 0.000611491\n" in text
+
+
 def test_engines_and_processes_agree_with_json():
     recording = with_clients()
     series, [row] = linted(exported(recording)), report(recording)["rows"]

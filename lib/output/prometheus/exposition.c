@@ -28,6 +28,8 @@ static void spell_name(struct exposition *exposition, enum family_id family,
     line_add(name, families[family].name);
     add_label(name, exposition->device, &separator);
     add_label(name, exposition->group, &separator);
+    add_label(name, exposition->thread, &separator);
+    add_label(name, exposition->core, &separator);
     for (; labels && labels->name; labels++)
         add_label(name, *labels, &separator);
     line_add(name, *separator == ',' ? "} " : " ");

@@ -24,7 +24,7 @@ struct series_table {
 
 /* A zeroed exposition is empty. */
 struct exposition {
-    struct label device, group; /* go on every series that is added */
+    struct label device, group, thread, core; /* go on every series that is added */
     struct series_table counters, gauges;
     struct line name;
 };

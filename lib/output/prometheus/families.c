@@ -80,6 +80,12 @@ const struct family families[] = {
     {"package_energy_joules_total", "Energy that the CPU package used.", "PackageEnergy",
      UNIT_ENERGY},
     {"gpu_temperature_celsius", "Temperature of the GPU.", "GpuTemperature", UNIT_TEMPERATURE},
+    {"execution_median_seconds", "The median duration of a kernel, call or region.", "MedianTime",
+     UNIT_DURATION},
+    {"execution_min_seconds", "The shortest duration of a kernel, call or region.", "MinTime",
+     UNIT_DURATION},
+    {"execution_max_seconds", "The longest duration of a kernel, call or region.", "MaxTime",
+     UNIT_DURATION},
 };
 
 const size_t family_count = LENGTH(families);

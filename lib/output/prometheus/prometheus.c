@@ -129,28 +129,41 @@ static bool begin(struct output *output, const struct result *result, struct err
     return true;
 }
 
-static struct exposition *exposition_for(struct output *output, const struct result *result,
-                                         struct label group)
+static struct exposition *exposition_for(struct output *output, const struct result *result)
 {
     struct exposition *exposition = &((struct prometheus_state *)output->state)->exposition;
     const struct gpu *gpu = &result->gpu;
     exposition->device = (struct label){"device", *gpu->address ? gpu->address : gpu->name};
-    exposition->group = group;
     return exposition;
+}
+
+static void add_group(struct exposition *exposition, const struct result *result,
+                      const struct row *row)
+{
+    struct context_name context = context_name(row->context);
+    char thread[DECIMAL_SIZE] = "", core[DECIMAL_SIZE] = "";
+    if (row->part.split.by_thread)
+        decimal_unsigned(thread, row->part.thread);
+    if (row->part.split.by_core && row->part.core != CORE_UNKNOWN)
+        decimal_signed(core, row->part.core);
+    exposition->group =
+        (struct label){grouping_names[result->by], row->name ? row_own_name(row) : context.text};
+    exposition->thread = (struct label){"thread", thread};
+    exposition->core = (struct label){"core", core};
+    add_row(exposition, result, row);
+    exposition->group = exposition->thread = exposition->core = (struct label){0};
 }
 
 static bool take_row(struct output *output, const struct result *result, const struct row *row,
                      struct error *error)
 {
     if (!rows_form_timeline(result)) {
-        struct context_name context = context_name(row->context);
-        struct label group = {grouping_names[result->by], row->name ? row->name : context.text};
-        add_row(exposition_for(output, result, group), result, row);
+        add_group(exposition_for(output, result), result, row);
         return true;
     }
     if (!follows_rows(output, result))
         return true;
-    struct exposition *exposition = exposition_for(output, result, (struct label){0});
+    struct exposition *exposition = exposition_for(output, result);
     exposition_forget_gauges(exposition);
     add_circumstances(exposition, result, row);
     add_row(exposition, result, row);
@@ -161,7 +174,7 @@ static bool end(struct output *output, const struct result *result, struct error
 {
     if (follows_rows(output, result))
         return publishes_each_row(output) || publish(output, error);
-    struct exposition *exposition = exposition_for(output, result, (struct label){0});
+    struct exposition *exposition = exposition_for(output, result);
     add_circumstances(exposition, result, result->total);
     exposition_add(exposition, FAMILY_COMPLETE, NULL, result->capture.complete);
     for (size_t i = 0; i < result->verdict.count; i++) {
