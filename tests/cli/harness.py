@@ -103,6 +103,9 @@ def validate(document):
     if "rows" in document and "by" in document:
         unlike = list({_shape(row): row for row in document["rows"]}.values())
         validator("report").validate({**document, "rows": unlike})
+    elif "calls" in document and "capture" in document:
+        unlike = list({call["name"]: call for call in document["calls"]}.values())
+        validator("calls").validate({**document, "calls": unlike})
     elif "start_ns" in document and "metrics" in document:
         shape = _shape(document), type(document.get("time", ...))
         if shape not in _valid_lines:

@@ -50,3 +50,13 @@ def test_named_rows_and_later_keys_are_allowed():
     document = report(with_hole()) | {"by": "kernel", "later": 1}
     document["rows"][0].update(name="blur", count=3, later=1)
     assert parse_json(json.dumps(document)) == document
+
+
+def test_the_log_of_calls_has_a_schema_too():
+    recording = ROOT / "tests/data/every-record.data"
+    document = report(recording, "--calls")
+    lines = gpuprof("report", recording, "--calls", "-f", "jsonl").stdout.splitlines()
+    assert list(map(json.loads, lines)) == document["calls"]
+    document["calls"][-1]["waits"] = "none"
+    with pytest.raises(jsonschema.ValidationError):
+        parse_json(json.dumps(document))
