@@ -91,6 +91,11 @@ def test_a_command_that_failed_passes_no_gate(command, ending, status):
     assert doubts(rule) == ["incomplete"] and f"status {status}" in rule["doubts"][0]["message"]
 
 
+def test_a_violation_that_rounding_hides_is_spelled_out():
+    table = gpuprof("check", run_file("new", 12.001), "--rule", "GpuBusyTime <= 12ms", status=1).stdout
+    assert "limit 12.0 ms (unrounded, 12001000 against 12000000)" in table
+
+
 def test_another_set_slot_or_unit_is_fine():
     old = run_file("old", 0.01, set="RenderBasic", units={"GpuBusyTime": "us"},
                    device=DEVICE | {"address": "0000:03:00.0", "name": "Tiger Lake"}, **warned("no-power"))

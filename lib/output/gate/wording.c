@@ -80,6 +80,16 @@ static void say_side(struct sentence *words, const char *label, struct moments m
         SAY(*words, " (%zu runs)", moments.count);
 }
 
+/* Or a rule would seem to fail on two figures that are the same. */
+static void say_if_close(struct sentence *words, const struct judgement *judgement)
+{
+    double mean = judgement->current.mean, limit = value_as_real(judgement->limit);
+    if (judgement->outcome == OUTCOME_FAIL && !relation_holds(EQUAL, mean, limit) &&
+        strcmp(word_number(mean, judgement->column).text,
+               word_number(limit, judgement->column).text) == 0)
+        SAY(*words, " (unrounded, %.10g against %.10g)", mean, limit);
+}
+
 struct sentence word_figures(const struct judgement *judgement)
 {
     struct sentence words = {""};
@@ -89,6 +99,7 @@ struct sentence word_figures(const struct judgement *judgement)
         SAY(words, ", change %s", word_change(judgement->baseline, judgement->current).text);
     if (*words.text && value_known(judgement->limit))
         SAY(words, ", limit %s", word_number(judgement->limit.real, judgement->column).text);
+    say_if_close(&words, judgement);
     if (value_known(judgement->p_value))
         SAY(words, ", p = %.2g", judgement->p_value.real);
     else if (judgement->current.count == 1 && judgement->baseline.count == 1)
