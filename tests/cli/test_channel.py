@@ -51,6 +51,16 @@ def test_events_survive_a_kill():
     assert (counts(document), warning_codes(document)) == ({"a": 100}, ["command-failed"])
 
 
+@pytest.mark.parametrize("steps, status, is_lost", [
+    (["raise", int(signal.SIGKILL)], 128 + 9, True),
+    (["again", -1], 0, True),
+    (["children", 1, "open", -1], 0, False),
+])
+def test_what_a_process_still_held_at_its_end_is_reported(steps, status, is_lost):
+    warnings = recorded("name", "a", "send", 1, "open", 1, *steps, status=status)["warnings"]
+    assert ({"code": "left-open", "message": "in the library's own words"} in warnings) == is_lost
+
+
 def dropped(document):
     (warning,) = document["warnings"]
     assert warning["code"] == "dropped-events"

@@ -166,6 +166,11 @@ def test_what_cannot_be_probed_runs_untouched_and_is_listed(reason):
         assert reason in output
 
 
+def test_stamps_that_a_kill_takes_are_reported():
+    record("triple", BUILD / "tests" / "opencl-client", "blocked", 1, "raise", 9, status=128 + 9)
+    assert "probe-stamps-lost" in warning_codes(report("gpuprof.data"))
+
+
 def test_points_that_are_ignored_are_reported():
     points = "".join(f"GPUPROF_POINT(p{number});" for number in range(21))
     text = "#define GPUPROF_POINT(name)\nvoid helper(void) { GPUPROF_POINT(aside); }\n"

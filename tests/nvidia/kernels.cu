@@ -4,12 +4,14 @@
  *   branch  each launch makes 8192 warps diverge once, and run 4 atomic adds and 2 CAS each
  *   both    the two in turn
  *   graph   `both`, captured into a graph and replayed
+ *   abrupt  `both`, and then _exit()
  * It prints the seconds that the launches took.
  */
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
+#include <unistd.h>
 
 constexpr size_t COPY_BYTES = size_t{1} << 30;
 constexpr unsigned BLOCK = 256, BRANCH_BLOCKS = 1024, BRANCH_THREADS = BRANCH_BLOCKS * BLOCK;
@@ -56,7 +58,7 @@ template <typename T> static T *zeroed(size_t count)
 int main(int argc, char **argv)
 {
     if (argc != 3) {
-        fputs("usage: kernels copy|branch|both|graph LAUNCHES\n", stderr);
+        fputs("usage: kernels copy|branch|both|graph|abrupt LAUNCHES\n", stderr);
         return 2;
     }
     const std::string mode = argv[1];
@@ -86,6 +88,8 @@ int main(int argc, char **argv)
         replay ? check(cudaGraphLaunch(replay, stream)) : launch();
     check(cudaDeviceSynchronize());
     printf("%.6f\n", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    if (mode == "abrupt")
+        _exit(0);
 
     /* A profiler that replays a kernel must leave no trace of it in memory. */
     unsigned added;

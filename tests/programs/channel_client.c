@@ -16,6 +16,7 @@
 enum { THREADS = 8, NOBODY = 65534 };
 
 const char channel_producer[] = "test";
+const struct warning channel_unfinished = {"left-open", "in the library's own words"};
 
 static span_name name;
 static char **rest;
@@ -85,6 +86,11 @@ static void invent_names(const char *count)
 static void warn(const char *message)
 {
     channel_warn("from-program", "%s", message);
+}
+
+static void count_open(const char *change)
+{
+    channel_count_open((int)number(change));
 }
 
 static void send_raw(const char *type)
@@ -164,6 +170,7 @@ static const struct {
     {"children", send_from_children},
     {"invent", invent_names},
     {"warn", warn},
+    {"open", count_open},
     {"raw", send_raw},
     {"raise", raise_signal},
     {"signal-parent", signal_parent},

@@ -4,7 +4,7 @@
 #include <pthread.h>
 
 #include "base/array.h"
-#include "source/nvidia/quiet_threads.h"
+#include "base/quiet_threads.h"
 
 #define NVML_LIBRARY "libnvidia-ml.so.1"
 

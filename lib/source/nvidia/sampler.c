@@ -4,11 +4,11 @@
 
 #include "base/clock.h"
 #include "base/companion.h"
+#include "base/quiet_threads.h"
 #include "base/unit.h"
 #include "metrics/catalogue.h"
 #include "metrics/evaluator.h"
 #include "source/nvidia/nvml_devices.h"
-#include "source/nvidia/quiet_threads.h"
 #include "source/nvidia/totals.h"
 
 #define DEFAULT_PERIOD_NS NS_PER_MS

@@ -56,6 +56,13 @@ static bool knows_secret(const struct listener *listener, const struct channel_h
     return difference == 0;
 }
 
+static void end_texts(struct channel_hello *hello)
+{
+    hello->producer[sizeof hello->producer - 1] = '\0';
+    hello->unfinished.code[sizeof hello->unfinished.code - 1] = '\0';
+    hello->unfinished.message[sizeof hello->unfinished.message - 1] = '\0';
+}
+
 /* Hangs up on the caller unless it has yet to speak. */
 static bool hear(struct listener *listener, size_t caller, struct arrival *arrival)
 {
@@ -75,7 +82,7 @@ static bool hear(struct listener *listener, size_t caller, struct arrival *arriv
     struct ucred peer = {0};
     getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
     arrival->pid = (uint32_t)peer.pid;
-    arrival->hello.producer[CHANNEL_PRODUCER_SIZE - 1] = '\0';
+    end_texts(&arrival->hello);
     hang_up(listener, caller);
     if (knows_secret(listener, &arrival->hello))
         return true;

@@ -60,6 +60,7 @@ static bool adopt(struct program_source *program, const struct arrival *arrival,
                                 error);
     reader.stream = program->stream_count++;
     reader.pid = arrival->pid;
+    reader.unfinished = arrival->hello.unfinished;
     program->readers.items[program->readers.count++] = reader;
     return true;
 }
@@ -81,6 +82,18 @@ static bool has_exited(uint32_t pid)
     return pid != 0 && kill((pid_t)pid, 0) != 0 && errno == ESRCH;
 }
 
+static bool warn_of_end(const struct ring_reader *reader, struct ring_output *output,
+                        struct error *error)
+{
+    if (reader->damaged)
+        return ring_output_warn(output, "damaged-channel",
+                                "a process overwrote the memory that holds its events, so its "
+                                "later ones are missing; look for a stray write in it",
+                                error);
+    return reader->ring->open <= 0 ||
+           ring_output_warn(output, reader->unfinished.code, reader->unfinished.message, error);
+}
+
 static bool drain_rings(struct program_source *program, bool finishing, struct error *error)
 {
     bool busy = false;
@@ -91,19 +104,9 @@ static bool drain_rings(struct program_source *program, bool finishing, struct e
         if (!ring_reader_drain(reader, last, &program->output, error))
             return false;
         busy |= reader->tail - tail > reader->capacity / BUSY_FRACTION;
-        if (reader->damaged &&
-            !ring_output_warn(&program->output, "damaged-channel",
-                              "a process overwrote the memory that holds its events, so its later "
-                              "ones are missing; look for a stray write in it",
-                              error))
-            return false;
-        if (last && !reader->damaged && reader->ring->open > 0 &&
-            !ring_output_warn(&program->output, "unmatched-begin",
-                              "regions were still open when their process or the capture ended; "
-                              "they are left out",
-                              error))
-            return false;
         if (last || reader->damaged) {
+            if (!warn_of_end(reader, &program->output, error))
+                return false;
             ring_reader_unmap(reader);
             *reader = program->readers.items[--program->readers.count];
         } else {

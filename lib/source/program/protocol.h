@@ -13,6 +13,8 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
+#include "base/warnings.h"
+
 /* Its value is the socket's name, which anyone can list, followed by a secret. */
 #define CHANNEL_VARIABLE "GPUPROF_CHANNEL"
 
@@ -29,6 +31,7 @@ struct channel_hello {
     char secret[CHANNEL_SECRET_LENGTH];
     uint32_t version;
     char producer[CHANNEL_PRODUCER_SIZE];
+    struct warning unfinished; /* for the user, should the ring end with `open` above zero */
 };
 
 union channel_descriptor_message {
@@ -51,7 +54,7 @@ static inline socklen_t channel_socket_address(struct sockaddr_un *socket, const
 struct channel_ring {
     _Alignas(64) _Atomic uint64_t head;
     _Atomic uint64_t dropped;
-    _Atomic int64_t open; /* regions begun and not yet ended */
+    _Atomic int64_t open; /* things begun, whose events have yet to be sent */
     _Alignas(64) _Atomic uint64_t tail;
     _Alignas(64) uint8_t entries[];
 };

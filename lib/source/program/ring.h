@@ -11,6 +11,7 @@ struct ring_reader {
     uint64_t dropped; /* the ring's count when last looked at */
     bool damaged;
     uint32_t stream, pid;
+    struct warning unfinished;
 };
 
 /* Where the events of all rings go. */

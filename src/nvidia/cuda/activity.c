@@ -5,9 +5,9 @@
 
 #include "base/array.h"
 #include "base/clock.h"
+#include "base/quiet_threads.h"
 #include "nvidia/cuda/devices.h"
 #include "nvidia/cuda/kernel_names.h"
-#include "source/nvidia/quiet_threads.h"
 
 /* A program that is killed loses no more than this. */
 #define FLUSH_PERIOD_NS (50 * NS_PER_MS)
@@ -140,8 +140,10 @@ static void *keep_flushing(void *unused)
 /* A forked child inherits this handler, but not CUPTI's threads. */
 static void flush_at_exit(void)
 {
-    if (getpid() == owner)
-        flush(true);
+    if (getpid() != owner)
+        return;
+    flush(true);
+    channel_count_open(-1);
 }
 
 static uint64_t timestamp(void)
@@ -157,6 +159,8 @@ bool activity_start(struct refusal *refusal)
         !CUPTI(refusal, cuptiActivityEnable, CUPTI_ACTIVITY_KIND_MEMCPY) ||
         !CUPTI(refusal, cuptiActivityEnable, CUPTI_ACTIVITY_KIND_MEMSET))
         return false;
+    /* CUPTI does not tell whether it holds any records, so only the last flush settles that. */
+    channel_count_open(1);
     owner = getpid();
     pthread_t thread;
     sigset_t signals = quiet_threads_begin();

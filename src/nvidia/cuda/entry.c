@@ -8,6 +8,10 @@
 #include "source/nvidia/injection.h"
 
 const char channel_producer[] = CUDA_PRODUCER;
+const struct warning channel_unfinished = {
+    "cuda-spans-lost",
+    "the last kernels and copies of a CUDA process may be missing: it was killed, ended with _exit "
+    "or exec, or outlasted the capture; let it return from main or call exit"};
 
 static void on_event(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                      const void *data)

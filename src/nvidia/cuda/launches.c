@@ -48,8 +48,10 @@ static void enter_launch(const CUpti_CallbackData *call)
         warn_of_graphs();
     } else if (!is_refused) {
         is_counting = range_begin(call->context, &refusal);
-        if (is_counting)
+        if (is_counting) {
+            channel_count_open(1);
             return;
+        }
         is_refused = true;
         range_leave(call->context);
         warn_of_refusal(&refusal);
@@ -76,6 +78,7 @@ static void exit_launch(const CUpti_CallbackData *call)
     } else if (succeeded(call)) {
         warn_of_refusal(&refusal);
     }
+    channel_count_open(-1);
     is_counting = false;
     pthread_mutex_unlock(&lock);
 }

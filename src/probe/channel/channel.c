@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/warnings.h"
 #include "probe/channel/connection.h"
 #include "probe/channel/names.h"
 

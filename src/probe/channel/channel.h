@@ -5,10 +5,14 @@
  */
 #pragma once
 
+#include "base/warnings.h"
 #include "recording/span.h"
 
 /* Each library defines it: "opencl". At most 15 characters. */
 extern const char channel_producer[];
+
+/* And this: what the user is told when the process ends while channel_count_open() is above 0. */
+extern const struct warning channel_unfinished;
 
 /* Whether gpuprof is recording this process. The first call attaches, as does one after a fork. */
 bool channel_active(void);
@@ -22,8 +26,7 @@ span_name channel_name(const char *text);
 /* The calling thread's id. */
 uint32_t channel_thread(void);
 
-/* Counts a region as begun (1) or ended (-1), so that gpuprof knows of those that a crash leaves.
- */
+/* 1 when the process starts to hold what a crash would lose, and -1 once that has been sent. */
 void channel_count_open(int change);
 
 /* When the ring is full, the span is dropped and counted. */

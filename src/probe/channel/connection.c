@@ -43,7 +43,7 @@ static int make_ring(struct connection *connection)
 /* A hello without a ring lets the recorder tell the user of the failure. */
 static bool say_hello(int socket, const char *address, int ring_fd)
 {
-    struct channel_hello hello = {.version = CHANNEL_VERSION};
+    struct channel_hello hello = {.version = CHANNEL_VERSION, .unfinished = channel_unfinished};
     memcpy(hello.secret, address + CHANNEL_NAME_LENGTH, sizeof hello.secret);
     snprintf(hello.producer, sizeof hello.producer, "%s", channel_producer);
     union channel_descriptor_message control = {.room = ""};

@@ -17,6 +17,9 @@
 enum { DEPTH_MAX = 128, SHOWN_NAME_SIZE = 48 };
 
 const char channel_producer[] = "regions";
+const struct warning channel_unfinished = {
+    "unmatched-begin",
+    "regions were still open when their process or the capture ended; they are left out"};
 
 struct open_region {
     span_name name;

@@ -2,12 +2,12 @@
 
 #include <pthread.h>
 #include <semaphore.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 
 #include "base/array.h"
 #include "base/clock.h"
+#include "base/quiet_threads.h"
 #include "probe/channel/channel.h"
 #include "probe/opencl/handles.h"
 #include "probe/timestamps/summary.h"
@@ -37,6 +37,7 @@ void collector_cancel(struct stamped_launch *launch)
     books_lock();
     waiting_bytes -= bytes_charged(launch);
     books_unlock();
+    channel_count_open(-1);
     free(launch);
 }
 
@@ -166,12 +167,10 @@ static void register_handlers(void)
 /* The program's signals must go to its own threads. */
 static bool start_thread(void)
 {
-    sigset_t all, before;
-    sigfillset(&all);
     sem_init(&wake, 0, 0);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
+    sigset_t signals = quiet_threads_begin();
     has_thread = pthread_create(&thread, NULL, run, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    quiet_threads_end(&signals);
     return has_thread;
 }
 
@@ -186,6 +185,7 @@ struct stamped_launch *collector_admit(const struct stamped_launch *wanted)
     if (launch) {
         *launch = *wanted;
         waiting_bytes += bytes_charged(launch);
+        channel_count_open(1);
     }
     books_unlock();
     return launch;
