@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import BUILD, GPUPROF, SIM, parse_json, report, run, warning_codes
+from harness import BUILD, GPUPROF, SIM, parse_json, report, require, run, warning_codes
 from pytest import approx
 
 MOCKS = BUILD / "tests" / "mock"
@@ -165,6 +165,22 @@ def test_the_command_is_told_to_load_the_tracer(mocked, option, replays, has_set
     assert (settings["GPUPROF_CUDA_DEVICE"], settings["GPUPROF_CUDA_COUNTERS"]) == ("0000:c1:00.0", replays)
     document = report("gpuprof.data")
     assert "cuda-not-attached" in warning_codes(document) and bool(document["set"]) == has_set
+
+
+@pytest.mark.parametrize("variable", ["MOCK_NVML_INJECTION", "CUDA_INJECTION64_PATH"])
+def test_a_privileged_gpuprof_lets_nvidias_libraries_load_nothing_that_a_variable_names(variable):
+    """A setgid bit puts root in the mode in which a capability puts a user, who may not reach the mocks."""
+    require(os.geteuid() == 0, "root, to set a group,")
+    source = "#include <unistd.h>\n__attribute__((constructor)) static void f(void) { _exit(99); }"
+    run("cc", "-shared", "-fPIC", "-xc", "-", "-o", "planted.so", input=source)
+    for file in BUILD / "tests" / "gpuprof-mocked", MOCKS / "libgpuprof-cupti.so":
+        shutil.copy(file, ".")
+    command = ["./gpuprof-mocked", "record", "-d", "0000:c1:00.0", "--", "printenv", variable]
+    run(*command, env={variable: "./planted.so"}, status=99)
+    os.chown("gpuprof-mocked", -1, 65534)
+    os.chmod("gpuprof-mocked", 0o2755)
+    assert run(*command, env={variable: "./planted.so"}).stdout == "./planted.so\n"
+    assert report("gpuprof.data")["rows"][0]["metrics"]["SmActive"] == approx(60)
 
 
 def test_cuda_options_are_checked(mocked):

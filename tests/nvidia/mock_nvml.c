@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "mock_injection.h"
 #include "source/nvidia/nvml.h"
 
 #define MOCK(name, ...)                                                                            \
@@ -35,6 +36,7 @@ const char *nvmlErrorString(UNUSED enum nvml_result result)
 
 MOCK(nvmlInit_v2, void)
 {
+    mock_inject("MOCK_NVML_INJECTION");
     return NVML_SUCCESS;
 }
 

@@ -9,6 +9,7 @@
 
 #include "base/array.h"
 #include "base/clock.h"
+#include "mock_injection.h"
 #include "source/nvidia/module.h"
 
 enum { FAULTY_FROM = 10, FAULTY_UNTIL = 30 };
@@ -56,6 +57,7 @@ static bool attach(const char *address, struct refusal *refusal)
     static const char *const faults[] = {
         [REFUSAL_OTHER] = "broken", [REFUSAL_DENIED] = "denied",   [REFUSAL_HELD] = "held",
         [REFUSAL_TOO_OLD] = "old",  [REFUSAL_UNSUPPORTED] = "mig", [REFUSAL_HIDDEN] = "hidden"};
+    mock_inject("CUDA_INJECTION64_PATH");
     snprintf(refusal->detail, sizeof refusal->detail, "mock at %s", address);
     for (refusal->cause = 0; refusal->cause < LENGTH(faults); refusal->cause++)
         if (has_fault(faults[refusal->cause]))

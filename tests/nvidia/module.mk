@@ -5,7 +5,13 @@ $(BUILD)/tests/mock/%:
 	@mkdir -p $(@D)
 	$(LINK_SHARED) -o $@ $^
 
-test-programs: $(BUILD)/tests/mock/libnvidia-ml.so.1 $(BUILD)/tests/mock/libgpuprof-cupti.so
+# With a capability, gpuprof ignores LD_LIBRARY_PATH. This one finds the mock without it.
+$(BUILD)/tests/gpuprof-mocked: $(call objects,$(call sources_under,src/gpuprof)) $(CORE)
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ $(CORE_LIBS) -lm -Wl,-rpath,$(abspath $(@D))/mock
+
+test-programs: $(BUILD)/tests/mock/libnvidia-ml.so.1 $(BUILD)/tests/mock/libgpuprof-cupti.so \
+	$(BUILD)/tests/gpuprof-mocked
 
 # The rest needs one of NVIDIA's GPUs to run.
 NVCC ?= nvcc

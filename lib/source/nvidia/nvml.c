@@ -4,7 +4,7 @@
 #include <pthread.h>
 
 #include "base/array.h"
-#include "base/quiet_threads.h"
+#include "source/nvidia/startup.h"
 
 #define NVML_LIBRARY "libnvidia-ml.so.1"
 
@@ -53,17 +53,17 @@ static bool load(struct error *error)
                         nvml.explain(result));
 }
 
-static void load_quietly(void)
+static void load_once(void)
 {
-    sigset_t signals = quiet_threads_begin();
+    struct startup before = startup_begin();
     load(&failure);
-    quiet_threads_end(&signals);
+    startup_end(&before);
 }
 
 const struct nvml *nvml_load(struct error *error)
 {
     static pthread_once_t loaded = PTHREAD_ONCE_INIT;
-    pthread_once(&loaded, load_quietly);
+    pthread_once(&loaded, load_once);
     if (!failure.kind)
         return &nvml;
     *error = failure;

@@ -4,11 +4,11 @@
 
 #include "base/clock.h"
 #include "base/companion.h"
-#include "base/quiet_threads.h"
 #include "base/unit.h"
 #include "metrics/catalogue.h"
 #include "metrics/evaluator.h"
 #include "source/nvidia/nvml_devices.h"
+#include "source/nvidia/startup.h"
 #include "source/nvidia/totals.h"
 
 #define DEFAULT_PERIOD_NS NS_PER_MS
@@ -211,9 +211,10 @@ struct source *sampler_open(const struct counter_request *request, struct record
     nvml_read_facts(&sampler->device, &(struct error){0}); /* sampling can do without them */
     gpu->report_clock_hz = gpu->engine_clock_hz = NS_PER_S;
 
-    sigset_t signals = quiet_threads_begin();
-    bool opened = load_set(sampler, request, error) && take_hold(sampler, warnings, error);
-    quiet_threads_end(&signals);
+    bool opened = load_set(sampler, request, error);
+    struct startup before = startup_begin();
+    opened = opened && take_hold(sampler, warnings, error);
+    startup_end(&before);
     if (!opened) {
         close_sampler(&sampler->source);
         return NULL;
