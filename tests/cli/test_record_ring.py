@@ -5,7 +5,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from harness import report, simulated, warning_codes
+from harness import gpuprof, report, simulated, warning_codes
 from recorder import CORRELATIONS, DATA, ENDLESS, SAMPLE, command_pids, recording, records, true_totals, wait_for
 
 BUSY = ["tgl", "-w", "compute-bound"]
@@ -27,6 +27,8 @@ def test_a_ring_keeps_the_latest_data(machine):
     simulated(sim, "record", "--ring", "64K", "--no-monitor", "-p", "200us", "-t", "300ms")
     capture = assert_whole_ring_recording(DATA)
     assert 64 * 1024 // 264 - 2 <= capture["reports"] <= 64 * 1024 // 264 < true_totals()["reports"]
+    assert "ring-wrapped" in warning_codes(report(DATA))
+    assert "lost data" in gpuprof("check", DATA, "--rule", "GpuBusyTime < 100ms", status=3).stdout
 
 
 def test_each_sigusr1_writes_a_recording_and_none_is_overwritten():
@@ -65,9 +67,9 @@ def test_what_follows_a_trigger_stops_at_half_the_ring():
 
 
 def test_a_trigger_that_is_never_true():
-    arguments = ["--ring", "1M", "--trigger", "GpuBusy < 50", "-i", "10ms", "-t", "150ms"]
+    arguments = ["--ring", "64M", "--trigger", "GpuBusy < 50", "-i", "10ms", "-t", "150ms"]
     assert "never fired" in simulated(BUSY, "record", *arguments).stderr
-    assert "triggered" not in warning_codes(report(DATA))
+    assert not {"triggered", "ring-wrapped"} & set(warning_codes(report(DATA)))
 
 
 @pytest.mark.parametrize(

@@ -8,12 +8,12 @@
 
 /* The warnings that say some of what happened is absent from the figures, or wrong in them. */
 static const char *const loss_codes[] = {
-    "blank-reports", "channel-refused",     "channel-version",    "cuda-counters-refused",
-    "cuda-graphs",   "cuda-not-attached",   "cuda-refused",       "cuda-spans-lost",
-    "damaged",       "damaged-channel",     "dropped-events",     "impossible-value",
-    "long-interval", "lost-buffer",         "lost-reports",       "malformed-events",
-    "other-gpu",     "tracer-not-attached", "unknown-records",    "unmatched-begin",
-    "unnamed-spans", "untimed-commands",    "untraced-extension",
+    "blank-reports",   "channel-refused",   "channel-version",     "cuda-counters-refused",
+    "cuda-graphs",     "cuda-not-attached", "cuda-refused",        "cuda-spans-lost",
+    "damaged",         "damaged-channel",   "dropped-events",      "impossible-value",
+    "long-interval",   "lost-buffer",       "lost-reports",        "malformed-events",
+    "other-gpu",       "ring-wrapped",      "tracer-not-attached", "unknown-records",
+    "unmatched-begin", "unnamed-spans",     "untimed-commands",    "untraced-extension",
 };
 
 /* Those that say the measurement ended sooner than was asked. */

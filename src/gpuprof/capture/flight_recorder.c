@@ -76,10 +76,24 @@ static bool write_snapshot(struct flight_recorder *flight, struct error *error)
     return true;
 }
 
+/* The recording names the command, and would pass for the whole of its run. */
+static bool note_wrap(struct ring *ring, struct error *error)
+{
+    struct warning warning = {.code = "ring-wrapped"};
+    text_append(warning.message, sizeof warning.message,
+                "the ring kept only the latest %s, so the figures leave out the start of the "
+                "capture; for more, record with a larger --ring",
+                quantity_size(ring->capacity).text);
+    return record_write_warning(&ring->sink, &warning, error);
+}
+
 static bool take(struct record_sink *sink, const void *bytes, size_t size, struct error *error)
 {
     struct flight_recorder *flight = CONTAINER_OF(sink, struct flight_recorder, sink);
-    if (!flight->ring.sink.write(&flight->ring.sink, bytes, size, error))
+    struct ring *ring = &flight->ring;
+    bool had_wrapped = ring->oldest > 0;
+    if (!ring->sink.write(&ring->sink, bytes, size, error) ||
+        (!had_wrapped && ring->oldest > 0 && !note_wrap(ring, error)))
         return false;
     if (!flight->trigger.analysis || flight->trigger.fired)
         return true;
