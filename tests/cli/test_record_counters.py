@@ -143,7 +143,7 @@ def test_the_period_is_the_nearest_one(platform, period, ticks):
 
 def test_a_period_that_could_hide_a_wrap_is_shortened():
     document, truth, messages = record_with_truth(["dg2"], "-p", "10s", "--", "true")
-    assert "the period is 218 ms, not 10.0 s" in messages
+    assert "the period is 109 ms, not 10.0 s" in messages
     assert "period-shortened" in [warning["code"] for warning in document["warnings"]]
     assert_true_totals(document, truth)
 

@@ -20,9 +20,10 @@ TEST(a_safe_period_on_haswell_is_under_half_of_its_41_ms_wrap)
     CU_ASSERT_EQUAL(oa_period_ns(&gpu, exponent), 10485760);
 }
 
-TEST(counters_that_never_wrap_have_a_longest_period_too)
+TEST(a_safe_period_leaves_a_margin_for_counters_that_outrun_the_clock)
 {
-    const struct gpu gpu = {.report_clock_hz = 19200000};
-    unsigned int exponent = oa_safe_exponent(&gpu, oa_layout_by_format(DIALECT_XE, 11));
-    CU_ASSERT_EQUAL(oa_period_ns(&gpu, exponent), 1747626667);
+    struct gpu gpu = {.report_clock_hz = 38400000, .max_frequency_hz = 2250000000};
+    topology_fill(&gpu.topology, 1, 8, 16);
+    unsigned int exponent = oa_safe_exponent(&gpu, oa_layout_by_format(DIALECT_I915, 12));
+    CU_ASSERT_EQUAL(oa_period_ns(&gpu, exponent), 109226667);
 }

@@ -5,8 +5,11 @@
 #include "base/array.h"
 #include "base/clock.h"
 
-/* Capture waits for a report at each end, so even counters that never wrap have a limit. */
-#define LONGEST_PERIOD_NS (2 * NS_PER_S)
+/*
+ * Some 32-bit counters gain more than one a clock, by how much is not documented: those of memory
+ * traffic can wrap in about a second. Capture also waits for a report at each end.
+ */
+#define LONGEST_PERIOD_NS (125 * NS_PER_MS)
 
 int64_t oa_period_ns(const struct gpu *gpu, unsigned int exponent)
 {
