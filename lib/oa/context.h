@@ -11,7 +11,7 @@
 enum {
     REASON_TIMER = 1 << 19,
     REASON_CONTEXT_SWITCH = 1 << 22,
-    REASON_MMIO_TRIGGER = 1 << 25,
+    REASON_MMIO_TRIGGER = 1 << 25, /* in a timer report it may be a bit of the clock ratio */
 };
 
 struct context_tracker {
@@ -41,7 +41,7 @@ static inline void context_tracker_see(struct context_tracker *tracker, const ui
     uint32_t id = load_u32(report), word = load_u32(report + tracker->word_offset);
     if (!tracker->valid_only_in_switches || (id & REASON_CONTEXT_SWITCH))
         tracker->context = id & tracker->valid_bit ? word : CONTEXT_IDLE;
-    else if (id & REASON_MMIO_TRIGGER)
+    else if ((id & (REASON_MMIO_TRIGGER | REASON_TIMER)) == REASON_MMIO_TRIGGER)
         return; /* the word is some client's marker */
     else if (word != tracker->word)
         tracker->context = word; /* ahead of its switch report; an idle GPU keeps the old word */

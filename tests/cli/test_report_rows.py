@@ -116,6 +116,10 @@ def test_from_dg2_on_only_switch_reports_say():
     assert contexts(recording.run(3, context=0x40, reason=TIMER)) == {"0x20": 4, "idle": 3, "0x40": 2}
 
 
+def test_a_timer_report_is_no_marker_whatever_its_clock_ratio():
+    assert contexts(Recording("dg2", set_xml()).run(4, reason=TIMER | MMIO)) == {"0x20": 3}
+
+
 def test_contexts_in_windows():
     path = ours().run(2).run(6, context=0x40).save()
     rows = report(path, "--by", "context", "-i", "4ms")["rows"]
