@@ -60,6 +60,13 @@ def test_wrong_usage(arguments, words):
     assert words in refused("tgl", *arguments, status=2)
 
 
+def test_a_wrong_platform_is_named_whether_or_not_the_kernel_minds():
+    assert "leave out --platform" in refused("tgl", "--platform", "skl")
+    assert "another family" in refused("tgl --fault unknown-id", "--platform", "skl")
+    simulated("mtl", "record", "--platform", "dg2", "-t", "5ms")
+    assert "other-platform" in warning_codes(report(DATA))
+
+
 def test_the_period_advised_for_a_rate_limit_is_allowed():
     machine = "tgl --fault rate-limit=1000"
     message = refused(machine, "-p", "100us")

@@ -104,6 +104,7 @@ void oa_explain_refusal(const struct oa_stream *stream, const struct gpu *gpu,
                         const struct metric_set *set, int refusal, struct error *error)
 {
     const struct oa_driver *driver = stream->driver;
+    const struct platform *own = platform_by_pci_id(gpu->pci_id);
     if (refusal == EACCES || refusal == EPERM)
         explain_denial(stream, gpu, error);
     else if (refusal == EBUSY)
@@ -112,6 +113,10 @@ void oa_explain_refusal(const struct oa_stream *stream, const struct gpu *gpu,
         error_set(error, ERROR_MEASURE,
                   "this kernel's %s has no OA counters for %s; use a newer kernel", driver->name,
                   gpu->name);
+    else if (refusal == EINVAL && own != gpu->platform)
+        error_set(error, ERROR_MEASURE, "%s refuses to program %s as %s; %s", driver->name,
+                  gpu->name, gpu->platform->title,
+                  own ? "leave out --platform" : "give --platform another family");
     else if (refusal == EINVAL && !stream->config_id)
         error_set(error, ERROR_MEASURE,
                   "%s refuses the registers that the set %s (%s) programs; use a set that was "
@@ -119,9 +124,8 @@ void oa_explain_refusal(const struct oa_stream *stream, const struct gpu *gpu,
                   driver->name, set->name, set->origin, gpu->platform->title);
     else if (refusal == EINVAL)
         error_set(error, ERROR_MEASURE,
-                  "%s refuses %s reports, the format of %s; if that is this GPU's family, use a "
-                  "newer kernel",
-                  driver->name, stream->layout->name, gpu->platform->title);
+                  "%s refuses %s reports, the format of %s; use a newer kernel", driver->name,
+                  stream->layout->name, gpu->platform->title);
     else
         error_set(error, ERROR_MEASURE,
                   "%s cannot open a counter stream: %s; see why with: sudo dmesg", driver->name,

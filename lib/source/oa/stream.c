@@ -53,6 +53,17 @@ static void choose_period(struct oa_stream *stream, const struct gpu *gpu, int64
                      quantity_duration(stream->period_ns).text, quantity_duration(wanted_ns).text);
 }
 
+/* Families share report formats and register addresses, so the kernel may refuse nothing. */
+static void warn_of_other_platform(const struct gpu *gpu, struct warnings *warnings)
+{
+    const struct platform *own = platform_by_pci_id(gpu->pci_id);
+    if (own && own != gpu->platform)
+        warnings_add(warnings, "other-platform",
+                     "this GPU is %s, but was programmed as %s, so its counters may mean something "
+                     "else; leave out --platform",
+                     own->title, gpu->platform->title);
+}
+
 /*
  * Configs outlive processes, and one with this uuid has these registers, so it is used again.
  * It is never removed, since another process may be about to open a stream with it.
@@ -87,6 +98,7 @@ bool oa_stream_open(struct oa_stream *stream, struct device *device, const struc
         !register_config_build(&config, set, gpu, error))
         return false;
     choose_period(stream, gpu, period_ns, warnings);
+    warn_of_other_platform(gpu, warnings);
     int result = obtain_config(stream, device, &config);
     register_config_free(&config);
     if (result == 0)
