@@ -158,17 +158,9 @@ static void feed(struct reader *reader, const char *bytes, size_t size, bool is_
     }
 }
 
-/* An editor that saves as UTF-16 leaves the declaration saying UTF-8: the mark decides. */
-static const char *marked_encoding(const char *bytes, size_t size)
+static bool reader_start(struct reader *reader)
 {
-    bool is_utf16 =
-        size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
-    return is_utf16 ? "UTF-16" : NULL;
-}
-
-static bool reader_start(struct reader *reader, const char *first_bytes, size_t size)
-{
-    reader->parser = XML_ParserCreate(marked_encoding(first_bytes, size));
+    reader->parser = XML_ParserCreate(NULL);
     if (!reader->parser)
         return fail_no_memory(reader->error);
     XML_SetUserData(reader->parser, reader);
@@ -195,7 +187,7 @@ bool sets_read_text(const char *xml, size_t size, const char *origin,
                     const struct set_filter *filter, set_list *sets, struct error *error)
 {
     struct reader reader = {.origin = origin, .filter = filter, .sets = sets, .error = error};
-    if (!check_size(size, origin, error) || !reader_start(&reader, xml, size))
+    if (!check_size(size, origin, error) || !reader_start(&reader))
         return false;
     feed(&reader, xml, size, true);
     return reader_finish(&reader);
@@ -222,7 +214,7 @@ static bool read_stream(struct reader *reader, FILE *file)
         size_t size = fread(chunk, 1, sizeof chunk, file);
         if (ferror(file))
             return fail_input(reader->error, "cannot read %s: %s", reader->origin, strerror(errno));
-        if (fed == 0 ? !reader_start(reader, chunk, size) : !check_progress(reader, fed))
+        if (!check_progress(reader, fed))
             return false;
         feed(reader, chunk, size, size < sizeof chunk);
         fed += size;
@@ -239,7 +231,8 @@ bool sets_read_file(const char *path, const struct set_filter *filter, set_list 
     struct reader reader = {.origin = path, .filter = filter, .sets = sets, .error = error};
     struct stat status = {0};
     fstat(fileno(file), &status);
-    bool read = check_size((uint64_t)status.st_size, path, error) && read_stream(&reader, file);
+    bool read = check_size((uint64_t)status.st_size, path, error) && reader_start(&reader) &&
+                read_stream(&reader, file);
     fclose(file);
     return reader_finish(&reader) && read;
 }

@@ -84,12 +84,18 @@ def test_what_a_user_installed_is_found_under_sudo(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_the_manuals_set_loads_however_it_was_saved(encoding, newline):
-    text = '<?xml version="1.0" encoding="UTF-8"?>\n' + OWN_SET.replace("started.", "&lt;lancés&gt;&#9;")
+    text = '<?xml version="1.0"?>\n' + OWN_SET.replace("started.", "&lt;lancés&gt;&#9;")
     Path("My set.XML").write_bytes(text.replace("\n", newline).encode(encoding))
     document = listed("metrics", "--platform", "tgl", "-m", "My set.XML")
     assert document["warnings"] == []
     assert list(by_name(document["metrics"]))[:3] == ["Threads", "ThreadsPerEu", "GpuTime"]
     assert document["metrics"][0]["description"] == "Compute threads <lancés>?"
+
+
+def test_a_declaration_that_belies_the_encoding_is_named():
+    Path("own.xml").write_text('<?xml version="1.0" encoding="UTF-8"?>' + OWN_SET, encoding="utf-16")
+    message = gpuprof("list", "metrics", "--platform", "tgl", "-m", "own.xml", status=2).stderr
+    assert "own.xml:1" in message and "save the file as UTF-8" in message
 
 
 @pytest.mark.parametrize(
