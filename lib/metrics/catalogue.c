@@ -186,6 +186,14 @@ static struct metric_set *load_default(const struct catalogue_query *query, stru
         return NULL;
     if (sets.count)
         return set_list_take_first(&sets);
+    if (query->folder && query->platform && *query->platform->catalogue) {
+        error_set(error, ERROR_INPUT,
+                  "%s has no " DEFAULT_SET_NAME
+                  " in i915/oa-%s.xml or xe/oa-%s.xml; name the folder "
+                  "that holds i915/ and xe/, or fill this one with " FETCH_COMMAND " --to",
+                  query->folder, query->platform->catalogue, query->platform->catalogue);
+        return NULL;
+    }
     if (query->platform && basic_set_exists(query->platform))
         return basic_set_load(query->platform, error);
     struct catalogue_advice advice = catalogue_advice(query);

@@ -60,6 +60,10 @@ def test_wrong_usage(arguments, words):
     assert words in refused("tgl", *arguments, status=2)
 
 
+def test_a_catalogue_folder_without_the_sets_is_not_passed_over():
+    assert "i915/oa-tglgt2.xml" in refused("tgl", "--catalogue", ".")
+
+
 def test_a_wrong_platform_is_named_whether_or_not_the_kernel_minds():
     assert "leave out --platform" in refused("tgl", "--platform", "skl")
     assert "another family" in refused("tgl --fault unknown-id", "--platform", "skl")
