@@ -123,6 +123,10 @@ static bool settle_layout(struct preamble *preamble, struct error *error)
     if (header->gpu.vendor_id == PCI_VENDOR_INTEL && !header->gpu.platform)
         return fail_input(error, "it is from a family of GPUs that this gpuprof does not know; "
                                  "upgrade gpuprof, or name one with --platform");
+    /* xe-perf-recorder labels these reports with an older layout than the hardware writes. */
+    const struct platform *platform = header->gpu.platform;
+    if (!header->layout && platform && platform->generation == GENERATION_PONTE_VECCHIO)
+        header->layout = oa_layout_for(platform, OA_UNIT_RENDER);
     if (!header->layout)
         header->layout = oa_layout_by_format(header->dialect, preamble->device.format_id);
     return header->layout ||

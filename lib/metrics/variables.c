@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "base/bytes.h"
 
-enum { USUAL_CORES_PER_SLICE = 4, GENERATION_XE3 = 3000 };
+enum { USUAL_CORES_PER_SLICE = 4 };
 
 /* The topology with its true slices. A core is a subslice, a dual subslice or an Xe core. */
 struct shape {

@@ -80,6 +80,15 @@ def test_an_unknown_gpu_is_decoded_once_its_family_is_named():
     assert report("input", "--platform", "tgl")["rows"][0]["metrics"]["GpuTime"] == 2 * MS
 
 
+def test_ponte_vecchios_reports_are_read_in_their_true_layout():
+    """A0 has 32 bits there, and its high byte in the layout that IGT names belongs to A36."""
+    recording = Recording("dg2", driver="xe").run(1)
+    recording.a[0] += 3 << 32
+    content = bytearray(Path(recording.run(2).save()).read_bytes())
+    content[32:34], content[56] = b"\xd5\x0b", 4
+    assert report(saved(content))["rows"][0]["metrics"]["GpuBusy"] == 50
+
+
 def test_a_value_that_cannot_be_is_pointed_out():
     assert warning_codes(report(ours().run(2, busy=3).save())) == ["impossible-value"]
 
