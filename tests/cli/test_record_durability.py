@@ -90,6 +90,15 @@ def test_a_closed_pipe_ends_it_and_the_command():
         assert_command_ends()
 
 
+def test_a_program_that_outlasts_its_script_is_no_stray():
+    deaf = "trap '' TERM; echo $$ >pids.new; mv pids.new pids; exec sleep 600"
+    with recording("tgl", "-o", "-", "--", "sh", "-c", 'sh -c "$0"; exit', deaf, stdout=subprocess.PIPE) as recorder:
+        command_pids()
+        recorder.stdout.close()
+        assert "so it is killed" in recorder.end(3)
+        assert_command_ends()
+
+
 @pytest.mark.parametrize("machine", ["tgl", "tgl --driver xe"])
 @pytest.mark.parametrize("ring", [[], ["--ring", "1M"]])
 def test_a_vanished_gpu_ends_it_with_a_readable_recording(machine, ring):

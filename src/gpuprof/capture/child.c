@@ -4,10 +4,12 @@
 #include <fcntl.h>
 #include <grp.h>
 #include <limits.h>
+#include <poll.h>
 #include <pwd.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -182,8 +184,21 @@ static void add_children(pid_list *family, pid_t parent)
     globfree(&lists);
 }
 
-void child_signal(const struct child *child, int signal_number)
+/* By descriptor, since its pid may be reused once it has ended. */
+static void await_end(struct child *child, pid_t descendant)
 {
+    int fd = (int)syscall(SYS_pidfd_open, descendant, 0);
+    if (fd >= 0 && !array_extend(&child->ending, &fd, 1))
+        close(fd);
+}
+
+void child_signal(struct child *child, int signal_number)
+{
+    while (signal_number == SIGKILL && child->ending.count) {
+        int fd = child->ending.items[--child->ending.count];
+        syscall(SYS_pidfd_send_signal, fd, SIGKILL, NULL, 0);
+        close(fd);
+    }
     if (!child->pid)
         return;
     /* Listed first: once a parent has ended, its children can no longer be found. */
@@ -192,7 +207,22 @@ void child_signal(const struct child *child, int signal_number)
     for (size_t i = 0; i < descendants.count; i++)
         add_children(&descendants, descendants.items[i]);
     kill(child->pid, signal_number);
-    ARRAY_FOREACH (pid, &descendants)
+    ARRAY_FOREACH (pid, &descendants) {
+        if (signal_number == SIGTERM)
+            await_end(child, *pid);
         kill(*pid, signal_number);
+    }
     array_free(&descendants);
+}
+
+int child_straggler_fd(struct child *child)
+{
+    for (; child->ending.count; child->ending.count--) {
+        int fd = child->ending.items[child->ending.count - 1];
+        if (poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, 0) <= 0)
+            return fd;
+        close(fd);
+    }
+    array_free(&child->ending);
+    return -1;
 }

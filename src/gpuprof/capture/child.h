@@ -21,7 +21,8 @@ enum { STATUS_SIGNALLED = 128 };
 /* A zeroed child is not running. */
 struct child {
     pid_t pid;
-    int status; /* once it has ended, as a shell gives it: 128 + N after signal N */
+    int status;        /* once it has ended, as a shell gives it: 128 + N after signal N */
+    ARRAY(int) ending; /* a pidfd of each descendant that has had SIGTERM */
 };
 
 /*
@@ -35,4 +36,10 @@ bool child_start(struct child *child, const struct launch *launch, struct error 
 bool child_running(struct child *child);
 
 /* Signals its descendants too, so that a shell script leaves none behind. */
-void child_signal(const struct child *child, int signal_number);
+void child_signal(struct child *child, int signal_number);
+
+/*
+ * A script may end at SIGTERM while the program that it started does not. This descriptor becomes
+ * readable when such a one ends. -1 when none is left, which also frees what tracked them.
+ */
+int child_straggler_fd(struct child *child);

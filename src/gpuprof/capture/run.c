@@ -58,13 +58,17 @@ static bool pump_to_end(struct supervised *run, struct record_sink *sink,
 
 static void wait_for_command(struct supervised *run)
 {
-    while (child_running(&run->child)) {
-        if (clock_now_ns() >= run->kill_ns) {
-            command_note("the command did not end when told to, so it is killed");
-            child_signal(&run->child, SIGKILL);
-            run->kill_ns = NEVER_DUE;
+    for (;;) {
+        int straggler_fd = child_straggler_fd(&run->child);
+        if (!child_running(&run->child) && straggler_fd < 0)
+            return;
+        if (clock_now_ns() < run->kill_ns) {
+            wait_for_event(run, straggler_fd);
+            continue;
         }
-        wait_for_event(run, -1);
+        command_note("the command did not end when told to, so it is killed");
+        child_signal(&run->child, SIGKILL);
+        run->kill_ns = NEVER_DUE;
     }
 }
 
