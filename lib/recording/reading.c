@@ -27,6 +27,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "recording/varint.h"
 
 enum { READING_VERSION = 1, FLAG_PROFILED = 1, PROCESSES_MAX = 1 << 16 };
 enum { NUMBER_BITS = 7, NUMBER_CONTINUES = 1 << NUMBER_BITS };
@@ -45,13 +46,8 @@ static void put_bytes(struct encoder *encoder, const void *bytes, size_t size)
 
 static void put_number(struct encoder *encoder, uint64_t number)
 {
-    do {
-        uint8_t byte = (uint8_t)(number % NUMBER_CONTINUES);
-        number >>= NUMBER_BITS;
-        if (number)
-            byte |= NUMBER_CONTINUES;
-        put_bytes(encoder, &byte, 1);
-    } while (number);
+    uint8_t bytes[VARINT_MAX];
+    put_bytes(encoder, bytes, (size_t)(varint_put(bytes, number) - bytes));
 }
 
 static void put_text(struct encoder *encoder, const char *text)
