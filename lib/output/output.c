@@ -32,9 +32,9 @@ static bool write_begin(struct row_sink *sink, const struct result *result, stru
     if (output->path && !output->format->writes_path &&
         !(output->stream = fopen(output->path, "we")))
         return fail_to_write(output, error);
-    /* stdio's own 4 KiB would cost a system call for every few rows. */
+    /* stdio's own 4 KiB would cost a system call for every few rows. Messages must not wait. */
     static char buffer[1 << 16];
-    if (result->by == BY_REPORT && output->stream && output->stream != stderr &&
+    if (result->by == BY_REPORT && output->stream && fileno(output->stream) != STDERR_FILENO &&
         !isatty(fileno(output->stream)))
         setvbuf(output->stream, buffer, _IOFBF, sizeof buffer);
     return !output->format->begin || output->format->begin(output, result, error);

@@ -17,7 +17,7 @@ def saved(content):
 
 @pytest.mark.parametrize("content, cause", [
     (b"", "empty"), (b"abc", "too short"), (b"PERFILE2" + bytes(200), "not a recording"),
-    (bytes(4096), "not a recording"), (gzip.compress(b"x" * 100), "compressed")])
+    (bytes(4096), "not a recording"), (gzip.compress(b"x" * 100, mtime=0), "compressed")])
 def test_foreign_content(content, cause):
     result = gpuprof("report", saved(content), status=2)
     assert cause in result.stderr and result.stdout == ""

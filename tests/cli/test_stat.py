@@ -43,7 +43,7 @@ def test_repeats_give_the_mean_the_spread_and_each_run():
 
 
 def test_repeats_give_each_region_its_spread():
-    client = BUILD / "test-programs" / "region_client"
+    client = BUILD / "tests/region_client"
     table = gpuprof("stat", "--no-gpu", "-r", "2", "--by", "region", "--", client, "+a", "-a").stderr
     assert re.search(r"^a +1 +[\d.]+ .?s +\+-[\d.]+%", table, re.M)
 

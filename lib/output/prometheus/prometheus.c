@@ -143,9 +143,9 @@ static void add_group(struct exposition *exposition, const struct result *result
     struct context_name context = context_name(row->context);
     char thread[DECIMAL_SIZE] = "", core[DECIMAL_SIZE] = "";
     if (row->part.split.by_thread)
-        decimal_unsigned(thread, row->part.thread);
+        *decimal_unsigned(thread, row->part.thread) = '\0';
     if (row->part.split.by_core && row->part.core != CORE_UNKNOWN)
-        decimal_signed(core, row->part.core);
+        *decimal_signed(core, row->part.core) = '\0';
     exposition->group =
         (struct label){grouping_names[result->by], row->name ? row_own_name(row) : context.text};
     exposition->thread = (struct label){"thread", thread};

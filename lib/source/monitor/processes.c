@@ -184,7 +184,8 @@ static bool sweep(struct process_table *table, int64_t elapsed_ns)
     table->sweep_credit = MIN(table->sweep_credit, 0) + allowance;
     double cost = 0;
     for (size_t i = 0; (double)i < visits && cost < table->sweep_credit; i++) {
-        table->sweep_next = (table->sweep_next + 1) % count;
+        if (++table->sweep_next >= count)
+            table->sweep_next = 0;
         if (!check(table, &table->processes.items[table->sweep_next], &cost))
             return false;
     }

@@ -149,7 +149,7 @@ static void make_ascii(char *text)
         for (size_t size = 1; size < sizeof character - 1 && (*source & 0xc0) == 0x80; size++)
             character[size] = *source++;
         for (size_t columns = text_width(character); columns > 0; columns--)
-            *target++ = character[1] ? '?' : character[0];
+            *target++ = (char)(character[1] ? '?' : character[0]);
     }
     *target = '\0';
 }

@@ -13,8 +13,7 @@ enum { OUT_OF_ORDER_LOOKS = 2 };
 /* What has become of the tracer's reference. One thread at a time examines a command. */
 enum hold { HOLD_NONE, HOLD_PENDING, HOLD_EXAMINING };
 
-/* Lives while the program or the tracer holds its event. It is in `events` while the former does.
- */
+/* Lives while the program or the tracer holds its event, and is in `events` for the former. */
 struct command {
     struct handle_entry entry;
     uint32_t program_references;
@@ -166,6 +165,7 @@ static void sweep(struct queue *queue, size_t looks)
 {
     while (looks > 0) {
         struct command *command = TAILQ_FIRST(&queue->pending);
+        // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): examine unlists what it frees
         while (command && command->hold != HOLD_PENDING)
             command = TAILQ_NEXT(command, link);
         if (!command)
