@@ -9,7 +9,6 @@
 #include "nvidia/cuda/devices.h"
 #include "nvidia/cuda/kernel_names.h"
 
-/* A program that is killed loses no more than this. */
 #define FLUSH_PERIOD_NS (50 * NS_PER_MS)
 
 enum { BUFFER_SIZE = 256 << 10 };
@@ -127,7 +126,7 @@ static bool flush(bool is_last)
     return goes_on;
 }
 
-/* By itself, CUPTI hands a buffer over only when it is full. */
+/* By itself, CUPTI hands over only full buffers. This gets any whose kernels have all ended. */
 static void *keep_flushing(void *unused)
 {
     const struct timespec pause = timespec_from_ns(FLUSH_PERIOD_NS);
