@@ -1,9 +1,11 @@
 /* gpuprof stat: record and report in one, once or repeatedly. */
+#include <inttypes.h>
 #include <unistd.h>
 
 #include "analysis/repeats.h"
 #include "gpuprof/capture/invoker.h"
 #include "gpuprof/capture/measure.h"
+#include "gpuprof/capture/recording_file.h"
 #include "gpuprof/report_options.h"
 #include "output/formats.h"
 
@@ -26,6 +28,14 @@ static const struct option_spec stat_option_specs[] = {
 
 typedef ARRAY(struct run) run_list;
 
+static const char *saved_name(const struct stat_options *options, uint64_t run, char name[PATH_MAX])
+{
+    if (!options->save || !options->repeats)
+        return options->save;
+    snprintf(name, PATH_MAX, "%s.%" PRIu64, options->save, run);
+    return name;
+}
+
 /* A run that failed or was interrupted is no fair sample: it counts only if there is no other. */
 static bool measure_runs(struct measurement *measurement, const struct stat_options *options,
                          run_list *runs, struct error *error)
@@ -35,10 +45,7 @@ static bool measure_runs(struct measurement *measurement, const struct stat_opti
         struct run *run = array_append(runs);
         if (!run)
             return fail_no_memory(error);
-        if (options->save) {
-            snprintf(numbered, sizeof numbered, "%s.%zu", options->save, number);
-            measurement->save = numbered;
-        }
+        measurement->save = saved_name(options, number, numbered);
         bool measured = measure(measurement, run_sink(run), error);
         measurement->save = NULL;
         if (!measured)
@@ -102,14 +109,25 @@ static bool check_grouping(const struct measurement *measurement, struct error *
            fail_input(error, "regions are those of a command; add -- COMMAND");
 }
 
+static bool check_saving(const struct stat_options *options, struct error *error)
+{
+    const char *output = options->report.output;
+    if (!options->save || !output)
+        return true;
+    /* Of the numbered recordings, only the one that ends as the output does can be it. */
+    const char *dot = strrchr(output, '.');
+    uint64_t run = dot ? strtoull(dot + 1, NULL, 10) : 0;
+    char numbered[PATH_MAX];
+    const char *saved = saved_name(options, MIN(MAX(run, 1), options->repeats), numbered);
+    return !recording_file_would_be(saved, output) ||
+           fail_input(error, "-o and --save both name %s; give each a file of its own", output);
+}
+
 /* So that a mistake costs no run. */
 static bool check_options(const struct measurement *measurement, const struct stat_options *options,
                           struct error *error)
 {
-    const char *output = options->report.output;
-    if (options->save && output && strcmp(options->save, output) == 0)
-        return fail_input(error, "-o and --save both name %s; give each a file of its own", output);
-    return check_grouping(measurement, error) &&
+    return check_saving(options, error) && check_grouping(measurement, error) &&
            (!options->repeats || check_repeats(measurement, options, error));
 }
 

@@ -2,11 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <poll.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "gpuprof/capture/invoker.h"
 
 static bool fail_writing(const struct recording_file *file, struct error *error)
@@ -108,4 +110,26 @@ bool recording_file_close(struct recording_file *file, struct error *error)
     if (*file->draft)
         unlink(file->draft);
     return closed;
+}
+
+/* The file need not exist yet. */
+static void resolve(const char *path, char resolved[PATH_MAX])
+{
+    if (realpath(path, resolved))
+        return;
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s", path);
+    const char *slash = strrchr(path, '/');
+    if (realpath(dirname(folder), resolved))
+        text_append(resolved, PATH_MAX, "/%s", slash ? slash + 1 : path);
+    else
+        snprintf(resolved, PATH_MAX, "%s", path);
+}
+
+bool recording_file_would_be(const char *path, const char *other)
+{
+    char one[PATH_MAX], two[PATH_MAX];
+    resolve(path, one);
+    resolve(other, two);
+    return strcmp(one, two) == 0;
 }

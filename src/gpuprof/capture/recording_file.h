@@ -28,3 +28,6 @@ bool recording_file_open(struct recording_file *file, const char *path, bool kee
 
 /* Some file systems tell only now that a write failed. */
 bool recording_file_close(struct recording_file *file, struct error *error);
+
+/* Whether a recording written to `path` would be the file that `other` names. */
+bool recording_file_would_be(const char *path, const char *other);
