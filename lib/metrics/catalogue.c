@@ -178,6 +178,25 @@ static struct metric_set *load_file(const struct platform *platform, const char 
     return NULL;
 }
 
+/* A file that is there may still lack the default set, as Ponte Vecchio's does. */
+static bool check_named_folder(const struct catalogue_query *query, struct error *error)
+{
+    const struct platform *platform = query->platform;
+    if (!query->folder || !platform || !*platform->catalogue)
+        return true;
+    path_list files = {0};
+    bool searched = catalogue_files_find(query, &files, error);
+    bool has_file = files.count > 0;
+    path_list_free(&files);
+    return searched &&
+           (has_file ||
+            fail_input(error,
+                       "%s has no i915/oa-%s.xml or xe/oa-%s.xml; name the folder that holds i915/ "
+                       "and xe/, or run: " FETCH_COMMAND " %s --to %s",
+                       query->folder, platform->catalogue, platform->catalogue, platform->name,
+                       query->folder));
+}
+
 static struct metric_set *load_default(const struct catalogue_query *query, struct error *error)
 {
     set_list sets = {0};
@@ -186,14 +205,8 @@ static struct metric_set *load_default(const struct catalogue_query *query, stru
         return NULL;
     if (sets.count)
         return set_list_take_first(&sets);
-    if (query->folder && query->platform && *query->platform->catalogue) {
-        error_set(error, ERROR_INPUT,
-                  "%s has no " DEFAULT_SET_NAME
-                  " in i915/oa-%s.xml or xe/oa-%s.xml; name the folder "
-                  "that holds i915/ and xe/, or fill this one with " FETCH_COMMAND " --to",
-                  query->folder, query->platform->catalogue, query->platform->catalogue);
+    if (!check_named_folder(query, error))
         return NULL;
-    }
     if (query->platform && basic_set_exists(query->platform))
         return basic_set_load(query->platform, error);
     struct catalogue_advice advice = catalogue_advice(query);

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from harness import GPUPROF, SIM, report, run, simulated, warning_codes, with_catalogue
+from harness import GPUPROF, SIM, report, run, shared, simulated, warning_codes, with_catalogue
 from recorder import DATA
 
 
@@ -61,7 +61,12 @@ def test_wrong_usage(arguments, words):
 
 
 def test_a_catalogue_folder_without_the_sets_is_not_passed_over():
-    assert "i915/oa-tglgt2.xml" in refused("tgl", "--catalogue", ".")
+    assert "i915/oa-tglgt2.xml" in refused("tgl", "--catalogue", ".", status=2)
+
+
+def test_a_catalogue_whose_file_has_no_default_set_gives_basic():
+    listed = run(GPUPROF, "list", "metrics", "--platform", "pvc", "--catalogue", shared("catalogue")).stdout
+    assert listed == run(GPUPROF, "list", "metrics", "--platform", "pvc", "-m", "Basic").stdout
 
 
 def test_a_wrong_platform_is_named_whether_or_not_the_kernel_minds():

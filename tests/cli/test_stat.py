@@ -61,7 +61,7 @@ def test_a_run_that_fails_ends_the_repeats_and_is_left_out():
 @pytest.mark.parametrize("options", [
     ["-c", "Nonsense"], ["-c", "Nonsense", "-f", "html"], ["-r", "2", "-i", "1s"], ["-r", "2", "-f", "trace"],
     ["-o", "absent/out"], ["-i", "10us"], ["--by", "kernel"], ["--by", "call"], ["--save", "x", "-o", "x"],
-    ["--save", "x", "-o", "./x"], ["-r", "3", "--save", "x", "-o", "x.2"],
+    ["--save", "x", "-o", "./x"], ["-r", "3", "--save", "x", "-o", "x.2"], ["--catalogue", "."],
 ])
 def test_a_mistake_is_found_before_the_command_runs(options):
     assert simulated("tgl", "stat", *options, "--", "touch", "ran", status=None).returncode in (2, 3)

@@ -63,7 +63,7 @@ static bool add_counters(struct sources *sources, const struct device *device,
     };
     if (add(sources, counters_open(&request, &sources->header, &sources->warnings, error), error))
         return true;
-    if (!request.set)
+    if (!request.set && !request.catalogue)
         error->kind = ERROR_MEASURE; /* the want of a default set is not the user's mistake */
     struct error ignored;
     bool expected = request.set || counters_known(device, &ignored);
