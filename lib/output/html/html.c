@@ -64,13 +64,14 @@ static bool take_span(struct output *output, const struct result *result,
 
 static void print_head(FILE *page, const struct result *result)
 {
+    struct phrase device = phrase_device(&result->gpu);
     markup(page,
            "<!doctype html>\n<html lang=en><head><meta charset=utf-8>\n"
            "<meta name=viewport content=\"width=device-width,initial-scale=1\">\n"
            "<meta http-equiv=Content-Security-Policy "
            "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
            "<title>gpuprof: %s%s%s</title>\n",
-           result->command, *result->command ? " on " : "", phrase_device(&result->gpu).text);
+           result->command, *result->command && *device.text ? " on " : "", device.text);
     fprintf(page, "<style>\n%s</style></head>\n", html_style);
 }
 

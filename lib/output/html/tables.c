@@ -41,6 +41,9 @@ static void print_metric_cells(FILE *page, const struct result *result,
         const struct column *column = &result->columns[shown->numbers[i]];
         markup(page, "<td>%s",
                quantity_text(row_value(source, row, column->name), unit_find(column->unit)).text);
+        struct phrase spread = phrase_row_spread(row, shown->numbers[i]);
+        if (*spread.text)
+            markup(page, " <small>%s</small>", spread.text);
     }
     fputc('\n', page);
 }
