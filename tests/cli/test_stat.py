@@ -114,3 +114,7 @@ def test_the_set_to_record_next_exists_on_that_gpu(machine, workload):
     [finding] = stat([machine, "-w", workload], "-t", "100ms", env=with_catalogue())["verdict"]
     again = stat([machine, "-w", workload], "-t", "100ms", "-m", finding["next_set"], env=with_catalogue())
     assert again["set"] == finding["next_set"] != again["verdict"][0]["next_set"]
+
+
+def test_a_platform_that_was_refused_is_not_said_to_be_programmed():
+    assert warning_codes(stat("tgl", "--platform", "mtl", "-t", "300ms")) == ["no-oa"]

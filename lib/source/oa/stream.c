@@ -98,7 +98,6 @@ bool oa_stream_open(struct oa_stream *stream, struct device *device, const struc
         !register_config_build(&config, set, gpu, error))
         return false;
     choose_period(stream, gpu, period_ns, warnings);
-    warn_of_other_platform(gpu, warnings);
     int result = obtain_config(stream, device, &config);
     register_config_free(&config);
     if (result == 0)
@@ -107,6 +106,7 @@ bool oa_stream_open(struct oa_stream *stream, struct device *device, const struc
         oa_explain_refusal(stream, gpu, set, -result, error);
         return false;
     }
+    warn_of_other_platform(gpu, warnings);
     stream->fd = result;
     return true;
 }
