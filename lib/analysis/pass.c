@@ -257,6 +257,11 @@ static bool explain_no_data(const struct pass *pass, struct error *error)
         return fail_measure(error, "no data between --from and --to: the recording lasts %s%s",
                             quantity_duration(result->capture.duration_ns).text,
                             decoder->losses.buffers ? ", and has holes that -i shows" : "");
+    const struct recording_header *header = &decoder->preamble.header;
+    if (*header->command && !header->layout && !header->reading_period_ns)
+        return fail_measure(error,
+                            "no data: no GPU was sampled, and the command sent no events; "
+                            "mark regions with libgpuprof, or trace with --opencl or --cuda");
     if (decoder->counters.reports > 1)
         return fail_measure(error, "no data: no two reports follow each other without a hole; "
                                    "record with a shorter --period");

@@ -118,3 +118,7 @@ def test_the_set_to_record_next_exists_on_that_gpu(machine, workload):
 
 def test_a_platform_that_was_refused_is_not_said_to_be_programmed():
     assert warning_codes(stat("tgl", "--platform", "mtl", "-t", "300ms")) == ["no-oa"]
+
+
+def test_a_command_with_no_events_and_no_gpu_is_not_blamed_on_the_period():
+    assert "mark regions" in gpuprof("stat", "--no-gpu", "--", "true", status=3).stderr
