@@ -102,6 +102,15 @@ def test_a_signal_reaches_the_command_and_its_children():
     assert is_complete()
 
 
+def test_no_gate_passes_on_a_command_that_was_interrupted():
+    with recording("tgl", *ENDLESS) as recorder:
+        command_pids()
+        recorder.kill_gpuprof(signal.SIGTERM)
+        recorder.end(128 + signal.SIGTERM)
+    assert "was interrupted" in run(GPUPROF, "check", DATA, "--rule", "GpuBusy <= 200", status=3).stdout
+    run(GPUPROF, "check", DATA, "--rule", "GpuBusy <= 200", "--allow", "incomplete")
+
+
 def test_a_second_signal_kills_a_command_that_ignored_the_first():
     deaf = "trap 'touch heard' TERM; echo $$ >pids.new; mv pids.new pids; while :; do sleep 9; done"
     with recording("tgl", "--", "sh", "-c", deaf) as recorder:

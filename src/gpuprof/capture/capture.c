@@ -17,6 +17,7 @@ struct capture {
     struct queue queue;
     _Atomic int64_t stop_ns;
     _Atomic int command_status;
+    _Atomic bool command_interrupted;
     int wake_fd; /* tells the thread that `stop_ns` has changed */
     pthread_t thread;
     bool has_thread, ended;
@@ -61,15 +62,20 @@ static void drain_until_stopped(struct capture *capture)
     }
 }
 
-/* A command that crashed looks fast, so whoever reads the recording must learn of it. */
+/* A command that crashed or was stopped looks fast, so the recording's readers must learn of it. */
 static void write_command_status(struct capture *capture)
 {
-    struct warning warning = {.code = "command-failed"};
-    text_append(warning.message, sizeof warning.message,
+    static const struct warning interrupted = {
+        "command-interrupted", "the command was interrupted, so it may not have done all its work"};
+    struct warning failed = {.code = "command-failed"};
+    text_append(failed.message, sizeof failed.message,
                 "the command failed with status %d, so it may not have done all its work",
                 capture->command_status);
-    if (capture->command_status && !capture->failure.kind)
-        record_write_warning(&capture->queue.sink, &warning, &capture->failure);
+    const struct warning *warning = capture->command_interrupted ? &interrupted
+                                    : capture->command_status    ? &failed
+                                                                 : NULL;
+    if (warning && !capture->failure.kind)
+        record_write_warning(&capture->queue.sink, warning, &capture->failure);
 }
 
 /* A recording that a failure cut short says why, and has no end mark. */
@@ -193,6 +199,11 @@ void capture_command_ended(struct capture *capture, int status)
 {
     capture->command_status = status;
     capture_stop_at(capture, 0);
+}
+
+void capture_command_interrupted(struct capture *capture)
+{
+    capture->command_interrupted = true;
 }
 
 bool capture_finish(struct capture *capture, struct record_sink *sink, struct error *error)

@@ -58,6 +58,9 @@ void capture_stop_at(struct capture *capture, int64_t time_ns);
 /* Has them finish now. A status other than 0 is kept in the recording, as a warning. */
 void capture_command_ended(struct capture *capture, int status);
 
+/* That is kept as a warning too, in place of the status, if it is told before they finish. */
+void capture_command_interrupted(struct capture *capture);
+
 /* Stops now, and pumps up to the end mark. */
 bool capture_finish(struct capture *capture, struct record_sink *sink, struct error *error);
 

@@ -29,6 +29,8 @@ static bool wait_for_event(struct supervised *run, int fd)
     struct signal_events events = signals_take();
     if (events.stop) {
         int64_t now_ns = clock_now_ns();
+        if (run->child.pid)
+            capture_command_interrupted(run->capture);
         if (!events.from_terminal)
             child_signal(&run->child, events.stop);
         bool is_patient = run->child.pid && !run->interrupted;
@@ -37,7 +39,7 @@ static bool wait_for_event(struct supervised *run, int fd)
         run->interrupted = true;
     }
     if (run->child.pid && !child_running(&run->child))
-        capture_command_ended(run->capture, run->interrupted ? 0 : run->child.status);
+        capture_command_ended(run->capture, run->child.status);
     return events.snapshot;
 }
 
@@ -83,6 +85,7 @@ static bool start_command(struct supervised *run, struct error *error)
         return child_start(&run->child, &launch, error);
     run->child.status = STATUS_SIGNALLED + stop;
     run->interrupted = true;
+    capture_command_interrupted(run->capture);
     capture_stop_at(run->capture, 0);
     return true;
 }
