@@ -169,8 +169,16 @@ def test_a_closed_pipe_ends_it_quietly():
         (["--opencl"], "top has no option --opencl"),
         (["-i", "1ms"], "shortest live interval"),
         (["-m", "Basik"], "Basic"),
+        (["--no-oa", "--no-monitor"], "nothing to watch; drop one\n"),
         (["-i", "10ms", "-c", "GpuBuzy"], "did you mean GpuBusy"),
     ],
 )
 def test_mistakes_are_named(arguments, message):
     assert message in simulated("tgl", "top", *arguments, status=2).stderr
+
+
+def test_a_replay_does_not_overwrite_its_recording(tmp_path):
+    simulated("tgl", "record", "-t", "50ms", "-o", "run.data")
+    before = (tmp_path / "run.data").read_bytes()
+    assert "would overwrite" in gpuprof("top", "--replay", "run.data", "-o", "./run.data", status=2).stderr
+    assert (tmp_path / "run.data").read_bytes() == before

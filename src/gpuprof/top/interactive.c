@@ -140,6 +140,10 @@ static bool serve(struct session *session, enum request request, struct error *e
     }
     if (request == REQUEST_USE_CHOSEN)
         return use_chosen(session, error);
+    if (request == REQUEST_TOGGLE_COUNTERS && sources->no_monitor) {
+        TEXT_SET(view->message, "With --no-monitor, the counters are all there is to watch.");
+        return true;
+    }
     if (request == REQUEST_TOGGLE_COUNTERS) {
         sources->no_oa = !sources->no_oa;
         return switch_to(session, &wanted, error);
