@@ -182,3 +182,14 @@ def test_a_replay_does_not_overwrite_its_recording(tmp_path):
     before = (tmp_path / "run.data").read_bytes()
     assert "would overwrite" in gpuprof("top", "--replay", "run.data", "-o", "./run.data", status=2).stderr
     assert (tmp_path / "run.data").read_bytes() == before
+
+
+def test_a_signal_ends_a_replay_that_waits_for_its_input(tmp_path):
+    simulated("tgl", "record", "-t", "1s", "-o", "run.data")
+    words = [GPUPROF, "top", "--replay", "-", *JSONL]
+    with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as top:
+        top.stdin.write((tmp_path / "run.data").read_bytes()[:-100])
+        first = top.stdout.readline()
+        top.terminate()
+        assert top.wait(timeout=20) == -signal.SIGTERM
+        assert rows_of((first + top.stdout.read()).decode())[0]["end_ns"] == 10**8

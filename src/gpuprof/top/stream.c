@@ -12,6 +12,7 @@ struct stream {
     struct feed feed;
     uint64_t rows;
     struct warnings told;
+    sigset_t stops; /* held back while a row is written, where they are not caught */
 };
 
 static struct stream *stream_of(struct row_sink *sink)
@@ -46,7 +47,11 @@ static bool pass_row(struct row_sink *sink, const struct result *result, const s
     if (stream->feed.capture && row->losses.buffers)
         command_note("warning: counter reports were lost in row %llu: the buffer overflowed",
                      (unsigned long long)stream->rows);
-    return stream->output.sink.row(&stream->output.sink, result, row, error);
+    sigset_t before;
+    pthread_sigmask(SIG_BLOCK, &stream->stops, &before);
+    bool is_written = stream->output.sink.row(&stream->output.sink, result, row, error);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return is_written;
 }
 
 static bool pass_slice(struct row_sink *sink, const struct result *result,
@@ -73,10 +78,22 @@ static bool follow(struct stream *stream, uint64_t count, struct error *error)
     return feed_finish(&stream->feed, error);
 }
 
+/* A replay never looks for signals and may wait for its input for ever, so they simply end it. */
+static bool prepare_for_signals(struct stream *stream, bool is_replay, struct error *error)
+{
+    sigemptyset(&stream->stops);
+    if (!is_replay)
+        return signals_catch(error);
+    sigaddset(&stream->stops, SIGINT);
+    sigaddset(&stream->stops, SIGTERM);
+    sigaddset(&stream->stops, SIGHUP);
+    return true;
+}
+
 bool stream_rows(const struct top_options *options, struct error *error)
 {
     struct stream stream = {.sink = {.begin = begin, .row = pass_row, .end = end}};
-    if (!signals_catch(error) ||
+    if (!prepare_for_signals(&stream, options->replay != NULL, error) ||
         !output_open(&stream.output, options->rows.format, options->rows.output, stdout, error))
         return false;
     /* `gpuprof top | head` ends quietly, as other filters do. */
