@@ -193,3 +193,11 @@ def test_a_signal_ends_a_replay_that_waits_for_its_input(tmp_path):
         top.terminate()
         assert top.wait(timeout=20) == -signal.SIGTERM
         assert rows_of((first + top.stdout.read()).decode())[0]["end_ns"] == 10**8
+
+
+def test_a_lost_gpu_leaves_a_whole_document_with_every_report():
+    sim = ["tgl", "-w", "compute-bound", "--fault", "vanish=150", "--truth", "truth.json"]
+    result = simulated(sim, "top", "-f", "json", "-i", "100ms", status=3)
+    with open("truth.json") as truth:
+        intervals = parse_json(truth.read())["units"][0]["total"]["intervals"]
+    assert sum(row["samples"] for row in parse_json(result.stdout)["rows"]) == intervals

@@ -67,6 +67,15 @@ static bool end(struct row_sink *sink, const struct result *result, struct error
     return output->end(output, result, error);
 }
 
+/* When the GPU is lost, what came before is whole: its rows go out, and the document is closed. */
+static bool end_after_failure(struct stream *stream)
+{
+    struct error second;
+    if (capture_ended(stream->feed.capture))
+        analysis_finish(stream->feed.analysis, &second);
+    return false;
+}
+
 /* A signal is acted on only between rows, so that it never cuts a line short. */
 static bool follow(struct stream *stream, uint64_t count, struct error *error)
 {
@@ -74,7 +83,7 @@ static bool follow(struct stream *stream, uint64_t count, struct error *error)
     struct feed_events events = {0};
     while (!events.stop && (count == 0 || stream->rows < count))
         if (!feed_wait(&stream->feed, -1, NEVER_DUE, &events, error))
-            return false;
+            return end_after_failure(stream);
     return feed_finish(&stream->feed, error);
 }
 
