@@ -225,3 +225,18 @@ def test_a_replay_seeks_and_shows_what_report_gives(terminal):
     top.expect(r"paused 0:00\.150 · every 50")
     top.press("m")
     top.expect("A recording has one GPU")
+
+
+def test_chosen_metrics_leave_the_header_and_outlast_a_closed_stream(terminal):
+    top = terminal("top", *FAST, "-c", "EuStall,GpuBusy", sim=["tgl", "-w", "throttled"])
+    chosen = [r"^   EuStall .*\n ▸ GpuBusy", r"MHz +GPU [\d.]+ W", "throttled: pl1"]
+    top.expect(*chosen, absent="EuActive")
+    top.press("o")
+    top.expect("EngineBusy", "every metric is shown")
+    top.press("o")
+    top.expect(*chosen, absent="EngineBusy")
+
+
+def test_a_mistyped_metric_ends_it_with_the_nearest_name(terminal):
+    top = terminal("top", *FAST, "-c", "GpuBuzy", sim=["tgl"], size=(120, 24))
+    assert "did you mean GpuBusy" in top.expect_restored(2)

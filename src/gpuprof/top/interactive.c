@@ -27,6 +27,8 @@ struct session {
     struct feed feed;
     struct view view;
     int64_t next_frame_ns; /* of a replay */
+    bool has_picked;       /* -c has been applied to this feed */
+    bool has_switched;     /* this feed is not the one that the command line asked for */
     bool has_quit;
 };
 
@@ -38,7 +40,11 @@ static bool open_feed(struct session *session, struct error *error)
         options.capture.sources.definitions.set = settings->set.name;
     if (*settings->gpu.name)
         options.capture.sources.definitions.device = settings->gpu.name;
+    /* The header needs the metrics that -c leaves out, so it narrows only the table. */
+    options.rows.metrics.count = 0;
     struct view *view = &session->view;
+    view->picked.count = 0;
+    session->has_picked = false;
     feed_close(&session->feed);
     history_clear(&view->history);
     if (!feed_open(&session->feed, &options, &view->history.sink, error))
@@ -56,6 +62,22 @@ static bool open_feed(struct session *session, struct error *error)
     return true;
 }
 
+/* The columns come with the first row. A key may lead to a set that lacks what -c names. */
+static bool pick_metrics(struct session *session, struct error *error)
+{
+    const struct report_options *rows = &session->settings.options.rows;
+    struct view *view = &session->view;
+    if (!rows->metrics.count || session->has_picked || !history_row(&view->history, 0))
+        return true;
+    session->has_picked = true;
+    if (selection_make(&view->picked, view->result->columns, view->result->column_count,
+                       rows->metrics.items, rows->metrics.count, error))
+        return true;
+    view->picked.count = 0;
+    TEXT_SET(view->message, "Not all that -c names is measured now, so every metric is shown.");
+    return session->has_switched;
+}
+
 static void seek_to(struct history *history, int64_t time_ns)
 {
     while (history->shown + 1 < history->frames.count && history_row(history, 0)->end_ns <= time_ns)
@@ -70,6 +92,7 @@ static bool switch_to(struct session *session, const struct settings *wanted, st
     int64_t time_ns = row ? row->start_ns : 0;
     struct settings before = session->settings;
     session->settings = *wanted;
+    session->has_switched = true;
     if (!open_feed(session, error)) {
         TEXT_SET(view->message, error->message);
         session->settings = before;
@@ -77,7 +100,7 @@ static bool switch_to(struct session *session, const struct settings *wanted, st
             return false;
     }
     seek_to(&view->history, time_ns);
-    return true;
+    return pick_metrics(session, error);
 }
 
 /* The neighbour in 1, 2, 5, 10, ...; the same where there is none. */
@@ -201,7 +224,8 @@ static bool run_loop(struct session *session, struct error *error)
         int64_t wait_ns = view->replay ? play(session) : WAIT_MAX_NS;
         uint64_t taken = view->history.taken;
         struct feed_events events;
-        if (!feed_wait(&session->feed, STDIN_FILENO, wait_ns, &events, error))
+        if (!feed_wait(&session->feed, STDIN_FILENO, wait_ns, &events, error) ||
+            !pick_metrics(session, error))
             return false;
         session->has_quit = events.stop || events.has_hung_up;
         if (view->history.taken != taken)
@@ -222,12 +246,14 @@ bool interactive_run(const struct top_options *options, struct error *error)
     struct view *view = &session.view;
     history_init(&view->history, options->replay != NULL);
     /* A long recording takes a while to read, and until then Ctrl-C should simply end us. */
-    bool succeeded = open_feed(&session, error) && signals_catch(error) &&
-                     screen_open(options->ascii, error) && run_loop(&session, error);
+    bool succeeded = open_feed(&session, error) && pick_metrics(&session, error) &&
+                     signals_catch(error) && screen_open(options->ascii, error) &&
+                     run_loop(&session, error);
     screen_close();
     feed_close(&session.feed);
     history_clear(&view->history);
     array_free(&view->listed_metrics);
+    array_free(&view->picked);
     array_free(&view->choices);
     return succeeded;
 }

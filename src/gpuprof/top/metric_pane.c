@@ -60,7 +60,7 @@ static int compare_metrics(const void *left_item, const void *right_item, void *
         order = strverscmp(columns[left].name, columns[right].name);
     else if (view->metrics.order % METRIC_ORDERS == ORDER_OF_VALUE)
         order = compare_values(view, left, right);
-    else if (!view->result->columns_were_chosen)
+    else
         order = COMPARE(headline_rank(sorting, left), headline_rank(sorting, right));
     return order ? order : COMPARE(left, right);
 }
@@ -68,7 +68,7 @@ static int compare_metrics(const void *left_item, const void *right_item, void *
 static bool is_listed(const struct view *view, const struct column *column)
 {
     /* A common name only repeats another line, but a user may look for it. */
-    if (column->alias_of && !view->result->columns_were_chosen && !*view->metrics.filter)
+    if (column->alias_of && !view->picked.count && !*view->metrics.filter)
         return false;
     return list_admits(&view->metrics, column->name) || list_admits(&view->metrics, column->title);
 }
@@ -81,12 +81,15 @@ void arrange_metrics(struct view *view)
         return;
     const struct column *columns = view->result->columns;
     size_t *listed = view->listed_metrics.items;
-    for (size_t column = 0; column < count; column++)
+    for (size_t i = 0; i < (view->picked.count ? view->picked.count : count); i++) {
+        size_t column = view->picked.count ? view->picked.items[i] : i;
         if (is_listed(view, &columns[column]))
             listed[view->listed_metrics.count++] = column;
+    }
     struct sorting sorting = {.view = view};
     sorting.headline_count = headline_columns(view->result, sorting.headlines);
-    qsort_r(listed, view->listed_metrics.count, sizeof *listed, compare_metrics, &sorting);
+    if (!view->picked.count || view->metrics.order % METRIC_ORDERS != ORDER_OF_INTEREST)
+        qsort_r(listed, view->listed_metrics.count, sizeof *listed, compare_metrics, &sorting);
 
     view->metrics.count = (int)view->listed_metrics.count;
     view->metrics.cursor = 0;

@@ -1,6 +1,7 @@
 /* All that the screen shows, and the panes that draw it. */
 #pragma once
 
+#include "analysis/selection.h"
 #include "gpuprof/top/history.h"
 #include "gpuprof/top/list.h"
 
@@ -28,6 +29,7 @@ struct view {
 
     struct list metrics, processes, overlay_lines;
     bool processes_have_focus;
+    selection picked;             /* the columns that -c asks for; empty: all */
     ARRAY(size_t) listed_metrics; /* the columns in the table, in its order */
     char selected_metric[128];    /* by name, so that it outlasts a change of order or set */
 
