@@ -201,3 +201,10 @@ def test_a_lost_gpu_leaves_a_whole_document_with_every_report():
     with open("truth.json") as truth:
         intervals = parse_json(truth.read())["units"][0]["total"]["intervals"]
     assert sum(row["samples"] for row in parse_json(result.stdout)["rows"]) == intervals
+
+
+def test_a_removed_gpu_is_unknown_and_not_idle():
+    script = '"$0" top --no-oa -f jsonl -i 100ms | { read -r row; "$1" --unplug; grep -m1 -A1 EngineBusy.:null; }'
+    result = run(SIM, "bmg", "--", "sh", "-c", script, GPUPROF, SIM)
+    assert set(rows_of(result.stdout)[-1]["metrics"].values()) == {None}
+    assert result.stderr.count("the GPU was removed or unbound") == 1

@@ -1,6 +1,9 @@
 #include "source/monitor/monitor.h"
 
+#include <unistd.h>
+
 #include "base/clock.h"
+#include "base/text.h"
 #include "source/monitor/kernel_watcher.h"
 #include "source/nvidia/nvml_watcher.h"
 
@@ -10,6 +13,8 @@ struct monitor {
     struct source source;
     int64_t period_ns, started_ns;
     struct watcher *watcher;
+    char card_sysfs[DEVICE_PATH_SIZE]; /* "" when the GPU has none */
+    bool is_gone;
 };
 
 static struct monitor *monitor_of(struct source *source)
@@ -29,12 +34,29 @@ static bool start(struct source *source, struct record_sink *sink, struct error 
     return true;
 }
 
+static bool notice_removal(struct monitor *monitor, struct record_sink *sink, struct error *error)
+{
+    static const struct warning gone = {
+        "gpu-gone", "the GPU was removed or unbound, so its readings are unknown from then on; see "
+                    "why with: sudo dmesg"};
+    if (monitor->is_gone || !*monitor->card_sysfs || access(monitor->card_sysfs, F_OK) == 0)
+        return true;
+    monitor->is_gone = true;
+    return record_write_warning(sink, &gone, error);
+}
+
 static bool write_reading(struct source *source, struct record_sink *sink, struct error *error)
 {
-    struct watcher *watcher = monitor_of(source)->watcher;
+    struct monitor *monitor = monitor_of(source);
+    struct watcher *watcher = monitor->watcher;
     /* The search for clients may take a while, so the reading is dated after it. */
-    return (!watcher->search || watcher->search(watcher, error)) && watcher->look(watcher, error) &&
-           record_write_reading(sink, watcher->reading, error);
+    if ((watcher->search && !watcher->search(watcher, error)) || !watcher->look(watcher, error) ||
+        !notice_removal(monitor, sink, error))
+        return false;
+    /* A GPU that is gone has no clients, which would pass for idleness. */
+    const struct reading unknown = {.start_ns = watcher->reading->start_ns,
+                                    .end_ns = watcher->reading->end_ns};
+    return record_write_reading(sink, monitor->is_gone ? &unknown : watcher->reading, error);
 }
 
 static bool drain(struct source *source, struct record_sink *sink, struct error *error)
@@ -95,7 +117,9 @@ struct source *monitor_open(const struct device *device, int64_t period_ns,
         (void)fail_no_memory(error);
         return NULL;
     }
-    *monitor = (struct monitor){{&monitor_ops, -1, NEVER_DUE}, period_ns, 0, watcher};
+    *monitor = (struct monitor){
+        .source = {&monitor_ops, -1, NEVER_DUE}, .period_ns = period_ns, .watcher = watcher};
+    TEXT_SET(monitor->card_sysfs, device->card_sysfs);
     monitor_checks_missing(checks, missing);
     return &monitor->source;
 }
