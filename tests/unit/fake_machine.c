@@ -87,6 +87,7 @@ void fake_client(struct fake_machine *machine, uint32_t pid, int fd, int id, con
 void fake_start(struct fake_machine *machine)
 {
     struct error error;
+    fake_process(machine, 1, 0, "init");
     struct monitor_roots roots = {machine->proc.text, machine->sys.text, OWN_PID};
     REQUIRE(
         monitor_inputs_open(&machine->inputs, &machine->device, roots, machine->now_ns, &error));

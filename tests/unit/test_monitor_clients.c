@@ -238,3 +238,16 @@ TEST(a_hostile_name_stays_harmless_text)
     CU_ASSERT(process->profiled);
     fake_machine_free(machine);
 }
+
+TEST(a_proc_without_init_hides_processes)
+{
+    struct fake_machine *machine = started_with("i915", RENDER_MS(1));
+    struct input_check checks[MONITOR_INPUT_COUNT];
+    monitor_inputs_check(&machine->inputs, checks);
+    CU_ASSERT(checks[INPUT_PROCESSES].state == INPUT_WORKS);
+    fake_remove(machine, "proc/1");
+    fake_look(machine);
+    monitor_inputs_check(&machine->inputs, checks);
+    CU_ASSERT(checks[INPUT_PROCESSES].state == INPUT_PARTIAL);
+    fake_machine_free(machine);
+}

@@ -27,7 +27,8 @@ TEST(a_new_process_is_found_without_a_listing_and_forgotten_by_the_next)
     CU_ASSERT(counts(machine, &census, child - 1, PID_A));
     CU_ASSERT(!counts(machine, &census, child - 1, child));
     CU_ASSERT(counts(machine, &census, child, child));
-    CU_ASSERT(counts(machine, &census, child, child) && census.pids.count == 3);
+    /* Init, the two and the child, each once. */
+    CU_ASSERT(counts(machine, &census, child, child) && census.pids.count == 4);
     machine->now_ns *= 2;
     CU_ASSERT(!counts(machine, &census, child, child));
     kill(child, SIGKILL);

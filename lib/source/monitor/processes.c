@@ -199,6 +199,8 @@ bool process_table_refresh(struct process_table *table, int64_t now_ns, struct e
     table->refreshed_ns = now_ns;
     if (!pid_census_update(&table->census, table->proc, now_ns, error))
         return false;
+    /* A /proc mounted with hidepid refuses nothing: it leaves others' processes out, init too. */
+    table->some_are_hidden |= table->census.pids.count == 0 || table->census.pids.items[0] != 1;
     if (table->census.has_changed && !follow_census(table, now_ns))
         return fail_no_memory(error);
 
