@@ -49,3 +49,9 @@ def test_the_self_test_fails_when_something_does_not_hold():
 
 def test_a_self_test_that_cannot_run_is_no_pass():
     assert "No self-test" in simulated(["tgl", "--fault", "paranoid"], "doctor", "--self-test", status=3).stdout
+
+
+@pytest.mark.parametrize("platform", ["tgl", "bmg"])
+def test_a_closed_node_is_named_once_even_when_the_catalogue_is_missing_too(platform):
+    text = simulated([platform, "--fault", "no-access"], "doctor").stdout
+    assert text.count("no permission to open /dev/dri/renderD128") == 1

@@ -1,4 +1,6 @@
 /* Tries each source on a GPU: what is advised has been seen to be the cause. */
+#include <unistd.h>
+
 #include "base/text.h"
 #include "gpuprof/capture/capture.h"
 #include "gpuprof/doctor/doctor.h"
@@ -28,12 +30,28 @@ static void print_check(const struct terminal *terminal, const char *name, enum 
     terminal_hang(terminal, STYLE_PLAIN, DETAIL_COLUMN, clean);
 }
 
-static bool check_counters(const struct terminal *terminal, const struct capture_options *options)
+/* A capture stops at its first obstacle, such as a missing set, and a closed node may be the next.
+ */
+static void check_node(const struct terminal *terminal, const struct device *device,
+                       const struct error *first)
+{
+    struct error error;
+    int node = device_open(device, &error);
+    if (node >= 0)
+        close(node);
+    else if (!strstr(first->message, error.message))
+        print_check(terminal, "render node", INPUT_DENIED, error.message);
+}
+
+static bool check_counters(const struct terminal *terminal, const struct device *device,
+                           const struct capture_options *options)
 {
     struct error error;
     struct capture *capture = capture_open(options, NULL, &error);
     if (!capture) {
         print_check(terminal, "counters", INPUT_DENIED, error.message);
+        if (device->gpu.vendor_id == PCI_VENDOR_INTEL)
+            check_node(terminal, device, &error);
         return false;
     }
     char detail[sizeof error.message] = "";
@@ -85,7 +103,7 @@ bool doctor_examine(const struct terminal *terminal, const struct device *device
         return true;
     }
     print_check(terminal, "driver", INPUT_WORKS, device->gpu.driver);
-    *is_usable = check_counters(terminal, options);
+    *is_usable = check_counters(terminal, device, options);
     check_catalogue(terminal, &device->gpu, &options->sources.definitions);
     struct input_check checks[MONITOR_INPUT_COUNT];
     if (!monitor_check(device, checks, error))
