@@ -61,6 +61,12 @@ COMPLETIONS = [
     ("record --platform sklgt", {"sklgt1", "sklgt2", "sklgt3", "sklgt4"}),
     ("record --platform tgl -m ba", {"Basic"}),
     ("stat --platform tgl -m Basic -c GpuBusy,EuS", {"GpuBusy,EuStall"}),
+    ("report --format = js", {"json", "jsonl"}),
+    ("list -f =", {"table", "json"}),
+    ("record --platform = tgl --set = ba", {"Basic"}),
+    ("top -d 0000 : 0", {"00:02.0", "03:00.0"}),
+    ("top -d 0000 : 03 :", {"00.0"}),
+    ("top -d 0000 : 03 : 00.0 -m ba", {"Basic"}),
 ]
 
 
@@ -68,7 +74,9 @@ COMPLETIONS = [
 def test_bash_completes(prefix, typed, offered):
     script = '. "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _gpuprof; echo "${COMPREPLY[@]}"'
     completion = prefix / "share/bash-completion/completions/gpuprof"
-    assert set(run("bash", "-c", script, "-", completion, prefix / "bin/gpuprof", *typed.split()).stdout.split()) == offered
+    on_two_gpus = [prefix / "bin/gpuprof-sim", "lnl,dg2", "--"]
+    result = run(*on_two_gpus, "bash", "-c", script, "-", completion, prefix / "bin/gpuprof", *typed.split())
+    assert set(result.stdout.split()) == offered
 
 
 def test_zsh_completes(prefix):
