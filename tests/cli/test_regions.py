@@ -64,7 +64,7 @@ def test_a_region_open_at_a_fork_is_the_parents():
 def test_an_unmatched_begin_or_end_is_reported(steps, code, told):
     document = stat(steps, status=137 if "crash" in steps else 0)
     assert counts(document)["a"] == 1 and not {"lost", "stray"} & set(counts(document))
-    assert warning_codes(document) == ["command-failed"] * ("crash" in steps) + [code]
+    assert sorted(warning_codes(document)) == ["command-failed"] * ("crash" in steps) + [code]
     assert told in document["warnings"][-1]["message"]
 
 
