@@ -13,9 +13,12 @@ static struct value gauge_whole_mean(const struct usage *usage, enum gauge gauge
     return value_rounded(value_as_real(gauge_mean(usage, gauge)));
 }
 
+/* A mean of some of the readings is still a mean, but their sum would pass for the whole. */
 static struct value gauge_total(const struct usage *usage, enum gauge gauge)
 {
-    return usage->gauges[gauge].known_ns ? value_real(usage->gauges[gauge].sum) : value_unknown();
+    struct timed_sum total = usage->gauges[gauge];
+    bool is_whole = total.known_ns > 0 && total.known_ns == usage->covered_ns;
+    return is_whole ? value_real(total.sum) : value_unknown();
 }
 
 static struct value gauge_per_second(const struct usage *usage, enum gauge gauge)

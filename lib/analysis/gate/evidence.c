@@ -17,8 +17,9 @@ static const char *const loss_codes[] = {
 };
 
 /* Those that say the measurement ended sooner than was asked. */
-static const char *const early_end_codes[] = {
-    "capture-failed", "command-failed", "command-interrupted", "incomplete", "runs-cut-short"};
+static const char *const early_end_codes[] = {"capture-failed", "gpu-gone",
+                                              "command-failed", "command-interrupted",
+                                              "incomplete",     "runs-cut-short"};
 
 static struct value as_in_json(struct value value)
 {
