@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/text.h"
 
@@ -31,4 +32,10 @@ void command_warn_all(const struct warnings *warnings)
 {
     for (size_t i = 0; i < warnings->count; i++)
         command_warn(&warnings->items[i]);
+}
+
+void command_warn_of_capture(const struct warning *warning)
+{
+    if (strcmp(warning->code, "capture-failed") != 0)
+        command_warn(warning);
 }

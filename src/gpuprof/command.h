@@ -23,3 +23,6 @@ void command_note(const char *format, ...) __attribute__((format(printf, 1, 2)))
 void command_warn(const struct warning *warning);
 
 void command_warn_all(const struct warnings *warnings);
+
+/* For a live capture, whose failure is told once: as the error that ends the command. */
+void command_warn_of_capture(const struct warning *warning);

@@ -163,7 +163,8 @@ static int measure_and_print(struct stat_options *options, char *const *command)
                        : measure(&measurement, &output.sink, &error);
     /* The document has the warnings in it, and lines after it would make it unreadable. */
     if (!measured || output.stream != stderr || output.format != &json_format)
-        command_warn_all(&measurement.warnings);
+        for (size_t i = 0; i < measurement.warnings.count; i++)
+            command_warn_of_capture(&measurement.warnings.items[i]);
     struct invoker user;
     if (output.path && is_new_file && !options->capture.keep_root && invoker_find(&user) &&
         output.stream)

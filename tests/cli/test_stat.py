@@ -4,7 +4,7 @@ import statistics
 from pathlib import Path
 
 import pytest
-from harness import BUILD, gpuprof, parse_json, report, simulated, warning_codes, with_catalogue
+from harness import BUILD, SIM, gpuprof, parse_json, report, simulated, warning_codes, with_catalogue
 
 USES_GPU = ["sh", "-c", "exec 3</dev/dri/renderD128; sleep 0.5"]
 
@@ -122,3 +122,19 @@ def test_a_platform_that_was_refused_is_not_said_to_be_programmed():
 
 def test_a_command_with_no_events_and_no_gpu_is_not_blamed_on_the_period():
     assert "mark regions" in gpuprof("stat", "--no-gpu", "--", "true", status=3).stderr
+
+
+def test_a_lost_gpu_leaves_the_summary_so_far_and_one_error():
+    sim = ["tgl", "-w", "compute-bound", "--fault", "vanish=150", "--truth", "truth.json"]
+    result = simulated(sim, "stat", "-f", "json", "-o", "stat.json", "--", "sleep", "60", status=3)
+    document, truth = (parse_json(Path(name).read_text()) for name in ("stat.json", "truth.json"))
+    assert document["rows"][0]["samples"] == truth["units"][0]["total"]["intervals"]
+    (failure,) = (each["message"] for each in document["warnings"] if each["code"] == "capture-failed")
+    assert result.stderr.count(failure) == 1
+
+
+def test_energy_that_is_known_for_part_of_a_run_is_unknown_and_passes_no_gate():
+    document = stat("bmg", "--no-oa", "--", "sh", "-c", f"sleep 0.5; {SIM} --unplug; sleep 0.3")
+    metrics = document["rows"][0]["metrics"]
+    assert metrics["GpuEnergy"] is None and metrics["GpuPower"] > 0
+    assert "incomplete" in gpuprof("check", "stat.json", "--rule", "GpuPower < 1kW", status=3).stdout

@@ -198,6 +198,7 @@ def test_a_stop_gives_the_terminal_back_until_it_goes_on():
     "sim, env, status, message",
     [
         (["tgl"], [], 0, ""),
+        (["tgl", "--fault", "overflow"], [], 0, "the counter buffer overflowed 1 time"),
         (["tgl", "--fault", "vanish=150"], [], 3, "gpuprof: "),
         (["tgl"], ["TERM=dumb"], 2, "cannot draw on a terminal of type 'dumb'"),
     ],

@@ -201,6 +201,7 @@ def test_a_lost_gpu_leaves_a_whole_document_with_every_report():
     with open("truth.json") as truth:
         intervals = parse_json(truth.read())["units"][0]["total"]["intervals"]
     assert sum(row["samples"] for row in parse_json(result.stdout)["rows"]) == intervals
+    assert result.stderr.count(parse_json(result.stdout)["warnings"][0]["message"]) == 1
 
 
 def test_a_removed_gpu_is_unknown_and_not_idle():

@@ -62,10 +62,13 @@ bool measure(struct measurement *measurement, struct row_sink *rows, struct erro
                     run_into(measurement, capture, &tee, error);
     if (capture)
         warnings_add_all(&measurement->warnings, capture_warnings(capture));
+    /* When the GPU is lost, what came before is whole, and is shown before the error. */
+    bool has_ended = capture && capture_ended(capture);
     capture_close(capture);
-    measured = measured && analysis_finish(analysis, error);
-    warnings_add_all(&measurement->warnings, &analysis_result(analysis)->warnings);
     struct error ignored;
+    if (has_ended && !analysis_finish(analysis, measured ? error : &ignored))
+        measured = false;
+    warnings_add_all(&measurement->warnings, &analysis_result(analysis)->warnings);
     recording_file_close(&tee.file, &ignored);
     analysis_free(analysis);
     return measured;

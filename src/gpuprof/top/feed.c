@@ -126,6 +126,11 @@ void feed_warnings(const struct feed *feed, struct warnings *warnings)
         warnings_add_all(warnings, &analysis_result(feed->analysis)->warnings);
 }
 
+void feed_warn(const struct feed *feed, const struct warning *warning)
+{
+    (feed->capture ? command_warn_of_capture : command_warn)(warning);
+}
+
 void feed_close(struct feed *feed)
 {
     capture_close(feed->capture);

@@ -45,4 +45,7 @@ bool feed_finish(struct feed *feed, struct error *error);
 /* All that is known so far to be missing or doubtful. */
 void feed_warnings(const struct feed *feed, struct warnings *warnings);
 
+/* On standard error. */
+void feed_warn(const struct feed *feed, const struct warning *warning);
+
 void feed_close(struct feed *feed);

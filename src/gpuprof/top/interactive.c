@@ -237,6 +237,17 @@ static bool run_loop(struct session *session, struct error *error)
     return true;
 }
 
+/* The last screen of -n is gone before it can be read. */
+static bool repeat_warnings(struct feed *feed, struct error *error)
+{
+    bool is_finished = !feed->capture || feed_finish(feed, error);
+    struct warnings warnings = {0};
+    feed_warnings(feed, &warnings);
+    for (size_t i = 0; i < warnings.count; i++)
+        feed_warn(feed, &warnings.items[i]);
+    return is_finished;
+}
+
 bool interactive_run(const struct top_options *options, struct error *error)
 {
     struct session session = {
@@ -250,6 +261,8 @@ bool interactive_run(const struct top_options *options, struct error *error)
                      signals_catch(error) && screen_open(options->ascii, error) &&
                      run_loop(&session, error);
     screen_close();
+    if (succeeded && has_shown_enough(&session))
+        succeeded = repeat_warnings(&session.feed, error);
     feed_close(&session.feed);
     history_clear(&view->history);
     array_free(&view->listed_metrics);

@@ -28,7 +28,7 @@ static void tell_new_warnings(struct stream *stream, const struct result *result
     if (row && *phrase_power_note(result, row))
         warnings_add(&stream->told, "oa-power", "%s", phrase_power_note(result, row));
     while (told < stream->told.count)
-        command_warn(&stream->told.items[told++]);
+        feed_warn(&stream->feed, &stream->told.items[told++]);
 }
 
 static bool begin(struct row_sink *sink, const struct result *result, struct error *error)
