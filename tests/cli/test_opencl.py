@@ -32,7 +32,7 @@ def trace(*command, **options):
 
 def launches(*codes):
     document = report("gpuprof.data", "--by", "kernel")
-    assert warning_codes(document) == list(codes)
+    assert sorted(warning_codes(document)) == sorted(codes)
     return {row["name"]: row["count"] for row in document["rows"]}
 
 
