@@ -112,7 +112,7 @@ def test_no_gate_passes_on_a_command_that_was_interrupted():
 
 
 def test_a_second_signal_kills_a_command_that_ignored_the_first():
-    deaf = "trap 'touch heard' TERM; echo $$ >pids.new; mv pids.new pids; while :; do sleep 9; done"
+    deaf = "trap 'touch heard' TERM; echo $$ >pids.new; mv pids.new pids; while :; do sleep 0.1; done"
     with recording("tgl", "--", "sh", "-c", deaf) as recorder:
         command_pids()
         recorder.kill_gpuprof(signal.SIGTERM)

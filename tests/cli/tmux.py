@@ -1,10 +1,13 @@
 """A real terminal for the tests: one tmux pane, on a socket of its own."""
 
+import os
 import re
 import shlex
+import signal
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from harness import program
@@ -68,5 +71,12 @@ class Terminal:
         return screen
 
     def close(self):
+        """A hangup can catch LeakSanitizer as it stops the process, which then spins for ever."""
+        group = int(self.tmux("display", "-p", "#{pane_pid}"))
         self.tmux("kill-server")
+        with suppress(ProcessLookupError):
+            for _ in range(50):
+                os.killpg(group, 0)
+                time.sleep(0.02)
+            os.killpg(group, signal.SIGKILL)
         self.folder.cleanup()
