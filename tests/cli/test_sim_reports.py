@@ -220,6 +220,7 @@ def test_the_seed_decides_where_counters_start():
 @pytest.mark.parametrize("platform", ["skl", "tgl", "dg2", "mtl"])
 def test_igts_recorder_records(platform):
     recorder = [program("i915-perf-recorder"), "-m", "RenderBasic", "-p", "0.0001", "-o", "igt"]
+    recorder += ["-f", "fifo"]  # by default, all recorders on the machine share one
     command = [SIM, platform, "-w", "memory-bound", "--truth", "truth.json", "--", *recorder]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while not os.path.exists("igt") or os.path.getsize("igt") < 50000:
