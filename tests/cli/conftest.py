@@ -1,3 +1,5 @@
+import fcntl
+
 import pytest
 
 pytest.register_assert_rewrite("harness")
@@ -12,3 +14,14 @@ def private_surroundings(tmp_path, monkeypatch):
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     for name in ("GPUPROF_CATALOGUE", "NO_COLOR", "COLUMNS", "SUDO_UID", "SUDO_GID", "SUDO_USER"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def igt_recorder():
+    """One test at a time gets it, since every run makes the same FIFO in /tmp."""
+    from harness import program
+
+    path = program("i915-perf-recorder")
+    with open(path, "rb") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield path

@@ -165,9 +165,9 @@ def test_igts_reader_agrees_on_our_recording(platform):
         assert theirs == document["rows"][0]["metrics"][name]
 
 
-def test_igts_recorder_works_on_the_simulator_and_report_reads_it():
-    recorder, env = program("i915-perf-recorder"), with_catalogue()
-    command = [SIM, "tgl", "--truth", "truth.json", "--", recorder, "-m", "RenderBasic", "-f", "fifo", "-o", DATA]
+def test_igts_recorder_works_on_the_simulator_and_report_reads_it(igt_recorder):
+    env = with_catalogue()
+    command = [SIM, "tgl", "--truth", "truth.json", "--", igt_recorder, "-m", "RenderBasic", "-o", DATA]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         try:
             wait_for(lambda: size_of(DATA) > 20_000)

@@ -2,18 +2,18 @@
 
 import functools
 import json
-import os
 import pickle
 import re
 import signal
 import struct
 import subprocess
-import time
 from collections import Counter
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from harness import SIM, program, run, shared
+from recorder import size_of, wait_for
 from test_sim_support import call_inside
 
 TIMER, SWITCH, VALID = 1 << 19, 1 << 22, 1 << 16
@@ -218,15 +218,14 @@ def test_the_seed_decides_where_counters_start():
 
 
 @pytest.mark.parametrize("platform", ["skl", "tgl", "dg2", "mtl"])
-def test_igts_recorder_records(platform):
-    recorder = [program("i915-perf-recorder"), "-m", "RenderBasic", "-p", "0.0001", "-o", "igt"]
-    recorder += ["-f", "fifo"]  # by default, all recorders on the machine share one
+def test_igts_recorder_records(platform, igt_recorder):
+    recorder = [igt_recorder, "-m", "RenderBasic", "-p", "0.0001", "-o", "igt"]
     command = [SIM, platform, "-w", "memory-bound", "--truth", "truth.json", "--", *recorder]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        while not os.path.exists("igt") or os.path.getsize("igt") < 50000:
-            assert process.poll() is None
-            time.sleep(0.005)
-        process.send_signal(signal.SIGINT)
+        try:
+            wait_for(lambda: size_of(Path("igt")) >= 50000)
+        finally:
+            process.send_signal(signal.SIGINT)
     assert process.returncode == 0
     with open("truth.json") as file:
         (truth,) = json.load(file)["units"]
