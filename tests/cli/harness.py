@@ -126,3 +126,9 @@ def report(recording, *arguments, **options):
 
 def warning_codes(document):
     return [warning["code"] for warning in document["warnings"]]
+
+
+def warning_message(document, code):
+    """By its code, since warnings of a live capture come in no fixed order."""
+    (message,) = (warning["message"] for warning in document["warnings"] if warning["code"] == code)
+    return message

@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from harness import BUILD, ROOT, gpuprof, program, report, require, run, simulated, warning_codes
+from harness import BUILD, ROOT, gpuprof, program, report, require, run, simulated, warning_codes, warning_message
 from program_trace import program_lanes
 
 CLIENT = BUILD / "tests" / "opencl-client"
@@ -175,7 +175,7 @@ def test_dropped_events_are_counted():
     assert warning_codes(document) == ["dropped-events"]
     metrics = document["rows"][0]["metrics"]
     kept = metrics["Calls"] + metrics["Kernels"] + metrics["Transfers"]
-    assert kept + int(document["warnings"][0]["message"].split()[0]) == 2 * 20001 + 2
+    assert kept + int(warning_message(document, "dropped-events").split()[0]) == 2 * 20001 + 2
 
 
 def test_a_run_without_the_tracer_says_so():

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 import pytest
-from harness import BUILD, gpuprof, parse_json, report, require, run, simulated, warning_codes
+from harness import BUILD, gpuprof, parse_json, report, require, run, simulated, warning_codes, warning_message
 
 CLIENT = BUILD / "tests/region_client"
 CORES = sorted(os.sched_getaffinity(0))[:2]
@@ -65,7 +65,7 @@ def test_an_unmatched_begin_or_end_is_reported(steps, code, told):
     document = stat(steps, status=137 if "crash" in steps else 0)
     assert counts(document)["a"] == 1 and not {"lost", "stray"} & set(counts(document))
     assert sorted(warning_codes(document)) == ["command-failed"] * ("crash" in steps) + [code]
-    assert told in document["warnings"][-1]["message"]
+    assert told in warning_message(document, code)
 
 
 def test_a_thread_that_moves_leaves_each_core_its_own_count(two_cores):

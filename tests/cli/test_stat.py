@@ -4,7 +4,7 @@ import statistics
 from pathlib import Path
 
 import pytest
-from harness import BUILD, SIM, gpuprof, parse_json, report, simulated, warning_codes, with_catalogue
+from harness import BUILD, SIM, gpuprof, parse_json, report, simulated, warning_codes, warning_message, with_catalogue
 
 USES_GPU = ["sh", "-c", "exec 3</dev/dri/renderD128; sleep 0.5"]
 
@@ -129,8 +129,7 @@ def test_a_lost_gpu_leaves_the_summary_so_far_and_one_error():
     result = simulated(sim, "stat", "-f", "json", "-o", "stat.json", "--", "sleep", "60", status=3)
     document, truth = (parse_json(Path(name).read_text()) for name in ("stat.json", "truth.json"))
     assert document["rows"][0]["samples"] == truth["units"][0]["total"]["intervals"]
-    (failure,) = (each["message"] for each in document["warnings"] if each["code"] == "capture-failed")
-    assert result.stderr.count(failure) == 1
+    assert result.stderr.count(warning_message(document, "capture-failed")) == 1
 
 
 def test_energy_that_is_known_for_part_of_a_run_is_unknown_and_passes_no_gate():

@@ -8,7 +8,7 @@ import subprocess
 import time
 
 import pytest
-from harness import GPUPROF, SIM, gpuprof, parse_json, run, simulated
+from harness import GPUPROF, SIM, gpuprof, parse_json, run, simulated, warning_message
 
 JSONL = ("-f", "jsonl", "-i", "100ms")
 
@@ -201,7 +201,7 @@ def test_a_lost_gpu_leaves_a_whole_document_with_every_report():
     with open("truth.json") as truth:
         intervals = parse_json(truth.read())["units"][0]["total"]["intervals"]
     assert sum(row["samples"] for row in parse_json(result.stdout)["rows"]) == intervals
-    assert result.stderr.count(parse_json(result.stdout)["warnings"][0]["message"]) == 1
+    assert result.stderr.count(warning_message(parse_json(result.stdout), "capture-failed")) == 1
 
 
 def test_a_removed_gpu_is_unknown_and_not_idle():
