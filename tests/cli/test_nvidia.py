@@ -3,6 +3,7 @@ What CUPTI itself does is checked on hardware, by scripts/check-nvidia."""
 
 import os
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
@@ -196,3 +197,11 @@ def test_without_the_module_the_monitor_still_works(tmp_path):
     assert "built without CUPTI" in plain("record", "--cuda", "--", "true", status=3).stderr
     (tmp_path / "libgpuprof-cupti.so").write_text("not a library")
     assert "cannot load the CUPTI module" in plain(*BRIEFLY, status=3).stderr
+
+
+def test_a_descendant_that_nvml_lists_is_profiled():
+    script = 'sleep 60 >&- 2>&- & MOCK_PID=$! exec "$0" top --no-oa -n 1 -i 50ms -f jsonl'
+    result = run(SIM, "tgl", "--fault", "no-gpu", "--", "sh", "-c", script, GPUPROF, env={"LD_LIBRARY_PATH": str(MOCKS)})
+    (process,) = parse_json(result.stdout)["processes"]
+    os.kill(process["pid"], signal.SIGKILL)
+    assert process["profiled"]

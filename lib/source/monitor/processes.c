@@ -13,6 +13,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "source/monitor/proc_stat.h"
 
 #define YOUTH_NS (3 * NS_PER_S)
 #define ADULTHOOD_NS (60 * NS_PER_S)
@@ -22,11 +23,6 @@
 enum { SWEEP_COST_PER_S = 200, SEARCH_COST = 5 };
 /* Between youth and adulthood, the pause between searches is this part of its age. */
 enum { PAUSES_PER_AGE = 8 };
-
-/* Of /proc/PID/stat, as proc(5) numbers them. */
-enum { STAT_STATE = 3, STAT_PARENT = 4, STAT_FLAGS = 9, STAT_START = 22 };
-enum { FLAG_FORKED_NO_EXEC = 0x40 };
-enum { ANCESTORS_MAX = 64 };
 
 /* Unlike stat(), this cannot hang on another process's file on a dead network share. */
 static struct path link_target(int folder, const char *link)
@@ -44,25 +40,15 @@ struct path process_open_file(const struct process_table *table, uint32_t pid, i
 /* False when it is gone. */
 static bool describe(const struct process_table *table, struct process *process)
 {
-    char text[1024];
-    if (!file_read_text(path_of("%s/%u/stat", table->proc, process->pid).text, text, sizeof text))
+    struct proc_stat stat;
+    if (!proc_stat_read(&stat, table->proc, process->pid))
         return false;
-    /* The name may hold anything, brackets too. */
-    char *open = strchr(text, '('), *close = strrchr(text, ')');
-    if (!open || !close || close < open)
-        return false;
-    text_clean(process->name, sizeof process->name, open + 1, (size_t)(close - open - 1));
-
-    uint64_t fields[STAT_START + 1] = {0};
-    char *rest = close + 1;
-    for (size_t i = STAT_STATE - 1; i < LENGTH(fields) && rest; i++)
-        fields[i] = strtoull(strsep(&rest, " "), NULL, 10);
-    if (process->start_ticks != fields[STAT_START])
+    TEXT_SET(process->name, stat.name);
+    if (process->start_ticks != stat.start_ticks)
         process->profiled = false;
-    process->start_ticks = fields[STAT_START];
-    process->parent = (uint32_t)fields[STAT_PARENT];
-    process->is_our_copy =
-        process->parent == table->own_pid && (fields[STAT_FLAGS] & FLAG_FORKED_NO_EXEC);
+    process->start_ticks = stat.start_ticks;
+    process->parent = stat.parent;
+    process->is_our_copy = stat.parent == table->own_pid && stat.is_forked_copy;
     return true;
 }
 

@@ -5,23 +5,18 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "source/monitor/files.h"
+#include "source/monitor/proc_stat.h"
 
 /* The driver looks at its processes a few times a second, so a shorter window is often empty. */
 #define USE_WINDOW_NS NS_PER_S
 
-enum { PROCESSES_MAX = 1024, ANCESTORS_MAX = 64 };
+enum { PROCESSES_MAX = 1024 };
 
 /* 0 when it is gone, or in another PID namespace. */
 static uint32_t parent_of(uint32_t pid)
 {
-    char stat[256];
-    if (!file_read_text(path_of("/proc/%u/stat", pid).text, stat, sizeof stat))
-        return 0;
-    const char *name_end = strrchr(stat, ')');
-    const size_t to_parent = strlen(") S ");
-    return name_end && strlen(name_end) > to_parent
-               ? (uint32_t)strtoul(name_end + to_parent, NULL, 10)
-               : 0;
+    struct proc_stat stat;
+    return proc_stat_read(&stat, "/proc", pid) ? stat.parent : 0;
 }
 
 static bool descends_from_us(uint32_t pid)
