@@ -1,4 +1,4 @@
-/* Threads that are started between these two calls, by a library too, take no signals. */
+/* Threads and processes started between these two calls, by a library too, take no signals. */
 #pragma once
 
 #include <signal.h>

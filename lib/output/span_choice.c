@@ -43,3 +43,8 @@ struct column_choice span_choice(const struct result *result)
     choose_headlines(&choice, result, true);
     return choice;
 }
+
+bool spans_show_samples(const struct result *result)
+{
+    return *result->set && (result->by == BY_KERNEL || result->by == BY_REGION);
+}

@@ -11,3 +11,6 @@ struct column_choice {
 
 /* A narrow terminal loses columns from the right, so what tells most in least room comes first. */
 struct column_choice span_choice(const struct result *result);
+
+/* Whether rows have counters, and so a count of samples behind them. A call's have none. */
+bool spans_show_samples(const struct result *result);

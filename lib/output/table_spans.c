@@ -40,11 +40,6 @@ static bool show_usual(struct span_table *table, const struct result *result)
     return added;
 }
 
-static bool has_samples(const struct result *result)
-{
-    return *result->set && result->by != BY_CALL;
-}
-
 static bool choose_columns(struct span_table *table, const struct result *result)
 {
     static const char *const titles[GROUPING_COUNT] = {
@@ -56,7 +51,7 @@ static bool choose_columns(struct span_table *table, const struct result *result
         if (strcmp(result->columns[i].name, "Count") != 0)
             added &= show(table, result, i, GRID_KEEP);
     added = added &&
-            (!has_samples(result) || add_heading(table, "Samples", GRID_RIGHT, GRID_KEEP)) &&
+            (!spans_show_samples(result) || add_heading(table, "Samples", GRID_RIGHT, GRID_KEEP)) &&
             add_heading(table, "", GRID_LEFT, GRID_KEEP);
     table->grid.columns = table->headings.items;
     table->grid.column_count = table->headings.count;
@@ -87,7 +82,7 @@ bool span_table_add(struct span_table *table, const struct result *result, const
         if (shown->has_spread)
             grid_add(grid, STYLE_PLAIN, "%s", phrase_row_spread(row, shown->number).text);
     }
-    if (has_samples(result))
+    if (spans_show_samples(result))
         grid_add(grid, STYLE_PLAIN, "%" PRIu64, row->samples);
     char marks[64] = "";
     for (enum row_flag flag = 0; flag < ROW_FLAG_COUNT; flag++)

@@ -99,11 +99,10 @@ static bool check_grouping(const struct measurement *measurement, struct error *
 {
     const struct tracing_options *tracing = &measurement->capture->sources.tracing;
     enum grouping by = measurement->analysis.by;
-    bool traces_opencl = tracing->opencl || *tracing->probe;
-    if (by == BY_KERNEL && !traces_opencl && !tracing_wants_cuda(tracing))
+    if (by == BY_KERNEL && !tracing->opencl && !tracing_wants_cuda(tracing))
         return fail_input(error,
                           "--by kernel needs a trace of the kernels; add --opencl or --cuda");
-    if (by == BY_CALL && !traces_opencl)
+    if (by == BY_CALL && !tracing->opencl)
         return fail_input(error, "--by call needs a trace of the calls; add --opencl");
     return by != BY_REGION || measurement->command[0] ||
            fail_input(error, "regions are those of a command; add -- COMMAND");

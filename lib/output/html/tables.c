@@ -63,11 +63,6 @@ static void close_table(FILE *page, size_t left_out)
     fputs("</section>\n", page);
 }
 
-static bool shows_samples(const struct result *result)
-{
-    return *result->set && (result->by == BY_KERNEL || result->by == BY_REGION);
-}
-
 static void print_samples(FILE *page, const struct row *row)
 {
     fprintf(page, "<td>%" PRIu64 "<td>", row->samples);
@@ -85,7 +80,7 @@ void html_print_groups(FILE *page, const struct result *result, const struct run
     snprintf(title, sizeof title, "By %s", grouping_names[result->by]);
     open_table(page, "groups", title, grouping_names[result->by]);
     fputs(groups->rows.items->name ? "<th>count" : "", page);
-    fputs(shows_samples(result) ? "<th>samples<th>flags" : "", page);
+    fputs(spans_show_samples(result) ? "<th>samples<th>flags" : "", page);
     fputs(result->interval_ns ? "<th>from" : "", page);
     fputs(groups->rows.items->name ? "" : "<th>measured", page);
     struct column_choice shown = choose_columns(result, grouping_is_by_span(result->by));
@@ -94,7 +89,7 @@ void html_print_groups(FILE *page, const struct result *result, const struct run
         markup_row_name(page, row->name ? row->name : context_name(row->context).text);
         if (row->name)
             fprintf(page, "<td>%" PRIu64, row->count);
-        if (shows_samples(result))
+        if (spans_show_samples(result))
             print_samples(page, row);
         if (result->interval_ns)
             markup(page, "<td>%s", quantity_duration(row->start_ns).text);

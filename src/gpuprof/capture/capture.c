@@ -2,11 +2,11 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <signal.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/quiet_threads.h"
 #include "base/text.h"
 #include "gpuprof/capture/queue.h"
 
@@ -144,11 +144,9 @@ struct capture *capture_open(const struct capture_options *options, char *const 
 /* Signals are for the caller's thread to take. */
 static bool start_thread(struct capture *capture, struct error *error)
 {
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    sigset_t previous = quiet_threads_begin();
     int failure = pthread_create(&capture->thread, NULL, capture_thread, capture);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    quiet_threads_end(&previous);
     capture->has_thread = !failure;
     return !failure || fail_measure(error, "cannot start a thread: %s", strerror(failure));
 }

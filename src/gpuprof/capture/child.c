@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/quiet_threads.h"
 #include "gpuprof/capture/invoker.h"
 #include "gpuprof/capture/signals.h"
 #include "source/monitor/files.h"
@@ -121,14 +122,12 @@ static bool spawn(struct child *child, const struct launch *launch,
     if (pipe2(failures, O_CLOEXEC) != 0)
         return fail_measure(error, "cannot start a process: %s", strerror(errno));
     /* So that none of our handlers runs in the child. */
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    sigset_t previous = quiet_threads_begin();
     pid_t pid = fork();
     if (pid == 0)
         become_command(launch, prepared, failures[1]);
     int fork_errno = errno;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    quiet_threads_end(&previous);
     close(failures[1]);
     struct launch_failure failure;
     bool failed = read(failures[0], &failure, sizeof failure) == sizeof failure;

@@ -54,11 +54,6 @@ void status_line_erase(struct status_line *status)
     status->redraw_ns = 0;
 }
 
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 void status_line_summarize(const struct status_line *status, const char *name, uint64_t size)
 {
     const struct recording_header *header = capture_header(status->capture);
@@ -66,10 +61,10 @@ void status_line_summarize(const struct status_line *status, const char *name, u
     if (tally->lost_buffers)
         command_note("warning: the kernel's buffer overflowed %" PRIu64 " time%s, leaving holes; "
                      "give a longer --period, or a larger --buffer if the output stalled",
-                     tally->lost_buffers, plural(tally->lost_buffers));
+                     tally->lost_buffers, text_plural(tally->lost_buffers));
     if (tally->lost_reports)
         command_note("warning: the GPU dropped reports %" PRIu64 " time%s; the totals still hold",
-                     tally->lost_reports, plural(tally->lost_reports));
+                     tally->lost_reports, text_plural(tally->lost_reports));
     char counters[256] = "";
     if (header->set)
         text_append(counters, sizeof counters, ", %s every %s", header->set->name,

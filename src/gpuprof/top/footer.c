@@ -60,11 +60,11 @@ static void draw_losses(struct losses losses, struct pen pen)
     pen_print(&pen, STYLE_BAD, "Lost data:");
     if (losses.buffers)
         pen_print(&pen, STYLE_BAD, " %" PRIu64 " buffer overflow%s (%s in the graphs)%s",
-                  losses.buffers, losses.buffers == 1 ? "" : "s", glyphs->lost,
+                  losses.buffers, text_plural(losses.buffers), glyphs->lost,
                   losses.reports ? "," : "");
     if (losses.reports)
         pen_print(&pen, STYLE_BAD, " reports dropped %" PRIu64 " time%s", losses.reports,
-                  losses.reports == 1 ? "" : "s");
+                  text_plural(losses.reports));
 }
 
 void draw_footer(const struct view *view, struct box *box)

@@ -42,6 +42,16 @@ static pthread_once_t setup_once = PTHREAD_ONCE_INIT;
 static pthread_key_t thread_key;
 static __thread struct thread *current __attribute__((tls_model("initial-exec")));
 
+static void lock_threads(void)
+{
+    pthread_mutex_lock(&threads_lock);
+}
+
+static void unlock_threads(void)
+{
+    pthread_mutex_unlock(&threads_lock);
+}
+
 static size_t depth_of(const struct thread *thread)
 {
     return atomic_load_explicit(&thread->depth, memory_order_acquire);
@@ -74,29 +84,19 @@ static void free_thread(struct thread *thread)
 static void end_thread(void *thread)
 {
     warn_of_open_regions(thread, 0, "its thread ended");
-    pthread_mutex_lock(&threads_lock);
+    lock_threads();
     free_thread(thread);
-    pthread_mutex_unlock(&threads_lock);
+    unlock_threads();
     current = NULL;
 }
 
 __attribute__((destructor)) static void end_process(void)
 {
     struct thread *thread;
-    pthread_mutex_lock(&threads_lock);
+    lock_threads();
     LIST_FOREACH(thread, &threads, link)
     warn_of_open_regions(thread, 0, "the program ended");
-    pthread_mutex_unlock(&threads_lock);
-}
-
-static void lock_threads(void)
-{
-    pthread_mutex_lock(&threads_lock);
-}
-
-static void unlock_threads(void)
-{
-    pthread_mutex_unlock(&threads_lock);
+    unlock_threads();
 }
 
 /* Only the forking thread lives on, and the counters that it holds still count its parent. */
