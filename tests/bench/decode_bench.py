@@ -9,11 +9,10 @@ import tempfile
 import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ.get("GPUPROF_BUILD", ROOT / "build"))
+from common import BUILD, Command, show
+
 GPUPROF, SIM, MAKE_RECORDING = (str(BUILD / name) for name in ("gpuprof", "gpuprof-sim", "bench/make_recording"))
 READER = ["i915-perf-reader", "-c", "all"]
-Command = list[str]
 
 
 def wall_seconds(command: Command) -> float:
@@ -26,10 +25,6 @@ def race(rounds: int, *commands: Command) -> list[float]:
     """Median times. The commands take turns, so that a noisy moment hits all of them."""
     times = [[wall_seconds(command) for command in commands] for _ in range(rounds)]
     return [statistics.median(column) for column in zip(*times)]
-
-
-def show(work: str, figures: str, target: str, is_met: bool) -> None:
-    print(f"{work:34} {figures:66} {target:22} {'met' if is_met else 'MISSED'}", flush=True)
 
 
 def make_recording(path: Path, gpu: str, reports: int) -> str:

@@ -7,8 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ.get("GPUPROF_BUILD", ROOT / "build"))
+from common import BUILD, ROOT, Command, show
+
 CLIENT = str(BUILD / "tests" / "opencl-client")
 ENVIRONMENT = {
     "OCL_ICD_VENDORS": "/etc/OpenCL/vendors/pocl.icd",
@@ -16,7 +16,6 @@ ENVIRONMENT = {
     **os.environ,
 }
 ROUNDS = 51
-Command = list[str]
 
 
 def measure(command: Command) -> tuple[float, float]:
@@ -24,10 +23,6 @@ def measure(command: Command) -> tuple[float, float]:
     done = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True, check=True)
     nanoseconds, kibibytes = done.stdout.split()
     return float(nanoseconds) / 1000, int(kibibytes) / 1024
-
-
-def show(work: str, figures: str, target: str, is_met: bool) -> None:
-    print(f"{work:34} {figures:66} {target:22} {'met' if is_met else 'MISSED'}", flush=True)
 
 
 def bench_launches(record: Command, policy: str) -> None:

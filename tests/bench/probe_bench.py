@@ -3,7 +3,8 @@
 import json
 import subprocess
 
-from opencl_bench import BUILD, ENVIRONMENT, ROOT
+from common import BUILD, ROOT
+from opencl_bench import ENVIRONMENT
 
 LAUNCHES = 200
 CASES = [("straggler.cl", "uneven", 256, 4), ("awkward.cl", "early", 16384, 64)]

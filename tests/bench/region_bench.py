@@ -1,11 +1,10 @@
 """Measures what a region costs the program that marks it."""
 
 import json
-import os
 import subprocess
-from pathlib import Path
 
-BUILD = Path(os.environ.get("GPUPROF_BUILD", Path(__file__).resolve().parents[2] / "build"))
+from common import BUILD
+
 PROGRAM = str(BUILD / "tests/region_cost")
 
 

@@ -20,7 +20,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-BUILD = Path(os.environ.get("GPUPROF_BUILD", Path(__file__).resolve().parents[2] / "build"))
+from common import BUILD
+
 CLIENTS = 20
 DESCRIPTORS_EACH = 20
 WAKING_SHARE = 10
