@@ -133,7 +133,7 @@ def test_a_capability_reaches_neither_the_command_nor_code_that_the_environment_
     planted.mkdir()
     source = '#include <unistd.h>\n__attribute__((constructor)) static void f(void) { _exit(99); }'
     run("cc", "-shared", "-fPIC", "-xc", "-", "-o", planted / "libjson-c.so.5", input=source)
-    for name in "libnvidia-ml.so.1", "libcuda.so.1", "libgpuprof-nvidia.so":
+    for name in "libnvidia-ml.so.1", "libcuda.so.1", "libgpuprof-cupti.so":
         shutil.copy(planted / "libjson-c.so.5", planted / name)
     hostile = {"LD_LIBRARY_PATH": str(planted), "LD_PRELOAD": str(planted / "libjson-c.so.5")}
     run(prefix / "bin/gpuprof", "--version", env=hostile, status=99 if BUILD.name != "sanitize" else None, **NOBODY)
