@@ -5,7 +5,7 @@ import signal
 import subprocess
 
 import pytest
-from harness import SIM, program, run
+from harness import SIM, parse_json, program, run, simulated, warning_codes
 from test_sim_support import inside
 
 
@@ -141,3 +141,12 @@ def test_intel_gpu_top_shows_engines_and_clients():
     (client,) = sample["clients"].values()
     assert client["name"] == "sim-client-1"
     assert float(client["engine-classes"]["Render/3D"]["busy"]) > 0
+
+
+def test_the_profiled_command_can_be_the_only_client():
+    command = ["stat", "-f", "json", "--", "sh", "-c", "exec 3</dev/null; sleep 0.5"]
+    result = parse_json(simulated(["tgl", "--clients", "command"], *command).stderr)
+    (row,) = result["rows"]
+    assert [process["profiled"] for process in row["processes"]] == [True]
+    assert row["processes"][0]["busy"]["render"] > 0
+    assert "other-processes" not in warning_codes(result)

@@ -151,6 +151,7 @@ static bool populate(const struct sim_options *options)
     memcpy(machine->faults, options->faults, sizeof machine->faults);
     machine->node_group = find_node_group();
     machine->wrap_after_ns = options->wrap_after_ns;
+    machine->work_is_the_commands = options->work_is_the_commands;
     for (uint32_t i = 0; i < options->gpu_count && !options->faults[FAULT_NO_GPU]; i++)
         add_gpu(options, i);
     bool built = sysfs_build();

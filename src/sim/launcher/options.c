@@ -39,7 +39,8 @@ void sim_options_print_help(FILE *out)
           "  -w, --workload NAME     clients (default), idle, compute-bound, memory-bound,\n"
           "                          sampler-bound, low-occupancy or throttled\n"
           "      --busy PERCENT      how much of the time the GPU has work\n"
-          "      --clients N         processes that hold the GPU and share the work\n"
+          "      --clients N         processes that hold the GPU and share the work; with\n"
+          "                          'command', the program that gpuprof profiles does it all\n"
           "      --contexts N        contexts that take turns, if more than the clients\n"
           "      --client-name NAME  name of the first client process\n"
           "  -s, --seed N            seed of the workload and the counters (default 1)\n"
@@ -165,7 +166,9 @@ static bool parse_option(int key, const char *text, struct sim_options *options,
     case BUSY:
         return parse_count(text, 0, 100, &options->schedule.busy_percent, error);
     case CLIENTS:
-        return parse_count(text, 0, MAX_CONTEXTS, &options->clients, error);
+        options->work_is_the_commands = strcasecmp(text, "command") == 0;
+        return parse_count(options->work_is_the_commands ? "0" : text, 0, MAX_CONTEXTS,
+                           &options->clients, error);
     case CONTEXTS:
         return parse_count(text, 1, MAX_CONTEXTS, &options->schedule.contexts, error);
     case 's':

@@ -21,6 +21,7 @@ struct sim_options {
     bool driver_named;
     struct schedule schedule;
     uint64_t seed, clients;
+    bool work_is_the_commands;
     const char *client_name, *truth_path;
     int64_t wrap_after_ns;
     uint64_t faults[FAULT_COUNT];

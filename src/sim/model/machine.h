@@ -170,6 +170,7 @@ struct machine {
     uint64_t token;  /* tells this machine's file locks from another's */
     int64_t boot_ns; /* tick 0, on CLOCK_MONOTONIC */
     int64_t wrap_after_ns;
+    bool work_is_the_commands;
     uint64_t faults[FAULT_COUNT]; /* 0 where off, else the fault's number */
     uint32_t gpu_count, attribute_count;
     uint64_t pmu_events_opened;
