@@ -4,7 +4,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { WARNINGS_MAX = 32 };
+#include "base/warning_codes.h"
+
+/* Codes without a row come from files and programs. Those past the limit become "more-warnings". */
+enum { UNKNOWN_WARNINGS_MAX = 8, WARNINGS_MAX = WARNING_CODES_MAX + UNKNOWN_WARNINGS_MAX };
 
 struct warning {
     char code[32]; /* stable, for scripts: "lost-buffer" */

@@ -6,21 +6,6 @@
 #include "base/decimal.h"
 #include "base/unit.h"
 
-/* The warnings that say some of what happened is absent from the figures, or wrong in them. */
-static const char *const loss_codes[] = {
-    "blank-reports",   "channel-refused",   "channel-version",     "cuda-counters-refused",
-    "cuda-graphs",     "cuda-not-attached", "cuda-refused",        "cuda-spans-lost",
-    "damaged",         "damaged-channel",   "dropped-events",      "impossible-value",
-    "long-interval",   "lost-buffer",       "lost-reports",        "malformed-events",
-    "other-gpu",       "ring-wrapped",      "tracer-not-attached", "unknown-records",
-    "unmatched-begin", "unnamed-spans",     "untimed-commands",    "untraced-extension",
-};
-
-/* Those that say the measurement ended sooner than was asked. */
-static const char *const early_end_codes[] = {"capture-failed", "gpu-gone",
-                                              "command-failed", "command-interrupted",
-                                              "incomplete",     "runs-cut-short"};
-
 static struct value as_in_json(struct value value)
 {
     if (value.kind != VALUE_REAL)
@@ -60,12 +45,11 @@ double column_factor(const struct column *from, const struct column *to)
     return from_unit->kind == to_unit->kind ? from_unit->to_base / to_unit->to_base : NAN;
 }
 
-static const char *first_warning(const struct result *result, const char *const *codes,
-                                 size_t count)
+static const char *first_warning(const struct result *result, enum warning_kind kind)
 {
-    for (size_t i = 0; i < count; i++) {
-        const struct warning *warning = warnings_find(&result->warnings, codes[i]);
-        if (warning)
+    for (size_t i = 0; i < result->warnings.count; i++) {
+        const struct warning *warning = &result->warnings.items[i];
+        if (warning_kind_of(warning->code) == kind)
             return *warning->message ? warning->message : warning->code;
     }
     return NULL;
@@ -74,14 +58,14 @@ static const char *first_warning(const struct result *result, const char *const 
 const char *evidence_incompleteness(const struct evidence *evidence)
 {
     const struct result *result = &evidence->run.result;
-    const char *warning = first_warning(result, early_end_codes, LENGTH(early_end_codes));
+    const char *warning = first_warning(result, WARNING_EARLY_END);
     return warning || result->capture.complete ? warning : "it ends before its capture did";
 }
 
 const char *evidence_loss(const struct evidence *evidence)
 {
     const struct result *result = &evidence->run.result;
-    const char *warning = first_warning(result, loss_codes, LENGTH(loss_codes));
+    const char *warning = first_warning(result, WARNING_LOSS);
     if (warning)
         return warning;
     if (result->capture.losses.buffers)
