@@ -4,8 +4,9 @@
 
 #include "base/array.h"
 #include "base/bytes.h"
+#include "platform/memory_units.h"
 
-enum { USUAL_CORES_PER_SLICE = 4 };
+enum { USUAL_CORES_PER_SLICE = 4, XE3_CORES_PER_SLICE = 6 };
 
 /* The topology with its true slices. A core is a subslice, a dual subslice or an Xe core. */
 struct shape {
@@ -31,8 +32,9 @@ static unsigned int mask_bits_per_slice(unsigned int generation)
 static void regroup_slices(struct shape *shape, const struct gpu *gpu)
 {
     uint32_t per_slice = gpu->cores_per_slice;
-    if (!per_slice && generation_of(gpu) < GENERATION_XE3)
-        per_slice = USUAL_CORES_PER_SLICE;
+    if (!per_slice && generation_of(gpu) < GENERATION_XE3P)
+        per_slice =
+            generation_of(gpu) < GENERATION_XE3 ? USUAL_CORES_PER_SLICE : XE3_CORES_PER_SLICE;
     memset(shape->cores, 0, sizeof shape->cores);
     for (size_t slice = 0; per_slice && slice * per_slice < TOPOLOGY_SUBSLICES_MAX; slice++)
         shape->cores[slice] = shape->core_mask >> slice * per_slice & low_bits(per_slice);
@@ -59,6 +61,7 @@ static struct shape shape_of(const struct gpu *gpu)
 enum fact {
     EU_COUNT, CORE_COUNT, SLICE_COUNT, EUS_PER_CORE, THREADS_PER_EU, SLICE_MASK, CORE_MASK,
     REPORT_CLOCK, MIN_FREQUENCY, MAX_FREQUENCY, L3_BANKS, COPY_ENGINES, COMPUTE_ENGINES,
+    L3_NODES, SQIDIS, GEOMETRY_PIPES, PIXEL_PIPES,
     NOT_REPORTED, /* by either kernel driver */
     REVISION, QUERY_MODE, /* for these, 0 is a value */
     FACT_COUNT
@@ -95,11 +98,11 @@ static const struct {
     {"ComputeEngineTotalCount", COMPUTE_ENGINES},
     {"SkuRevisionId", REVISION},
     {"QueryMode", QUERY_MODE},
-    {"L3NodeTotalCount", NOT_REPORTED},
-    {"SqidiTotalCount", NOT_REPORTED},
-    {"GeometryPipeTotalCount", NOT_REPORTED},
-    {"DepthPipeTotalCount", NOT_REPORTED},
-    {"ColorPipeTotalCount", NOT_REPORTED},
+    {"L3NodeTotalCount", L3_NODES},
+    {"SqidiTotalCount", SQIDIS},
+    {"GeometryPipeTotalCount", GEOMETRY_PIPES},
+    {"DepthPipeTotalCount", PIXEL_PIPES},
+    {"ColorPipeTotalCount", PIXEL_PIPES},
     /* IGT counts cores for this one and Mesa EUs; which is right is not known. */
     {"EuDualSubslicesSlice0123Count", NOT_REPORTED},
 };
@@ -108,10 +111,13 @@ static struct number fact_value(enum fact fact, const struct gpu *gpu)
 {
     struct shape shape = shape_of(gpu);
     uint32_t usual_threads = gpu->platform ? gpu->platform->threads_per_eu : 0;
+    uint64_t slices = (uint64_t)__builtin_popcountll(shape.slice_mask);
+    uint64_t geometry_pipes = generation_of(gpu) >= GENERATION_XE2 ? slices : 0;
+    struct memory_units memory = memory_units_of(gpu);
     const uint64_t facts[FACT_COUNT] = {
         [EU_COUNT] = shape.eu_count,
         [CORE_COUNT] = shape.core_count,
-        [SLICE_COUNT] = (uint64_t)__builtin_popcountll(shape.slice_mask),
+        [SLICE_COUNT] = slices,
         [EUS_PER_CORE] = shape.core_count ? shape.eu_count / shape.core_count : 0,
         [THREADS_PER_EU] = gpu->threads_per_eu ? gpu->threads_per_eu : usual_threads,
         [SLICE_MASK] = shape.slice_mask,
@@ -120,8 +126,12 @@ static struct number fact_value(enum fact fact, const struct gpu *gpu)
         [MIN_FREQUENCY] = gpu->min_frequency_hz,
         [MAX_FREQUENCY] = gpu->max_frequency_hz,
         [L3_BANKS] = gpu->l3_banks,
-        [COPY_ENGINES] = gpu->copy_engines,
+        [COPY_ENGINES] = memory.copy_engines,
         [COMPUTE_ENGINES] = gpu->compute_engines,
+        [L3_NODES] = memory.l3_nodes,
+        [SQIDIS] = memory.sqidis,
+        [GEOMETRY_PIPES] = geometry_pipes,
+        [PIXEL_PIPES] = 2 * geometry_pipes,
         [REVISION] = gpu->revision,
     };
     return facts[fact] || fact >= REVISION ? number_integer(facts[fact]) : number_unknown();

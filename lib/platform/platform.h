@@ -18,6 +18,7 @@ enum generation {
     GENERATION_METEOR_LAKE = 1270,
     GENERATION_XE2 = 2000,
     GENERATION_XE3 = 3000,
+    GENERATION_XE3P = 3500,
 };
 
 struct platform {

@@ -35,7 +35,7 @@ static const struct member {
     MEMBER("threads_per_eu", MEMBER_NUMBER, gpu.threads_per_eu),
     MEMBER("cores_per_slice", MEMBER_NUMBER, gpu.cores_per_slice),
     MEMBER("l3_banks", MEMBER_NUMBER, gpu.l3_banks),
-    MEMBER("copy_engines", MEMBER_NUMBER, gpu.copy_engines),
+    MEMBER("l3_bank_mask", MEMBER_NUMBER, gpu.l3_bank_mask),
     MEMBER("compute_engines", MEMBER_NUMBER, gpu.compute_engines),
 };
 

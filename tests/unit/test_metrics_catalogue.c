@@ -28,7 +28,7 @@ static struct outcome *evaluate(const struct metric_set *set, const struct platf
                       .revision = 7,
                       .cores_per_slice = 4,
                       .l3_banks = 8,
-                      .copy_engines = 1,
+                      .l3_bank_mask = 0xff,
                       .compute_engines = 1};
     topology_fill(&gpu.topology, platform->typical_slices, platform->typical_subslices,
                   platform->typical_eus);

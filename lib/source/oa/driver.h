@@ -11,7 +11,6 @@ enum { OA_RING_BYTES = 16 << 20 };
 /* Both drivers number them alike. */
 enum engine_class {
     ENGINE_RENDER = 0,
-    ENGINE_COPY = 1,
     ENGINE_VIDEO = 2,
     ENGINE_COMPUTE = 4,
 };

@@ -76,7 +76,6 @@ static bool read_facts(int node, struct device *device, struct error *error)
     gpu->min_frequency_hz = oa_read_frequency_hz(device, "gt_RPn_freq_mhz");
     gpu->max_frequency_hz = oa_read_frequency_hz(device, "gt_RP0_freq_mhz");
     uint16_t instance;
-    gpu->copy_engines = count_engines(node, ENGINE_COPY, &instance);
     gpu->compute_engines = count_engines(node, ENGINE_COMPUTE, &instance);
     return true;
 }

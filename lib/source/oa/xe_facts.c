@@ -26,11 +26,9 @@ static void count_engines(int node, struct gpu *gpu)
 {
     size_t size;
     struct xe_engine_list *list = query(node, XE_QUERY_ENGINES, &size);
-    gpu->copy_engines = gpu->compute_engines = 0;
-    for (uint32_t i = 0; list && i < list->count; i++) {
-        gpu->copy_engines += list->entries[i].engine.class == ENGINE_COPY;
+    gpu->compute_engines = 0;
+    for (uint32_t i = 0; list && i < list->count; i++)
         gpu->compute_engines += list->entries[i].engine.class == ENGINE_COMPUTE;
-    }
     free(list);
 }
 
@@ -93,7 +91,8 @@ static bool read_topology(int node, struct gpu *gpu)
     };
     for (unsigned int core = 0; core < gpu->topology.max_subslices; core++)
         gpu->topology.eu_masks[0][core] = cores >> core & 1 ? eus : 0;
-    gpu->l3_banks = (uint32_t)__builtin_popcountll(masks[XE_MASK_L3_BANKS]);
+    gpu->l3_bank_mask = masks[XE_MASK_L3_BANKS];
+    gpu->l3_banks = (uint32_t)__builtin_popcountll(gpu->l3_bank_mask);
     gpu->threads_per_eu = hwconfig[XE_HWCONFIG_THREADS_PER_EU];
     if (hwconfig[XE_HWCONFIG_MAX_SLICES])
         gpu->cores_per_slice =
