@@ -1,9 +1,5 @@
 #include "output/output.h"
 
-#include <errno.h>
-#include <libgen.h>
-#include <limits.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "output/formats.h"
@@ -13,25 +9,35 @@ static struct output *output_of(struct row_sink *sink)
     return CONTAINER_OF(sink, struct output, sink);
 }
 
-static bool fail_to_write(const struct output *output, struct error *error)
-{
-    return fail_measure(error, "cannot write %s: %m", output->path ? output->path : "the output");
-}
-
 static bool check_stream(const struct output *output, bool flush, struct error *error)
 {
     if (output->stream &&
         ((flush && fflush(output->stream) != 0) || ferror_unlocked(output->stream)))
-        return fail_to_write(output, error);
+        return output->path ? output_file_fail(&output->file, error)
+                            : fail_measure(error, "cannot write the output: %m");
     return true;
+}
+
+/* Any number of their rows can be read, where the other formats are documents with an end. */
+static bool is_made_of_lines(const struct output_format *format)
+{
+    return format == &table_format || format == &csv_format || format == &jsonl_format;
+}
+
+static bool show_rows_so_far(struct output *output, struct error *error)
+{
+    return !output->live || !output->path || !is_made_of_lines(output->format) ||
+           output_file_publish(&output->file, error);
 }
 
 static bool write_begin(struct row_sink *sink, const struct result *result, struct error *error)
 {
     struct output *output = output_of(sink);
-    if (output->path && !output->format->writes_path &&
-        !(output->stream = fopen(output->path, "we")))
-        return fail_to_write(output, error);
+    if (output->path && !output->format->writes_path) {
+        if (!output_file_begin(&output->file, error))
+            return false;
+        output->stream = output->file.stream;
+    }
     /* stdio's own 4 KiB would cost a system call for every few rows. Messages must not wait. */
     static char buffer[1 << 16];
     if (result->by == BY_REPORT && output->stream && fileno(output->stream) != STDERR_FILENO &&
@@ -45,7 +51,7 @@ static bool write_row(struct row_sink *sink, const struct result *result, const 
 {
     struct output *output = output_of(sink);
     return (!output->format->row || output->format->row(output, result, row, error)) &&
-           check_stream(output, output->live, error);
+           check_stream(output, output->live, error) && show_rows_so_far(output, error);
 }
 
 static bool write_slice(struct row_sink *sink, const struct result *result,
@@ -65,21 +71,17 @@ static bool write_span(struct row_sink *sink, const struct result *result,
 static bool write_end(struct row_sink *sink, const struct result *result, struct error *error)
 {
     struct output *output = output_of(sink);
-    return (!output->format->end || output->format->end(output, result, error)) &&
-           check_stream(output, true, error);
+    output->has_ended = (!output->format->end || output->format->end(output, result, error)) &&
+                        check_stream(output, true, error);
+    return output->has_ended && (output->holds_back || output_finish(output, error));
 }
 
-/* So that a long measurement is not made only to find that it has nowhere to go. */
-static bool could_write(const char *path)
+bool output_finish(struct output *output, struct error *error)
 {
-    struct stat status;
-    if (stat(path, &status) == 0) {
-        errno = EISDIR;
-        return !S_ISDIR(status.st_mode) && access(path, W_OK) == 0;
-    }
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s", path);
-    return errno == ENOENT && access(dirname(folder), W_OK) == 0;
+    if (!output->file.stream)
+        return true;
+    output->stream = NULL;
+    return output_file_finish(&output->file, error);
 }
 
 bool output_open(struct output *output, const struct output_format *format, const char *path,
@@ -91,11 +93,11 @@ bool output_open(struct output *output, const struct output_format *format, cons
         .sink = {write_begin, write_row, format->slice ? write_slice : NULL, write_end,
                  format->span ? write_span : NULL},
         .format = format,
-        .path = to_stream ? NULL : path,
+        .path = to_stream ? NULL : output->file.name,
         .stream = to_stream ? stream : NULL,
     };
-    if (!to_stream && !could_write(path))
-        return fail_to_write(output, error);
+    if (!to_stream && !output_file_plan(&output->file, path, CONTENT_TEXT, error))
+        return false;
     output->state = calloc(1, format->state_size + 1);
     return output->state || fail_no_memory(error);
 }
@@ -105,7 +107,6 @@ void output_close(struct output *output)
     if (output->state && output->format->free_state)
         output->format->free_state(output->state);
     free(output->state);
-    if (output->path && output->stream)
-        fclose(output->stream);
+    output_file_close(&output->file);
     *output = (struct output){0};
 }

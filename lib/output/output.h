@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "analysis/analysis.h"
+#include "output/file/file.h"
 
 struct output;
 
@@ -30,9 +31,12 @@ struct output_format {
 struct output {
     struct row_sink sink;
     const struct output_format *format;
-    const char *path; /* NULL: `stream` is the caller's */
+    const char *path; /* the name of `file`; NULL: `stream` is the caller's */
+    struct output_file file;
     FILE *stream;
-    bool live; /* set it to have each row flushed */
+    bool live;       /* set it to have each row flushed, and a file of lines seen as it grows */
+    bool holds_back; /* set it to call output_finish() yourself, once the rows have ended */
+    bool has_ended;
     void *state;
 };
 
@@ -40,10 +44,13 @@ struct output {
 const struct output_format *output_format_find(const char *name, struct error *error);
 
 /*
- * Rows go to `path`, or to `stream` when that is NULL or "-". The file is created only when the
- * first row comes, so a failed analysis leaves an old one alone. A NULL format is the table.
+ * Rows go to `path`, or to `stream` when that is NULL or "-". The file takes its name when the rows
+ * have ended, so a failure leaves an earlier one alone. Name the inputs to output_file_spares()
+ * next. A NULL format is the table. The output must stay in place.
  */
 bool output_open(struct output *output, const struct output_format *format, const char *path,
                  FILE *stream, struct error *error);
+
+bool output_finish(struct output *output, struct error *error);
 
 void output_close(struct output *output);

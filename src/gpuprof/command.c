@@ -39,3 +39,12 @@ void command_warn_of_capture(const struct warning *warning)
     if (strcmp(warning->code, "capture-failed") != 0)
         command_warn(warning);
 }
+
+void command_tell_place(struct output_file *file)
+{
+    if (file->has_moved)
+        command_note("another process wrote a file of that name meanwhile, so this one is %s; to "
+                     "choose the names, put %%p or %%q{VARIABLE} in them",
+                     file->name);
+    file->has_moved = false;
+}

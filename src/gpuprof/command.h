@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/warnings.h"
+#include "output/file/file.h"
 
 /* With EXIT_SUCCESS, the exit statuses that scripts rely on. */
 enum { EXIT_VIOLATION = 1, EXIT_USAGE = 2, EXIT_UNMEASURED = 3 };
@@ -26,3 +27,6 @@ void command_warn_all(const struct warnings *warnings);
 
 /* For a live capture, whose failure is told once: as the error that ends the command. */
 void command_warn_of_capture(const struct warning *warning);
+
+/* Says where an output went, if that is not where it was sent. Once is enough. */
+void command_tell_place(struct output_file *file);

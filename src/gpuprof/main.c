@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/suggest.h"
+#include "gpuprof/capture/signals.h"
 #include "gpuprof/command.h"
 
 extern const struct command list_command, record_command, report_command, stat_command, top_command,
@@ -65,6 +66,7 @@ int main(int argc, char **argv)
 {
     /* Only the character set: numbers keep their decimal point in every locale. */
     setlocale(LC_CTYPE, "");
+    signals_leave_no_draft();
     int status = run(argc, argv);
     if (status == EXIT_SUCCESS && (fflush(stdout) != 0 || ferror(stdout))) {
         command_note("cannot write to standard output: %s", strerror(errno));

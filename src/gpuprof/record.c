@@ -12,7 +12,9 @@ struct record_options {
 #define FIELD(name) offsetof(struct record_options, name)
 
 static const struct option_spec record_option_specs[] = {
-    {"output", 'o', "FILE", "write to FILE, or to standard output for - (default: gpuprof.data)",
+    {"output", 'o', "FILE",
+     "write to FILE, in which %p is the pid and %q{NAME} a variable; - is standard output "
+     "(default: gpuprof.data)",
      option_text, FIELD(output)},
     {"per-core", 0, NULL, "count the events of --cpu on each core apart, for threads that move",
      option_flag, FIELD(capture.sources.tracing.per_core)},
@@ -50,7 +52,7 @@ static bool tick(struct run_observer *observer, bool snapshot, struct error *err
     if (has_ring && !flight_tick(flight, snapshot, error))
         return false;
     /* Now, since the command may be long in ending. */
-    return !capture_ended(recorder->capture) || recording_file_close(&recorder->file, error);
+    return !capture_ended(recorder->capture) || recording_file_finish(&recorder->file, error);
 }
 
 static bool record(struct recorder *recorder, char *const *command, struct run_outcome *outcome,
@@ -60,9 +62,10 @@ static bool record(struct recorder *recorder, char *const *command, struct run_o
     struct recording_file *file = &recorder->file;
     if (!flight_options_check(&options->flight, error) || !signals_catch(error))
         return false;
+    if (!recording_file_plan(file, options->output, &options->capture, command, error))
+        return false;
     recorder->capture = capture_open(&options->capture, command, error);
-    if (!recorder->capture ||
-        !recording_file_open(file, options->output, options->capture.keep_root, error))
+    if (!recorder->capture || !recording_file_begin(file, error))
         return false;
     tell_new_warnings(recorder);
     if (!capture_start(recorder->capture, error))
@@ -94,16 +97,16 @@ static int run_record(const struct command *command, int argc, char **argv)
         {0},
     };
     struct operands operands = options_parse(command, argc, argv, groups, OPERANDS_COMMAND);
-    struct error error, ignored;
+    struct error error;
     struct run_outcome outcome;
-    struct recorder recorder = {.observer = {.tick = tick}, .options = &options, .file.fd = -1};
+    struct recorder recorder = {.observer = {.tick = tick}, .options = &options};
     bool recorded = record(&recorder, operands.words, &outcome, &error);
     status_line_erase(&recorder.status);
-    if (recorder.file.size) {
+    if (recorder.file.is_in_place) {
         tell_new_warnings(&recorder);
-        status_line_summarize(&recorder.status, recorder.file.name, recorder.file.size);
+        status_line_summarize(&recorder.status, recorder.file.output.name, recorder.file.size);
     }
-    recording_file_close(&recorder.file, &ignored);
+    output_file_close(&recorder.file.output);
     flight_close(&recorder.flight);
     capture_close(recorder.capture);
     return recorded ? outcome.status : command_fail(&error);

@@ -29,13 +29,13 @@ static bool report(struct operands files, const struct report_options *options,
             "report reads one recording, but '%s' follows '%s'; to compare two, use gpuprof diff",
             files.words[1], files.words[0]);
     const char *path = files.count ? files.words[0] : DEFAULT_RECORDING;
-    if (!recording_is_spared(path, options->output, error))
-        return false;
     struct analysis_options analysis = report_options_analysis(options, definitions);
     struct output output;
     bool reported = output_open(&output, options->format, options->output, stdout, error) &&
+                    output_file_spares(&output.file, path, error) &&
                     recording_analyse(path, &analysis, &output.sink,
                                       !output.path && isatty(STDOUT_FILENO), error);
+    command_tell_place(&output.file);
     output_close(&output);
     return reported;
 }

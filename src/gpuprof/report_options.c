@@ -51,7 +51,9 @@ const struct option_spec row_option_specs[] = {
      option_texts, FIELD(metrics)},
     {"format", 'f', "FORMAT", "table (default), json, jsonl, csv, trace, prometheus or html",
      option_format, FIELD(format)},
-    {"output", 'o', "FILE", "write to FILE; - is standard output", option_text, FIELD(output)},
+    {"output", 'o', "FILE",
+     "write to FILE, in which %p is the pid and %q{NAME} a variable; - is standard output",
+     option_text, FIELD(output)},
     {0},
 };
 

@@ -1,11 +1,7 @@
 /* gpuprof stat: record and report in one, once or repeatedly. */
-#include <inttypes.h>
-#include <unistd.h>
-
 #include "analysis/repeats.h"
-#include "gpuprof/capture/invoker.h"
-#include "gpuprof/capture/measure.h"
-#include "gpuprof/capture/recording_file.h"
+#include "gpuprof/capture/outputs.h"
+#include "gpuprof/capture/series.h"
 #include "gpuprof/report_options.h"
 #include "output/formats.h"
 
@@ -25,60 +21,6 @@ static const struct option_spec stat_option_specs[] = {
      option_text, FIELD(save)},
     {0},
 };
-
-typedef ARRAY(struct run) run_list;
-
-static const char *saved_name(const struct stat_options *options, uint64_t run, char name[PATH_MAX])
-{
-    if (!options->save || !options->repeats)
-        return options->save;
-    snprintf(name, PATH_MAX, "%s.%" PRIu64, options->save, run);
-    return name;
-}
-
-/* A run that failed or was interrupted is no fair sample: it counts only if there is no other. */
-static bool measure_runs(struct measurement *measurement, const struct stat_options *options,
-                         run_list *runs, struct error *error)
-{
-    char numbered[PATH_MAX];
-    for (size_t number = 1; number <= options->repeats; number++) {
-        struct run *run = array_append(runs);
-        if (!run)
-            return fail_no_memory(error);
-        measurement->save = saved_name(options, number, numbered);
-        bool measured = measure(measurement, run_sink(run), error);
-        measurement->save = NULL;
-        if (!measured)
-            return false;
-        if (measurement->outcome.status == 0 && !measurement->outcome.interrupted)
-            continue;
-        if (number > 1)
-            run_free(&runs->items[--runs->count]);
-        warnings_add(&runs->items[0].result.warnings, "runs-cut-short",
-                     "run %zu %s, so no more were made%s", number,
-                     measurement->outcome.interrupted ? "was interrupted" : "failed",
-                     number > 1 ? " and it is left out" : "");
-        break;
-    }
-    return true;
-}
-
-static bool measure_repeatedly(struct measurement *measurement, const struct stat_options *options,
-                               struct row_sink *rows, struct error *error)
-{
-    run_list runs = {0};
-    struct run mean = {0};
-    bool measured = measure_runs(measurement, options, &runs, error) &&
-                    repeats_average(&mean, runs.items, runs.count, error) &&
-                    run_replay(&mean, rows, error);
-    if (measured)
-        measurement->warnings = mean.result.warnings;
-    run_free(&mean);
-    ARRAY_FOREACH (run, &runs)
-        run_free(run);
-    array_free(&runs);
-    return measured;
-}
 
 static bool check_repeats(const struct measurement *measurement, const struct stat_options *options,
                           struct error *error)
@@ -108,26 +50,54 @@ static bool check_grouping(const struct measurement *measurement, struct error *
            fail_input(error, "regions are those of a command; add -- COMMAND");
 }
 
-static bool check_saving(const struct stat_options *options, struct error *error)
-{
-    const char *output = options->report.output;
-    if (!options->save || !output)
-        return true;
-    /* Of the numbered recordings, only the one that ends as the output does can be it. */
-    const char *dot = strrchr(output, '.');
-    uint64_t run = dot ? strtoull(dot + 1, NULL, 10) : 0;
-    char numbered[PATH_MAX];
-    const char *saved = saved_name(options, MIN(MAX(run, 1), options->repeats), numbered);
-    return !recording_file_would_be(saved, output) ||
-           fail_input(error, "-o and --save both name %s; give each a file of its own", output);
-}
-
 /* So that a mistake costs no run. */
 static bool check_options(const struct measurement *measurement, const struct stat_options *options,
                           struct error *error)
 {
-    return check_saving(options, error) && check_grouping(measurement, error) &&
+    return check_grouping(measurement, error) &&
            (!options->repeats || check_repeats(measurement, options, error));
+}
+
+static bool open_output(struct output *output, const struct series *series,
+                        const struct report_options *report, struct error *error)
+{
+    const struct measurement *measurement = &series->measurement;
+    if (!output_open(output, report->format, report->output, report->output ? stdout : stderr,
+                     error))
+        return false;
+    output->live = measurement->analysis.interval_ns > 0;
+    output->holds_back = true;
+    return capture_prepare_output(&output->file, measurement->capture, measurement->command, error);
+}
+
+/* JSON is what a gate takes for a baseline, so that of a failed run replaces none. */
+static bool deliver(struct output *output, bool has_failed, struct error *error)
+{
+    struct output_file *file = &output->file;
+    bool spares_baseline = has_failed && output->format == &json_format &&
+                           output_file_is_regular(file) && file->found.st_size > 0;
+    if ((spares_baseline && !output_file_divert(file, OUTPUT_FAILED_SUFFIX, error)) ||
+        !output_finish(output, error))
+        return false;
+    if (spares_baseline)
+        command_note("the run did not succeed, so the earlier file stays and its results are in %s",
+                     file->name);
+    return true;
+}
+
+static bool measure_into(struct series *series, struct output *output, struct error *error)
+{
+    const struct measurement *measurement = &series->measurement;
+    bool measured = series_measure(series, &output->sink, error);
+    /* The document has the warnings in it, and lines after it would make it unreadable. */
+    if (!measured || output->stream != stderr || output->format != &json_format)
+        for (size_t i = 0; i < measurement->warnings.count; i++)
+            command_warn_of_capture(&measurement->warnings.items[i]);
+    struct error later_error;
+    bool delivered = output->has_ended && deliver(output, !measured || series_was_cut(series),
+                                                  measured ? error : &later_error);
+    command_tell_place(&output->file);
+    return measured && delivered;
 }
 
 static int measure_and_print(struct stat_options *options, char *const *command)
@@ -139,38 +109,27 @@ static int measure_and_print(struct stat_options *options, char *const *command)
     /* CPU counters show in no other rows. */
     if (tracing->cpu_groups && !report->has_grouping && !report->analysis.interval_ns)
         report->analysis.by = BY_REGION;
-    struct measurement measurement = {
-        .capture = &options->capture,
-        .analysis = report_options_analysis(report, &options->capture.sources.definitions),
-        .command = command,
-        .save = options->save,
+    struct series series = {
+        .measurement = {.capture = &options->capture,
+                        .analysis =
+                            report_options_analysis(report, &options->capture.sources.definitions),
+                        .command = command},
+        .repeats = options->repeats,
+        .saved = {options->save, options->repeats, &options->capture, command},
     };
     /* Means have no timeline, so a page gets no windows. */
     if (options->repeats)
-        measurement.analysis.windows_max = 0;
+        series.measurement.analysis.windows_max = 0;
     struct error error;
-    if (!check_options(&measurement, options, &error))
-        return command_fail(&error);
-    struct output output;
-    bool is_new_file = report->output && access(report->output, F_OK) != 0;
-    bool measured = output_open(&output, report->format, report->output,
-                                report->output ? stdout : stderr, &error);
-    output.live = measurement.analysis.interval_ns > 0;
-    if (measured)
-        measured = options->repeats
-                       ? measure_repeatedly(&measurement, options, &output.sink, &error)
-                       : measure(&measurement, &output.sink, &error);
-    /* The document has the warnings in it, and lines after it would make it unreadable. */
-    if (!measured || output.stream != stderr || output.format != &json_format)
-        for (size_t i = 0; i < measurement.warnings.count; i++)
-            command_warn_of_capture(&measurement.warnings.items[i]);
-    struct invoker user;
-    if (output.path && is_new_file && !options->capture.keep_root && invoker_find(&user) &&
-        output.stream)
-        (void)!fchown(fileno(output.stream), user.uid, user.gid);
+    struct output output = {0};
+    bool succeeded = check_options(&series.measurement, options, &error) &&
+                     open_output(&output, &series, report, &error) &&
+                     saved_runs_plan(&series.saved, &output.file, &error) &&
+                     measure_into(&series, &output, &error);
+    saved_runs_close(&series.saved);
     output_close(&output);
-    int status = measured ? EXIT_SUCCESS : command_fail(&error);
-    return measurement.outcome.status ? measurement.outcome.status : status;
+    int status = succeeded ? EXIT_SUCCESS : command_fail(&error);
+    return series.measurement.outcome.status ? series.measurement.outcome.status : status;
 }
 
 static int run_stat(const struct command *command, int argc, char **argv)

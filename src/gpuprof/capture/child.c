@@ -13,8 +13,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/invoker.h"
 #include "base/quiet_threads.h"
-#include "gpuprof/capture/invoker.h"
 #include "gpuprof/capture/signals.h"
 #include "source/monitor/files.h"
 

@@ -37,23 +37,19 @@ bool flight_options_check(const struct flight_options *options, struct error *er
 /* Each recording is a new file with the same name. The one before moves on to a free number. */
 static bool begin_recording(struct flight_recorder *flight, struct error *error)
 {
-    struct recording_file *file = flight->file;
-    if (file->fd >= 0)
+    struct output_file *file = &flight->file->output;
+    if (file->stream)
         return true;
-    bool keep_root = capture_launch(flight->capture).keep_root;
-    if (!recording_file_open(file, file->name, keep_root, error))
-        return false;
-    file->appears_whole = true;
-    char earlier[sizeof file->draft];
+    char earlier[sizeof file->target + sizeof file->old_suffix];
     for (unsigned int number = 1; flight->snapshots; number++) {
         snprintf(file->old_suffix, sizeof file->old_suffix, ".%u", number);
-        snprintf(earlier, sizeof earlier, "%s%s", file->path, file->old_suffix);
+        snprintf(earlier, sizeof earlier, "%s%s", file->target, file->old_suffix);
         if (access(earlier, F_OK) == 0)
             continue;
-        command_note("the recording before this one is now %s", earlier);
+        command_note("the recording before this one moves to %s", earlier);
         break;
     }
-    return true;
+    return recording_file_begin(flight->file, error);
 }
 
 static bool write_snapshot(struct flight_recorder *flight, struct error *error)
@@ -61,18 +57,18 @@ static bool write_snapshot(struct flight_recorder *flight, struct error *error)
     struct recording_file *file = flight->file;
     flight->snapshot_ns = 0;
     status_line_erase(flight->status);
-    if (file->fd >= 0) {
+    if (!output_file_is_regular(&file->output)) {
         command_note("warning: SIGUSR1 is ignored, since %s can take only one recording; give "
                      "--output a file",
-                     file->name);
+                     file->output.name);
         return true;
     }
     if (!begin_recording(flight, error) ||
         !ring_write_snapshot(&flight->ring, &file->sink, error) ||
-        !recording_file_close(file, error))
+        !recording_file_finish(file, error))
         return false;
     flight->snapshots++;
-    status_line_summarize(flight->status, file->name, file->size);
+    status_line_summarize(flight->status, file->output.name, file->size);
     return true;
 }
 
@@ -123,9 +119,11 @@ static bool arm_trigger(struct flight_recorder *flight, struct error *error)
 bool flight_start(struct flight_recorder *flight, struct error *error)
 {
     flight->sink.write = take;
+    flight->file->appears_whole = true;
     /* The draft has shown that the file can be written. Only a pipe or a device stays open. */
-    return (!*flight->file->draft || recording_file_close(flight->file, error)) &&
-           ring_init(&flight->ring, flight->options->ring_size,
+    if (output_file_is_regular(&flight->file->output))
+        output_file_close(&flight->file->output);
+    return ring_init(&flight->ring, flight->options->ring_size,
                      capture_header(flight->capture)->dialect, error) &&
            (!*flight->options->trigger.metric || arm_trigger(flight, error));
 }

@@ -1,12 +1,11 @@
 #include "gpuprof/capture/measure.h"
 
 #include "base/clock.h"
-#include "gpuprof/capture/recording_file.h"
 #include "gpuprof/capture/signals.h"
 
 struct tee {
     struct record_sink sink;
-    struct recording_file file;
+    struct recording_file *file; /* may be NULL */
     struct record_sink *analysis;
 };
 
@@ -14,7 +13,7 @@ static bool write_both(struct record_sink *sink, const void *bytes, size_t size,
                        struct error *error)
 {
     struct tee *tee = CONTAINER_OF(sink, struct tee, sink);
-    return (tee->file.fd < 0 || tee->file.sink.write(&tee->file.sink, bytes, size, error)) &&
+    return (!tee->file || tee->file->sink.write(&tee->file->sink, bytes, size, error)) &&
            tee->analysis->write(tee->analysis, bytes, size, error);
 }
 
@@ -36,8 +35,7 @@ static bool rehearse(const struct analysis_options *options, const struct record
 static bool run_into(struct measurement *measurement, struct capture *capture, struct tee *tee,
                      struct error *error)
 {
-    if (measurement->save &&
-        !recording_file_open(&tee->file, measurement->save, measurement->capture->keep_root, error))
+    if (tee->file && !recording_file_begin(tee->file, error))
         return false;
     measurement->starting_ns = clock_now_ns();
     if (!capture_start(capture, error))
@@ -45,7 +43,7 @@ static bool run_into(struct measurement *measurement, struct capture *capture, s
     measurement->started_ns = clock_now_ns();
     bool ran = capture_run(capture, &tee->sink, NULL, &measurement->outcome, error);
     measurement->ended_ns = clock_now_ns();
-    return ran && recording_file_close(&tee->file, error);
+    return ran && (!tee->file || recording_file_finish(tee->file, error));
 }
 
 bool measure(struct measurement *measurement, struct row_sink *rows, struct error *error)
@@ -53,7 +51,8 @@ bool measure(struct measurement *measurement, struct row_sink *rows, struct erro
     struct analysis *analysis = analysis_new(&measurement->analysis, rows, error);
     if (!analysis)
         return false;
-    struct tee tee = {.sink = {write_both}, .file.fd = -1, .analysis = analysis_sink(analysis)};
+    struct tee tee = {
+        .sink = {write_both}, .file = measurement->save, .analysis = analysis_sink(analysis)};
     struct capture *capture = signals_catch(error)
                                   ? capture_open(measurement->capture, measurement->command, error)
                                   : NULL;
@@ -69,7 +68,6 @@ bool measure(struct measurement *measurement, struct row_sink *rows, struct erro
     if (has_ended && !analysis_finish(analysis, measured ? error : &ignored))
         measured = false;
     warnings_add_all(&measurement->warnings, &analysis_result(analysis)->warnings);
-    recording_file_close(&tee.file, &ignored);
     analysis_free(analysis);
     return measured;
 }

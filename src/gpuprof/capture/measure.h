@@ -2,13 +2,14 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "gpuprof/capture/recording_file.h"
 #include "gpuprof/capture/run.h"
 
 struct measurement {
     const struct capture_options *capture;
     struct analysis_options analysis;
-    char *const *command; /* as capture_open() takes it */
-    const char *save;     /* where the recording is kept too; may be NULL */
+    char *const *command;        /* as capture_open() takes it */
+    struct recording_file *save; /* planned, to keep the recording too; may be NULL */
 
     /* Filled by measure(), as far as it came. */
     struct run_outcome outcome;

@@ -1,33 +1,32 @@
 /* A recording on its way to a file or a pipe. */
 #pragma once
 
-#include <limits.h>
-
+#include "gpuprof/capture/capture_options.h"
+#include "output/file/file.h"
 #include "recording/writer.h"
 
+/* In the end, close its output. */
 struct recording_file {
     struct record_sink sink;
-    const char *name; /* for messages */
-    uint64_t size;    /* written so far */
-    /* Both may be set between opening and the first write. */
-    bool appears_whole;  /* it takes its name only when it is closed */
-    char old_suffix[16]; /* ".old" */
-    int fd;
-    char path[PATH_MAX];
-    char draft[PATH_MAX + 32]; /* its name until it takes the place of `path`; else "" */
+    struct output_file output;
+    uint64_t size;      /* written so far */
+    bool is_in_place;   /* what was written can be read under the output's name */
+    bool appears_whole; /* set it to have the name taken only when the recording is finished */
+    /* May be NULL. Runs when one that does not appear whole has taken its name. */
+    bool (*took_name)(struct recording_file *file, struct error *error);
 };
 
-/*
- * Makes sure that `path` can be written, but leaves a file that is there alone until the first
- * write, when that becomes PATH.old. Under sudo the new file is the invoking user's, unless
- * `keep_root`. "-" takes over standard output, and what is printed there, by a command too, goes
- * to standard error from then on. Borrows `path`.
- */
-bool recording_file_open(struct recording_file *file, const char *path, bool keep_root,
+/* Touches nothing. `command` is as capture_open() takes it. */
+bool recording_file_plan(struct recording_file *file, const char *path,
+                         const struct capture_options *options, char *const *command,
                          struct error *error);
 
-/* Some file systems tell only now that a write failed. */
-bool recording_file_close(struct recording_file *file, struct error *error);
+/*
+ * It takes its name at the first write, so that a recorder that is killed leaves it readable, and
+ * an earlier file then becomes NAME.old. A recording to standard output takes that over: what is
+ * printed there, by a command too, goes to standard error from then on.
+ */
+bool recording_file_begin(struct recording_file *file, struct error *error);
 
-/* Whether a recording written to `path` would be the file that `other` names. */
-bool recording_file_would_be(const char *path, const char *other);
+/* Does nothing to one that has not begun. */
+bool recording_file_finish(struct recording_file *file, struct error *error);

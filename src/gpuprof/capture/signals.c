@@ -4,9 +4,11 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/eventfd.h>
+#include <unistd.h>
 
 #include "base/array.h"
 #include "base/clock.h"
+#include "output/file/file.h"
 
 enum { STOPS_THAT_END_US = 3 };
 
@@ -22,6 +24,32 @@ static atomic_int stop, stop_count;
 static atomic_bool stop_from_terminal, snapshot;
 static _Atomic int64_t last_stop_ns;
 
+static pid_t own_pid;
+
+static void end_by(int number)
+{
+    /* A child has this handler too, until its exec. */
+    if (getpid() == own_pid)
+        output_file_drop_draft();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void let_write_fail(int number)
+{
+    (void)number;
+}
+
+void signals_leave_no_draft(void)
+{
+    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXFSZ};
+    own_pid = getpid();
+    /* Unlike SIG_IGN, a handler is not passed on to the command. */
+    for (size_t i = 0; i < LENGTH(fatal); i++)
+        if (signal(fatal[i], fatal[i] == SIGXFSZ ? let_write_fail : end_by) == SIG_IGN)
+            signal(fatal[i], SIG_IGN);
+}
+
 static void note_stop(int number, const siginfo_t *info)
 {
     int64_t now_ns = clock_now_ns();
@@ -30,10 +58,8 @@ static void note_stop(int number, const siginfo_t *info)
     last_stop_ns = now_ns;
     stop_from_terminal = number == SIGINT && info->si_code == SI_KERNEL;
     stop = number;
-    if (++stop_count >= STOPS_THAT_END_US) {
-        signal(number, SIG_DFL);
-        raise(number);
-    }
+    if (++stop_count >= STOPS_THAT_END_US)
+        end_by(number);
 }
 
 static void note_signal(int number, siginfo_t *info, void *context)

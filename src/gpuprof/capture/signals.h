@@ -13,6 +13,12 @@ struct signal_events {
 };
 
 /*
+ * For every subcommand, first of all: a signal that ends gpuprof leaves no unfinished output
+ * behind, and a file size limit fails the write.
+ */
+void signals_leave_no_draft(void);
+
+/*
  * From now on, for good. Call it before the first capture starts; more calls do nothing. A closed
  * pipe and a file size limit then fail the write instead of ending gpuprof. The third signal to
  * stop takes its usual course, as the way out of a write that never returns.

@@ -2,6 +2,7 @@
 
 #include <signal.h>
 
+#include "gpuprof/capture/outputs.h"
 #include "gpuprof/capture/signals.h"
 #include "output/phrases.h"
 
@@ -51,6 +52,7 @@ static bool pass_row(struct row_sink *sink, const struct result *result, const s
     pthread_sigmask(SIG_BLOCK, &stream->stops, &before);
     bool is_written = stream->output.sink.row(&stream->output.sink, result, row, error);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    command_tell_place(&stream->output.file);
     return is_written;
 }
 
@@ -109,9 +111,13 @@ bool stream_rows(const struct top_options *options, struct error *error)
     signal(SIGPIPE, SIG_DFL);
     stream.output.live = true;
     stream.sink.slice = stream.output.sink.slice ? pass_slice : NULL;
-    bool succeeded = feed_open(&stream.feed, options, &stream.sink, error) &&
+    struct output_file *file = &stream.output.file;
+    bool succeeded = output_file_spares(file, options->replay, error) &&
+                     capture_prepare_output(file, &options->capture, NULL, error) &&
+                     feed_open(&stream.feed, options, &stream.sink, error) &&
                      (options->replay || follow(&stream, options->count, error));
     tell_new_warnings(&stream, NULL, NULL);
+    command_tell_place(file);
     output_close(&stream.output);
     feed_close(&stream.feed);
     return succeeded;

@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "gpuprof/recording_input.h"
 #include "gpuprof/top/interactive.h"
 #include "gpuprof/top/stream.h"
 
@@ -32,9 +31,8 @@ static bool check_options(const struct top_options *options, struct operands ope
     if (!options->replay && interval_ns && interval_ns < LIVE_INTERVAL_MIN_NS)
         return fail_input(error, "the shortest live interval is 10ms; for finer rows, use "
                                  "'gpuprof record' and then 'gpuprof report -i'");
-    if (sources->no_oa && sources->no_monitor)
-        return fail_input(error, "--no-oa and --no-monitor leave nothing to watch; drop one");
-    return !options->replay || recording_is_spared(options->replay, options->rows.output, error);
+    return !(sources->no_oa && sources->no_monitor) ||
+           fail_input(error, "--no-oa and --no-monitor leave nothing to watch; drop one");
 }
 
 static bool has_screen(const struct top_options *options)

@@ -1,4 +1,4 @@
-#include "gpuprof/capture/invoker.h"
+#include "base/invoker.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-/* The user who ran gpuprof through sudo, to whom the command and the recording go back. */
+/* The user who ran gpuprof through sudo, to whom the command and the files go back. */
 #pragma once
 
 #include <stdbool.h>

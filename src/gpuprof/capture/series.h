@@ -1,0 +1,17 @@
+/* The runs of one call of stat. */
+#pragma once
+
+#include "gpuprof/capture/measure.h"
+#include "gpuprof/capture/saved_runs.h"
+
+struct series {
+    struct measurement measurement; /* in the end, with the last run's outcome and all warnings */
+    uint64_t repeats;               /* 0: once, with no means */
+    struct saved_runs saved;        /* planned */
+};
+
+/* Sends the rows of the one run, or the means of all, to `rows`. */
+bool series_measure(struct series *series, struct row_sink *rows, struct error *error);
+
+/* Whether a failed command or a signal kept it from doing all that was asked. */
+bool series_was_cut(const struct series *series);
