@@ -49,6 +49,8 @@ static void warn_of_bystanders(struct warnings *warnings, const struct reading *
 void caveats_add(struct result *result, struct metrics_view total)
 {
     warn_of_impossible(&result->warnings, total);
-    if (*result->command && result->total->usage)
+    if (*result->command && result->total->usage) {
         warn_of_bystanders(&result->warnings, result->total->usage);
+        result->others_percent = value_real(usage_of_others(result->total->usage));
+    }
 }

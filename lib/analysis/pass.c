@@ -270,11 +270,20 @@ static bool explain_no_data(const struct pass *pass, struct error *error)
         decoder->counters.reports ? "one report, and a measurement takes two" : "no samples");
 }
 
+/* A kernel may start after the last sample. */
+static bool is_cut(const struct row_outlet *outlet)
+{
+    const struct result *result = &outlet->result;
+    return outlet->from_ns > 0 || outlet->to_ns < result->capture.duration_ns ||
+           (result->spans->spans && outlet->to_ns < result->spans->last_ns - result->zero_ns);
+}
+
 static void settle_capture(struct pass *pass)
 {
     struct capture_totals *capture = &pass->outlet.result.capture;
     update_result(pass);
     capture->complete = pass->decoder.complete;
+    pass->outlet.result.is_cut = is_cut(&pass->outlet);
     capture->measured_ns = capture->duration_ns;
     if (pass->outlet.has_counters)
         capture->measured_ns =

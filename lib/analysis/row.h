@@ -89,6 +89,8 @@ struct result {
 
     struct capture_totals capture;
     struct warnings warnings;
+    bool is_cut;                 /* --from or --to left some of the capture out of the rows */
+    struct value others_percent; /* usage_of_others(); unknown without a command or readings */
 
     /* At the end only. */
     const struct row *total; /* of all that was selected, whatever the grouping */

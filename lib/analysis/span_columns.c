@@ -63,6 +63,14 @@ static const struct {
                                 "Bytes for each second that their transfers took on the device."),
 };
 
+bool span_columns_have(const char *name)
+{
+    for (enum span_metric metric = 0; metric < SPAN_METRIC_COUNT; metric++)
+        if (strcmp(metrics[metric].column.name, name) == 0)
+            return true;
+    return false;
+}
+
 static bool applies(const struct span_columns *columns, enum span_metric metric)
 {
     bool is_call = columns->survey->kind == SPAN_CALL;

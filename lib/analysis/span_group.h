@@ -43,6 +43,9 @@ struct span_columns {
     ARRAY(char *) texts;
 };
 
+/* Whether that is one of them, counters aside. */
+bool span_columns_have(const char *name);
+
 /* Adds them to the maker's. `columns` starts with its survey set and the rest zero. */
 bool span_columns_add(struct span_columns *columns, struct row_maker *maker, struct error *error);
 

@@ -33,6 +33,14 @@ static const struct {
           "Regions that the program marked."),
 };
 
+bool span_totals_have(const char *name)
+{
+    for (size_t i = 0; i < SPAN_TOTAL_COUNT; i++)
+        if (strcmp(totals_table[i].column.name, name) == 0)
+            return true;
+    return false;
+}
+
 bool span_totals_add_columns(struct span_totals *totals, struct row_maker *maker,
                              struct error *error)
 {

@@ -20,3 +20,6 @@ void span_totals_take(struct span_totals *totals, const struct span *span);
 /* Gives the maker the values, or takes the columns away again when there was no span. */
 void span_totals_settle(const struct span_totals *totals, struct row_maker *maker,
                         struct result *result);
+
+/* Whether that is the name of one of their columns. */
+bool span_totals_have(const char *name);

@@ -126,6 +126,29 @@ double process_busiest(const struct process_reading *process)
     return busiest;
 }
 
+static double busiest_together(const struct reading *usage, bool profiled)
+{
+    double busiest = 0;
+    for (size_t i = 0; i < usage->engine_count; i++) {
+        double percent = 0;
+        ARRAY_FOREACH (process, &usage->processes)
+            if (process->profiled == profiled && value_known(process->busy_percent[i]))
+                percent += value_as_real(process->busy_percent[i]);
+        busiest = fmax(busiest, percent);
+    }
+    return busiest;
+}
+
+double usage_of_command(const struct reading *usage)
+{
+    return busiest_together(usage, true);
+}
+
+double usage_of_others(const struct reading *usage)
+{
+    return busiest_together(usage, false);
+}
+
 static int busiest_first(const void *left_item, const void *right_item)
 {
     const struct process_reading *left = left_item, *right = right_item;

@@ -41,6 +41,10 @@ bool usage_summarise(struct usage *usage, struct error *error);
 /* The percentage of the engine class that it used most; 0 when none is known. */
 double process_busiest(const struct process_reading *process);
 
+/* The same for the profiled processes together, and for all the others together. */
+double usage_of_command(const struct reading *usage);
+double usage_of_others(const struct reading *usage);
+
 enum { USAGE_COLUMN_COUNT = 10 };
 
 const struct column *usage_column(size_t index);

@@ -41,6 +41,13 @@ static bool write_row(struct output *output, const struct result *result, const 
     return line_write(&state->writer.line, output->stream, error);
 }
 
+/* What the rows cover, for a gate to tell whether they are the command's whole work. */
+static void add_coverage(struct line *line, const struct result *result)
+{
+    json_line_add(line, ",\"cut\":", json_object_new_boolean(result->is_cut));
+    json_line_add(line, ",\"others_percent\":", json_from_value(result->others_percent));
+}
+
 static bool add_runs(struct json_row_writer *writer, const struct result *result,
                      struct error *error)
 {
@@ -50,6 +57,7 @@ static bool add_runs(struct json_row_writer *writer, const struct result *result
             return false;
         json_line_add(&writer->line, run == result->runs ? "\n {\"capture\":" : ",\n {\"capture\":",
                       json_of_capture(&run->result.capture));
+        add_coverage(&writer->line, &run->result);
         line_add(&writer->line, ",\"rows\":[");
         ARRAY_FOREACH (row, &run->rows)
             add_row(writer, row, row == run->rows.items);
@@ -67,6 +75,7 @@ static bool end(struct output *output, const struct result *result, struct error
     if (result->run_count && !add_runs(writer, result, error))
         return false;
     json_line_add(line, ",\n \"capture\":", json_of_capture(&result->capture));
+    add_coverage(line, result);
     json_line_add(line, ",\n \"period_ns\":",
                   result->period_ns > 0 ? json_object_new_int64(result->period_ns) : NULL);
     json_line_add(line, ",\n \"verdict\":", json_of_verdict(&result->verdict));

@@ -1,3 +1,5 @@
+#include <sys/stat.h>
+
 #include "base/text.h"
 #include "gpuprof/gate_files.h"
 #include "output/gate/formats.h"
@@ -17,6 +19,7 @@ static const int exit_statuses[OUTCOME_COUNT] = {
     [OUTCOME_UNJUDGED] = EXIT_UNMEASURED, [OUTCOME_FAIL] = EXIT_VIOLATION};
 
 struct check {
+    text_list words; /* of the command line, in the order that parsing it loses */
     text_list rule_texts, rule_files, baseline_files;
     const struct check_format *format;
     struct gate_file_options files;
@@ -41,6 +44,8 @@ static bool allow(bool allows[DOUBT_COUNT], const char *word, size_t length, str
         if (strlen(doubt_names[kind]) == length &&
             strncasecmp(word, doubt_names[kind], length) == 0) {
             allows[kind] = true;
+            /* Who accepts a run that broke off has no quarrel with one that was cut. */
+            allows[DOUBT_PARTIAL] |= kind == DOUBT_INCOMPLETE;
             return true;
         }
         text_append(names, sizeof names, "%s%s", kind ? ", " : "", doubt_names[kind]);
@@ -70,8 +75,8 @@ static const struct option_spec specs[] = {
     {"baseline", 0, "RUN", "a recording, or the JSON of report or stat; may be repeated",
      option_texts, FIELD(baseline_files)},
     {"allow", 0, "DOUBT,...",
-     "do not exit 3 for: no-samples, missing-metric, incomplete, lossy, other-gpu, simulated, "
-     "noisy",
+     "do not exit 3 for: no-samples, missing-metric, incomplete, partial, lossy, idle, shared-gpu, "
+     "other-gpu, simulated, probed, noisy",
      option_doubts, FIELD(gate.allows)},
     {"format", 'f', "FORMAT", "table (default), json, junit or markdown", option_format,
      FIELD(format)},
@@ -105,11 +110,46 @@ static bool load_rules(struct check *check, struct error *error)
                       "there is nothing to check; give --rule 'GpuBusy >= 40' or --rules FILE");
 }
 
+/* Whether it was the very next word on the command line. */
+static bool comes_after(const char *word, const char *earlier, const text_list *words)
+{
+    for (size_t i = 1; i < words->count; i++)
+        if (words->items[i] == word)
+            return words->items[i - 1] == earlier;
+    return false;
+}
+
+static bool is_same_file(const char *path, const char *other_path)
+{
+    struct stat one, other;
+    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
+/* A baseline among the runs, as `--baseline old*` leaves it, would hide a regression. */
+static bool is_surely_a_run(const struct check *check, const char *path, struct error *error)
+{
+    ARRAY_FOREACH (baseline, &check->baseline_files) {
+        if (comes_after(path, *baseline, &check->words))
+            return fail_input(error,
+                              "is %s a baseline or a run? --baseline takes one file; repeat it for "
+                              "each baseline, and name the runs before it",
+                              path);
+        if (is_same_file(path, *baseline))
+            return fail_input(error, "%s is both a baseline and one of the runs; name it once",
+                              path);
+    }
+    return true;
+}
+
 static bool load_runs(struct check *check, struct operands runs, struct error *error)
 {
     if (runs.count == 0)
         return fail_input(error,
                           "name the run to check: a recording, or the JSON of report or stat");
+    for (size_t i = 0; runs.count > 1 && i < runs.count; i++)
+        if (!is_surely_a_run(check, runs.words[i], error))
+            return false;
     for (size_t i = 0; i < runs.count; i++)
         if (!gate_load_run(&check->gate.runs, runs.words[i], &check->files, error))
             return false;
@@ -127,7 +167,8 @@ static void explain_failure(const struct gate *gate)
             command_note("violated: %s: %s", rule_text(&judgement->rule).text,
                          word_figures(judgement).text);
         for (enum doubt kind = 0; kind < DOUBT_COUNT; kind++)
-            if (*judgement->reasons[kind] && !gate->allows[kind])
+            if (judgement->outcome == OUTCOME_UNJUDGED && *judgement->reasons[kind] &&
+                !gate->allows[kind])
                 command_note("cannot judge %s: %s", rule_text(&judgement->rule).text,
                              word_doubt(gate, judgement, kind).text);
     }
@@ -150,12 +191,15 @@ static int run(const struct command *command, int argc, char **argv)
     struct check check = {.format = formats};
     const struct option_group groups[] = {
         {specs, &check}, {definition_option_specs, &check.files.definitions}, {0}};
+    bool has_words = array_extend(&check.words, argv, (size_t)argc);
     struct operands runs = options_parse(command, argc, argv, groups, OPERANDS_FILES);
     struct error error;
-    bool reported = load_rules(&check, &error) && load_runs(&check, runs, &error) &&
-                    gate_judge(&check.gate, &error) && write_report(&check, &error);
+    bool reported = (has_words || fail_no_memory(&error)) && load_rules(&check, &error) &&
+                    load_runs(&check, runs, &error) && gate_judge(&check.gate, &error) &&
+                    write_report(&check, &error);
     int status = reported ? exit_statuses[check.gate.outcome] : command_fail(&error);
     gate_free(&check.gate);
+    array_free(&check.words);
     array_free(&check.rule_texts);
     array_free(&check.rule_files);
     array_free(&check.baseline_files);

@@ -142,6 +142,14 @@ static bool load(evidence_list *list, const char *name, int fd,
     return true;
 }
 
+static bool index_names(evidence_list *list, size_t first, struct error *error)
+{
+    for (size_t i = first; i < list->count; i++)
+        if (!row_index_make(&list->items[i].by_name, &list->items[i].run))
+            return fail_no_memory(error);
+    return true;
+}
+
 static void print_warnings(const evidence_list *list, size_t first, const char *name)
 {
     struct warnings warnings = {0};
@@ -159,7 +167,8 @@ bool gate_load_run(evidence_list *list, const char *path, const struct gate_file
         return false;
     const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
     size_t first = list->count;
-    bool loaded = make_seekable(fd, error) && load(list, name, fd, options, error);
+    bool loaded = make_seekable(fd, error) && load(list, name, fd, options, error) &&
+                  index_names(list, first, error);
     close(fd);
     if (!loaded)
         return fail_within(error, "%s", name);

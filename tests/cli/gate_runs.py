@@ -10,6 +10,8 @@ BASELINE = ROOT / "tests" / "data" / "gate-baseline.json"
 DEVICE = {"name": "Iris Xe", "address": None, "driver": "i915", "pci_id": "0x9a49", "simulated": False}
 CAPTURE = {"reports": 9, "duration_ns": 9, "measured_ns": 9, "lost_reports": 0, "lost_buffers": 0,
            "complete": True}
+DOUBTS = {"no-samples", "missing-metric", "incomplete", "partial", "lossy", "idle", "shared-gpu", "other-gpu",
+          "simulated", "probed", "noisy"}
 AWKWARD = "=a<b>&\"c\" 'd' | *e* `f` [g](http://h) www.i.j \\| #1 é"
 
 
@@ -30,6 +32,22 @@ def run_file(path, *milliseconds, **changes):
         document["runs"] = [{"capture": CAPTURE, "rows": [row(each)]} for each in milliseconds]
     Path(path).write_text(json.dumps(document | changes))
     return path
+
+
+def named_file(path, by="region", runs=(), **changes):
+    """`runs` has, for each run, the metrics of each name; "flags" and "probe" go into the row."""
+    def rows(names):
+        return [{"name": name, "count": 1, "measured_ns": 100, "metrics": metrics,
+                 **{key: metrics[key] for key in ("flags", "probe") if key in metrics}}
+                for name, metrics in names.items()]
+    units = {"Count": "events", "CpuCycles": "cycles", "CsThreads": "threads", "GpuBusy": "percent",
+             **dict.fromkeys(["TotalTime", "MedianTime", "MinTime", "MaxTime", "GpuBusyTime"], "ns")}
+    return run_file(path, 1, by=by, units=units, rows=rows(runs[0]),
+                    runs=[{"capture": CAPTURE, "rows": rows(names)} for names in runs], **changes)
+
+
+def warned(*codes):
+    return {"warnings": [{"code": code, "message": "why"} for code in codes]}
 
 
 def as_json(command, *arguments, **options):

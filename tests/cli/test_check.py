@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from gate_runs import BASELINE, CAPTURE, DEVICE, as_json, doubts, judged, row, run_file
+from gate_runs import BASELINE, CAPTURE, DEVICE, DOUBTS, as_json, doubts, judged, row, run_file, warned
 from harness import BUILD, ROOT, SIM, gpuprof, run, simulated
 from junitparser import JUnitXml
 from synthetic import ours
@@ -51,10 +51,6 @@ def test_noise_is_neither_a_pass_nor_a_failure(mean):
     assert judged(*files, *RELATIVE, "--allow", "noisy")["outcome"] == "skipped"
 
 
-def warned(code):
-    return {"warnings": [{"code": code, "message": "why"}]}
-
-
 @pytest.mark.parametrize("side", ["new", "old"])
 @pytest.mark.parametrize(
     "changes, doubt, once_allowed",
@@ -77,7 +73,7 @@ def warned(code):
 def test_each_doubt_stops_the_gate_until_it_is_allowed(side, changes, doubt, once_allowed):
     arguments = [run_file("new", 10), "--baseline", run_file("old", 10), *RELATIVE]
     run_file(side, 10, **changes)
-    others = {"no-samples", "missing-metric", "incomplete", "lossy", "other-gpu", "simulated", "noisy"}
+    others = DOUBTS
     rule = judged(*arguments, "--allow", ",".join(sorted(others - {doubt})), status=3)
     assert doubts(rule) == [doubt] and side in rule["doubts"][0]["message"]
     assert judged(*arguments, "--allow", doubt)["outcome"] == once_allowed
@@ -86,7 +82,7 @@ def test_each_doubt_stops_the_gate_until_it_is_allowed(side, changes, doubt, onc
 @pytest.mark.parametrize("command", [["record"], ["stat", "-f", "json"]])
 @pytest.mark.parametrize("ending, status", [("exit 1", 1), ("kill -KILL $$", 137)])
 def test_a_command_that_failed_passes_no_gate(command, ending, status):
-    simulated("tgl", *command, "-o", "run", "--", "sh", "-c", ending, status=status)
+    simulated(["tgl", "--clients", "command"], *command, "-o", "run", "--", "sh", "-c", ending, status=status)
     rule = judged("run", "--rule", "GpuBusyTime <= 1h", status=3)
     assert doubts(rule) == ["incomplete"] and f"status {status}" in rule["doubts"][0]["message"]
 
@@ -212,7 +208,7 @@ def test_the_recipes_of_the_manual(recipe, workload, status, monkeypatch):
     Path("bench").write_text("#!/bin/sh\nsleep 0.03\n")
     Path("bench").chmod(0o755)
     monkeypatch.setenv("PATH", str(BUILD), prepend=":")
-    run(SIM, "tgl", "-w", workload, "--", "sh", "-ec", script, status=status,
+    run(SIM, "tgl", "-w", workload, "--clients", "command", "--", "sh", "-ec", script, status=status,
         env={"GITHUB_STEP_SUMMARY": "summary.md"})
     if recipe == 0:
         assert ["| PASS |", "| **FAIL** |"][status] in Path("summary.md").read_text()

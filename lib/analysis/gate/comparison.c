@@ -1,5 +1,6 @@
 #include "analysis/gate/comparison.h"
 
+#include "analysis/gate/sample.h"
 #include "analysis/gate/statistics.h"
 #include "analysis/selection.h"
 #include "base/key_index.h"
@@ -23,10 +24,11 @@ static bool has_data(const struct evidence *evidence, struct error *error)
 static void warn_of_side(struct warnings *warnings, const struct evidence *evidence,
                          const char *code)
 {
-    const char *loss = evidence_loss(evidence);
-    if (loss || evidence_incompleteness(evidence))
-        warnings_add(warnings, code, "%s lacks data: %s", evidence->file_name,
-                     loss ? loss : evidence_incompleteness(evidence));
+    const char *const gaps[] = {evidence_loss(evidence), evidence_incompleteness(evidence),
+                                evidence_partiality(evidence)};
+    for (size_t i = 0; i < LENGTH(gaps); i++)
+        if (gaps[i])
+            warnings_add(warnings, code, "%s lacks data: %s", evidence->file_name, gaps[i]);
 }
 
 static void warn(struct comparison *comparison)
@@ -38,6 +40,8 @@ static void warn(struct comparison *comparison)
         warnings_add(&comparison->warnings, "other-gpu", "%s", reason);
     if (evidence_mixes_simulation(comparison->before, comparison->after, reason))
         warnings_add(&comparison->warnings, "simulated", "%s", reason);
+    if (evidence_mixes_probes(comparison->before, comparison->after, reason))
+        warnings_add(&comparison->warnings, "probed", "%s", reason);
 }
 
 static bool add_columns(struct comparison *comparison, const struct result *result)
@@ -85,8 +89,31 @@ static bool add_names(struct comparison *comparison, struct key_index *names,
     return true;
 }
 
-static void add_values(struct comparison *comparison, const struct key_index *names,
-                       size_t column_number, bool is_after)
+static void add_number(struct sample *sample, const struct evidence *evidence,
+                       const struct row *row, ptrdiff_t column, double factor)
+{
+    double number = factor * value_as_real(row->values[column]);
+    if (!isnan(number) && !evidence_row_is_empty(evidence, row))
+        sample_add(sample, number);
+}
+
+/* `name` is NULL for the total. */
+static struct moments figure_of(const struct evidence *evidence, const char *name,
+                                const struct column *column, ptrdiff_t own, double factor)
+{
+    struct sample sample = {0};
+    if (!name) {
+        ARRAY_FOREACH (row, &evidence->run.rows)
+            add_number(&sample, evidence, row, own, factor);
+        return sample_figure(sample, column, 0);
+    }
+    struct row_range rows = row_index_find(&evidence->by_name, name);
+    ARRAY_FOREACH (row, &rows)
+        add_number(&sample, evidence, *row, own, factor);
+    return sample_figure(sample, column, evidence->repeats - MIN(rows.count, evidence->repeats));
+}
+
+static void add_values(struct comparison *comparison, size_t column_number, bool is_after)
 {
     const struct evidence *evidence = is_after ? comparison->after : comparison->before;
     const struct result *result = &evidence->run.result;
@@ -95,13 +122,10 @@ static void add_values(struct comparison *comparison, const struct key_index *na
     if (own < 0)
         return;
     double factor = column_factor(&result->columns[own], column);
-    ARRAY_FOREACH (row, &evidence->run.rows) {
-        const char *name = row->name ? row->name : "";
-        size_t first = key_index_find(names, name, strlen(name)) * comparison->columns.count;
-        struct change *change = &comparison->changes.items[first + column_number];
-        double number = factor * value_as_real(row->values[own]);
-        if (!isnan(number) && !evidence_row_is_empty(evidence, row))
-            moments_add(is_after ? &change->after : &change->before, number);
+    for (size_t i = column_number; i < comparison->changes.count; i += comparison->columns.count) {
+        struct change *change = &comparison->changes.items[i];
+        *(is_after ? &change->after : &change->before) =
+            figure_of(evidence, change->name, column, own, factor);
     }
 }
 
@@ -142,8 +166,8 @@ bool comparison_make(struct comparison *comparison, const char *const *metrics, 
     bool has_room = add_names(comparison, &names, comparison->before) &&
                     add_names(comparison, &names, comparison->after);
     for (size_t i = 0; has_room && i < comparison->columns.count; i++) {
-        add_values(comparison, &names, i, false);
-        add_values(comparison, &names, i, true);
+        add_values(comparison, i, false);
+        add_values(comparison, i, true);
     }
     key_index_free(&names);
     ARRAY_FOREACH (change, &comparison->changes)

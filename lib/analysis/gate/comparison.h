@@ -21,7 +21,7 @@ extern const char *const change_kind_names[CHANGE_KIND_COUNT];
 struct change {
     const char *name; /* of a kernel, call or region; else NULL */
     const struct column *column;
-    struct moments before, after;
+    struct moments before, after; /* as sample_figure() gives them */
     struct value difference, p_value;
     enum change_kind kind;
 };

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "analysis/gate/gpu_work.h"
 #include "base/decimal.h"
 #include "base/unit.h"
 
@@ -17,6 +18,8 @@ static struct value as_in_json(struct value value)
 
 void evidence_round(struct evidence *evidence)
 {
+    struct value *others = &evidence->run.result.others_percent;
+    *others = as_in_json(*others);
     ARRAY_FOREACH (row, &evidence->run.rows) {
         struct value *values = (struct value *)row->values; /* the run's own copy */
         for (size_t i = 0; i < evidence->run.result.column_count; i++)
@@ -45,14 +48,26 @@ double column_factor(const struct column *from, const struct column *to)
     return from_unit->kind == to_unit->kind ? from_unit->to_base / to_unit->to_base : NAN;
 }
 
+static const char *message_of(const struct warning *warning)
+{
+    return *warning->message ? warning->message : warning->code;
+}
+
 static const char *first_warning(const struct result *result, enum warning_kind kind)
 {
-    for (size_t i = 0; i < result->warnings.count; i++) {
-        const struct warning *warning = &result->warnings.items[i];
-        if (warning_kind_of(warning->code) == kind)
-            return *warning->message ? warning->message : warning->code;
-    }
+    for (size_t i = 0; i < result->warnings.count; i++)
+        if (warning_kind_of(result->warnings.items[i].code) == kind)
+            return message_of(&result->warnings.items[i]);
     return NULL;
+}
+
+/* What was under way when a capture was cut belongs to the part that was not captured. */
+static bool is_loss(const struct result *result, const struct warning *warning)
+{
+    const struct warning_code *code = warning_code_find(warning->code);
+    if (code && code->is_of_unfinished_work && first_warning(result, WARNING_PART))
+        return false;
+    return warning_kind_of(warning->code) == WARNING_LOSS;
 }
 
 const char *evidence_incompleteness(const struct evidence *evidence)
@@ -62,15 +77,33 @@ const char *evidence_incompleteness(const struct evidence *evidence)
     return warning || result->capture.complete ? warning : "it ends before its capture did";
 }
 
+const char *evidence_partiality(const struct evidence *evidence)
+{
+    const struct result *result = &evidence->run.result;
+    return result->is_cut ? "it was cut with --from or --to" : first_warning(result, WARNING_PART);
+}
+
 const char *evidence_loss(const struct evidence *evidence)
 {
     const struct result *result = &evidence->run.result;
-    const char *warning = first_warning(result, WARNING_LOSS);
-    if (warning)
-        return warning;
+    for (size_t i = 0; i < result->warnings.count; i++)
+        if (is_loss(result, &result->warnings.items[i]))
+            return message_of(&result->warnings.items[i]);
     if (result->capture.losses.buffers)
         return "the counter buffer overflowed";
     return result->capture.losses.reports ? "the GPU dropped reports" : NULL;
+}
+
+bool evidence_shares_gpu(const struct evidence *evidence, char reason[REASON_SIZE])
+{
+    double percent = value_as_real(evidence->run.result.others_percent);
+    if (isnan(percent) || percent < MATERIAL_PERCENT)
+        return false;
+    snprintf(reason, REASON_SIZE,
+             "in %s, other processes kept the GPU busy for %.0f%% of the time, and device-wide "
+             "figures include their work",
+             evidence->file_name, percent);
+    return true;
 }
 
 static const char *gpu_name(const struct gpu *gpu)
@@ -102,9 +135,27 @@ bool evidence_mixes_simulation(const struct evidence *left, const struct evidenc
     return true;
 }
 
+static bool is_probed(const struct evidence *evidence)
+{
+    return warnings_find(&evidence->run.result.warnings, "probed") != NULL;
+}
+
+bool evidence_mixes_probes(const struct evidence *left, const struct evidence *right,
+                           char reason[REASON_SIZE])
+{
+    bool left_is = is_probed(left);
+    if (left_is == is_probed(right))
+        return false;
+    snprintf(reason, REASON_SIZE, "%s ran with --probe, which slows kernels, but %s did not",
+             (left_is ? left : right)->file_name, (left_is ? right : left)->file_name);
+    return true;
+}
+
 void evidence_list_free(evidence_list *list)
 {
-    ARRAY_FOREACH (evidence, list)
+    ARRAY_FOREACH (evidence, list) {
+        array_free(&evidence->by_name);
         run_free(&evidence->run);
+    }
     array_free(list);
 }

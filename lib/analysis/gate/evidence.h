@@ -1,13 +1,15 @@
 /* What one file, a recording or JSON, says under one grouping. Gates and diffs read only this. */
 #pragma once
 
-#include "analysis/run.h"
+#include "analysis/gate/row_names.h"
 
 struct evidence {
     char file_name[256];
     /* Its rows are those of every repeat, one repeat after the other. */
     struct run run;
     size_t repeats;
+    size_t empty_repeats; /* with no row at all */
+    row_index by_name;
     char no_data[512]; /* why a recording gave no rows; else "" */
 };
 
@@ -31,13 +33,20 @@ double column_factor(const struct column *from, const struct column *to);
 
 /* These give the reason for distrust, or NULL when there is none. */
 const char *evidence_incompleteness(const struct evidence *evidence);
+const char *evidence_partiality(const struct evidence *evidence);
 const char *evidence_loss(const struct evidence *evidence);
 
-/* These fill `reason` and give true when the two do not belong together. */
 enum { REASON_SIZE = 1024 };
+
+/* Fills `reason` and gives true when a material share of the GPU's work was not the command's. */
+bool evidence_shares_gpu(const struct evidence *evidence, char reason[REASON_SIZE]);
+
+/* These do so when the two do not belong together. */
 bool evidence_gpus_differ(const struct evidence *left, const struct evidence *right,
                           char reason[REASON_SIZE]);
 bool evidence_mixes_simulation(const struct evidence *left, const struct evidence *right,
                                char reason[REASON_SIZE]);
+bool evidence_mixes_probes(const struct evidence *left, const struct evidence *right,
+                           char reason[REASON_SIZE]);
 
 void evidence_list_free(evidence_list *list);

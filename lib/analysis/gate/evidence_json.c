@@ -1,6 +1,7 @@
 /* Reads back what lib/output/json.c writes. Keys that it does not know are ignored. */
 #include "analysis/gate/evidence.h"
 #include "analysis/gate/user_text.h"
+#include "analysis/usage.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -100,10 +101,20 @@ static bool read_warnings(struct warnings *warnings, struct json_object *documen
     return true;
 }
 
-/* The worst of every capture counts for the whole file. */
-static bool read_capture(struct capture_totals *totals, struct json_object *owner,
-                         struct error *error)
+static void keep_most_of_others(struct result *result, double percent)
 {
+    result->others_percent = value_real(fmax(value_as_real(result->others_percent), percent));
+}
+
+static bool is_true_at(struct json_object *object, const char *key)
+{
+    return json_object_get_boolean(json_object_object_get(object, key)) != 0;
+}
+
+/* The worst of every capture counts for the whole file. */
+static bool read_capture(struct result *result, struct json_object *owner, struct error *error)
+{
+    struct capture_totals *totals = &result->capture;
     struct json_object *capture, *complete;
     struct losses losses;
     if (!find(owner, "capture", json_type_object, &capture, error) ||
@@ -114,6 +125,9 @@ static bool read_capture(struct capture_totals *totals, struct json_object *owne
     totals->complete &= json_object_get_boolean(complete) != 0;
     totals->losses.reports = MAX(totals->losses.reports, losses.reports);
     totals->losses.buffers = MAX(totals->losses.buffers, losses.buffers);
+    result->is_cut |= is_true_at(owner, "cut");
+    keep_most_of_others(
+        result, value_as_real(json_to_value(json_object_object_get(owner, "others_percent"))));
     return true;
 }
 
@@ -139,6 +153,75 @@ static bool read_values(struct run *run, struct row *row, struct json_object *ob
     return true;
 }
 
+/* One that is missing, or of another type, is empty. */
+static size_t length_of(struct json_object *array)
+{
+    return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
+}
+
+static void add_process(struct reading *usage, struct json_object *process)
+{
+    struct value *sums = usage->processes.items[is_true_at(process, "profiled")].busy_percent;
+    struct json_object *busy = json_object_object_get(process, "busy");
+    for (size_t i = 0; i < usage->engine_count; i++) {
+        struct value percent = json_to_value(json_object_object_get(busy, usage->engines[i].name));
+        if (value_known(percent))
+            sums[i] = value_real(fmax(value_as_real(sums[i]), 0) + value_as_real(percent));
+    }
+}
+
+/* Keeps two processes: all the others together, and all the command's. */
+static bool read_usage(struct run *run, struct row *row, struct json_object *object,
+                       struct error *error)
+{
+    struct json_object *engines = json_object_object_get(object, "engines");
+    struct json_object *processes = json_object_object_get(object, "processes");
+    if (!length_of(engines))
+        return true;
+    const struct process_reading both[] = {{.profiled = false}, {.profiled = true}};
+    struct reading *usage = run_keep(run, NULL, sizeof *usage);
+    if (!usage || !(usage->processes.items = run_keep(run, both, sizeof both)))
+        return fail_no_memory(error);
+    usage->processes.count = LENGTH(both);
+    usage->engine_count = MIN(length_of(engines), ENGINES_MAX);
+    for (size_t i = 0; i < usage->engine_count; i++) {
+        struct json_object *engine = json_object_array_get_idx(engines, i);
+        TEXT_SET(usage->engines[i].name, json_text_at(engine, "name"));
+        usage->engines[i].busy_percent = json_to_value(json_object_object_get(engine, "busy"));
+    }
+    for (size_t i = 0; i < length_of(processes); i++)
+        add_process(usage, json_object_array_get_idx(processes, i));
+    row->usage = usage;
+    if (*run->result.command)
+        keep_most_of_others(&run->result, usage_of_others(usage));
+    return true;
+}
+
+static bool read_total(struct run *run, struct row *row, struct json_object *object,
+                       struct error *error)
+{
+    uint64_t measured_ns;
+    if (!read_count(object, "measured_ns", &measured_ns, error))
+        return false;
+    row->measured_ns = (int64_t)measured_ns;
+    return read_count(object, "samples", &row->samples, error) &&
+           read_usage(run, row, object, error);
+}
+
+/* What casts doubt on the figures of a kernel or region. */
+static void read_marks(struct row *row, struct json_object *object)
+{
+    static const struct probe_profile unread;
+    row->probe = json_object_object_get(object, "probe") ? &unread : NULL;
+    row->measured_ns = json_object_get_int64(json_object_object_get(object, "measured_ns"));
+    struct json_object *flags = json_object_object_get(object, "flags");
+    for (size_t i = 0; i < length_of(flags); i++) {
+        const char *name = json_object_get_string(json_object_array_get_idx(flags, i));
+        for (enum row_flag flag = 0; name && flag < ROW_FLAG_COUNT; flag++)
+            row->flags |= (unsigned int)(strcmp(name, row_flag_names[flag]) == 0) << flag;
+    }
+}
+
 static bool read_row(struct run *run, struct json_object *object, struct error *error)
 {
     struct row *row = array_append(&run->rows);
@@ -146,17 +229,13 @@ static bool read_row(struct run *run, struct json_object *object, struct error *
         return fail_no_memory(error);
     if (!read_values(run, row, object, error))
         return false;
-    if (run->result.by == BY_TOTAL) {
-        uint64_t measured_ns;
-        if (!read_count(object, "measured_ns", &measured_ns, error))
-            return false;
-        row->measured_ns = (int64_t)measured_ns;
-        return read_count(object, "samples", &row->samples, error);
-    }
+    if (run->result.by == BY_TOTAL)
+        return read_total(run, row, object, error);
     if (json_object_object_get_ex(object, "core", NULL) ||
         json_object_object_get_ex(object, "thread", NULL))
         return fail_input(
             error, "its rows are parts of regions; make it without --per-core and --per-thread");
+    read_marks(row, object);
     struct json_object *name;
     return find(object, "name", json_type_string, &name, error) &&
            read_count(object, "count", &row->count, error) &&
@@ -176,6 +255,7 @@ static bool read_repeat(struct evidence *evidence, struct json_object *owner, st
         if (!read_row(&evidence->run, json_object_array_get_idx(rows, i), error))
             return false;
     evidence->repeats++;
+    evidence->empty_repeats += count == 0;
     return true;
 }
 
@@ -189,7 +269,7 @@ static bool read_repeats(struct evidence *evidence, struct json_object *document
         return false;
     for (size_t i = 0; i < json_object_array_length(runs); i++) {
         struct json_object *repeat = json_object_array_get_idx(runs, i);
-        if (!read_capture(&evidence->run.result.capture, repeat, error) ||
+        if (!read_capture(&evidence->run.result, repeat, error) ||
             !read_repeat(evidence, repeat, error))
             return fail_within(error, "run %zu", i + 1);
     }
@@ -208,8 +288,7 @@ static bool read_document(struct evidence *evidence, struct json_object *documen
     result->capture.complete = true;
     return read_device(&result->gpu, document, error) &&
            read_columns(&evidence->run, document, error) &&
-           read_grouping(result, document, error) &&
-           read_capture(&result->capture, document, error) &&
+           read_grouping(result, document, error) && read_capture(result, document, error) &&
            read_warnings(&result->warnings, document, error) &&
            read_repeats(evidence, document, error);
 }
@@ -220,12 +299,12 @@ bool evidence_read_json(struct evidence *evidence, const char *text, size_t size
     if (!user_text_open(&text, &size, error))
         return false;
     struct json_object *document = json_parse(text, size, error);
-    if (!document) {
+    if (!document && error->kind == ERROR_INPUT)
         text_append(
             error->message, sizeof error->message,
             "; a run is a recording, or the JSON that report or stat writes with -f json -o FILE");
+    if (!document)
         return false;
-    }
     bool was_read = read_document(evidence, document, error);
     json_object_put(document);
     return was_read;

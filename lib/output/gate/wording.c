@@ -1,5 +1,6 @@
 #include "output/gate/wording.h"
 
+#include "analysis/metric_nature.h"
 #include "base/text.h"
 #include "output/phrases.h"
 
@@ -76,8 +77,12 @@ static void say_side(struct sentence *words, const char *label, struct moments m
     struct quantity spread = word_spread(moments);
     SAY(*words, "%s%s %s%s%s", *words->text ? ", " : "", label, word_mean(moments, column).text,
         *spread.text ? " " : "", spread.text);
+    static const char *const which[] = {[NATURE_LEVEL] = "",
+                                        [NATURE_SUM] = "",
+                                        [NATURE_MAXIMUM] = "the most in ",
+                                        [NATURE_MINIMUM] = "the least in "};
     if (moments.count > 1)
-        SAY(*words, " (%zu runs)", moments.count);
+        SAY(*words, " (%s%zu runs)", which[metric_nature(column)], moments.count);
 }
 
 /* Or a rule would seem to fail on two figures that are the same. */
@@ -111,7 +116,11 @@ struct sentence word_doubt(const struct gate *gate, const struct judgement *judg
                            enum doubt kind)
 {
     struct sentence words = {""};
-    if (*judgement->reasons[kind])
+    if (!*judgement->reasons[kind])
+        return words;
+    if (judgement->outcome == OUTCOME_FAIL && !gate->allows[kind])
+        SAY(words, "%s (what was measured breaks the rule even so)", judgement->reasons[kind]);
+    else
         SAY(words, "%s (%s --allow %s)", judgement->reasons[kind],
             gate->allows[kind] ? "accepted by" : "to accept that:", doubt_names[kind]);
     return words;

@@ -1,0 +1,13 @@
+/* Whose work a row's figures show, and how much of it there was. */
+#pragma once
+
+#include "analysis/gate/evidence.h"
+
+/* Of an engine's time. A desktop's compositor stays below it. */
+#define MATERIAL_PERCENT 10.0
+
+/* Whether the metric counts whatever the GPU did, rather than the program's own events. */
+bool metric_is_device_wide(const struct result *result, const struct column *column);
+
+/* The nanoseconds for which the GPU worked, for the command if there was one. NaN when unknown. */
+double row_gpu_work(const struct result *result, const struct row *row);

@@ -1,0 +1,167 @@
+"""Figures that are not of the command's whole work, or not of its work alone, pass no gate."""
+
+import pytest
+from gate_runs import DOUBTS, as_json, doubts, judged, named_file, row, run_file, warned
+from harness import gpuprof, report, simulated, warning_codes
+from synthetic import MS, ours
+from synthetic_spans import Stream, with_spans
+
+RELATIVE = ["--rule", "GpuBusyTime <= baseline + 5%"]
+PARTS = [{"cut": True}, *map(warned, ["ended-by-duration", "ended-by-trigger", "snapshot", "work-outlived-command"])]
+
+
+def desktop(path, own, others, **changes):
+    """A second in which the command and a compositor were busy for those percentages."""
+    processes = [{"profiled": True, "busy": {"render": own}}, {"profiled": False, "busy": {"render": others}}]
+    total = row(10.2 * (own + others), measured_ns=10**9, processes=processes,
+                engines=[{"name": "render", "busy": own + others}])
+    return run_file(path, 1, command="./bench", rows=[total], **changes)
+
+
+def test_a_warning_of_a_later_version_is_a_loss_and_hides_no_other():
+    assert doubts(judged(run_file("new", 1, **warned("news")), "--rule", "GpuBusy > 1", status=3)) == ["lossy"]
+    crowded = run_file("new", 1, **warned(*(f"news-{n}" for n in range(500)), "command-failed"))
+    assert doubts(judged(crowded, "--rule", "GpuBusy > 1", "--allow", "lossy", status=3)) == ["incomplete", "lossy"]
+
+
+@pytest.mark.parametrize("side", ["new", "old"])
+@pytest.mark.parametrize("part", PARTS)
+def test_a_part_of_a_run_passes_only_when_allowed(side, part):
+    arguments = [run_file("new", 10), "--baseline", run_file("old", 10), *RELATIVE]
+    run_file(side, 10, **part)
+    others = ",".join(sorted(DOUBTS - {"partial", "incomplete"}))
+    assert doubts(judged(*arguments, "--allow", others, status=3)) == ["partial"]
+    for allowed in "partial", "incomplete":
+        assert judged(*arguments, "--allow", allowed)["outcome"] == "pass"
+
+
+def test_allowing_a_cut_allows_no_crash():
+    path = run_file("new", 10, **warned("ended-by-duration", "command-failed"))
+    gpuprof("check", path, "--rule", "GpuBusy > 1", "--allow", "partial", status=3)
+
+
+@pytest.mark.parametrize(
+    "test, status",
+    [("Count <= 9", 1), ("Count >= 11", 3), ("Count == 9", 1), ("Count == 11", 3), ("Count == 10", 3),
+     ("MaxTime < 10", 1), ("MaxTime > 10", 3), ("MinTime > 10", 1), ("MinTime < 10", 3),
+     ("MedianTime < 10", 1), ("GpuBusy > 10", 1)],
+)
+def test_a_part_violates_a_rule_unless_the_rest_would_make_up_for_it(test, status):
+    metrics = dict.fromkeys(["Count", "MaxTime", "MinTime", "MedianTime", "GpuBusy"], 10)
+    path = named_file("new", runs=[{"frame": metrics}], cut=True)
+    result = gpuprof("check", path, "--rule", f"region:frame {test}", "-o", "table", status=status)
+    assert ("cannot judge" in result.stderr) == (status == 3)
+
+
+def test_only_a_whole_baseline_convicts():
+    gpuprof("check", run_file("new", 20, cut=True), "--baseline", run_file("old", 10), *RELATIVE, status=1)
+    gpuprof("check", run_file("new", 20), "--baseline", run_file("old", 10, cut=True), *RELATIVE, status=3)
+    assert warning_codes(as_json("diff", "old", "new")) == ["old-lossy"]
+
+
+def test_what_was_under_way_at_a_cut_is_part_of_the_cut():
+    arguments = ["--rule", "GpuBusy > 1", "--allow", "partial"]
+    gpuprof("check", run_file("new", 1, **warned("unmatched-begin", "ended-by-duration")), *arguments)
+    for changes in warned("dropped-events", "ended-by-duration"), warned("unmatched-begin") | {"cut": True}:
+        assert doubts(judged(run_file("new", 1, **changes), *arguments, status=3)) == ["partial", "lossy"]
+
+
+@pytest.mark.parametrize(
+    "options, is_cut",
+    [([], False), (["--from", "0", "--to", "1h"], False), (["--from", "1ms"], True), (["--to", "10ms"], True)],
+)
+@pytest.mark.parametrize("by, rule", [("total", "CsThreads <= 1M"), ("kernel", "kernel:k Count <= 9")])
+def test_from_and_to_are_told_when_they_leave_something_out(options, is_cut, by, rule):
+    path = with_spans(ours().run(20), Stream().kernel("k", 2 * MS, 4 * MS).kernel("k", 12 * MS, 14 * MS))
+    gpuprof("report", path, "--by", by, *options, "-f", "json", "-o", "new")
+    assert doubts(judged("new", "--rule", rule, status=3 * is_cut)) == ["partial"] * is_cut
+
+
+def test_a_kernel_after_the_last_sample_can_be_cut_off():
+    path = with_spans(ours().run(5), Stream().kernel("k", MS, 2 * MS).kernel("k", 12 * MS, 14 * MS))
+    assert report(path, "--by", "kernel", "--to", "10ms")["cut"]
+
+
+@pytest.mark.parametrize("runs", [[0], [0.01], [10, 10, 0]])
+def test_no_gpu_work_is_no_gain(runs):
+    arguments = [run_file("new", *runs), "--baseline", run_file("old", 10), "--rule"]
+    assert "idle" in doubts(judged(*arguments, "GpuBusyTime <= baseline + 500%", status=3))
+    assert judged(*arguments, "GpuBusyTime <= baseline + 500%", "--allow", "idle")["outcome"] == "pass"
+
+
+def test_idleness_still_violates_and_a_great_gain_still_passes():
+    old = run_file("old", 10)
+    gpuprof("check", run_file("new", 0), "--baseline", old, "--rule", "GpuBusyTime >= baseline - 5%", status=1)
+    gpuprof("check", run_file("new", 0.5), "--baseline", old, *RELATIVE)
+    gpuprof("check", run_file("new", 0), "--baseline", "new", *RELATIVE)
+
+
+def test_a_compositor_neither_trips_a_gate_nor_passes_for_the_commands_work():
+    old = desktop("old", 60, 4)
+    gpuprof("check", desktop("new", 60, 4), "--baseline", old, *RELATIVE)
+    gpuprof("check", desktop("new", 2, 4), "--baseline", old, *RELATIVE)
+    assert doubts(judged(desktop("new", 0, 4), "--baseline", old, *RELATIVE, status=3)) == ["idle"]
+    assert doubts(judged(desktop("new", 30, 25), "--baseline", old, *RELATIVE, status=3)) == ["shared-gpu"]
+
+
+@pytest.mark.parametrize("usual_ns, metric, status", [(90, "TotalTime", 3), (2, "TotalTime", 0), (2, "GpuBusyTime", 3)])
+def test_a_region_is_idle_only_if_it_was_about_the_gpu(usual_ns, metric, status):
+    old = named_file("old", runs=[{"frame": {"TotalTime": 100, "GpuBusyTime": usual_ns}}])
+    new = named_file("new", runs=[{"frame": {"TotalTime": 100, "GpuBusyTime": 0}}])
+    gpuprof("check", new, "--baseline", old, "--rule", f"region:frame {metric} <= baseline + 5%", status=status)
+
+
+def test_an_idle_gpu_is_seen_whatever_metrics_were_kept():
+    for path, workload in ("old", "compute-bound"), ("new", "idle"):
+        simulated(["tgl", "-w", workload, "--clients", "command"],
+                  "stat", "-c", "CsThreads", "-f", "json", "-o", path, "--", "sleep", "0.3")
+    assert doubts(judged("new", "--baseline", "old", "--rule", "CsThreads <= baseline", status=3)) == ["idle"]
+
+
+@pytest.mark.parametrize("command", [["record"], ["stat", "-c", "GpuBusy", "-r", "2", "-f", "json"]])
+@pytest.mark.parametrize(
+    "machine, status", [([], 3), (["--clients", "command"], 0), (["--busy", "3", "--client-name", "gnome-shell"], 0)]
+)
+def test_the_work_of_other_processes_passes_no_gate(command, machine, status):
+    simulated(["tgl", "-w", "compute-bound", *machine], *command, "-o", "run", "--", "sleep", "0.5")
+    assert doubts(judged("run", "--rule", "GpuBusy >= 1", status=status)) == ["shared-gpu"] * bool(status)
+    gpuprof("check", "run", "--rule", "GpuBusy >= 1", "--allow", "shared-gpu")
+
+
+def test_a_recording_of_the_whole_device_has_no_other_processes():
+    simulated("tgl", "record", "-t", "300ms")
+    gpuprof("report", "-f", "json", "-o", "run")
+    gpuprof("check", "gpuprof.data", "run", "--rule", "GpuBusy >= 1")
+
+
+@pytest.mark.parametrize("metric, status", [("CsThreads", 3), ("GpuBusy", 3), ("TotalTime", 0), ("CpuCycles", 0)])
+@pytest.mark.parametrize("flags, changes", [(["partly-sampled"], {}), ([], {"others_percent": 50})])
+def test_the_programs_own_figures_need_neither_samples_nor_the_gpu_to_itself(metric, status, flags, changes):
+    path = named_file("new", runs=[{"frame": {metric: 10, "flags": flags}}], **changes)
+    gpuprof("check", path, "--rule", f"region:frame {metric} <= 20", status=status)
+
+
+@pytest.mark.parametrize("form", ["recording", "json"])
+def test_only_the_row_that_was_sampled_in_part_is_doubted(form):
+    path = with_spans(ours().run(20), Stream().kernel("early", MS, 5 * MS).kernel("late", 10 * MS, 90 * MS))
+    if form == "json":
+        gpuprof("report", path, "--by", "kernel", "-f", "json", "-o", path := "run.json")
+    rules = ["early CsThreads <= 20k", "late CsThreads <= 20k", "late CsThreads >= 20k", "late CsThreads <= 5k"]
+    document = as_json("check", path, *(f"--rule=kernel:{rule}" for rule in rules), status=1)
+    assert [rule["outcome"] for rule in document["rules"]] == ["pass", "unjudged", "unjudged", "fail"]
+
+
+@pytest.mark.parametrize("old, new, status", [("k", None, 3), (None, "k", 3), ("k", "other", 3), ("k", "k", 0)])
+def test_a_probed_kernel_is_compared_only_with_a_probed_one(old, new, status):
+    for path, probed in ("old", old), ("new", new):
+        names = {name: {"TotalTime": 10} | ({"probe": {}} if name == probed else {}) for name in ("k", "other")}
+        named_file(path, "kernel", [names], **warned(*["probed"] * bool(probed)))
+    arguments = ["new", "--baseline", "old", "--rule", "kernel:k TotalTime <= baseline"]
+    assert doubts(judged(*arguments, status=status)) == ["probed"] * bool(status)
+    gpuprof("check", *arguments, "--allow", "probed")
+
+
+def test_probes_cast_doubt_on_the_total_too():
+    old, new = run_file("old", 10, **warned("probed")), run_file("new", 10)
+    assert doubts(judged(new, "--baseline", old, *RELATIVE, status=3)) == ["probed"]
+    assert warning_codes(as_json("diff", old, new)) == ["probed"]
