@@ -7,6 +7,7 @@ enum error_kind {
     ERROR_NONE,
     ERROR_INPUT,   /* wrong usage, or input that cannot be read */
     ERROR_MEASURE, /* could not measure or write */
+    ERROR_MEMORY,  /* ran out, which says nothing of the input */
 };
 
 struct error {
@@ -24,5 +25,5 @@ void error_prefix(struct error *error, const char *format, ...)
 /* These evaluate to false, for `return fail_input(error, ...)`. */
 #define fail_input(error, ...) (error_set(error, ERROR_INPUT, __VA_ARGS__), false)
 #define fail_measure(error, ...) (error_set(error, ERROR_MEASURE, __VA_ARGS__), false)
-#define fail_no_memory(error) fail_measure(error, "out of memory")
+#define fail_no_memory(error) (error_set(error, ERROR_MEMORY, "out of memory"), false)
 #define fail_within(error, ...) (error_prefix(error, __VA_ARGS__), false)

@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <string.h>
 
@@ -88,14 +89,19 @@ struct json_object *json_parse(const char *text, size_t size, struct error *erro
         (void)fail_no_memory(error);
         return NULL;
     }
+    /* json-c has no status for want of memory, and may even go on without what it lost. */
+    errno = 0;
     struct json_object *parsed = json_tokener_parse_ex(tokener, text, (int)size);
+    bool ran_out = errno == ENOMEM;
     enum json_tokener_error status = json_tokener_get_error(tokener);
     size_t end = json_tokener_get_parse_end(tokener);
     json_tokener_free(tokener);
-    if (parsed && end == size)
+    if (parsed && end == size && !ran_out)
         return parsed;
     json_object_put(parsed);
-    if (status == json_tokener_success)
+    if (ran_out)
+        (void)fail_no_memory(error);
+    else if (status == json_tokener_success)
         describe_mistake(text, end, "expected one object and nothing after it", error);
     else
         describe_mistake(text, end,

@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <langinfo.h>
 #include <locale.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -21,6 +22,18 @@ __attribute__((constructor)) static void load_utf8_locale(void)
     utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
 }
 
+void text_adopt_character_set(void)
+{
+    setlocale(LC_CTYPE, "");
+    setlocale(LC_CTYPE, strcmp(nl_langinfo(CODESET), "UTF-8") == 0 ? "C.UTF-8" : "C");
+}
+
+/* Embeddings, overrides and isolates: each reorders all that follows it on its line. */
+static bool changes_direction(wchar_t wide)
+{
+    return (wide >= 0x202a && wide <= 0x202e) || (wide >= 0x2066 && wide <= 0x2069);
+}
+
 struct character {
     size_t bytes;
     size_t columns;
@@ -37,7 +50,8 @@ static struct character next_character(const char *text, size_t length)
     struct character character = {1, 1, false};
     if (bytes <= length && wide <= LAST_CODE_POINT) {
         /* XML forbids the two non-characters at the end of a plane. */
-        bool harmless = !iswcntrl((wint_t)wide) && (wide & 0xfffe) != 0xfffe;
+        bool harmless =
+            !iswcntrl((wint_t)wide) && !changes_direction(wide) && (wide & 0xfffe) != 0xfffe;
         int columns = wcwidth(wide);
         character = (struct character){bytes, columns < 0 ? 1 : (size_t)columns, harmless};
     }

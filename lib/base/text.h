@@ -5,9 +5,16 @@
 #include <stdint.h>
 
 /*
+ * Takes from the user's locale only whether it is UTF-8. Numbers keep their decimal point, and
+ * letter case is ASCII's everywhere, although in Turkish 'I' and 'i' are two letters.
+ */
+void text_adopt_character_set(void);
+
+/*
  * Copies at most `length` bytes of `source`, up to its first NUL, as valid UTF-8 in which every
- * control character and stray byte has become '?'. Too long a text is cut between characters.
- * `source` may be `target`. Text is cleaned once, where it enters; outputs then only escape it.
+ * control character, change of direction and stray byte has become '?'. Too long a text is cut
+ * between characters. `source` may be `target`. Text is cleaned once, where it enters; outputs then
+ * only escape it.
  */
 void text_clean(char *target, size_t target_size, const char *source, size_t length);
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <fnmatch.h>
+#include <locale.h>
 #include <stdbool.h>
 
 #include "recording/distribution.h"
@@ -14,7 +15,12 @@
 
 static inline bool probe_glob_matches(const char *glob, const char *kernel)
 {
-    return fnmatch(glob, kernel, FNM_CASEFOLD) == 0;
+    /* The profiled program may have a locale, such as Turkish, with a letter case of its own. */
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), previous = uselocale(plain);
+    bool matches = fnmatch(glob, kernel, FNM_CASEFOLD) == 0;
+    uselocale(previous);
+    freelocale(plain);
+    return matches;
 }
 
 enum {

@@ -164,12 +164,12 @@ static void explain_failure(const struct gate *gate)
 {
     ARRAY_FOREACH (judgement, &gate->judgements) {
         if (judgement->outcome == OUTCOME_FAIL)
-            command_note("violated: %s: %s", rule_text(&judgement->rule).text,
+            command_note("violated: %s: %s", rule_text_briefly(&judgement->rule).text,
                          word_figures(judgement).text);
         for (enum doubt kind = 0; kind < DOUBT_COUNT; kind++)
             if (judgement->outcome == OUTCOME_UNJUDGED && *judgement->reasons[kind] &&
                 !gate->allows[kind])
-                command_note("cannot judge %s: %s", rule_text(&judgement->rule).text,
+                command_note("cannot judge %s: %s", rule_text_briefly(&judgement->rule).text,
                              word_doubt(gate, judgement, kind).text);
     }
 }

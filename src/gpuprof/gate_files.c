@@ -7,30 +7,27 @@
 
 enum { TEXT_MIB_MAX = 256 };
 
-struct text_sink {
+/* Every kind of recording starts with a small number, and no text does. */
+static bool starts_text(unsigned char first)
+{
+    return first >= '\t';
+}
+
+/* Takes in what may be a pipe: text into memory, a recording into a file that can be read twice. */
+struct intake {
     struct record_sink sink;
-    file_text *text;
+    file_text text;
+    FILE *copy;
 };
 
 static bool keep_text(struct record_sink *sink, const void *bytes, size_t size, struct error *error)
 {
-    file_text *text = CONTAINER_OF(sink, struct text_sink, sink)->text;
+    file_text *text = &CONTAINER_OF(sink, struct intake, sink)->text;
     if (text->count + size > (size_t)TEXT_MIB_MAX << 20)
         return fail_input(error, "it is larger than %d MiB, the most for JSON or rules",
                           TEXT_MIB_MAX);
     return array_extend(text, bytes, size) || fail_no_memory(error);
 }
-
-static bool read_text(file_text *text, int fd, struct error *error)
-{
-    struct text_sink sink = {{.write = keep_text}, text};
-    return input_pour(fd, &sink.sink, NULL, error);
-}
-
-struct copy_sink {
-    struct record_sink sink;
-    FILE *file;
-};
 
 static bool fail_to_copy(struct error *error)
 {
@@ -39,22 +36,18 @@ static bool fail_to_copy(struct error *error)
 
 static bool keep_copy(struct record_sink *sink, const void *bytes, size_t size, struct error *error)
 {
-    FILE *file = CONTAINER_OF(sink, struct copy_sink, sink)->file;
-    return (fwrite(bytes, 1, size, file) == size && fflush(file) == 0) || fail_to_copy(error);
+    struct intake *intake = CONTAINER_OF(sink, struct intake, sink);
+    if (!intake->copy && !(intake->copy = tmpfile()))
+        return fail_to_copy(error);
+    return (fwrite(bytes, 1, size, intake->copy) == size && fflush(intake->copy) == 0) ||
+           fail_to_copy(error);
 }
 
-/* A run is read more than once, so a pipe's descriptor is replaced by that of a copy. */
-static bool make_seekable(int fd, struct error *error)
+static bool keep_either(struct record_sink *sink, const void *bytes, size_t size,
+                        struct error *error)
 {
-    if (lseek(fd, 0, SEEK_CUR) >= 0)
-        return true;
-    struct copy_sink copy = {{.write = keep_copy}, tmpfile()};
-    if (!copy.file)
-        return fail_to_copy(error);
-    bool copied = input_pour(fd, &copy.sink, NULL, error) &&
-                  (dup2(fileno(copy.file), fd) >= 0 || fail_to_copy(error));
-    fclose(copy.file);
-    return copied;
+    sink->write = starts_text(*(const unsigned char *)bytes) ? keep_text : keep_copy;
+    return sink->write(sink, bytes, size, error);
 }
 
 static int open_input(const char *path, const char *output, struct error *error)
@@ -68,30 +61,30 @@ bool gate_load_text(file_text *text, const char *path, const struct gate_file_op
     int fd = open_input(path, options->output, error);
     if (fd < 0)
         return false;
-    bool was_read = read_text(text, fd, error) || fail_within(error, "%s", path);
+    struct intake intake = {.sink.write = keep_text};
+    bool was_read = input_pour(fd, &intake.sink, NULL, error) || fail_within(error, "%s", path);
+    *text = intake.text;
     close(fd);
     return was_read;
 }
 
-static struct evidence *add_evidence(evidence_list *list, const char *name, int fd,
-                                     struct error *error)
+static struct evidence *add_evidence(evidence_list *list, const char *name, struct error *error)
 {
     struct evidence *evidence = array_append(list);
-    if (evidence && lseek(fd, 0, SEEK_SET) == 0) {
+    if (evidence)
         TEXT_SET(evidence->file_name, name);
-        return evidence;
-    }
-    error_set(error, ERROR_MEASURE, "cannot read it: %m");
-    return NULL;
+    else
+        (void)fail_no_memory(error);
+    return evidence;
 }
 
-static bool load_json(struct evidence *evidence, int fd, struct error *error)
+static bool load_json(evidence_list *list, const char *name, const file_text *text,
+                      struct error *error)
 {
-    file_text text = {0};
-    bool loaded =
-        read_text(&text, fd, error) && evidence_read_json(evidence, text.items, text.count, error);
-    array_free(&text);
-    return loaded;
+    if (text->count == 0)
+        return fail_input(error, "it is empty; did the command that writes it fail?");
+    struct evidence *evidence = add_evidence(list, name, error);
+    return evidence && evidence_read_json(evidence, text->items, text->count, error);
 }
 
 static bool load_recording(struct evidence *evidence, int fd, enum grouping by,
@@ -118,28 +111,35 @@ static bool load_recording(struct evidence *evidence, int fd, enum grouping by,
     return analysed || error->kind == ERROR_MEASURE;
 }
 
-static bool load(evidence_list *list, const char *name, int fd,
-                 const struct gate_file_options *options, struct error *error)
+static bool load_groupings(evidence_list *list, const char *name, int fd,
+                           const struct gate_file_options *options, struct error *error)
 {
-    unsigned char first;
-    ssize_t size = pread(fd, &first, 1, 0);
-    if (size < 0)
-        return fail_input(error, "cannot read it: %m");
-    if (size == 0)
-        return fail_input(error, "it is empty; did the command that writes it fail?");
-    /* Every kind of recording starts with a small number, and no text does. */
-    if (first >= '\t') {
-        struct evidence *evidence = add_evidence(list, name, fd, error);
-        return evidence && load_json(evidence, fd, error);
-    }
     for (enum grouping by = 0; by < GROUPING_COUNT; by++) {
         if (!options->wants[by])
             continue;
-        struct evidence *evidence = add_evidence(list, name, fd, error);
+        if (lseek(fd, 0, SEEK_SET) != 0)
+            return fail_input(error, "cannot read it: %m");
+        struct evidence *evidence = add_evidence(list, name, error);
         if (!evidence || !load_recording(evidence, fd, by, &options->definitions, error))
             return false;
     }
     return true;
+}
+
+static bool load(evidence_list *list, const char *name, int fd,
+                 const struct gate_file_options *options, struct error *error)
+{
+    unsigned char first;
+    if (pread(fd, &first, 1, 0) == 1 && !starts_text(first))
+        return load_groupings(list, name, fd, options, error);
+    struct intake intake = {.sink.write = keep_either};
+    bool loaded = input_pour(fd, &intake.sink, NULL, error) &&
+                  (intake.copy ? load_groupings(list, name, fileno(intake.copy), options, error)
+                               : load_json(list, name, &intake.text, error));
+    if (intake.copy)
+        fclose(intake.copy);
+    array_free(&intake.text);
+    return loaded;
 }
 
 static bool index_names(evidence_list *list, size_t first, struct error *error)
@@ -167,8 +167,7 @@ bool gate_load_run(evidence_list *list, const char *path, const struct gate_file
         return false;
     const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
     size_t first = list->count;
-    bool loaded = make_seekable(fd, error) && load(list, name, fd, options, error) &&
-                  index_names(list, first, error);
+    bool loaded = load(list, name, fd, options, error) && index_names(list, first, error);
     close(fd);
     if (!loaded)
         return fail_within(error, "%s", name);

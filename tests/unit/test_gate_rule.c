@@ -47,6 +47,8 @@ TEST(spacing_and_letter_case_do_not_matter)
         {"\tA<=BASELINE+5 % # why\r", "A <= baseline + 5%"},
         {"A\u00a0≥ baseline − .5 MS", "A >= baseline - 0.5ms"},
         {"A < baseline", "A < baseline"},
+        {"# why\nA < baseline # and\r\n + 5% # so\n", "A < baseline + 5%"},
+        {"region:'' A > 1", "region:\"\" A > 1"},
         {"Kernel : ns::blur A>1e3", "kernel:ns::blur A > 1000"},
         {"region:'a \"b\" #<1>'A == 2", "region:\"a \"\"b\"\" #<1>\" A == 2"},
     };
@@ -72,6 +74,7 @@ TEST(a_mistake_is_named_by_its_column)
         {"GpuBusy >= 1e999", "column 12: this number is too large"},
         {"GpuBusy ≥ 1,5", "column 12: write numbers with one decimal point"},
         {"GpuBusy >= 40 or so", "column 15: expected a unit"},
+        {"GpuBusy >= 40% #\nA > 1", "column 18: expected the end"},
         {"GpuBusy >= 40% 5", "column 16: expected the end"},
         {"GpuBusy >= baseline * 2", "column 21: expected + or -"},
         {"GpuBusy == baseline", "column 12: == takes a number"},
@@ -102,5 +105,5 @@ TEST(a_rule_is_read_only_as_far_as_its_size)
     CU_ASSERT_FALSE(rule_parse(&rule, "A > 1\0 2", 8, &error));
     memset(long_rule, 'a', sizeof long_rule);
     CU_ASSERT_FALSE(rule_parse(&rule, long_rule, sizeof long_rule, &error));
-    CU_ASSERT_PTR_NOT_NULL(strstr(error.message, "at most 4096 bytes"));
+    CU_ASSERT_PTR_NOT_NULL(strstr(error.message, "at most 16384 bytes"));
 }

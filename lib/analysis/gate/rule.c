@@ -6,6 +6,7 @@
 #include "base/text.h"
 
 #define CONVERSION_ROUNDING (4 * DBL_EPSILON)
+enum { BRIEF_NAME_COLUMNS = 100 };
 
 const char *const relation_symbols[RELATION_COUNT] = {
     [AT_MOST] = "<=", [BELOW] = "<", [AT_LEAST] = ">=", [ABOVE] = ">", [EQUAL] = "==",
@@ -72,7 +73,7 @@ bool rule_test(const struct rule *rule, struct metrics_view metrics, enum rule_t
 
 static void add_scope(struct rule_text *spelling, const struct rule *rule)
 {
-    bool is_plain = true;
+    bool is_plain = *rule->name != '\0';
     for (const char *letter = rule->name; *letter; letter++)
         is_plain &= (unsigned char)*letter < 0x80 && !strchr(" <>=#\"'", *letter);
     SAY(spelling, "%s:%s", rule->scope, is_plain ? rule->name : "\"");
@@ -96,4 +97,11 @@ struct rule_text rule_text(const struct rule *rule)
     else
         SAY(&spelling, "baseline %c %.15g%s", number < 0 ? '-' : '+', fabs(number), suffix);
     return spelling;
+}
+
+struct rule_text rule_text_briefly(const struct rule *rule)
+{
+    struct rule brief = *rule;
+    TEXT_SET(brief.name, text_shorten(rule->name, BRIEF_NAME_COLUMNS).text);
+    return rule_text(&brief);
 }

@@ -3,8 +3,10 @@
 
 #include "analysis/gate/amount.h"
 #include "analysis/row.h"
+#include "decode/span_reader.h"
 
-enum { RULE_SIZE_MAX = 4096, RULE_NAME_SIZE = 1024, RULE_METRIC_SIZE = 128 };
+/* Room for the longest name in a recording, even one made of quotes, which are doubled. */
+enum { RULE_NAME_SIZE = SPAN_TEXT_SIZE, RULE_SIZE_MAX = 16384, RULE_METRIC_SIZE = 128 };
 
 enum relation { AT_MOST, BELOW, AT_LEAST, ABOVE, EQUAL, RELATION_COUNT };
 
@@ -21,7 +23,7 @@ struct rule {
     size_t amount_column; /* counting characters from 1 */
 };
 
-/* `text` needs no NUL and may end in a comment. A mistake's message starts with "column N: ". */
+/* `text` needs no NUL, and any line may end in a comment. A mistake starts with "column N: ". */
 bool rule_parse(struct rule *rule, const char *text, size_t size, struct error *error);
 
 /* Whether a line holds nothing but spaces and a comment. */
@@ -54,3 +56,6 @@ struct rule_text {
 };
 
 struct rule_text rule_text(const struct rule *rule);
+
+/* For a message of one line: a long name is shortened as in a table. */
+struct rule_text rule_text_briefly(const struct rule *rule);

@@ -25,25 +25,16 @@ static bool add(rule_list *rules, struct listed_rule *listed, const char *text, 
     return array_extend(rules, listed, 1) || fail_no_memory(error);
 }
 
-bool rule_list_add(rule_list *rules, const char *text, struct error *error)
+static bool add_lines(rule_list *rules, const char *source, const char *text, size_t size,
+                      struct error *error)
 {
-    struct listed_rule listed = {0};
-    text_append(listed.origin, sizeof listed.origin, "--rule '%.200s'", text);
-    return add(rules, &listed, text, strlen(text), error);
-}
-
-bool rule_list_read(rule_list *rules, const char *file_name, const char *text, size_t size,
-                    struct error *error)
-{
-    if (!user_text_open(&text, &size, error))
-        return fail_within(error, "%s", file_name);
     bool has_rule = false;
     for (size_t start = 0, end = 0, line = 1; start < size; start = ++end, line++) {
         while (end < size && text[end] != '\n' && text[end] != '\r')
             end++;
         if (!rule_is_blank(text + start, end - start)) {
             struct listed_rule listed = {0};
-            text_append(listed.origin, sizeof listed.origin, "%.200s, line %zu", file_name, line);
+            text_append(listed.origin, sizeof listed.origin, "%.200s, line %zu", source, line);
             if (!add(rules, &listed, text + start, end - start, error))
                 return false;
             has_rule = true;
@@ -51,7 +42,23 @@ bool rule_list_read(rule_list *rules, const char *file_name, const char *text, s
         end += end + 1 < size && text[end] == '\r' && text[end + 1] == '\n';
     }
     return has_rule ||
-           fail_input(error, "%s holds no rule; add one, such as GpuBusy >= 40", file_name);
+           fail_input(error, "%s holds no rule; add one, such as GpuBusyTime <= 12ms", source);
+}
+
+bool rule_list_add(rule_list *rules, const char *text, struct error *error)
+{
+    struct listed_rule listed = {0};
+    text_append(listed.origin, sizeof listed.origin, "--rule '%.200s'", text);
+    return add(rules, &listed, text, strlen(text), error) ||
+           (strpbrk(text, "\r\n") && add_lines(rules, "--rule", text, strlen(text), error));
+}
+
+bool rule_list_read(rule_list *rules, const char *file_name, const char *text, size_t size,
+                    struct error *error)
+{
+    if (!user_text_open(&text, &size, error))
+        return fail_within(error, "%s", file_name);
+    return add_lines(rules, file_name, text, size, error);
 }
 
 enum grouping rule_grouping(const struct rule *rule)

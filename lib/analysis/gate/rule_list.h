@@ -12,7 +12,7 @@ struct listed_rule {
 
 typedef ARRAY(struct listed_rule) rule_list;
 
-/* One rule, as --rule gives it. Both functions leave out a rule that the list has already. */
+/* What --rule gives: one rule, or one on each line. Both leave out a rule that the list has. */
 bool rule_list_add(rule_list *rules, const char *text, struct error *error);
 
 /* A file's text: a rule or a comment on each line. It must hold a rule. */

@@ -53,9 +53,16 @@ static size_t spaces_length(const char *text, size_t size)
     return length;
 }
 
+/* And the comments of all lines but the last. */
 static void skip_spaces(struct cursor *cursor)
 {
     cursor->at += spaces_length(cursor->at, SIZE_MAX);
+    while (*cursor->at == '#') {
+        const char *line_end = strpbrk(cursor->at, "\r\n");
+        if (!line_end)
+            return;
+        cursor->at = line_end + spaces_length(line_end, SIZE_MAX);
+    }
 }
 
 /* Up to the next space or one of `stops`. */
@@ -116,7 +123,7 @@ static bool parse_name(struct cursor *cursor, struct rule *rule)
         memcpy(name, cursor->at, length);
         cursor->at += length;
     }
-    if (!*name)
+    if (cursor->at == start.at)
         return fail_expected(&start, "a name");
     if (strlen(name) >= sizeof rule->name)
         return fail_here(&start, "a name may have at most %zu bytes", sizeof rule->name - 1);
@@ -155,7 +162,7 @@ static bool parse_metric(struct cursor *cursor, struct rule *rule)
     size_t length = identifier_length(cursor->at);
     if (length == 0 || length >= sizeof rule->metric || strspn(cursor->at, DIGITS) == length)
         return fail_expected(cursor, rule->scope ? "a metric (quote a name that holds <, > or =)"
-                                                 : "a metric such as GpuBusy");
+                                                 : "a metric such as GpuBusyTime");
     memcpy(rule->metric, cursor->at, length);
     cursor->at += length;
     skip_spaces(cursor);
