@@ -7,6 +7,7 @@
 #include "analysis/pass.h"
 #include "analysis/row_relay.h"
 #include "analysis/survey.h"
+#include "base/temporary.h"
 
 struct analysis {
     struct pass pass;
@@ -45,16 +46,17 @@ struct analysis *analysis_new(const struct analysis_options *options, struct row
 
 static bool fail_to_spool(struct error *error)
 {
-    return fail_measure(
-        error,
-        "cannot keep a copy in /tmp for a second pass: %m; free some room, or report from a file");
+    return fail_measure(error,
+                        "cannot keep a copy in %s for a second pass: %m; free some room, set "
+                        "TMPDIR, or report from a file",
+                        temporary_folder());
 }
 
 static bool spool(struct record_sink *sink, const void *bytes, size_t size, struct error *error)
 {
     struct analysis *analysis = CONTAINER_OF(sink, struct analysis, spool_sink);
     if (!analysis->spool)
-        analysis->spool = tmpfile();
+        analysis->spool = temporary_file();
     return (analysis->spool && fwrite(bytes, 1, size, analysis->spool) == size) ||
            fail_to_spool(error);
 }

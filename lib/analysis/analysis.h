@@ -15,6 +15,7 @@ struct analysis_options {
     int64_t from_ns, to_ns;     /* from time zero; `to_ns` 0: to the end */
     const char *const *metrics; /* lists of names and globs, as -c takes them */
     size_t metric_count;
+    bool may_have_no_rows; /* a grouping by span that finds none is then no failure */
     bool sink_takes_spans; /* the analysis sets it */
 };
 

@@ -293,7 +293,8 @@ static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
         if (*group && (*group)->name)
             sent = sent && (array_extend(&ranked, group, 1) || fail_no_memory(error));
     sent = sent &&
-           (ranked.count ? send_groups(spans, &ranked, error) : explain_no_spans(spans, error));
+           (ranked.count ? send_groups(spans, &ranked, error)
+                         : grouper->outlet->may_have_no_rows || explain_no_spans(spans, error));
     array_free(&ranked);
     return sent;
 }

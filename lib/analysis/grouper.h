@@ -13,6 +13,7 @@ struct row_outlet {
     int64_t from_ns, to_ns;    /* the range selected, from time zero */
     int64_t reading_period_ns; /* 0 when rows carry no readings */
     bool has_counters, has_contexts;
+    bool may_have_no_rows;
     struct probe_totals probes; /* empty unless rows are kernels */
 };
 

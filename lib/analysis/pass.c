@@ -73,6 +73,7 @@ static bool take_header(struct decode_listener *listener, struct error *error)
     outlet->result.interval_ns = options->interval_ns;
     TEXT_SET(outlet->result.command, header->command);
     TEXT_SET(outlet->result.set, pass->decoder.preamble.set_name);
+    outlet->may_have_no_rows = options->may_have_no_rows;
     outlet->from_ns = options->from_ns;
     outlet->to_ns = options->to_ns ? options->to_ns : INT64_MAX;
     outlet->has_counters = header->layout != NULL;

@@ -47,5 +47,5 @@ bool selection_make(selection *picked, const struct column *columns, size_t colu
             return false;
     }
     return picked->count > 0 ||
-           fail_input(error, "-c names no metric; give names such as GpuBusy,Eu*");
+           fail_input(error, "-c names no metric; give names such as GpuUtilization,Eu*");
 }

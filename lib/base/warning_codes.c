@@ -37,6 +37,7 @@ static const struct warning_code codes[] = {
     {"command-interrupted", WARNING_EARLY_END, false},
     {"gpu-gone", WARNING_EARLY_END, false},
     {"incomplete", WARNING_EARLY_END, false},
+    {"later-run-failed", WARNING_EARLY_END, false},
     {"runs-cut-short", WARNING_EARLY_END, false},
 
     {"ended-by-duration", WARNING_PART, false},

@@ -1,7 +1,9 @@
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "gpuprof/gate_files.h"
+#include "output/file/place.h"
 #include "output/gate/formats.h"
 #include "output/gate/wording.h"
 
@@ -23,6 +25,8 @@ struct check {
     text_list rule_texts, rule_files, baseline_files;
     const struct check_format *format;
     struct gate_file_options files;
+    struct output_file output;
+    bool lacks_baseline;
     struct gate gate;
 };
 
@@ -68,11 +72,11 @@ static bool option_doubts(const char *text, void *field, struct error *error)
 
 static const struct option_spec specs[] = {
     {"rule", 0, "RULE",
-     "such as 'GpuBusy >= 40' or 'kernel:blur TotalTime <= baseline + 5%'; may be repeated",
+     "such as 'GpuUtilization >= 40' or 'kernel:blur TotalTime <= baseline + 5%'; may be repeated",
      option_texts, FIELD(rule_texts)},
     {"rules", 0, "FILE", "rules, one a line, with # comments; may be repeated", option_texts,
      FIELD(rule_files)},
-    {"baseline", 0, "RUN", "a recording, or the JSON of report or stat; may be repeated",
+    {"baseline", 0, "RUN", "a recording, or the JSON of report or stat; repeat the option for each",
      option_texts, FIELD(baseline_files)},
     {"allow", 0, "DOUBT,...",
      "do not exit 3 for: no-samples, missing-metric, incomplete, partial, lossy, idle, shared-gpu, "
@@ -80,17 +84,36 @@ static const struct option_spec specs[] = {
      option_doubts, FIELD(gate.allows)},
     {"format", 'f', "FORMAT", "table (default), json, junit or markdown", option_format,
      FIELD(format)},
-    {"output", 'o', "FILE", "write to FILE; - is standard output", option_text,
-     FIELD(files.output)},
+    {"output", 'o', "FILE", GATE_OUTPUT_HELP, option_text, FIELD(files.output)},
     {0},
 };
+
+/* Before the plan: what is missing may be the very file that was given to -o by mistake. */
+static bool names_inputs(const struct check *check, struct operands runs, struct error *error)
+{
+    if (check->rule_files.count + check->rule_texts.count == 0)
+        return fail_input(
+            error, "there is nothing to check; give --rule 'GpuBusyTime <= 12ms' or --rules FILE");
+    return runs.count > 0 ||
+           fail_input(error, "name the run to check: a recording, or the JSON of report or stat");
+}
+
+static bool plan_output(struct check *check, struct operands runs, struct error *error)
+{
+    struct output_file *output = &check->output;
+    const text_list *baselines = &check->baseline_files, *rules = &check->rule_files;
+    return output_file_plan(output, check->files.output, CONTENT_TEXT, error) &&
+           gate_output_spares(output, (const char *const *)runs.words, runs.count, error) &&
+           gate_output_spares(output, baselines->items, baselines->count, error) &&
+           gate_output_spares(output, rules->items, rules->count, error);
+}
 
 static bool load_rules(struct check *check, struct error *error)
 {
     rule_list *rules = &check->gate.rules;
     ARRAY_FOREACH (path, &check->rule_files) {
         file_text text = {0};
-        bool was_read = gate_load_text(&text, *path, &check->files, error) &&
+        bool was_read = gate_load_text(&text, *path, error) &&
                         rule_list_read(rules, *path, text.items, text.count, error);
         array_free(&text);
         if (!was_read)
@@ -100,14 +123,13 @@ static bool load_rules(struct check *check, struct error *error)
         if (!rule_list_add(rules, *text, error))
             return false;
     ARRAY_FOREACH (listed, rules) {
-        if (listed->rule.has_baseline && check->baseline_files.count == 0)
+        check->lacks_baseline = listed->rule.has_baseline && check->baseline_files.count == 0;
+        if (check->lacks_baseline)
             return fail_input(error, "%s: this rule needs a baseline; give --baseline RUN",
                               listed->origin);
         check->files.wants[rule_grouping(&listed->rule)] = true;
     }
-    return rules->count > 0 ||
-           fail_input(error,
-                      "there is nothing to check; give --rule 'GpuBusy >= 40' or --rules FILE");
+    return true;
 }
 
 /* Whether it was the very next word on the command line. */
@@ -122,8 +144,7 @@ static bool comes_after(const char *word, const char *earlier, const text_list *
 static bool is_same_file(const char *path, const char *other_path)
 {
     struct stat one, other;
-    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
+    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && place_is_same(&one, &other);
 }
 
 /* A baseline among the runs, as `--baseline old*` leaves it, would hide a regression. */
@@ -144,17 +165,14 @@ static bool is_surely_a_run(const struct check *check, const char *path, struct 
 
 static bool load_runs(struct check *check, struct operands runs, struct error *error)
 {
-    if (runs.count == 0)
-        return fail_input(error,
-                          "name the run to check: a recording, or the JSON of report or stat");
     for (size_t i = 0; runs.count > 1 && i < runs.count; i++)
         if (!is_surely_a_run(check, runs.words[i], error))
             return false;
     for (size_t i = 0; i < runs.count; i++)
-        if (!gate_load_run(&check->gate.runs, runs.words[i], &check->files, error))
+        if (!gate_load_run(&check->gate.runs, runs.words[i], ROLE_LATEST, &check->files, error))
             return false;
     ARRAY_FOREACH (path, &check->baseline_files)
-        if (!gate_load_run(&check->gate.baselines, *path, &check->files, error))
+        if (!gate_load_run(&check->gate.baselines, *path, ROLE_BASELINE, &check->files, error))
             return false;
     return true;
 }
@@ -174,15 +192,15 @@ static void explain_failure(const struct gate *gate)
     }
 }
 
-static bool write_report(const struct check *check, struct error *error)
+static bool write_report(struct check *check, struct error *error)
 {
-    struct output output;
-    bool written = gate_output_begin(&output, check->files.output, error) &&
-                   check->format->write(output.stream, &check->gate, error) &&
-                   gate_output_end(&output, error);
-    if (!written || output.path || check->format->write != check_write_table)
+    struct output_file *output = &check->output;
+    bool written = output_file_begin(output, error) &&
+                   check->format->write(output->stream, &check->gate, error) &&
+                   output_file_finish(output, error);
+    if (!written || output->descriptor != STDOUT_FILENO ||
+        check->format->write != check_write_table)
         explain_failure(&check->gate);
-    output_close(&output);
     return written;
 }
 
@@ -194,10 +212,13 @@ static int run(const struct command *command, int argc, char **argv)
     bool has_words = array_extend(&check.words, argv, (size_t)argc);
     struct operands runs = options_parse(command, argc, argv, groups, OPERANDS_FILES);
     struct error error;
-    bool reported = (has_words || fail_no_memory(&error)) && load_rules(&check, &error) &&
+    bool reported = (has_words || fail_no_memory(&error)) && names_inputs(&check, runs, &error) &&
+                    plan_output(&check, runs, &error) && load_rules(&check, &error) &&
                     load_runs(&check, runs, &error) && gate_judge(&check.gate, &error) &&
                     write_report(&check, &error);
     int status = reported ? exit_statuses[check.gate.outcome] : command_fail(&error);
+    /* With no baseline, -o may have been typed for --baseline. */
+    gate_output_close(&check.output, !reported && !check.lacks_baseline);
     gate_free(&check.gate);
     array_free(&check.words);
     array_free(&check.rule_texts);

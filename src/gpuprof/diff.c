@@ -16,6 +16,7 @@ struct diff {
     text_list metrics;
     const struct diff_format *format;
     struct gate_file_options files;
+    struct output_file output;
     evidence_list runs;
     struct comparison comparison;
 };
@@ -50,14 +51,13 @@ static const struct option_spec specs[] = {
      option_texts, FIELD(metrics)},
     {"format", 'f', "FORMAT", "table (default), json, csv or markdown", option_format,
      FIELD(format)},
-    {"output", 'o', "FILE", "write to FILE; - is standard output", option_text,
-     FIELD(files.output)},
+    {"output", 'o', "FILE", GATE_OUTPUT_HELP, option_text, FIELD(files.output)},
     {0},
 };
 
-static bool load(struct diff *diff, const char *path, struct error *error)
+static bool load(struct diff *diff, const char *path, enum run_role role, struct error *error)
 {
-    if (!gate_load_run(&diff->runs, path, &diff->files, error))
+    if (!gate_load_run(&diff->runs, path, role, &diff->files, error))
         return false;
     enum grouping by = diff->runs.items[diff->runs.count - 1].run.result.by;
     return by == diff->by ||
@@ -72,8 +72,13 @@ static bool compare(struct diff *diff, struct operands files, struct error *erro
     if (files.count != 2)
         return fail_input(
             error, "diff takes two runs, OLD and NEW: recordings, or the JSON of report or stat");
+    struct output_file *output = &diff->output;
+    if (!output_file_plan(output, diff->files.output, CONTENT_TEXT, error) ||
+        !gate_output_spares(output, (const char *const *)files.words, files.count, error))
+        return false;
     diff->files.wants[diff->by] = true;
-    if (!load(diff, files.words[0], error) || !load(diff, files.words[1], error))
+    if (!load(diff, files.words[0], ROLE_BASELINE, error) ||
+        !load(diff, files.words[1], ROLE_LATEST, error))
         return false;
     struct comparison *comparison = &diff->comparison;
     comparison->before = &diff->runs.items[0];
@@ -81,12 +86,9 @@ static bool compare(struct diff *diff, struct operands files, struct error *erro
     if (!comparison_make(comparison, diff->metrics.items, diff->metrics.count, error))
         return false;
     command_warn_all(&comparison->warnings);
-    struct output output;
-    bool written = gate_output_begin(&output, diff->files.output, error) &&
-                   diff->format->write(output.stream, comparison, error) &&
-                   gate_output_end(&output, error);
-    output_close(&output);
-    return written;
+    return output_file_begin(output, error) &&
+           diff->format->write(output->stream, comparison, error) &&
+           output_file_finish(output, error);
 }
 
 static int run(const struct command *command, int argc, char **argv)
@@ -97,6 +99,7 @@ static int run(const struct command *command, int argc, char **argv)
     struct operands files = options_parse(command, argc, argv, groups, OPERANDS_FILES);
     struct error error;
     int status = compare(&diff, files, &error) ? EXIT_SUCCESS : command_fail(&error);
+    gate_output_close(&diff.output, status != EXIT_SUCCESS);
     comparison_free(&diff.comparison);
     evidence_list_free(&diff.runs);
     array_free(&diff.metrics);

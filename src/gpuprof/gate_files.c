@@ -2,8 +2,10 @@
 
 #include <unistd.h>
 
+#include "base/temporary.h"
 #include "base/text.h"
 #include "gpuprof/recording_input.h"
+#include "output/file/place.h"
 
 enum { TEXT_MIB_MAX = 256 };
 
@@ -31,13 +33,15 @@ static bool keep_text(struct record_sink *sink, const void *bytes, size_t size, 
 
 static bool fail_to_copy(struct error *error)
 {
-    return fail_measure(error, "cannot keep a copy in /tmp: %m; free some room, or name a file");
+    return fail_measure(error,
+                        "cannot keep a copy in %s: %m; free some room, set TMPDIR, or name a file",
+                        temporary_folder());
 }
 
 static bool keep_copy(struct record_sink *sink, const void *bytes, size_t size, struct error *error)
 {
     struct intake *intake = CONTAINER_OF(sink, struct intake, sink);
-    if (!intake->copy && !(intake->copy = tmpfile()))
+    if (!intake->copy && !(intake->copy = temporary_file()))
         return fail_to_copy(error);
     return (fwrite(bytes, 1, size, intake->copy) == size && fflush(intake->copy) == 0) ||
            fail_to_copy(error);
@@ -50,15 +54,9 @@ static bool keep_either(struct record_sink *sink, const void *bytes, size_t size
     return sink->write(sink, bytes, size, error);
 }
 
-static int open_input(const char *path, const char *output, struct error *error)
+bool gate_load_text(file_text *text, const char *path, struct error *error)
 {
-    return recording_is_spared(path, output, error) ? recording_open(path, error) : -1;
-}
-
-bool gate_load_text(file_text *text, const char *path, const struct gate_file_options *options,
-                    struct error *error)
-{
-    int fd = open_input(path, options->output, error);
+    int fd = recording_open(path, error);
     if (fd < 0)
         return false;
     struct intake intake = {.sink.write = keep_text};
@@ -150,6 +148,21 @@ static bool index_names(evidence_list *list, size_t first, struct error *error)
     return true;
 }
 
+/* stat puts the results of a failed run beside an earlier file, which it leaves as it was. */
+static void warn_if_outdated(evidence_list *list, size_t first, const char *path)
+{
+    char failed[PATH_MAX];
+    struct stat own, later;
+    if (!place_print(failed, "%s" OUTPUT_FAILED_SUFFIX, path) || stat(path, &own) != 0 ||
+        stat(failed, &later) != 0)
+        return;
+    int order = COMPARE(later.st_mtim.tv_sec, own.st_mtim.tv_sec);
+    bool is_outdated = order ? order > 0 : later.st_mtim.tv_nsec > own.st_mtim.tv_nsec;
+    for (size_t i = first; is_outdated && i < list->count; i++)
+        warnings_add(&list->items[i].run.result.warnings, "later-run-failed",
+                     "it is of an earlier run; the latest failed, and is in %s", failed);
+}
+
 static void print_warnings(const evidence_list *list, size_t first, const char *name)
 {
     struct warnings warnings = {0};
@@ -159,10 +172,10 @@ static void print_warnings(const evidence_list *list, size_t first, const char *
         command_note("warning: %s: %s", name, warnings.items[i].message);
 }
 
-bool gate_load_run(evidence_list *list, const char *path, const struct gate_file_options *options,
-                   struct error *error)
+bool gate_load_run(evidence_list *list, const char *path, enum run_role role,
+                   const struct gate_file_options *options, struct error *error)
 {
-    int fd = open_input(path, options->output, error);
+    int fd = recording_open(path, error);
     if (fd < 0)
         return false;
     const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
@@ -171,21 +184,25 @@ bool gate_load_run(evidence_list *list, const char *path, const struct gate_file
     close(fd);
     if (!loaded)
         return fail_within(error, "%s", name);
+    if (role == ROLE_LATEST)
+        warn_if_outdated(list, first, path);
     print_warnings(list, first, name);
     return true;
 }
 
-/* With a format that writes nothing itself, an output only opens its file and catches errors. */
-static const struct output_format plain_format = {.name = "plain"};
-static const struct result no_result;
-
-bool gate_output_begin(struct output *output, const char *path, struct error *error)
+bool gate_output_spares(struct output_file *output, const char *const *paths, size_t count,
+                        struct error *error)
 {
-    return output_open(output, &plain_format, path, stdout, error) &&
-           output->sink.begin(&output->sink, &no_result, error);
+    for (size_t i = 0; i < count; i++)
+        if (!output_file_spares(output, paths[i], error))
+            return false;
+    return true;
 }
 
-bool gate_output_end(struct output *output, struct error *error)
+void gate_output_close(struct output_file *output, bool withdraws)
 {
-    return output->sink.end(&output->sink, &no_result, error);
+    if (withdraws)
+        output_file_withdraw(output);
+    command_tell_place(output);
+    output_file_close(output);
 }

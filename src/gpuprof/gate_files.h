@@ -3,7 +3,7 @@
 
 #include "analysis/gate/evidence.h"
 #include "gpuprof/definition_options.h"
-#include "output/output.h"
+#include "output/file/file.h"
 
 /* What is not given is zero. */
 struct gate_file_options {
@@ -12,19 +12,27 @@ struct gate_file_options {
     const char *output;
 };
 
+#define GATE_OUTPUT_HELP                                                                           \
+    "write to FILE, in which %p is the pid and %q{NAME} a variable; - is standard output"
+
+/* An earlier run may be a baseline, but cannot stand in for a later one that failed. */
+enum run_role { ROLE_BASELINE, ROLE_LATEST };
+
 /*
  * Adds a RUN, a recording or JSON, to the list and prints its warnings. "-" is standard input.
  * A recording with no data is no failure: its evidence says so.
  */
-bool gate_load_run(evidence_list *list, const char *path, const struct gate_file_options *options,
-                   struct error *error);
+bool gate_load_run(evidence_list *list, const char *path, enum run_role role,
+                   const struct gate_file_options *options, struct error *error);
 
 typedef ARRAY(char) file_text;
 
 /* All of a rules file. The caller frees `text`, also after a failure. */
-bool gate_load_text(file_text *text, const char *path, const struct gate_file_options *options,
-                    struct error *error);
+bool gate_load_text(file_text *text, const char *path, struct error *error);
 
-/* Between these two, write to the output's stream. Always end with output_close(). */
-bool gate_output_begin(struct output *output, const char *path, struct error *error);
-bool gate_output_end(struct output *output, struct error *error);
+/* Fails if the output would destroy any of them. */
+bool gate_output_spares(struct output_file *output, const char *const *paths, size_t count,
+                        struct error *error);
+
+/* Withdraw after a failure: an earlier report would pass for this one. */
+void gate_output_close(struct output_file *output, bool withdraws);
