@@ -46,6 +46,7 @@ UNITS = {
     "mtl --driver xe": ("xe/oa-mtlgt3", "Xe", 0x500, 256, A24, 128, 8, 38.4e6),
     "lnl": ("xe/oa-lnl", "Xe", 0x10105, 576, PEC, 64, 8, 19.2e6),
     "bmg": ("xe/oa-bmg", "Xe", 0x10105, 576, PEC, 160, 8, 19.2e6),
+    "ptl": ("xe/oa-ptl", "Xe", 0x10105, 576, PEC, 96, 10, 19.2e6),
     "mtl media": ("i915/oa-mtlgt3", "I915", 14, 128, MPEC, 0, 0, 38.4e6),
     "bmg media": ("xe/oa-bmg", "Xe", 0x204, 128, MPEC, 0, 0, 19.2e6),
 }
@@ -161,7 +162,7 @@ def check_metrics(unit, metric_set, sums, truth):
 @pytest.mark.parametrize(
     "unit, name",
     [(unit, "RenderBasic") for unit in UNITS if "media" not in unit]
-    + [(unit, "ComputeBasic") for unit in ("skl", "tgl", "mtl", "lnl", "bmg")]
+    + [(unit, "ComputeBasic") for unit in ("skl", "tgl", "mtl", "lnl", "bmg", "ptl")]
     + [("mtl media", "MediaSet2"), ("bmg media", "MediaSet1")],
 )
 def test_intels_sets_give_the_truth_through_wraps_and_losses(unit, name):

@@ -103,7 +103,8 @@ static void place_on_bus(struct gpu *gpu, uint32_t card)
         snprintf(gpu->address, sizeof gpu->address, "0000:%02x:00.0", bus);
         snprintf(gpu->pmu_name, sizeof gpu->pmu_name, "i915_0000_%02x_00.0", bus);
     } else {
-        snprintf(gpu->address, sizeof gpu->address, INTEGRATED_ADDRESS);
+        snprintf(gpu->address, sizeof gpu->address, "%s",
+                 machine->faults[FAULT_GUEST] ? "0000:06:00.0" : INTEGRATED_ADDRESS);
         snprintf(gpu->pmu_name, sizeof gpu->pmu_name, "i915");
     }
     char device[sizeof gpu->device_path];

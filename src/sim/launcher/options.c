@@ -17,6 +17,7 @@ static const struct {
     [FAULT_LOST_REPORTS] = {"lost-reports", 10, 2, UINT32_MAX, "drop every Nth timer report"},
     [FAULT_OVERFLOW] = {"overflow", 10, 1, UINT32_MAX, "overflow the ring once, after N reports"},
     [FAULT_VANISH] = {"vanish", 20, 1, UINT32_MAX, "unplug the GPU after N reports"},
+    [FAULT_SILENT] = {"silent", 100, 1, UINT32_MAX, "a stream sends nothing after N reports"},
     [FAULT_PARANOID] = {"paranoid", 1, 0, 0, "the driver's sysctl keeps OA from the caller"},
     [FAULT_RATE_LIMIT] = {"rate-limit", 100000, 1, UINT32_MAX, "i915 allows N reports a second"},
     [FAULT_PMU_DENIED] = {"pmu-denied", 2, 1, 4, "perf_event_paranoid is N"},
@@ -24,6 +25,8 @@ static const struct {
     [FAULT_NO_ACCESS] = {"no-access", 1, 0, 0, "the nodes cannot be opened"},
     [FAULT_BUSY] = {"busy", 1, 0, 0, "another profiler holds the OA units"},
     [FAULT_OLD_KERNEL] = {"old-kernel", 5, 1, 6, "i915 has perf revision N, and xe no OA"},
+    [FAULT_EARLY_XE] = {"early-xe", 1, 0, 0, "xe tells of twice the EUs from Xe2 on"},
+    [FAULT_GUEST] = {"guest", 1, 0, 0, "an integrated GPU has another PCI address"},
     [FAULT_NO_OA] = {"no-oa", 1, 0, 0, "the driver offers no OA on this GPU"},
     [FAULT_NO_MEDIA] = {"no-media", 1, 0, 0, "the driver does not offer the media unit"},
     [FAULT_NO_DRIVER] = {"no-driver", 1, 0, 0, "no driver is bound to the GPU"},
@@ -35,7 +38,7 @@ void sim_options_print_help(FILE *out)
 {
     fputs("Usage: gpuprof-sim PLATFORM[,PLATFORM] [OPTION]... -- COMMAND [ARGUMENT]...\n"
           "Runs a command on a machine with simulated Intel GPUs.\n\n"
-          "Platforms: skl, tgl, dg2, mtl (i915); lnl, bmg (xe)\n\n"
+          "Platforms: skl, icl, tgl, dg2, mtl (i915); lnl, bmg, ptl (xe)\n\n"
           "  -w, --workload NAME     clients (default), idle, compute-bound, memory-bound,\n"
           "                          sampler-bound, low-occupancy or throttled\n"
           "      --busy PERCENT      how much of the time the GPU has work\n"
@@ -90,8 +93,8 @@ static bool parse_platform(char *name, struct sim_options *options, struct error
             return true;
         }
     }
-    return fail_input(error, "there is no platform '%s'; name skl, tgl, dg2, mtl, lnl or bmg",
-                      name);
+    return fail_input(
+        error, "there is no platform '%s'; name skl, icl, tgl, dg2, mtl, lnl, bmg or ptl", name);
 }
 
 static bool parse_list(const char *text,

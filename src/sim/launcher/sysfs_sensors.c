@@ -67,7 +67,7 @@ static void add_i915_gts(struct tree *tree, const struct gpu *gpu)
         tree_text(tree, "rc6_enable", "1");
         tree_live(tree, "rc6_residency_ms", gpu, gt, QUANTITY_ASLEEP_MS);
         add_i915_frequencies(tree, gpu, gt, "rps");
-        if (gpu_chip(gpu)->version >= GEN12)
+        if (gpu_chip(gpu)->version >= GEN11)
             add_throttle_reasons(tree, gpu, gt, "throttle_reason_", "throttle_reason_status");
     }
 }
@@ -109,6 +109,14 @@ static void add_hwmon(struct tree *tree, const struct gpu *gpu)
         tree_text(tree, "energy1_label", "card");
     }
     tree_publish(tree, "class/hwmon");
+}
+
+static void add_runtime_power(struct tree *tree, const struct gpu *gpu)
+{
+    tree_enter(tree, "%s/power", gpu->device_path);
+    tree_text(tree, "control", "auto");
+    tree_text(tree, "autosuspend_delay_ms", "%d", AUTOSUSPEND_MS);
+    tree_live(tree, "runtime_status", gpu, 0, QUANTITY_RUNTIME_STATUS);
 }
 
 static void add_rapl_zone(struct tree *tree, const struct gpu *gpu, const char *folder,
@@ -178,6 +186,8 @@ void sysfs_add_sensors(struct tree *tree, const struct gpu *gpu)
     }
     if (gpu_chip(gpu)->vram_gib) {
         add_hwmon(tree, gpu);
+        if (gpu->driver == SIM_XE)
+            add_runtime_power(tree, gpu);
     } else if (strcmp(gpu->address, INTEGRATED_ADDRESS) == 0) {
         add_rapl_zone(tree, gpu, "intel-rapl:0", "package-0", QUANTITY_RAPL_PACKAGE);
         add_rapl_zone(tree, gpu, "intel-rapl:0/intel-rapl:0:1", "uncore", QUANTITY_RAPL_GPU);

@@ -4,7 +4,17 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum chip_id { CHIP_SKL, CHIP_TGL, CHIP_DG2, CHIP_MTL, CHIP_LNL, CHIP_BMG, CHIP_COUNT };
+enum chip_id {
+    CHIP_SKL,
+    CHIP_ICL,
+    CHIP_TGL,
+    CHIP_DG2,
+    CHIP_MTL,
+    CHIP_LNL,
+    CHIP_BMG,
+    CHIP_PTL,
+    CHIP_COUNT
+};
 
 enum sim_driver { SIM_I915, SIM_XE };
 
@@ -12,7 +22,15 @@ enum sim_driver { SIM_I915, SIM_XE };
 enum sim_engine { SIM_RENDER, SIM_COPY, SIM_VIDEO, SIM_ENHANCE, SIM_COMPUTE, SIM_ENGINE_COUNT };
 
 /* Graphics versions, times 100. */
-enum { GEN9 = 900, GEN12 = 1200, XE_HPG = 1255, XE_LPG = 1270, XE2 = 2000 };
+enum {
+    GEN9 = 900,
+    GEN11 = 1100,
+    GEN12 = 1200,
+    XE_HPG = 1255,
+    XE_LPG = 1270,
+    XE2 = 2000,
+    XE3 = 3000
+};
 
 struct chip {
     const char *name;

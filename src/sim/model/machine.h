@@ -10,6 +10,7 @@
 #include <sys/types.h>
 
 #include "sim/model/chip.h"
+#include "sim/model/selects.h"
 #include "sim/model/workload.h"
 
 #define MACHINE_VARIABLE "GPUPROF_SIM_ROOT"
@@ -24,15 +25,16 @@ enum {
     MAX_COUNTERS = 64,
     MAX_ATTRIBUTES = 64,
     MAX_PMU_EVENTS = 256,
-    FLEX_REGISTERS = 7,
     UUID_LENGTH = 36,
     SIM_DRM_MAJOR = 226,
+    AUTOSUSPEND_MS = 1000,
 };
 
 enum fault {
     FAULT_LOST_REPORTS,
     FAULT_OVERFLOW,
     FAULT_VANISH,
+    FAULT_SILENT,
     FAULT_PARANOID,
     FAULT_RATE_LIMIT,
     FAULT_PMU_DENIED,
@@ -40,6 +42,8 @@ enum fault {
     FAULT_NO_ACCESS,
     FAULT_BUSY,
     FAULT_OLD_KERNEL,
+    FAULT_EARLY_XE,
+    FAULT_GUEST,
     FAULT_NO_OA,
     FAULT_NO_MEDIA,
     FAULT_NO_DRIVER,
@@ -51,8 +55,7 @@ enum fault {
 /* What the registers of an OA config select. */
 struct oa_config {
     char uuid[UUID_LENGTH + 1]; /* empty in a free slot */
-    uint8_t flex_written;       /* a bit for each register */
-    uint32_t flex[FLEX_REGISTERS];
+    struct selects selects;
     bool selects_signals; /* it has mux or boolean registers */
     uint32_t fingerprint; /* of those */
 };
@@ -66,6 +69,8 @@ struct wire {
 
 struct oa_stream {
     bool enabled, sampled;
+    bool halves_gpu; /* half of the subslices are off while it is open */
+    bool silent;     /* the unit has forgotten its programming */
     uint32_t layout, report_size, config_id;
     uint64_t period; /* in ticks; 0 without a timer */
     int64_t poll_ns, enabled_ns;
@@ -122,11 +127,13 @@ struct gpu {
     bool has_oa, unplugged;
     bool timestamp_set;
     uint64_t seed, timestamp_at_boot, wrap_tick;
+    int64_t touched_ns; /* when the driver last had to wake the card */
     uint32_t clients_opened;
     uint32_t context_owners[MAX_CONTEXTS]; /* one more than a slot of the render node, or 0 */
     struct node nodes[NODE_KINDS];
     struct gt gts[MAX_GTS];
     struct oa_config configs[MAX_CONFIGS]; /* by id */
+    struct selects selects;                /* as all streams so far have left them */
     struct workload workload;
 };
 
@@ -140,6 +147,7 @@ enum quantity {
     QUANTITY_RAPL_GPU,
     QUANTITY_RAPL_PACKAGE,
     QUANTITY_TEMPERATURE,
+    QUANTITY_RUNTIME_STATUS,
 };
 
 #define RAPL_RANGE_UJ UINT64_C(262143328850)

@@ -10,9 +10,6 @@
 
 enum { FOR_EVER = UINT16_MAX, RPM_CONFIG1 = 0xd04 };
 
-static const uint32_t flex_registers[FLEX_REGISTERS] = {0xe458, 0xe558, 0xe658, 0xe758,
-                                                        0xe45c, 0xe55c, 0xe65c};
-
 /* Versions run from `since` to just before `until`. xe has numbers of its own for some. */
 static const struct range {
     enum register_list list;
@@ -30,6 +27,7 @@ static const struct range {
     {LIST_BOOLEAN, 0x393000, 0x39307c, XE_LPG, FOR_EVER, GEN12},
     {LIST_BOOLEAN, 0x393200, 0x39323c, XE_LPG, FOR_EVER, GEN12},
     {LIST_MUX, 0x91b8, 0x91cc, GEN9, GEN12, 0},
+    {LIST_MUX, 0x91c8, 0x91dc, GEN11, GEN12, 0},
     {LIST_MUX, 0x9800, 0x9888, GEN9, GEN12, 0},
     {LIST_MUX, 0xe180, 0xe180, GEN9, GEN12, 0},
     {LIST_MUX, 0xd00, 0xd2c, GEN9, GEN12, 0},
@@ -62,18 +60,6 @@ static bool is_selector(const struct gpu *gpu, enum register_list lists, uint32_
     return false;
 }
 
-static bool add_flex(struct oa_config *config, uint32_t address, uint32_t value)
-{
-    for (size_t i = 0; i < FLEX_REGISTERS; i++) {
-        if (flex_registers[i] == address) {
-            config->flex[i] = value;
-            config->flex_written |= (uint8_t)(1U << i);
-            return true;
-        }
-    }
-    return false;
-}
-
 int config_add_registers(struct oa_config *config, const struct gpu *gpu, enum register_list lists,
                          uint64_t pairs_address, uint32_t count)
 {
@@ -82,7 +68,8 @@ int config_add_registers(struct oa_config *config, const struct gpu *gpu, enum r
         return -EFAULT;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t address = pairs[i][0], value = pairs[i][1];
-        if (lists & LIST_FLEX && add_flex(config, address, value))
+        selects_write(&config->selects, address, value);
+        if (lists & LIST_FLEX && selects_is_flex(address))
             continue;
         if (!is_selector(gpu, lists, address))
             return -EINVAL;

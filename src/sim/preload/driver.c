@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/clock.h"
 #include "sim/model/client.h"
 
 static const struct driver *driver_of(const struct gpu *gpu)
@@ -39,6 +40,7 @@ int driver_node_ioctl(struct found_node node, int fd, uint32_t request, void *ar
     }
     if (node.gpu->unplugged)
         return -ENODEV;
+    node.gpu->touched_ns = clock_now_ns();
     if (_IOC_TYPE(request) != DRM_IOCTL_BASE)
         return -ENOTTY;
     if (request == DRM_IOCTL_VERSION)
@@ -92,9 +94,10 @@ void reply_add_mask(struct reply *reply, unsigned bits, size_t size)
 
 void reply_add_hwconfig(struct reply *reply, const struct chip *chip)
 {
-    enum { MAX_SLICES = 1, MAX_DSS, EUS_PER_DSS, THREADS_PER_EU = 15, CORES_PER_SLICE = 4 };
+    enum { MAX_SLICES = 1, MAX_DSS, EUS_PER_DSS, THREADS_PER_EU = 15 };
+    uint32_t cores_per_slice = chip->version >= XE3 ? 6 : 4;
     const uint32_t items[][3] = {
-        {MAX_SLICES, 1, chip->cores / CORES_PER_SLICE},
+        {MAX_SLICES, 1, chip->cores / cores_per_slice},
         {MAX_DSS, 1, chip->cores},
         {EUS_PER_DSS, 1, chip->eus_per_core},
         {THREADS_PER_EU, 1, chip->threads_per_eu},

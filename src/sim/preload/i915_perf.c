@@ -60,6 +60,29 @@ static int take_exponent(const struct gpu *gpu, uint64_t exponent, struct stream
                : 0;
 }
 
+/* Gen11 takes the whole GPU or the half that video motion estimation needs, and nothing else. */
+static int take_sseu(const struct chip *chip, const struct drm_i915_gem_context_param_sseu *sseu,
+                     struct stream_request *request)
+{
+    if (chip->version >= XE_HPG)
+        return -ENODEV;
+    if (!sseu)
+        return -EFAULT;
+    if (sseu->engine.engine_class != SIM_RENDER || sseu->engine.engine_instance ||
+        sseu->slice_mask != 1 || !sseu->subslice_mask || sseu->subslice_mask >> chip->cores ||
+        !sseu->min_eus_per_subslice || sseu->min_eus_per_subslice > sseu->max_eus_per_subslice ||
+        sseu->max_eus_per_subslice > chip->eus_per_core)
+        return -EINVAL;
+    if (chip->version != GEN11)
+        return 0;
+    int cores = __builtin_popcountll(sseu->subslice_mask);
+    request->halves_gpu = cores == chip->cores / 2;
+    return (request->halves_gpu || cores == chip->cores) &&
+                   sseu->min_eus_per_subslice == chip->eus_per_core
+               ? 0
+               : -EINVAL;
+}
+
 static int take_property(const struct gpu *gpu, uint64_t id, uint64_t value,
                          struct properties *properties)
 {
@@ -83,7 +106,7 @@ static int take_property(const struct gpu *gpu, uint64_t id, uint64_t value,
         properties->holds_preemption = value;
         return 0;
     case DRM_I915_PERF_PROP_GLOBAL_SSEU:
-        return gpu_chip(gpu)->version >= XE_HPG ? -ENODEV : value ? 0 : -EFAULT;
+        return take_sseu(gpu_chip(gpu), user_pointer(value), request);
     case DRM_I915_PERF_PROP_POLL_OA_PERIOD:
         request->poll_ns = (int64_t)MIN(value, INT64_MAX / 2);
         return value < MIN_POLL_NS ? -EINVAL : 0;
@@ -143,6 +166,7 @@ int i915_perf_open(struct gpu *gpu, void *argument)
         return -KERNEL_ENOTSUPP;
     struct properties properties = {
         .stream.poll_ns = USUAL_POLL_NS,
+        .stream.halves_gpu = gpu_chip(gpu)->version == GEN11,
         .stream.disabled = open->flags & I915_PERF_FLAG_DISABLED,
         .stream.file_flags = (open->flags & I915_PERF_FLAG_FD_CLOEXEC ? O_CLOEXEC : 0) |
                              (open->flags & I915_PERF_FLAG_FD_NONBLOCK ? O_NONBLOCK : 0),

@@ -40,6 +40,12 @@ static bool is_awake(const struct gpu *gpu, unsigned gt)
     return has_work(gpu, gt) || handle_is_open(stream_handle(gpu, gt));
 }
 
+static bool is_suspended(const struct gpu *gpu)
+{
+    return !is_awake(gpu, 0) && !is_awake(gpu, 1) &&
+           clock_now_ns() - gpu->touched_ns > AUTOSUSPEND_MS * NS_PER_MS;
+}
+
 static uint64_t microjoules(const struct gpu *gpu, struct moment now, unsigned other_watts)
 {
     uint64_t ticks = workload_signal(&gpu->workload, now, SIGNAL_TICKS);
@@ -80,6 +86,8 @@ static uint64_t measure(struct gpu *gpu, unsigned gt, enum quantity quantity)
         return energy(gpu, now, 0) % RAPL_RANGE_UJ;
     case QUANTITY_RAPL_PACKAGE:
         return energy(gpu, now, REST_OF_PACKAGE_WATTS) % RAPL_RANGE_UJ;
+    case QUANTITY_RUNTIME_STATUS:
+        return is_suspended(gpu);
     case QUANTITY_TEMPERATURE:
         break;
     }
@@ -97,7 +105,12 @@ int sensor_describe(const struct attribute *attribute, struct page *page)
         return -ENODEV;
     machine_lock();
     uint64_t value = measure(gpu, attribute->gt, quantity);
+    if (quantity != QUANTITY_RUNTIME_STATUS)
+        gpu->touched_ns = clock_now_ns();
     machine_unlock();
-    page_add(page, "%s%" PRIu64 "\n", quantity == QUANTITY_IDLE_STATUS ? "gt-c" : "", value);
+    if (quantity == QUANTITY_RUNTIME_STATUS)
+        page_add(page, "%s\n", value ? "suspended" : "active");
+    else
+        page_add(page, "%s%" PRIu64 "\n", quantity == QUANTITY_IDLE_STATUS ? "gt-c" : "", value);
     return 0;
 }

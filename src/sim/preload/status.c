@@ -65,6 +65,39 @@ static int sim_fstat(int fd, struct stat *status)
 INTERPOSE(fstat, sim_fstat);
 INTERPOSE(fstat64, sim_fstat);
 
+/* Headers before glibc 2.33 compile the functions above to these. 64 bits have one layout. */
+static int sim_fxstatat(int layout, int folder_fd, const char *path, struct stat *status, int flags)
+{
+    (void)layout;
+    return sim_fstatat(folder_fd, path, status, flags);
+}
+INTERPOSE(__fxstatat, sim_fxstatat);
+INTERPOSE(__fxstatat64, sim_fxstatat);
+
+static int sim_xstat(int layout, const char *path, struct stat *status)
+{
+    (void)layout;
+    return sim_stat(path, status);
+}
+INTERPOSE(__xstat, sim_xstat);
+INTERPOSE(__xstat64, sim_xstat);
+
+static int sim_lxstat(int layout, const char *path, struct stat *status)
+{
+    (void)layout;
+    return sim_lstat(path, status);
+}
+INTERPOSE(__lxstat, sim_lxstat);
+INTERPOSE(__lxstat64, sim_lxstat);
+
+static int sim_fxstat(int layout, int fd, struct stat *status)
+{
+    (void)layout;
+    return sim_fstat(fd, status);
+}
+INTERPOSE(__fxstat, sim_fxstat);
+INTERPOSE(__fxstat64, sim_fxstat);
+
 static int sim_statx(int folder_fd, const char *path, int flags, unsigned mask, struct statx *out)
 {
     if (NEXT(statx)(folder_fd, REDIRECT(folder_fd, path), flags, mask | STATX_INO, out) < 0)

@@ -69,6 +69,8 @@ static struct event next_event(struct unit unit, struct moment now)
 {
     const struct oa_stream *stream = unit.stream;
     uint64_t timer = NO_TICK, change = NO_TICK;
+    if (stream->silent)
+        return (struct event){NO_TICK, 0};
     if (stream->period)
         timer = stream->start + (timer_reports_until(stream, stream->cursor) + 1) * stream->period;
     if (must_announce_idleness(unit))
@@ -151,6 +153,8 @@ static uint64_t reports_dropped_until(const struct oa_stream *stream, uint64_t t
 enum stream_loss stream_losses(struct unit unit)
 {
     const struct oa_stream *stream = unit.stream;
+    if (stream->silent)
+        return 0;
     bool overflowed = stream->overflow_at
                           ? stream->tail >= stream->overflow_at
                           : reports_waiting(unit) > RING_BYTES / stream->report_size;
@@ -214,6 +218,8 @@ static void inject_faults(struct unit unit)
                                  (uint64_t)gpu_chip(unit.gpu)->oa_hz / 1000 * HOLE_MS);
     if (stream->delivered == machine->faults[FAULT_VANISH])
         gpu_unplug(unit.gpu);
+    if (stream->delivered == machine->faults[FAULT_SILENT])
+        stream->silent = true;
 }
 
 static void deliver_report(struct unit unit, struct event event, struct moment moment, uint8_t *out)

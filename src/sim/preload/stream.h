@@ -34,7 +34,7 @@ struct stream_request {
     uint64_t config_id, period;
     int64_t poll_ns;
     int file_flags;
-    bool sampled, disabled;
+    bool sampled, disabled, halves_gpu;
 };
 
 static inline unsigned stream_handle(const struct gpu *gpu, unsigned gt)

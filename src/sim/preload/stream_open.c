@@ -39,6 +39,7 @@ int stream_open(struct gpu *gpu, const struct stream_request *request)
         return unit.fd;
     *unit.stream = (struct oa_stream){
         .sampled = request->sampled,
+        .halves_gpu = request->halves_gpu,
         .layout = request->format->layout,
         .report_size = request->format->size,
         .period = request->period,
@@ -58,6 +59,10 @@ int stream_load_config(struct unit unit, uint64_t id)
         return -1;
     int previous = (int)unit.stream->config_id;
     unit.stream->config_id = (uint32_t)id;
+    /* Before Gen12 the kernel writes every flex register. Later it writes what a config lists. */
+    if (gpu_chip(unit.gpu)->version < GEN12)
+        unit.gpu->selects = (struct selects){0};
+    selects_load(&unit.gpu->selects, &config->selects);
     wiring_connect(unit.gpu, unit.gt, config);
     return previous;
 }

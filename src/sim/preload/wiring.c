@@ -2,10 +2,11 @@
 
 #include "base/array.h"
 #include "sim/model/random.h"
+#include "sim/preload/events.h"
 #include "sim/preload/known_sets.h"
 #include "sim/preload/report.h"
 
-enum { FIRST_FLEX = 7, SELECTOR_BITS = 12, GTI_READS = 36, GTI_WRITES = 37 };
+enum { GTI_READS = 36, GTI_WRITES = 37 };
 
 /* The A counters that need no programming, before Xe2. */
 static const struct connection fixed_functions[] = {
@@ -47,10 +48,19 @@ static void connect_list(struct wire *wires, const struct connection *list)
     }
 }
 
-/* A selector has an event in bits 0-3, a shader stage in bits 4-7 and a group of EUs above. */
+/* Bits 4-7 of a selector leave out all shader stages but one. */
+static void filter_by_stage(struct wire *wire, uint32_t selector)
+{
+    enum { ALL_STAGES = 0, PIXEL_STAGE = 5 };
+    uint32_t stage = selector >> 4 & 0xf;
+    if (stage != ALL_STAGES)
+        wire->shift = (uint8_t)(wire->shift + (stage == PIXEL_STAGE ? 1 : 4));
+}
+
+/* Before Xe2 a selector also has an event in bits 0-3, and a group of EUs from bit 8. */
 static struct wire decode_selector(uint32_t selector)
 {
-    enum { ALL_STAGES = 0, PIXEL_STAGE = 5, FIRST_QUARTER = 7, LAST_QUARTER = 10 };
+    enum { FIRST_QUARTER = 7, LAST_QUARTER = 10 };
     static const enum signal events[16] = {
         SIGNAL_FPU0,
         SIGNAL_FPU1,
@@ -60,10 +70,9 @@ static struct wire decode_selector(uint32_t selector)
         SIGNAL_EU_STALL,
         [8] = SIGNAL_OCCUPANCY,
     };
-    uint32_t event = selector & 0xf, stage = selector >> 4 & 0xf, group = selector >> 8 & 0xf;
+    uint32_t event = selector & 0xf, group = selector >> 8 & 0xf;
     struct wire wire = events[event] ? wire_to(events[event], 1, 0) : wire_to(SIGNAL_FPU0, 1, 3);
-    if (stage != ALL_STAGES)
-        wire.shift = (uint8_t)(wire.shift + (stage == PIXEL_STAGE ? 1 : 4));
+    filter_by_stage(&wire, selector);
     if (group >= FIRST_QUARTER && group <= LAST_QUARTER) {
         wire.shift += 2;
         wire.part = (uint8_t)(group - FIRST_QUARTER);
@@ -72,16 +81,36 @@ static struct wire decode_selector(uint32_t selector)
 }
 
 static void connect_a_counters(struct wire *wires, const struct chip *chip,
-                               const struct oa_config *config)
+                               const struct selects *selects)
 {
     connect_list(wires, fixed_functions);
     unsigned gti_bytes = chip->version == XE_HPG ? 128 : 32;
     wires[GTI_READS] = wire_to(SIGNAL_MEMORY_READS, MEMORY_LINE_BYTES / gti_bytes, 0);
     wires[GTI_WRITES] = wire_to(SIGNAL_MEMORY_WRITES, MEMORY_LINE_BYTES / gti_bytes, 0);
-    /* Each flex register programs two counters. */
-    for (unsigned i = 0; i < 2 * FLEX_REGISTERS; i++)
-        if (config->flex_written >> i / 2 & 1)
-            wires[FIRST_FLEX + i] = decode_selector(config->flex[i / 2] >> i % 2 * SELECTOR_BITS);
+    uint32_t selector;
+    for (unsigned i = 0; i < MAX_COUNTERS; i++)
+        if (selects_flex(selects, i, &selector))
+            wires[i] = decode_selector(selector);
+}
+
+static void connect_pec_counters(struct wire *wires, const struct chip *chip,
+                                 const struct selects *selects)
+{
+    uint32_t event, selector;
+    for (unsigned i = 0; i < MAX_COUNTERS; i++) {
+        if (!selects_pec(selects, i, &event))
+            continue;
+        wires[i] = event_of_render_unit(chip, event);
+        if (selects_flex(selects, i, &selector))
+            filter_by_stage(&wires[i], selector);
+    }
+}
+
+/* On Gen11 the flexible counters are those that sum over the EUs, of which half are at work. */
+static void halve_eu_counters(struct wire *wires)
+{
+    for (unsigned i = FIRST_FLEX_COUNTER; i < FIRST_FLEX_COUNTER + 2 * FLEX_REGISTERS; i++)
+        wires[i].shift++;
 }
 
 /* Unprogrammed counters run at rates of their own, whatever the GPU does. */
@@ -111,17 +140,28 @@ static void choose_starts(struct gpu *gpu, unsigned gt)
                               : random_at(~gpu->seed, gt);
 }
 
+/* Before Xe2, mux and boolean registers select what the B, C and media counters count. */
+static void connect_by_fingerprint(struct wire *wires, unsigned gt, const struct oa_config *config)
+{
+    if (!config->selects_signals)
+        return;
+    connect_shares(wires, gt ? 0 : FIRST_B, gt ? SIGNAL_VIDEO_BUSY : SIGNAL_BUSY,
+                   config->fingerprint);
+    connect_list(wires, known_set_connections(config->fingerprint));
+}
+
 void wiring_connect(struct gpu *gpu, unsigned gt, const struct oa_config *config)
 {
-    struct wire *wires = gpu->gts[gt].stream.wires;
-    bool has_a_counters = gt == 0 && gpu_chip(gpu)->version < XE2;
-    connect_noise(wires, ~gpu->seed);
-    if (has_a_counters)
-        connect_a_counters(wires, gpu_chip(gpu), config);
-    if (config->selects_signals) {
-        connect_shares(wires, has_a_counters ? FIRST_B : 0, gt ? SIGNAL_VIDEO_BUSY : SIGNAL_BUSY,
-                       config->fingerprint);
-        connect_list(wires, known_set_connections(config->fingerprint));
-    }
+    const struct chip *chip = gpu_chip(gpu);
+    struct oa_stream *stream = &gpu->gts[gt].stream;
+    connect_noise(stream->wires, ~gpu->seed);
+    if (gt == 0 && chip->version < XE2)
+        connect_a_counters(stream->wires, chip, &gpu->selects);
+    if (gt == 0 && chip->version >= XE2)
+        connect_pec_counters(stream->wires, chip, &gpu->selects);
+    else
+        connect_by_fingerprint(stream->wires, gt, config);
+    if (stream->halves_gpu)
+        halve_eu_counters(stream->wires);
     choose_starts(gpu, gt);
 }

@@ -130,8 +130,12 @@ static void add_topology(struct reply *reply, const struct gpu *gpu)
         add_topology_mask(reply, gt, COMPUTE_DSS, chip->version >= XE_HPG ? chip->cores : 0, 16);
         if (gt == 0)
             add_topology_mask(reply, gt, L3_BANKS, roundup(chip->cores, 8U), 8);
-        add_topology_mask(reply, gt, chip->version >= XE2 ? SIMD16_EUS_PER_DSS : EUS_PER_DSS,
-                          chip->eus_per_core, 8);
+        if (chip->version < XE2)
+            add_topology_mask(reply, gt, EUS_PER_DSS, chip->eus_per_core, 8);
+        else if (machine->faults[FAULT_EARLY_XE])
+            add_topology_mask(reply, gt, EUS_PER_DSS, 2U * chip->eus_per_core, 8);
+        else
+            add_topology_mask(reply, gt, SIMD16_EUS_PER_DSS, chip->eus_per_core, 8);
     }
 }
 
