@@ -1,10 +1,11 @@
 <?xml version="1.0"?>
 <!--
-  The built-in set, Broadwell to Arrow Lake. `versions` says which graphics versions an element is
-  for (see platforms.tsv). An equation that reads A counters must start with one: that is how the
-  fixed-function metrics are told from those that depend on the flex registers, A7 to A20.
+  The built-in set, from Broadwell on. `versions` says which graphics versions an element is for
+  (see platforms.tsv); 1202 stands for the chips with the trait whole-eu-events. An equation that
+  reads A or PEC counters must start with one: that is how the fixed-function metrics are told from
+  those that depend on the set, A7 to A20 and every PEC.
 -->
-<set symbol_name="Basic" name="Time, EU activity, threads, pixels and memory access"
+<set symbol_name="Basic" name="Time, EU activity and memory access, with no catalogue"
      hw_config_guid="6b1f0c52-93d7-4e0a-b5a4-70f2c8d31e49">
   <counter symbol_name="GpuTime" name="GPU time"
            mdapi_group="GPU" units="ns" data_type="uint64"
@@ -17,21 +18,29 @@
   <counter symbol_name="AvgGpuCoreFrequency" name="Average frequency" versions="800-"
            mdapi_group="GPU" units="hz" data_type="uint64"
            equation="$GpuCoreClocks 1000000000 UMUL $GpuTime UDIV"
-           description="Core clock cycles for each second measured, so time asleep lowers it."/>
-  <counter symbol_name="GpuBusy" name="GPU busy" versions="800-1299"
+           description="Core clock cycles for each second measured. Idle time counts, at the idle frequency."/>
+  <counter symbol_name="GpuBusy" name="GPU busy" versions="800-1199"
            mdapi_group="GPU" units="percent" data_type="float"
            equation="A 0 READ 100 UMUL $GpuCoreClocks FDIV"
-           description="Share of the clock cycles in which the GPU had commands to work on."/>
+           description="Share of the clock cycles, not of the time, in which the render engine had commands to work on. It runs compute work too; video and copy engines do not count."/>
+  <counter symbol_name="GpuBusy" name="GPU busy" versions="1200-1299"
+           mdapi_group="GPU" units="percent" data_type="float"
+           equation="A 0 READ 100 UMUL $GpuCoreClocks FDIV"
+           description="Share of the clock cycles, not of the time, in which a render or compute engine had commands to work on. Video engines are not known to count."/>
+  <counter symbol_name="GpuBusy" name="GPU busy" versions="2000-3499"
+           mdapi_group="GPU" units="percent" data_type="float"
+           equation="PEC 32 READ 100 UMUL $GpuCoreClocks FDIV"
+           description="Share of the clock cycles, not of the time, in which a render, compute or copy engine had commands to work on. Video engines are not known to count."/>
 
-  <counter symbol_name="EuActive" name="EUs active" versions="800-1199 1255-1299"
+  <counter symbol_name="EuActive" name="EUs active" versions="800-1199 1202 1255-1299"
            mdapi_group="EU Array" units="percent" data_type="float"
            equation="A 7 READ $EuCoresTotalCount UDIV 100 UMUL $GpuCoreClocks FDIV"
            description="Share of the cycles in which an EU ran an instruction, averaged over all EUs."/>
-  <counter symbol_name="EuStall" name="EUs stalled" versions="800-1199 1255-1299"
+  <counter symbol_name="EuStall" name="EUs stalled" versions="800-1199 1202 1255-1299"
            mdapi_group="EU Array" units="percent" data_type="float"
            equation="A 8 READ $EuCoresTotalCount UDIV 100 UMUL $GpuCoreClocks FDIV"
            description="Share of the cycles in which an EU held threads but could run none, averaged over all EUs."/>
-  <counter symbol_name="EuThreadOccupancy" name="EU occupancy" versions="1255 1270-1299"
+  <counter symbol_name="EuThreadOccupancy" name="EU occupancy" versions="1202 1255 1270-1299"
            mdapi_group="EU Array" units="percent" data_type="float"
            equation="A 9 READ 8 UMUL $EuThreadsCount UDIV
                      $EuCoresTotalCount UDIV 100 UMUL $GpuCoreClocks FDIV"
@@ -41,18 +50,18 @@
            equation="A 16 READ 8 UMUL $EuThreadsCount UDIV
                      $EuCoresTotalCount UDIV 100 UMUL $GpuCoreClocks FDIV"
            description="Share of the EUs' thread slots that held a thread."/>
-  <!-- Gen12.0 spreads each EU event over four counters. -->
-  <counter symbol_name="EuActive" name="EUs active" versions="1200-1210"
+  <!-- Most of Gen12.0 spreads each EU event over four counters. -->
+  <counter symbol_name="EuActive" name="EUs active" versions="1200 1210"
            mdapi_group="EU Array" units="percent" data_type="float"
            equation="A 7 READ A 8 READ UADD A 9 READ UADD A 10 READ UADD
                      $EuCoresTotalCount UDIV 100 UMUL $GpuCoreClocks FDIV"
            description="Share of the cycles in which an EU ran an instruction, averaged over all EUs."/>
-  <counter symbol_name="EuStall" name="EUs stalled" versions="1200-1210"
+  <counter symbol_name="EuStall" name="EUs stalled" versions="1200 1210"
            mdapi_group="EU Array" units="percent" data_type="float"
            equation="A 11 READ A 12 READ UADD A 13 READ UADD A 14 READ UADD
                      $EuCoresTotalCount UDIV 100 UMUL $GpuCoreClocks FDIV"
            description="Share of the cycles in which an EU held threads but could run none, averaged over all EUs."/>
-  <counter symbol_name="EuThreadOccupancy" name="EU occupancy" versions="1200-1210"
+  <counter symbol_name="EuThreadOccupancy" name="EU occupancy" versions="1200 1210"
            mdapi_group="EU Array" units="percent" data_type="float"
            equation="A 15 READ A 16 READ UADD A 17 READ UADD A 18 READ UADD
                      8 UMUL $EuThreadsCount UDIV $EuCoresTotalCount UDIV 100 UMUL $GpuCoreClocks FDIV"
@@ -150,7 +159,51 @@
            equation="A 35 READ"
            description="Barrier messages that shaders sent."/>
 
-  <!-- Writes that a family's sets have in common. -->
+  <!-- From Xe2 on. A slot of a matrix engine lasts two clocks. -->
+  <counter symbol_name="EuActive" name="EUs active" versions="2000-3499"
+           mdapi_group="EU Array" units="percent" data_type="float"
+           equation="PEC 4 READ $EuCoresTotalCount UDIV 100 UMUL $GpuCoreClocks FDIV"
+           description="Share of the cycles in which an EU ran an instruction, averaged over all EUs."/>
+  <counter symbol_name="EuStall" name="EUs stalled" versions="2000-3499"
+           mdapi_group="EU Array" units="percent" data_type="float"
+           equation="PEC 23 READ $EuCoresTotalCount UDIV 100 UMUL $GpuCoreClocks FDIV"
+           description="Share of the cycles in which an EU held threads but could run none, averaged over all EUs."/>
+  <counter symbol_name="EuThreadOccupancy" name="EU occupancy" versions="2000-2999"
+           mdapi_group="EU Array" units="percent" data_type="float"
+           equation="PEC 8 READ 8 UMUL $EuThreadsCount UDIV
+                     $EuCoresTotalCount UDIV 100 UMUL $GpuCoreClocks FDIV"
+           description="Share of the EUs' thread slots that held a thread."/>
+  <counter symbol_name="EuThreadOccupancy" name="EU occupancy" versions="3000-3499"
+           mdapi_group="EU Array" units="percent" data_type="float"
+           equation="PEC 24 READ $EuThreadsCount UDIV
+                     $EuCoresTotalCount UDIV 100 UMUL $GpuCoreClocks FDIV"
+           description="Share of the EUs' thread slots that held a thread."/>
+  <counter symbol_name="XVE_INST_EXECUTED_ALU2_ALL_UTILIZATION" name="Matrix engines active" versions="2000-2999"
+           mdapi_group="EU Array" units="percent" data_type="float"
+           equation="PEC 24 READ 2 UMUL $EuCoresTotalCount UDIV 100 UMUL $GpuCoreClocks FDIV"
+           description="Share of the cycles in which an EU's matrix engine (XMX) was at work, averaged over all EUs."/>
+  <counter symbol_name="XVE_INST_EXECUTED_ALU2_ALL_UTILIZATION" name="Matrix engines active" versions="3000-3499"
+           mdapi_group="EU Array" units="percent" data_type="float"
+           equation="PEC 25 READ 2 UMUL $EuCoresTotalCount UDIV 100 UMUL $GpuCoreClocks FDIV"
+           description="Share of the cycles in which an EU's matrix engine (XMX) was at work, averaged over all EUs."/>
+  <counter symbol_name="MemoryBytesRead" name="Memory read" versions="2000-2999"
+           mdapi_group="Memory" units="bytes" data_type="uint64"
+           equation="PEC 43 READ 2 UMUL"
+           description="Bytes that the GPU read from beyond its own caches."/>
+  <counter symbol_name="MemoryBytesWritten" name="Memory written" versions="2000-2999"
+           mdapi_group="Memory" units="bytes" data_type="uint64"
+           equation="PEC 44 READ 2 UMUL"
+           description="Bytes that the GPU wrote to beyond its own caches."/>
+  <counter symbol_name="MemoryBytesRead" name="Memory read" versions="3000-3499"
+           mdapi_group="Memory" units="bytes" data_type="uint64"
+           equation="PEC 43 READ"
+           description="Bytes that the GPU read from beyond its own caches."/>
+  <counter symbol_name="MemoryBytesWritten" name="Memory written" versions="3000-3499"
+           mdapi_group="Memory" units="bytes" data_type="uint64"
+           equation="PEC 44 READ"
+           description="Bytes that the GPU wrote to beyond its own caches."/>
+
+  <!-- Writes that a family's sets have in common. Bit 23 turns a start trigger on. -->
   <register_config type="NOA" versions="1000-1260">
     <register address="0x0d04" value="0x00000200"/>
   </register_config>
@@ -159,12 +212,16 @@
   </register_config>
   <register_config type="OA" versions="800-1199">
     <register address="0x2710" value="0x00000000"/>
+    <register address="0x2714" value="0x00800000"/>
     <register address="0x2720" value="0x00000000"/>
+    <register address="0x2724" value="0x00800000"/>
     <register address="0x2740" value="0x00000000"/>
   </register_config>
   <register_config type="OA" versions="1200-1299">
     <register address="0xd900" value="0x00000000"/>
+    <register address="0xd904" value="0x00800000"/>
     <register address="0xd910" value="0x00000000"/>
+    <register address="0xd914" value="0x00800000"/>
     <register address="0xd920" value="0x00000000"/>
   </register_config>
   <register_config type="OA" versions="1255-1299">
@@ -197,13 +254,18 @@
     <register address="0xe45c" value="0x00000052"/>
     <register address="0xe65c" value="0xffffffff"/>
   </register_config>
-  <register_config type="FLEX" versions="1200-1210">
+  <register_config type="FLEX" versions="1200 1210">
     <register address="0xe458" value="0x00804704"/>
     <register address="0xe558" value="0x00a04904"/>
     <register address="0xe658" value="0x00805705"/>
     <register address="0xe758" value="0x00a05905"/>
     <register address="0xe45c" value="0x00808708"/>
     <register address="0xe55c" value="0x00a08908"/>
+    <register address="0xe65c" value="0xffffffff"/>
+  </register_config>
+  <register_config type="FLEX" versions="1202">
+    <register address="0xe458" value="0x00005004"/>
+    <register address="0xe558" value="0x00000008"/>
     <register address="0xe65c" value="0xffffffff"/>
   </register_config>
   <register_config type="FLEX" versions="1255 1270-1299">
@@ -219,5 +281,55 @@
     <register address="0xe658" value="0x00001002"/>
     <register address="0xe758" value="0x0000a009"/>
     <register address="0xe45c" value="0x00008003"/>
+  </register_config>
+
+  <!--
+    From Xe2 on each counter has a 64-bit select register, and from PEC 32 on three. The counters
+    are those that Intel's ComputeBasic uses for the same events.
+  -->
+  <register_config type="OA" versions="2000-3499">
+    <!-- PEC 4: active -->
+    <register address="0x13020" value="0x00000605"/>
+    <register address="0x13024" value="0x00000000"/>
+    <!-- PEC 23: stalled -->
+    <register address="0x130b8" value="0x00000606"/>
+    <register address="0x130bc" value="0x00000000"/>
+    <!-- PEC 32: busy -->
+    <register address="0x13300" value="0x00005a00"/>
+    <register address="0x13304" value="0x00000000"/>
+    <register address="0x13500" value="0x00005a00"/>
+    <register address="0x13504" value="0x00000000"/>
+    <register address="0x13700" value="0x00005a00"/>
+    <register address="0x13704" value="0x00000000"/>
+    <!-- PEC 43: memory read -->
+    <register address="0x13358" value="0x00005e0a"/>
+    <register address="0x1335c" value="0x00000000"/>
+    <register address="0x13558" value="0x00005e0a"/>
+    <register address="0x1355c" value="0x00000000"/>
+    <register address="0x13758" value="0x00005e0a"/>
+    <register address="0x1375c" value="0x00000000"/>
+    <!-- PEC 44: memory written -->
+    <register address="0x13360" value="0x00005e0b"/>
+    <register address="0x13364" value="0x00000000"/>
+    <register address="0x13560" value="0x00005e0b"/>
+    <register address="0x13564" value="0x00000000"/>
+    <register address="0x13760" value="0x00005e0b"/>
+    <register address="0x13764" value="0x00000000"/>
+  </register_config>
+  <register_config type="OA" versions="2000-2999">
+    <!-- PEC 8: occupancy -->
+    <register address="0x13040" value="0x00000604"/>
+    <register address="0x13044" value="0x00000000"/>
+    <!-- PEC 24: matrix engines -->
+    <register address="0x130c0" value="0x00000614"/>
+    <register address="0x130c4" value="0x00000000"/>
+  </register_config>
+  <register_config type="OA" versions="3000-3499">
+    <!-- PEC 24: occupancy -->
+    <register address="0x130c0" value="0x00000604"/>
+    <register address="0x130c4" value="0x00000000"/>
+    <!-- PEC 25: matrix engines -->
+    <register address="0x130c8" value="0x00000614"/>
+    <register address="0x130cc" value="0x00000000"/>
   </register_config>
 </set>

@@ -27,6 +27,8 @@ static bool begin(struct decoder *decoder, struct error *error)
         return false;
     decoder->began = true;
     const struct recording_header *header = &decoder->preamble.header;
+    if (header->set)
+        catalogue_warn_if_borrowed(header->set, header->gpu.platform, decoder->warnings);
     if (header->layout)
         interval_decoder_init(&decoder->counters, header, decoder->options.keep_long_intervals,
                               decoder->listener);

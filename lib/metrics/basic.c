@@ -5,26 +5,31 @@
 
 EMBED_TEXT(basic_set_xml, "metrics/basic.xml");
 
+/* What basic.xml calls the chips of version 12.0 that have whole EU events. */
+enum { WHOLE_EU_EVENTS_VERSION = 1202 };
+
 enum { FIRST_FLEXIBLE_COUNTER = 7, LAST_FLEXIBLE_COUNTER = 20 };
 
 bool basic_set_exists(const struct platform *platform)
 {
-    return platform->generation >= GENERATION_8 && platform->generation < GENERATION_XE2;
+    return platform->generation >= GENERATION_8 && platform->generation < GENERATION_XE3P;
 }
 
 struct metric_set *basic_set_load(const struct platform *platform, struct error *error)
 {
     struct set_filter filter = {.generation = platform ? platform->generation : 0};
+    if (platform && platform->has_whole_eu_events)
+        filter.generation = WHOLE_EU_EVENTS_VERSION;
     set_list sets = {0};
     sets_read_text(basic_set_xml, strlen(basic_set_xml), "built in", &filter, &sets, error);
     return set_list_take_first(&sets);
 }
 
-/* In basic.xml, the equation of a metric that reads A counters starts with one of them. */
+/* In basic.xml, the equation of a metric that reads A or PEC counters starts with one of them. */
 static bool is_fixed_function(const struct metric *metric, enum oa_unit unit)
 {
     if (strncmp(metric->equation, "A ", 2) != 0)
-        return true;
+        return strncmp(metric->equation, "PEC ", 4) != 0;
     unsigned long counter = strtoul(metric->equation + 2, NULL, 10);
     return unit == OA_UNIT_RENDER &&
            (counter < FIRST_FLEXIBLE_COUNTER || counter > LAST_FLEXIBLE_COUNTER);

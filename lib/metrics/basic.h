@@ -5,7 +5,7 @@
 
 #define BASIC_SET_NAME "Basic"
 
-/* Haswell and Xe2 count nothing useful without one of Intel's sets. */
+/* Haswell counts nothing useful without one of Intel's sets. */
 bool basic_set_exists(const struct platform *platform);
 
 struct metric_set *basic_set_load(const struct platform *platform, struct error *error);

@@ -66,6 +66,9 @@ struct catalogue_advice catalogue_advice(const struct catalogue_query *query)
     catalogue_files_find(query, &files, &ignored);
     if (!platform)
         TEXT_SET(advice.text, "name the GPU's family with --platform");
+    else if (!*platform->catalogue && platform->is_unsupported)
+        snprintf(advice.text, sizeof advice.text, "gpuprof has no metric sets for %s",
+                 platform->title);
     else if (!*platform->catalogue)
         snprintf(advice.text, sizeof advice.text, "Intel publishes no metric sets for %s",
                  platform->title);
@@ -144,6 +147,18 @@ static bool check_chipset(const struct metric_set *set, const struct platform *p
                       set->origin, set->line, set->name, intended->title, platform->title);
 }
 
+void catalogue_warn_if_borrowed(const struct metric_set *set, const struct platform *platform,
+                                struct warnings *warnings)
+{
+    struct error ignored;
+    const struct platform *intended = platform_by_name(set->chipset, &ignored);
+    if (platform && platform->borrows_sets && intended && !intended->borrows_sets)
+        warnings_add(warnings, "set-for-other-chip",
+                     "%s was written for %s, and Intel programs %s otherwise, so its programmable "
+                     "counters may mean something else; the set " BASIC_SET_NAME " suits this chip",
+                     set->name, intended->title, platform->title);
+}
+
 /* The length of the path in "PATH.xml" or "PATH.xml:SET"; 0 for a set's name. */
 static size_t path_length(const char *name)
 {
@@ -200,7 +215,9 @@ static bool check_named_folder(const struct catalogue_query *query, struct error
 static struct metric_set *load_default(const struct catalogue_query *query, struct error *error)
 {
     set_list sets = {0};
-    const char *name = named_sets_exist(query->driver) ? BASIC_SET_NAME : DEFAULT_SET_NAME;
+    bool has_own_catalogue =
+        !named_sets_exist(query->driver) && !(query->platform && query->platform->borrows_sets);
+    const char *name = has_own_catalogue ? DEFAULT_SET_NAME : BASIC_SET_NAME;
     if (!collect(query, name, NULL, &sets, error))
         return NULL;
     if (sets.count)

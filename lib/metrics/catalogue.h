@@ -27,6 +27,10 @@ struct metric_set *catalogue_load_recorded(const struct catalogue_query *query, 
                                            const char *guid, const struct oa_layout *layout,
                                            struct warnings *warnings, struct error *error);
 
+/* Some chips have no catalogue but that of a relative. `platform` may be NULL. */
+void catalogue_warn_if_borrowed(const struct metric_set *set, const struct platform *platform,
+                                struct warnings *warnings);
+
 /* Calls `visit` once for each set that catalogue_load() can give, until it returns false. */
 bool catalogue_visit(const struct catalogue_query *query,
                      bool (*visit)(void *context, const struct metric_set *set,

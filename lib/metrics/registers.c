@@ -60,11 +60,39 @@ static bool add_blocks(struct register_config *config, const struct metric_set *
                       set->origin, set->line, set->name);
 }
 
+static bool writes_to(const struct register_config *config, uint32_t address)
+{
+    for (size_t list = 0; list < REGISTER_LIST_COUNT; list++)
+        ARRAY_FOREACH (write, &config->lists[list])
+            if (write->address == address)
+                return true;
+    return false;
+}
+
+/*
+ * From Xe2 on the flex registers filter PEC 7 to 20 by shader stage. The kernel leaves them as the
+ * set before had them, and a set that wants no filter does not say so.
+ */
+static bool clear_unused_filters(struct register_config *config, const struct metric_set *set,
+                                 const struct gpu *gpu, struct error *error)
+{
+    static const uint32_t filters[] = {0xe458, 0xe558, 0xe658, 0xe758, 0xe45c, 0xe55c, 0xe65c};
+    if (set->unit != OA_UNIT_RENDER || !gpu->platform || gpu->platform->generation < GENERATION_XE2)
+        return true;
+    for (size_t i = 0; i < LENGTH(filters); i++) {
+        const struct register_write clear = {filters[i], 0};
+        if (!writes_to(config, filters[i]) &&
+            !array_extend(&config->lists[REGISTERS_FLEX], &clear, 1))
+            return fail_no_memory(error);
+    }
+    return true;
+}
+
 bool register_config_build(struct register_config *config, const struct metric_set *set,
                            const struct gpu *gpu, struct error *error)
 {
     *config = (struct register_config){0};
-    if (!add_blocks(config, set, gpu, error)) {
+    if (!add_blocks(config, set, gpu, error) || !clear_unused_filters(config, set, gpu, error)) {
         register_config_free(config);
         return false;
     }

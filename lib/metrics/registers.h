@@ -11,7 +11,7 @@ struct register_config {
     char uuid[UUID_LENGTH + 1];
 };
 
-/* Takes the blocks whose availability holds on `gpu`. */
+/* Takes the blocks whose availability holds on `gpu`, and undoes what another set may have left. */
 bool register_config_build(struct register_config *config, const struct metric_set *set,
                            const struct gpu *gpu, struct error *error);
 

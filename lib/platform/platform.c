@@ -50,6 +50,11 @@ static void parse_row(struct row *row, const char *cursor)
     platform->typical_slices = (uint8_t)take_number(&cursor);
     platform->typical_subslices = (uint8_t)take_number(&cursor);
     platform->typical_eus = (uint8_t)take_number(&cursor);
+    char traits[64];
+    take_text(&cursor, "\t", traits, sizeof traits);
+    platform->borrows_sets = strstr(traits, "borrows-sets");
+    platform->has_whole_eu_events = strstr(traits, "whole-eu-events");
+    platform->is_unsupported = strstr(traits, "unsupported");
     for (size_t i = 0; i < ALIASES_MAX; i++)
         if (take_text(&cursor, ",\t", row->aliases[i], NAME_SIZE) == '\t')
             break;

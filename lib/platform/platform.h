@@ -30,6 +30,7 @@ struct platform {
     uint8_t report_clock_ratio; /* usual ticks of a report's timestamp to one of the engine's */
     /* A full part, for when there is no GPU to ask. */
     uint8_t typical_slices, typical_subslices, typical_eus;
+    bool borrows_sets, has_whole_eu_events, is_unsupported; /* the table's traits */
 };
 
 /* NULL for an id that the table lacks. */

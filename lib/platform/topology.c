@@ -113,6 +113,22 @@ uint32_t topology_eu_count(const struct topology *topology)
     return count;
 }
 
+uint64_t topology_subslice_mask(const struct topology *topology, unsigned int slice)
+{
+    uint64_t mask = 0;
+    for (size_t subslice = 0; subslice < topology->max_subslices; subslice++)
+        mask |= (uint64_t)(topology->eu_masks[slice][subslice] != 0) << subslice;
+    return mask;
+}
+
+void topology_halve(struct topology *topology)
+{
+    int kept = MAX(__builtin_popcountll(topology_subslice_mask(topology, 0)) / 2, 1);
+    for (size_t subslice = 0; subslice < topology->max_subslices; subslice++)
+        if (topology->eu_masks[0][subslice] && kept-- <= 0)
+            topology->eu_masks[0][subslice] = 0;
+}
+
 void topology_fill(struct topology *topology, unsigned int slices, unsigned int subslices,
                    unsigned int eus)
 {

@@ -29,6 +29,11 @@ size_t topology_encode(const struct topology *topology, uint8_t bytes[TOPOLOGY_E
 
 uint32_t topology_eu_count(const struct topology *topology);
 
+uint64_t topology_subslice_mask(const struct topology *topology, unsigned int slice);
+
+/* Leaves half of the first slice's subslices, and at least one. */
+void topology_halve(struct topology *topology);
+
 /* A part with nothing fused off. Counts past the limits above are cut to them. */
 void topology_fill(struct topology *topology, unsigned int slices, unsigned int subslices,
                    unsigned int eus);

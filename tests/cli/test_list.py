@@ -40,7 +40,6 @@ def test_without_a_catalogue_every_message_names_the_way_to_one():
     for arguments, status in [
         (["sets", "--platform", "tgl"], 0),
         (["metrics", "--platform", "tgl", "-m", "RenderBasic"], 2),
-        (["metrics", "--platform", "lnl"], 3),
         (["metrics", "--platform", "hsw"], 3),
     ]:
         assert FETCH in gpuprof("list", *arguments, status=status).stderr

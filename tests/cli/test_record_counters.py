@@ -11,7 +11,7 @@ import pytest
 from harness import GPUPROF, SIM, program, report, run, simulated, with_catalogue
 from recorder import BUFFER_LOST, CORRELATIONS, DATA, SAMPLE, records, size_of, true_totals, wait_for
 
-PLATFORMS = ["skl", "tgl", "dg2", "mtl", "lnl", "bmg"]
+PLATFORMS = ["skl", "icl", "tgl", "dg2", "mtl", "lnl", "bmg", "ptl"]
 EXACT = {"GpuTime": "time_ns", "GpuCoreClocks": "clocks"}
 PERCENTAGES = {
     "GpuBusy": "busy_percent",
@@ -29,11 +29,6 @@ COUNTS = {
 TRAFFIC = {"MemoryBytesRead": "memory_read_bytes", "MemoryBytesWritten": "memory_written_bytes"}
 
 
-def needed_by(platform):
-    """Xe2 has no built-in set."""
-    return with_catalogue() if platform in ("lnl", "bmg") else None
-
-
 def record_with_truth(sim, *arguments, env=None):
     result = simulated([*sim, "--truth", "truth.json"], "record", *arguments, env=env)
     return report(DATA), true_totals(), result.stderr
@@ -48,13 +43,13 @@ def assert_true_totals(document, truth, counts=None):
     for name, key in {**EXACT, **(counts or {})}.items():
         assert metrics[name] == total[key], name
     percentages = dict(PERCENTAGES) if truth["unit"] == "render" else {}
-    if truth["platform"] == "skl":  # its basic sets do not count occupancy
+    if truth["platform"] in ("skl", "icl"):  # their basic sets do not count occupancy
         del percentages["EuThreadOccupancy"]
     for name, key in percentages.items():
         assert metrics[name] == pytest.approx(total[key], abs=0.001), name
 
 
-@pytest.mark.parametrize("machine", ["skl", "tgl", "dg2", "mtl", "tgl --driver xe", "mtl --driver xe"])
+@pytest.mark.parametrize("machine", ["skl", "icl", "tgl", "dg2", "mtl", "tgl --driver xe", "mtl --driver xe"])
 def test_the_built_in_set_gives_true_totals_across_wraps(machine):
     document, truth, _ = record_with_truth([*machine.split(), "--wrap", "30ms"], "-t", "60ms")
     assert document["set"] == "Basic"
@@ -71,7 +66,7 @@ def test_intels_default_set_gives_true_totals(platform):
 @pytest.mark.parametrize("platform", ["tgl", "dg2", "lnl", "bmg"])
 def test_losses_are_reported_and_the_totals_hold(platform):
     sim = [platform, "--fault", "lost-reports,overflow=40"]
-    document, truth, messages = record_with_truth(sim, "-t", "150ms", env=needed_by(platform))
+    document, truth, messages = record_with_truth(sim, "-t", "150ms")
     assert truth["lost_buffers"] == 1 and truth["lost_reports"] > 0
     assert_true_totals(document, truth)
     assert "overflowed 1 time," in messages and "dropped reports" in messages
@@ -110,11 +105,10 @@ def test_one_second_decodes_as_one_second():
     def measure(platform):
         path = Path(f"{platform}.data")
         arguments = ["record", "-o", path, "-p", "10ms", "--", "sleep", "1"]
-        simulated(platform, *arguments, env=environments[platform])
+        simulated(platform, *arguments)
         times = [struct.unpack("<qQ", data)[0] for kind, data in records(path) if kind in CORRELATIONS]
         return report(path)["rows"][0]["metrics"]["GpuTime"], times[-1] - times[0]
 
-    environments = {platform: needed_by(platform) for platform in PLATFORMS}
     with ThreadPoolExecutor(len(PLATFORMS)) as pool:
         for gpu_ns, cpu_ns in pool.map(measure, PLATFORMS):
             assert 10**9 <= gpu_ns <= cpu_ns + 10**6

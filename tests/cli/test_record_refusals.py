@@ -30,7 +30,6 @@ def refused(machine, *arguments, status=3, env=None):
         ("dg2 --fault old-kernel", "i915 has no OA counters", "newer kernel"),
         ("tgl --driver xe --fault no-oa", "no render counter unit", "newer kernel"),
         ("tgl --fault no-access", "no permission to open /dev/dri/renderD128", "; "),
-        ("lnl", "Lunar Lake", "gpuprof-fetch-catalogue"),
     ],
 )
 def test_a_refusal_has_its_cause_and_its_cure(machine, cause, cure):

@@ -125,9 +125,9 @@ def test_keys_switch_the_set_the_stream_and_the_gpu(terminal):
     top.expect("· xe" if first_is_tgl else "· i915", "^ RenderBasic ─", "render +━")
 
 
-@pytest.mark.parametrize("platform, listed", [("tgl", "Basic +Time"), ("bmg", "There is none")])
+@pytest.mark.parametrize("platform, listed", [("bmg", "Basic +Time"), ("hsw", "There is none")])
 def test_the_choice_of_sets_says_how_to_get_more(terminal, platform, listed):
-    top = terminal("top", *FAST, sim=[platform])
+    top = terminal("top", *FAST, "--platform", platform, sim=["bmg"])
     top.expect("render +━")
     top.press("m")
     top.expect(listed, rf"no catalogue;[\s\S]*gpuprof-fetch-catalogue\s+{platform}")

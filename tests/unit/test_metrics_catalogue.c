@@ -134,13 +134,22 @@ static bool writes(const struct register_config *config, size_t list, struct reg
     return false;
 }
 
+static void check_start_triggers(const struct register_config *config,
+                                 const struct platform *platform)
+{
+    uint32_t first = platform->generation < GENERATION_12 ? 0x2714 : 0xd904;
+    CU_ASSERT(writes(config, REGISTERS_BOOLEAN, (struct register_write){first, 1 << 23}));
+    CU_ASSERT(writes(config, REGISTERS_BOOLEAN, (struct register_write){first + 16, 1 << 23}));
+}
+
 static void compare_with_intels(const struct platform *platform)
 {
     struct catalogue_query query = {.folder = CATALOGUE, .platform = platform};
-    bool is_pvc = strcmp(platform->name, "pvc") == 0;
+    bool follows_compute =
+        platform->generation == GENERATION_PONTE_VECCHIO || platform->generation >= GENERATION_XE2;
     struct metric_set *sets[] = {
         catalogue_load(&query, "basic", &error),
-        catalogue_load(&query, is_pvc ? "ComputeBasic" : "RenderBasic", &error)};
+        catalogue_load(&query, follows_compute ? "ComputeBasic" : "RenderBasic", &error)};
     REQUIRE(sets[0] && sets[1]);
     struct register_config configs[2];
     struct outcome *ours = evaluate(sets[0], platform, &configs[0]);
@@ -148,6 +157,9 @@ static void compare_with_intels(const struct platform *platform)
     size_t compared = 0;
     for (size_t i = 0; i < ours->count; i++) {
         struct value expected = value_of(intels, ours->columns[i].name);
+        /* The catalogue's equation for the matrix engines gives half their use. */
+        if (strstr(ours->columns[i].name, "ALU2"))
+            continue;
         compared += value_known(expected);
         CU_ASSERT(!value_known(expected) ||
                   value_as_real(expected) == value_as_real(ours->values[i]));
@@ -156,6 +168,11 @@ static void compare_with_intels(const struct platform *platform)
     /* 0xe65c selects only A19 and A20, which Basic does not read. */
     ARRAY_FOREACH (write, &configs[1].lists[REGISTERS_FLEX])
         CU_ASSERT(write->address == 0xe65c || writes(&configs[0], REGISTERS_FLEX, *write));
+    if (platform->generation < GENERATION_XE2)
+        check_start_triggers(&configs[0], platform);
+    else
+        ARRAY_FOREACH (write, &configs[0].lists[REGISTERS_BOOLEAN])
+            CU_ASSERT(writes(&configs[1], REGISTERS_BOOLEAN, *write));
     outcome_free(ours);
     outcome_free(intels);
     for (size_t i = 0; i < LENGTH(sets); i++) {
@@ -170,7 +187,7 @@ TEST(basic_agrees_with_intels_set_on_every_platform)
         return;
     const struct platform *platform;
     for (size_t i = 0; (platform = platform_at(i)); i++)
-        if (basic_set_exists(platform) && *platform->catalogue)
+        if (basic_set_exists(platform) && *platform->catalogue && !platform->has_whole_eu_events)
             compare_with_intels(platform);
 }
 

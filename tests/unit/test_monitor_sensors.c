@@ -95,12 +95,56 @@ TEST(rapl_says_nothing_of_a_card)
     fake_machine_free(machine);
 }
 
-TEST(the_name_of_the_pmu_follows_from_the_address)
+static bool pmu_is(const struct fake_machine *machine, const char *name)
 {
-    struct gpu gpu = {.vendor_id = PCI_VENDOR_INTEL, .address = INTEGRATED};
-    CU_ASSERT_STRING_EQUAL(pmu_name(&gpu).text, "i915");
-    gpu = (struct gpu){.vendor_id = PCI_VENDOR_INTEL, .address = DISCRETE};
-    CU_ASSERT_STRING_EQUAL(pmu_name(&gpu).text, "i915_0000_03_00.0");
+    return strcmp(basename(pmu_folder(machine->sys.text, &machine->device.gpu).text), name) == 0;
+}
+
+TEST(a_gpu_takes_the_pmu_without_an_address_unless_that_is_anothers)
+{
+    struct fake_machine *machine = fake_machine_new("i915", DISCRETE);
+    CU_ASSERT(pmu_is(machine, "i915"));
+    fake_write(machine, "sys/bus/pci/drivers/i915/" INTEGRATED, "");
+    CU_ASSERT(pmu_is(machine, "i915_0000_03_00.0"));
+    fake_remove(machine, "sys/bus/pci/drivers/i915");
+    fake_write(machine, "sys/bus/event_source/devices/i915_0000_03_00.0/type", "12");
+    CU_ASSERT(pmu_is(machine, "i915_0000_03_00.0"));
+    fake_machine_free(machine);
+}
+
+static int rests_in(struct fake_machine *machine, int seconds)
+{
+    int rests = 0;
+    while (seconds--) {
+        fake_look(machine);
+        rests += machine->inputs.doze.rest_until_ns > machine->now_ns + 1000000000;
+    }
+    return rests;
+}
+
+TEST(only_an_idle_card_that_can_sleep_is_left_alone)
+{
+    static const struct {
+        const char *path, *text;
+        int rests;
+    } cases[] = {
+        {CARD "card1-DP-1/enabled", "disabled", 2},
+        {CARD "card1-DP-1/enabled", "enabled", 0},
+        {CARD "device/power/control", "on", 0},
+        {CARD "device/power/autosuspend_delay_ms", "-1", 0},
+        {CARD "device/power/runtime_status", "suspended", 0},
+        {XE_FREQUENCY "act_freq", "400", 0},
+    };
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        struct fake_machine *machine = fake_machine_new("xe", DISCRETE);
+        fake_write(machine, XE_FREQUENCY "act_freq", "0");
+        fake_write(machine, CARD "device/power/control", "auto");
+        fake_write(machine, CARD "device/power/autosuspend_delay_ms", "1000");
+        fake_write(machine, cases[i].path, cases[i].text);
+        fake_start(machine);
+        CU_ASSERT(rests_in(machine, 90) == cases[i].rests);
+        fake_machine_free(machine);
+    }
 }
 
 TEST(checks_and_warnings_say_what_is_missing)

@@ -14,6 +14,8 @@ TEST(platforms_are_found_by_id_name_and_family)
         CU_ASSERT_PTR_EQUAL(platform_by_name(names[i], &error), tiger_lake);
     CU_ASSERT_STRING_EQUAL(platform_by_pci_id(0x1902)->catalogue, "");
     CU_ASSERT_STRING_EQUAL(platform_by_pci_id(0xfd81)->name, "ptl");
+    CU_ASSERT_STRING_EQUAL(platform_by_pci_id(0x7d40)->catalogue, "mtlgt2");
+    CU_ASSERT(platform_by_pci_id(0xd744)->borrows_sets && !tiger_lake->borrows_sets);
     CU_ASSERT_PTR_NULL(platform_by_pci_id(0));
     CU_ASSERT_PTR_NULL(platform_by_name("", &error));
     CU_ASSERT_PTR_NULL(platform_by_name("tigerlak", &error));

@@ -34,6 +34,20 @@ bool monitor_inputs_open(struct monitor_inputs *inputs, const struct device *dev
     return process_table_refresh(&inputs->processes, now_ns, error);
 }
 
+/* Any file of a sleeping card would wake it. RAPL's are the processor's. */
+static void read_card(struct monitor_inputs *inputs, bool is_asleep)
+{
+    struct reading *reading = &inputs->reading;
+    if (is_asleep && !gpu_is_integrated(&inputs->device.gpu))
+        inputs->gpu_energy.last = value_unknown();
+    else
+        reading->gauges[GAUGE_GPU_ENERGY] = energy_read(&inputs->gpu_energy);
+    if (is_asleep)
+        reading->gauges[GAUGE_FREQUENCY] = value_integer(0);
+    else
+        sensors_read(&inputs->sensors, reading);
+}
+
 bool monitor_inputs_read(struct monitor_inputs *inputs, int64_t now_ns, struct error *error)
 {
     struct reading *reading = &inputs->reading;
@@ -42,13 +56,16 @@ bool monitor_inputs_read(struct monitor_inputs *inputs, int64_t now_ns, struct e
         .end_ns = now_ns,
         .processes = reading->processes,
     };
-    reading->gauges[GAUGE_GPU_ENERGY] = energy_read(&inputs->gpu_energy);
     reading->gauges[GAUGE_PACKAGE_ENERGY] = energy_read(&inputs->package_energy);
     /* Before fdinfo, since reading that wakes an xe GPU and so raises its frequency. */
-    sensors_read(&inputs->sensors, reading);
+    bool is_asleep = doze_card_is_asleep(&inputs->device);
+    read_card(inputs, is_asleep);
     if (!client_table_read(&inputs->clients, &inputs->processes, reading, error))
         return false;
     pmu_read(&inputs->pmu, reading);
+    bool is_unused =
+        !inputs->clients.clients.count && value_as_real(reading->gauges[GAUGE_FREQUENCY]) == 0;
+    doze_note(&inputs->doze, &inputs->device, is_unused && !is_asleep, now_ns);
     return true;
 }
 

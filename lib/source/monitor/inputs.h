@@ -2,6 +2,7 @@
 #pragma once
 
 #include "source/monitor/clients.h"
+#include "source/monitor/doze.h"
 #include "source/monitor/energy.h"
 #include "source/monitor/pmu.h"
 #include "source/monitor/sensors.h"
@@ -20,6 +21,7 @@ struct monitor_inputs {
     struct pmu pmu;
     struct sensors sensors;
     struct energy_meter gpu_energy, package_energy;
+    struct doze doze;
     struct reading reading; /* the latest */
 };
 

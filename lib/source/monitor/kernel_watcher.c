@@ -22,7 +22,10 @@ static bool search(struct watcher *watcher, struct error *error)
 
 static bool look(struct watcher *watcher, struct error *error)
 {
-    return monitor_inputs_read(&self_of(watcher)->inputs, clock_now_ns(), error);
+    struct monitor_inputs *inputs = &self_of(watcher)->inputs;
+    bool read = monitor_inputs_read(inputs, clock_now_ns(), error);
+    watcher->rest_until_ns = inputs->doze.rest_until_ns;
+    return read;
 }
 
 static void check(const struct watcher *watcher, struct input_check checks[MONITOR_INPUT_COUNT])
@@ -43,7 +46,8 @@ struct watcher *kernel_watcher_open(const struct device *device, struct error *e
         (void)fail_no_memory(error);
         return NULL;
     }
-    self->watcher = (struct watcher){search, look, check, close_watcher, &self->inputs.reading, 0};
+    self->watcher =
+        (struct watcher){search, look, check, close_watcher, .reading = &self->inputs.reading};
     struct monitor_roots roots = {"/proc", "/sys", (uint32_t)getpid()};
     if (monitor_inputs_open(&self->inputs, device, roots, clock_now_ns(), error) &&
         monitor_inputs_read(&self->inputs, clock_now_ns(), error))

@@ -66,7 +66,8 @@ static bool drain(struct source *source, struct record_sink *sink, struct error 
         return true;
     /* After a stall one long reading covers it, and the next ones keep to the grid. */
     source->due_ns += (late_ns / period_ns + 1) * period_ns;
-    return write_reading(source, sink, error);
+    return clock_now_ns() < monitor_of(source)->watcher->rest_until_ns ||
+           write_reading(source, sink, error);
 }
 
 static bool finish(struct source *source, struct record_sink *sink, struct error *error)

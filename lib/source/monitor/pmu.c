@@ -5,17 +5,25 @@
 
 #include "base/text.h"
 
+#define INTEGRATED_ADDRESS "0000:00:02.0"
+
 bool gpu_is_integrated(const struct gpu *gpu)
 {
-    return gpu->vendor_id == PCI_VENDOR_INTEL && strcmp(gpu->address, "0000:00:02.0") == 0;
+    return gpu->vendor_id == PCI_VENDOR_INTEL && strcmp(gpu->address, INTEGRATED_ADDRESS) == 0;
 }
 
-struct path pmu_name(const struct gpu *gpu)
+/* An integrated GPU's has no address in its name, and in a virtual machine any GPU may be that. */
+struct path pmu_folder(const char *sys, const struct gpu *gpu)
 {
-    struct path name = gpu_is_integrated(gpu) ? path_of("i915") : path_of("i915_%s", gpu->address);
+    struct path name = path_of("i915_%s", gpu->address);
     for (char *colon; (colon = strchr(name.text, ':'));)
         *colon = '_';
-    return name;
+    struct path own = perf_pmu_folder(sys, name.text);
+    bool another_is_integrated =
+        !gpu_is_integrated(gpu) &&
+        access(path_of("%s/bus/pci/drivers/i915/" INTEGRATED_ADDRESS, sys).text, F_OK) == 0;
+    return another_is_integrated || access(own.text, F_OK) == 0 ? own
+                                                                : perf_pmu_folder(sys, "i915");
 }
 
 static uint32_t capacity_of(const struct pmu *pmu, const char *class_name)
@@ -52,7 +60,7 @@ void pmu_open(struct pmu *pmu, const char *sys, const struct gpu *gpu,
     *pmu = (struct pmu){.failure = ENOENT};
     if (strcmp(gpu->driver, "i915") != 0)
         return;
-    struct path folder = perf_pmu_folder(sys, pmu_name(gpu).text);
+    struct path folder = pmu_folder(sys, gpu);
     glob_t events = files_matching(path_of("%s/events/*-busy", folder.text).text);
     if (events.gl_pathc > 0)
         pmu->failure = 0;

@@ -21,7 +21,7 @@ struct pmu {
 /* Whether this is the GPU inside an Intel processor, which always has the same address. */
 bool gpu_is_integrated(const struct gpu *gpu);
 
-struct path pmu_name(const struct gpu *gpu);
+struct path pmu_folder(const char *sys, const struct gpu *gpu);
 
 /* Opens all engines or none, and adds their classes to `classes`. */
 void pmu_open(struct pmu *pmu, const char *sys, const struct gpu *gpu,

@@ -16,6 +16,8 @@ struct watcher {
     const struct reading *reading;
     /* How far its sources may trail the GPU. 0: they do not. */
     int64_t lag_ns;
+    /* A look may ask for no other before this time. */
+    int64_t rest_until_ns;
 };
 
 extern const char *const monitor_input_names[MONITOR_INPUT_COUNT];

@@ -122,7 +122,8 @@ struct watcher *nvml_watcher_open(const struct device *device, struct error *err
         (void)fail_no_memory(error);
         return NULL;
     }
-    self->watcher = (struct watcher){NULL, look, check, close_watcher, &self->reading, NVML_LAG_NS};
+    self->watcher =
+        (struct watcher){NULL, look, check, close_watcher, &self->reading, .lag_ns = NVML_LAG_NS};
     self->nvml = nvml_open(device->gpu.address, &self->device, &self->failure);
     if (look(&self->watcher, error))
         return &self->watcher;

@@ -41,7 +41,11 @@ bool oa_known(const struct device *device, struct error *why_not)
 {
     if (!oa_driver_of(device, why_not))
         return false;
-    return device->gpu.platform ||
+    const struct platform *platform = device->gpu.platform;
+    if (platform && platform->is_unsupported)
+        return fail_measure(why_not, "gpuprof does not support the counters of %s",
+                            platform->title);
+    return platform ||
            fail_measure(why_not,
                         "gpuprof does not know the counters of Intel's PCI id 0x%04x; if it is a "
                         "new member of a known family, name that family with --platform",

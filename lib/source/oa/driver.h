@@ -26,7 +26,9 @@ struct oa_stream {
     const struct oa_layout *layout;
     uint32_t unit_id;
     struct oa_engine engine; /* one that the unit observes */
+    struct register_config config;
     uint64_t config_id;
+    bool asks_for_all_eus; /* of which i915 would turn half off on Gen11 */
     unsigned int exponent; /* a report every 2^(exponent + 1) ticks of the report clock */
     int64_t period_ns;
 };
@@ -54,7 +56,7 @@ struct oa_driver {
     /* The config's id. */
     int (*add_config)(int node, const struct register_config *config);
     /* A descriptor that is disabled, non-blocking and closed on exec. */
-    int (*open)(const struct oa_stream *stream);
+    int (*open)(const struct oa_stream *stream, const struct gpu *gpu);
     int (*enable)(const struct oa_stream *stream);
     /* `spread_ns` is how long the reading took, and so how far off it may be. */
     int (*correlate)(const struct oa_stream *stream, struct correlation *correlation,

@@ -82,6 +82,7 @@ static bool read_facts(int node, struct device *device, struct error *error)
 
 static bool find_unit(struct oa_stream *stream, struct gpu *gpu, struct error *error)
 {
+    stream->asks_for_all_eus = gpu->platform->generation == GENERATION_11;
     if (stream->unit == OA_UNIT_RENDER)
         return true;
     uint32_t revision = get_parameter(stream->node, I915_PARAM_PERF_REVISION);
@@ -112,22 +113,37 @@ static int add_config(int node, const struct register_config *config)
     return oa_ioctl(node, DRM_IOCTL_I915_PERF_ADD_CONFIG, &request);
 }
 
-static int open_stream(const struct oa_stream *stream)
+static int open_stream(const struct oa_stream *stream, const struct gpu *gpu)
 {
-    const uint64_t properties[][2] = {
-        {DRM_I915_PERF_PROP_SAMPLE_OA, 1},
-        {DRM_I915_PERF_PROP_OA_METRICS_SET, stream->config_id},
-        {DRM_I915_PERF_PROP_OA_FORMAT, stream->layout->format_ids[DIALECT_I915]},
-        {DRM_I915_PERF_PROP_OA_EXPONENT, stream->exponent},
-        {PROPERTY_ENGINE_CLASS, stream->engine.class},
-        {PROPERTY_ENGINE_INSTANCE, stream->engine.instance},
+    /* Gen11 has one slice. */
+    const struct drm_i915_gem_context_param_sseu all_eus = {
+        .slice_mask = 1,
+        .subslice_mask = topology_subslice_mask(&gpu->topology, 0),
+        .min_eus_per_subslice = gpu->topology.max_eus_per_subslice,
+        .max_eus_per_subslice = gpu->topology.max_eus_per_subslice,
     };
-    /* The render unit is the default, and older kernels refuse the last two properties. */
+    /* The render unit is the default, and older kernels refuse to be told of an engine. */
+    bool names_engine = stream->unit != OA_UNIT_RENDER;
+    const struct {
+        bool is_given;
+        uint64_t pair[2];
+    } properties[] = {
+        {true, {DRM_I915_PERF_PROP_SAMPLE_OA, 1}},
+        {true, {DRM_I915_PERF_PROP_OA_METRICS_SET, stream->config_id}},
+        {true, {DRM_I915_PERF_PROP_OA_FORMAT, stream->layout->format_ids[DIALECT_I915]}},
+        {true, {DRM_I915_PERF_PROP_OA_EXPONENT, stream->exponent}},
+        {stream->asks_for_all_eus, {DRM_I915_PERF_PROP_GLOBAL_SSEU, (uintptr_t)&all_eus}},
+        {names_engine, {PROPERTY_ENGINE_CLASS, stream->engine.class}},
+        {names_engine, {PROPERTY_ENGINE_INSTANCE, stream->engine.instance}},
+    };
+    uint64_t pairs[LENGTH(properties)][2];
     struct drm_i915_perf_open_param request = {
         .flags = I915_PERF_FLAG_FD_CLOEXEC | I915_PERF_FLAG_FD_NONBLOCK | I915_PERF_FLAG_DISABLED,
-        .num_properties = LENGTH(properties) - (stream->unit == OA_UNIT_RENDER ? 2 : 0),
-        .properties_ptr = (uintptr_t)properties,
+        .properties_ptr = (uintptr_t)pairs,
     };
+    for (size_t i = 0; i < LENGTH(properties); i++)
+        if (properties[i].is_given)
+            memcpy(pairs[request.num_properties++], properties[i].pair, sizeof *pairs);
     return oa_ioctl(stream->node, DRM_IOCTL_I915_PERF_OPEN, &request);
 }
 

@@ -1,15 +1,18 @@
 #include "source/oa/stream.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <unistd.h>
 
 #include "base/unit.h"
+#include "metrics/catalogue.h"
 #include "metrics/evaluator.h"
 #include "source/monitor/files.h"
 #include "source/oa/period.h"
 #include "source/oa/refusal.h"
 
-static bool find_unit(struct oa_stream *stream, struct device *device, struct error *error)
+static bool find_unit(struct oa_stream *stream, struct device *device, const struct metric_set *set,
+                      struct error *error)
 {
     struct gpu *gpu = &device->gpu;
     if (!stream->layout)
@@ -22,6 +25,7 @@ static bool find_unit(struct oa_stream *stream, struct device *device, struct er
                             gpu->address);
     stream->node = device_open(device, error);
     if (stream->node < 0 || !stream->driver->read_facts(stream->node, device, error) ||
+        !register_config_build(&stream->config, set, gpu, error) ||
         !stream->driver->find_unit(stream, gpu, error))
         return false;
     return (gpu->report_clock_hz && gpu->engine_clock_hz) ||
@@ -68,9 +72,9 @@ static void warn_of_other_platform(const struct gpu *gpu, struct warnings *warni
  * Configs outlive processes, and one with this uuid has these registers, so it is used again.
  * It is never removed, since another process may be about to open a stream with it.
  */
-static int obtain_config(struct oa_stream *stream, const struct device *device,
-                         const struct register_config *config)
+static int obtain_config(struct oa_stream *stream, const struct device *device)
 {
+    const struct register_config *config = &stream->config;
     int64_t id = stream->driver->add_config(stream->node, config);
     if (id == -EADDRINUSE &&
         !file_read_number(path_of("%s/metrics/%s/id", device->card_sysfs, config->uuid).text, &id))
@@ -78,6 +82,43 @@ static int obtain_config(struct oa_stream *stream, const struct device *device,
     if (id < 0)
         return (int)id;
     stream->config_id = (uint64_t)id;
+    return 0;
+}
+
+int oa_stream_take_unit(struct oa_stream *stream, const struct device *device)
+{
+    int result = obtain_config(stream, device);
+    if (result == 0)
+        result = stream->driver->open(stream, &device->gpu);
+    if (result < 0)
+        return result;
+    stream->fd = result;
+    return 0;
+}
+
+void oa_stream_release_unit(struct oa_stream *stream)
+{
+    if (stream->fd >= 0)
+        close(stream->fd);
+    stream->fd = -1;
+}
+
+/* Equations divide by the EUs, so from here on the GPU has only those that are on. */
+static int settle_for_half(struct oa_stream *stream, struct device *device,
+                           struct warnings *warnings)
+{
+    struct topology *topology = &device->gpu.topology;
+    stream->asks_for_all_eus = false;
+    int result = oa_stream_take_unit(stream, device);
+    if (result < 0)
+        return result;
+    uint32_t all = topology_eu_count(topology);
+    topology_halve(topology);
+    warnings_add(warnings, "half-gpu",
+                 "this kernel lets all programs use only %" PRIu32 " of the GPU's %" PRIu32
+                 " EUs while its counters are read, so times and shares are those of a smaller "
+                 "GPU; use a newer kernel",
+                 topology_eu_count(topology), all);
     return 0;
 }
 
@@ -92,29 +133,26 @@ bool oa_stream_open(struct oa_stream *stream, struct device *device, const struc
         .unit = set->unit,
         .layout = oa_layout_for(gpu->platform, set->unit),
     };
-    struct register_config config = {0};
-    if (!stream->driver || !find_unit(stream, device, error) ||
-        !check_equations(stream, gpu, set, error) ||
-        !register_config_build(&config, set, gpu, error))
+    if (!stream->driver || !find_unit(stream, device, set, error) ||
+        !check_equations(stream, gpu, set, error))
         return false;
     choose_period(stream, gpu, period_ns, warnings);
-    int result = obtain_config(stream, device, &config);
-    register_config_free(&config);
-    if (result == 0)
-        result = stream->driver->open(stream);
+    int result = oa_stream_take_unit(stream, device);
+    if (result == -EINVAL && stream->asks_for_all_eus)
+        result = settle_for_half(stream, device, warnings);
     if (result < 0) {
         oa_explain_refusal(stream, gpu, set, -result, error);
         return false;
     }
     warn_of_other_platform(gpu, warnings);
-    stream->fd = result;
+    catalogue_warn_if_borrowed(set, gpu->platform, warnings);
     return true;
 }
 
 void oa_stream_close(struct oa_stream *stream)
 {
-    if (stream->fd >= 0)
-        close(stream->fd);
+    oa_stream_release_unit(stream);
     if (stream->node >= 0)
         close(stream->node);
+    register_config_free(&stream->config);
 }

@@ -84,6 +84,9 @@ static bool read_topology(int node, struct gpu *gpu)
     read_hwconfig(node, hwconfig);
     uint64_t cores = masks[XE_MASK_GEOMETRY_CORES] | masks[XE_MASK_COMPUTE_CORES];
     uint16_t eus = (uint16_t)(masks[XE_MASK_EUS] | masks[XE_MASK_SIMD16_EUS]);
+    /* Before it had a mask for them, xe told of each SIMD16 EU as two. */
+    if (!masks[XE_MASK_SIMD16_EUS] && gpu->platform && gpu->platform->generation >= GENERATION_XE2)
+        eus = (uint16_t)low_bits((unsigned int)__builtin_popcount(eus) / 2);
     gpu->topology = (struct topology){
         .max_slices = 1,
         .max_subslices = bit_length(cores),
