@@ -38,7 +38,7 @@ def project(monkeypatch):
     program("jq")
     script("app", APP)
     for name in "game", "server", "bench":
-        script(name, "#!/bin/sh\nexec 3</dev/dri/renderD128; sleep 0.1\n")
+        script(name, "#!/bin/sh\nsleep 0.1\n")
     shutil.copy(BUILD / "tests/page_faults", ".")
     monkeypatch.setenv("LD_LIBRARY_PATH", str(BUILD))
     Path("ci").mkdir()
@@ -61,10 +61,11 @@ def made_brief(line):
 def test_the_examples_run(page, project):
     for line in map(made_brief, examples(page)):
         shell = ["bash", "-o", "pipefail", "-c", line]
-        machine = [] if line.startswith("gpuprof-sim") else [SIM, "tgl", "-w", "compute-bound", "--clients", "0", "--"]
+        machine = [] if line.startswith("gpuprof-sim") else [SIM, "tgl", "-w", "compute-bound", "--clients", "command", "--"]
         result = run(*machine, *shell, status=None)
         # Whether a rule holds depends on timing. That it was understood and judged does not.
         assert result.returncode == 0 or (" check " in line and "ule" in result.stdout and result.returncode != 2), (line, result.stderr)
+        assert "--allow shared-gpu" not in result.stdout and "has no metric" not in result.stdout, line
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
@@ -79,3 +80,12 @@ def test_the_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
+
+
+def test_every_warning_is_listed_under_its_kind():
+    kinds = {"Lost data": "LOSS", "Early ends": "EARLY_END", "Parts of a run": "PART", "Notes": "NOTE"}
+    _, *sections = (ROOT / "docs/warnings.md").read_text().split("\n## ")
+    listed = [(code, kinds[section.partition("\n")[0]]) for section in sections
+              for cell in re.findall(r"^\| (`.*?) \|", section, re.M) for code in re.findall(r"`(.*?)`", cell)]
+    table = re.findall(r'{"(.*?)", WARNING_(\w+)', (ROOT / "lib/base/warning_codes.c").read_text())
+    assert sorted(listed) == sorted(table) and len(dict(table)) == len(table)
