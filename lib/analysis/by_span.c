@@ -177,12 +177,19 @@ static void note_flags(struct flagged flagged[ROW_FLAG_COUNT], const struct row 
 
 static void warn_of_flags(struct warnings *warnings, struct flagged flagged[ROW_FLAG_COUNT])
 {
-    static const char *const consequences[ROW_FLAG_COUNT] = {
-        [FLAG_OVERLAP] = "ran at the same time as others, so their counters, which are "
-                         "device-wide, include the others' work",
-        [FLAG_SHORT] = "were shorter than the sampling period, so their counters are mixed with "
-                       "what ran around them; record with a shorter --period",
-        [FLAG_UNSAMPLED] = "ran partly while no counters were sampled, so their totals are too low",
+    static const struct {
+        enum warning_id id;
+        const char *text;
+    } consequences[ROW_FLAG_COUNT] = {
+        [FLAG_OVERLAP] = {WARN_OVERLAP,
+                          "ran at the same time as others, so their counters, which are "
+                          "device-wide, include the others' work"},
+        [FLAG_SHORT] = {WARN_SHORTER_THAN_PERIOD,
+                        "were shorter than the sampling period, so their counters are mixed with "
+                        "what ran around them; record with a shorter --period"},
+        [FLAG_UNSAMPLED] =
+            {WARN_PARTLY_SAMPLED,
+             "ran partly while no counters were sampled, so their totals are too low"},
     };
     for (enum row_flag flag = 0; flag < ROW_FLAG_COUNT; flag++) {
         struct flagged *rows = &flagged[flag];
@@ -190,8 +197,8 @@ static void warn_of_flags(struct warnings *warnings, struct flagged flagged[ROW_
             text_append(rows->names, sizeof rows->names, " and %zu more",
                         rows->count - NAMES_IN_A_WARNING);
         if (rows->count)
-            warnings_add(warnings, row_flag_names[flag], "runs of %s %s", rows->names,
-                         consequences[flag]);
+            warnings_add(warnings, consequences[flag].id, "runs of %s %s", rows->names,
+                         consequences[flag].text);
     }
 }
 
@@ -202,7 +209,7 @@ static void warn_of_idle_probe(struct row_outlet *outlet, const span_groups *gro
         return;
     ARRAY_FOREACH (group, groups)
         suggestions_offer(&suggestions, (*group)->name);
-    warnings_add(&outlet->result.warnings, "probe-unmatched",
+    warnings_add(&outlet->result.warnings, WARN_PROBE_UNMATCHED,
                  "--probe %s matches no kernel that was launched%s", suggestions.wrong,
                  suggestions_text(&suggestions));
 }
@@ -260,7 +267,7 @@ static bool send_groups(struct by_span *spans, span_groups *ranked, struct error
         warn_of_flags(&outlet->result.warnings, flagged);
     warn_of_idle_probe(outlet, ranked);
     if (spans->survey->has_more_counters)
-        warnings_add(&outlet->result.warnings, "more-counters",
+        warnings_add(&outlet->result.warnings, WARN_MORE_COUNTERS,
                      "the spans carry more than %d counters; the rest are left out",
                      COUNTER_KINDS_MAX);
     /* The total, which is made next, is of no one name. */

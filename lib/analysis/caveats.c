@@ -18,7 +18,7 @@ static void warn_of_impossible(struct warnings *warnings, struct metrics_view to
     for (size_t i = 0; i < LENGTH(bounded_metrics); i++) {
         double percent = value_as_real(metrics_value(total, bounded_metrics[i]));
         if (percent > POSSIBLE_PERCENT_MAX)
-            warnings_add(warnings, "impossible-value",
+            warnings_add(warnings, WARN_IMPOSSIBLE_VALUE,
                          "%s is %.0f%%, which cannot be: the recording is damaged, or the metric "
                          "set or --platform does not fit the GPU",
                          bounded_metrics[i], percent);
@@ -40,7 +40,7 @@ static void warn_of_bystanders(struct warnings *warnings, const struct reading *
     if (count > NAMED_PROCESSES_MAX)
         text_append(names, sizeof names, " and %zu more", count - NAMED_PROCESSES_MAX);
     if (count)
-        warnings_add(warnings, "other-processes",
+        warnings_add(warnings, WARN_OTHER_PROCESSES,
                      "other processes used the GPU meanwhile, and the figures, which are "
                      "device-wide, include their work: %s",
                      names);

@@ -61,7 +61,7 @@ static enum outcome check_report_rate(const struct trial *trial, struct invarian
 static enum outcome check_losses(const struct trial *trial, struct invariant *invariant)
 {
     struct losses losses = trial->result->capture.losses;
-    bool has_hole = warnings_find(&trial->result->warnings, "long-interval");
+    bool has_hole = warnings_find(&trial->result->warnings, WARN_LONG_INTERVAL);
     SAY(invariant, "%" PRIu64 " of reports, %" PRIu64 " of buffers%s", losses.reports,
         losses.buffers, has_hole ? ", and timestamps that leap" : "");
     return passes_if(!losses.reports && !losses.buffers && !has_hole);

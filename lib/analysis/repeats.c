@@ -150,7 +150,7 @@ bool repeats_average(struct run *mean, const struct run *runs, size_t count, str
     ARRAY_FOREACH (rows, &matches.by_name) {
         if (averaged && rows->count < count)
             warnings_add(
-                &result.warnings, "uneven-runs",
+                &result.warnings, WARN_UNEVEN_RUNS,
                 "some rows are missing from some runs; their means are of the runs that have them");
         averaged = averaged && send_mean(sink, &result, rows, false, error);
         array_free(rows);

@@ -1,10 +1,15 @@
-/* Every warning's code, and what it says of the figures. docs/warnings.md has their meanings. */
+/* What a warning is called, and what it says of the figures. */
 #pragma once
 
 #include <stdbool.h>
 
-/* Room for the table. A list of warnings has as much, so none can crowd out another. */
-enum { WARNING_CODES_MAX = 96 };
+enum warning_id {
+    WARN_FOREIGN, /* has no row, as it comes from a file or a library of a later version */
+#define WARNING_ROW(id, ...) id,
+#include "base/warning_table.h"
+#undef WARNING_ROW
+    WARNING_ID_COUNT
+};
 
 enum warning_kind {
     WARNING_NOTE,      /* the figures are whole, or say themselves what is unknown */
@@ -14,14 +19,12 @@ enum warning_kind {
 };
 
 struct warning_code {
-    const char *code;
+    const char *code; /* stable, for scripts: "lost-buffer" */
     enum warning_kind kind;
     /* The loss is of what was under way at the end, as it must be when only a part is captured. */
     bool is_of_unfinished_work;
 };
 
-/* NULL for a code that this version does not know, as in a file from a later one. */
-const struct warning_code *warning_code_find(const char *code);
+extern const struct warning_code warning_codes[WARNING_ID_COUNT];
 
-/* A code without a row counts as a loss, since nothing says that it is harmless. */
-enum warning_kind warning_kind_of(const char *code);
+enum warning_id warning_id_of(const char *code);

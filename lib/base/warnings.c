@@ -2,45 +2,73 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
-#include "base/array.h"
 #include "base/text.h"
 
-const struct warning *warnings_find(const struct warnings *warnings, const char *code)
+struct warning warning_read(const char *code, const char *message, size_t length)
+{
+    struct warning warning = {.id = warning_id_of(code)};
+    if (warning.id == WARN_FOREIGN)
+        TEXT_SET(warning.foreign_code, code);
+    text_clean(warning.message, sizeof warning.message, message, length);
+    return warning;
+}
+
+const struct warning *warnings_find(const struct warnings *warnings, enum warning_id id)
 {
     for (size_t i = 0; i < warnings->count; i++)
-        if (strcmp(warnings->items[i].code, code) == 0)
+        if (warnings->items[i].id == id)
             return &warnings->items[i];
     return NULL;
 }
 
-static size_t count_unknown(const struct warnings *warnings)
+static bool has_code(const struct warnings *warnings, const char *code)
+{
+    for (size_t i = 0; i < warnings->count; i++)
+        if (strcmp(warning_code(&warnings->items[i]), code) == 0)
+            return true;
+    return false;
+}
+
+static size_t count_foreign(const struct warnings *warnings)
 {
     size_t count = 0;
     for (size_t i = 0; i < warnings->count; i++)
-        count += !warning_code_find(warnings->items[i].code);
+        count += warnings->items[i].id == WARN_FOREIGN;
     return count;
 }
 
-void warnings_add(struct warnings *warnings, const char *code, const char *format, ...)
+void warnings_put(struct warnings *warnings, const struct warning *warning)
 {
-    struct warning warning;
-    TEXT_SET(warning.code, code);
-    if (warnings_find(warnings, warning.code))
+    static const struct warning more = {.id = WARN_MORE_WARNINGS,
+                                        .message = "further warnings were left out"};
+    if (has_code(warnings, warning_code(warning)))
         return;
+    if (warning->id == WARN_FOREIGN && count_foreign(warnings) == FOREIGN_WARNINGS_MAX) {
+        if (warnings_find(warnings, more.id))
+            return;
+        warning = &more;
+    }
+    struct warning *kept = &warnings->items[warnings->count++];
+    *kept = *warning;
+    TEXT_SET(kept->message, kept->message);
+}
+
+void warnings_add(struct warnings *warnings, enum warning_id id, const char *format, ...)
+{
+    if (warnings_find(warnings, id))
+        return;
+    struct warning warning = {.id = id};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(warning.message, sizeof warning.message, format, arguments);
     va_end(arguments);
-    TEXT_SET(warning.message, warning.message);
-    if (!warning_code_find(warning.code) && count_unknown(warnings) == UNKNOWN_WARNINGS_MAX)
-        warning = (struct warning){"more-warnings", "further warnings were left out"};
-    if (!warnings_find(warnings, warning.code))
-        warnings->items[warnings->count++] = warning;
+    warnings_put(warnings, &warning);
 }
 
 void warnings_add_all(struct warnings *warnings, const struct warnings *more)
 {
     for (size_t i = 0; i < more->count; i++)
-        warnings_add(warnings, more->items[i].code, "%s", more->items[i].message);
+        warnings_put(warnings, &more->items[i]);
 }

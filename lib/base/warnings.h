@@ -6,12 +6,15 @@
 
 #include "base/warning_codes.h"
 
-/* Codes without a row come from files and programs. Those past the limit become "more-warnings". */
-enum { UNKNOWN_WARNINGS_MAX = 8, WARNINGS_MAX = WARNING_CODES_MAX + UNKNOWN_WARNINGS_MAX };
+enum { WARNING_CODE_SIZE = 32, WARNING_MESSAGE_SIZE = 512 };
+
+/* Every row has room in a list. Foreign warnings past their limit become "more-warnings". */
+enum { FOREIGN_WARNINGS_MAX = 8, WARNINGS_MAX = WARNING_ID_COUNT + FOREIGN_WARNINGS_MAX };
 
 struct warning {
-    char code[32]; /* stable, for scripts: "lost-buffer" */
-    char message[512];
+    enum warning_id id;
+    char message[WARNING_MESSAGE_SIZE];
+    char foreign_code[WARNING_CODE_SIZE]; /* empty but for WARN_FOREIGN */
 };
 
 /* A zeroed list is empty. */
@@ -20,11 +23,22 @@ struct warnings {
     size_t count;
 };
 
-/* Keeps the first message of each code. Both are cleaned. */
-void warnings_add(struct warnings *warnings, const char *code, const char *format, ...)
+/* Ids differ between versions, so only the code may leave a process. */
+static inline const char *warning_code(const struct warning *warning)
+{
+    return warning->id == WARN_FOREIGN ? warning->foreign_code : warning_codes[warning->id].code;
+}
+
+/* The warning that a file or another process gave. At most `length` bytes are of the message. */
+struct warning warning_read(const char *code, const char *message, size_t length);
+
+/* Keeps the first message of each code, cleaned. */
+void warnings_put(struct warnings *warnings, const struct warning *warning);
+
+void warnings_add(struct warnings *warnings, enum warning_id id, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 void warnings_add_all(struct warnings *warnings, const struct warnings *more);
 
-/* NULL when there is none with that code. */
-const struct warning *warnings_find(const struct warnings *warnings, const char *code);
+/* NULL when there is none. */
+const struct warning *warnings_find(const struct warnings *warnings, enum warning_id id);

@@ -85,8 +85,9 @@ static bool take_warning(struct decoder *decoder, const struct record *record, s
     size_t message_offset = strnlen(code, record->size) + 1;
     if (message_offset > record->size)
         return reject(decoder, "a warning is not valid");
-    warnings_add(decoder->warnings, code, "%.*s", (int)(record->size - message_offset),
-                 code + message_offset);
+    struct warning warning =
+        warning_read(code, code + message_offset, record->size - message_offset);
+    warnings_put(decoder->warnings, &warning);
     return true;
 }
 
@@ -132,7 +133,7 @@ static bool take_unknown(struct decoder *decoder, const struct record *record, s
                           "it needs a newer gpuprof (record type 0x%" PRIx32
                           ", stream %u); upgrade gpuprof",
                           record->type, record->stream);
-    warnings_add(decoder->warnings, "unknown-records",
+    warnings_add(decoder->warnings, WARN_UNKNOWN_RECORDS,
                  "records that this gpuprof does not know were skipped (the first: type 0x%" PRIx32
                  " at byte %" PRIu64 "); the recording is from a newer program, or damaged",
                  record->type, decoder->reader.offset);
@@ -190,24 +191,24 @@ static void warn_of_losses(const struct decoder *decoder)
 {
     struct warnings *warnings = decoder->warnings;
     if (decoder->reader.damage)
-        warnings_add(warnings, "damaged",
+        warnings_add(warnings, WARN_DAMAGED,
                      "the recording is unreadable from byte %" PRIu64
                      " (%s); only what comes before is reported",
                      decoder->reader.offset, decoder->reader.damage);
     else if (!decoder->complete)
-        warnings_add(warnings, "incomplete",
+        warnings_add(warnings, WARN_INCOMPLETE,
                      "the recording is cut off at byte %" PRIu64
                      ", before capture ended; only what comes before is reported",
                      decoder->reader.offset);
     if (decoder->losses.buffers)
-        warnings_add(warnings, "lost-buffer",
+        warnings_add(warnings, WARN_LOST_BUFFER,
                      "the counter buffer overflowed %" PRIu64
                      " time%s, and what it lost is left out of every figure; record with a "
                      "longer --period",
                      decoder->losses.buffers, text_plural(decoder->losses.buffers));
     if (decoder->losses.reports)
         warnings_add(
-            warnings, "lost-reports",
+            warnings, WARN_LOST_REPORTS,
             "the GPU dropped reports %" PRIu64
             " time%s; totals are whole, but coarser in time there; record with a longer --period",
             decoder->losses.reports, text_plural(decoder->losses.reports));

@@ -168,7 +168,7 @@ void interval_decoder_warn(const struct interval_decoder *decoder, struct warnin
     if (decoder->long_steps) {
         int64_t wrap_ns = (int64_t)scale_u64(decoder->wrap_ticks, NS_PER_S, decoder->clock.hz);
         warnings_add(
-            warnings, "long-interval",
+            warnings, WARN_LONG_INTERVAL,
             "%" PRIu64 " interval%s ran backwards or lasted over %s, long enough to hide "
             "a counter's wrap; %s",
             decoder->long_steps, text_plural(decoder->long_steps), quantity_duration(wrap_ns).text,
@@ -177,11 +177,11 @@ void interval_decoder_warn(const struct interval_decoder *decoder, struct warnin
                 : "such intervals are left out (--keep-long-intervals keeps the long ones)");
     }
     if (decoder->repeats)
-        warnings_add(warnings, "repeated-reports",
+        warnings_add(warnings, WARN_REPEATED_REPORTS,
                      "dropped %" PRIu64 " repeated report%s, of the kind that xe-perf-recorder "
                      "writes; totals are whole, but the detail between reports is lost",
                      decoder->repeats, text_plural(decoder->repeats));
     if (decoder->blanks)
-        warnings_add(warnings, "blank-reports", "skipped %" PRIu64 " blank report%s",
+        warnings_add(warnings, WARN_BLANK_REPORTS, "skipped %" PRIu64 " blank report%s",
                      decoder->blanks, text_plural(decoder->blanks));
 }

@@ -271,25 +271,25 @@ void span_reader_warn(const struct span_reader *reader, struct warnings *warning
 {
     if (reader->dropped) {
         struct warning dropped = span_drop_warning(reader->dropped);
-        warnings_add(warnings, dropped.code, "%s", dropped.message);
+        warnings_put(warnings, &dropped);
     } else if (reader->enqueued > reader->executed) {
-        warnings_add(warnings, "untimed-commands",
+        warnings_add(warnings, WARN_UNTIMED_COMMANDS,
                      "%" PRIu64 " of %" PRIu64 " enqueued commands have no device times and are "
                      "left out: they failed, or the program or the capture ended before they did",
                      reader->enqueued - reader->executed, reader->enqueued);
     }
     if (reader->probed)
-        warnings_add(warnings, "probed",
+        warnings_add(warnings, WARN_PROBED,
                      "%" PRIu64 " launch%s ran with probes, which add to times and "
                      "counters; --by kernel has the timestamps",
                      reader->probed, reader->probed == 1 ? "" : "es");
     if (reader->malformed)
-        warnings_add(warnings, "malformed-events",
+        warnings_add(warnings, WARN_MALFORMED_EVENTS,
                      "%" PRIu64 " of the program's events make no sense and are left out; the file "
                      "is damaged, or the program wrote over them",
                      reader->malformed);
     if (reader->unnamed)
-        warnings_add(warnings, "unnamed-spans",
+        warnings_add(warnings, WARN_UNNAMED_SPANS,
                      "%" PRIu64
                      " spans have lost their names and are shown as (unnamed); a process "
                      "can use at most 65,536 names",

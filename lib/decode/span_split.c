@@ -90,7 +90,7 @@ bool span_split(struct span_splitter *splitter, struct span_reader *reader,
 void span_splitter_warn(const struct span_splitter *splitter, struct warnings *warnings)
 {
     if (splitter->coreless)
-        warnings_add(warnings, "core-unknown",
+        warnings_add(warnings, WARN_CORE_UNKNOWN,
                      "the core of %" PRIu64 " of the regions is not known; record with --cpu and "
                      "--per-core",
                      splitter->coreless);

@@ -153,7 +153,7 @@ void catalogue_warn_if_borrowed(const struct metric_set *set, const struct platf
     struct error ignored;
     const struct platform *intended = platform_by_name(set->chipset, &ignored);
     if (platform && platform->borrows_sets && intended && !intended->borrows_sets)
-        warnings_add(warnings, "set-for-other-chip",
+        warnings_add(warnings, WARN_SET_FOR_OTHER_CHIP,
                      "%s was written for %s, and Intel programs %s otherwise, so its programmable "
                      "counters may mean something else; the set " BASIC_SET_NAME " suits this chip",
                      set->name, intended->title, platform->title);
@@ -273,7 +273,7 @@ struct metric_set *catalogue_load_recorded(const struct catalogue_query *query, 
 
     if (set && set->unit == unit_of(layout)) {
         if (!has_guid(set, guid))
-            warnings_add(warnings, "set-differs",
+            warnings_add(warnings, WARN_SET_DIFFERS,
                          "the recording was made with another version of %s (GUID %s, not %s), so "
                          "its programmable counters may mean something else",
                          set->name, guid, set->guid);
@@ -281,7 +281,7 @@ struct metric_set *catalogue_load_recorded(const struct catalogue_query *query, 
     }
     metric_set_free(set);
     struct catalogue_advice advice = catalogue_advice(query);
-    warnings_add(warnings, "set-missing",
+    warnings_add(warnings, WARN_SET_MISSING,
                  "the metric set %.128s is not installed, so only the counters that all sets share "
                  "are shown; %s",
                  name,

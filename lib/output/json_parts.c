@@ -51,7 +51,7 @@ struct json_object *json_of_warnings(const struct warnings *warnings)
     struct json_object *array = json_object_new_array();
     for (size_t i = 0; i < warnings->count; i++) {
         struct json_object *object = push_object(array);
-        json_put(object, "code", json_object_new_string(warnings->items[i].code));
+        json_put(object, "code", json_object_new_string(warning_code(&warnings->items[i])));
         json_put(object, "message", json_object_new_string(warnings->items[i].message));
     }
     return array;

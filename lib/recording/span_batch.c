@@ -31,7 +31,7 @@ bool span_batch_flush(struct span_batch *batch, struct record_sink *sink, struct
 
 struct warning span_drop_warning(uint64_t count)
 {
-    struct warning warning = {.code = "dropped-events"};
+    struct warning warning = {.id = WARN_DROPPED_EVENTS};
     snprintf(warning.message, sizeof warning.message,
              "%" PRIu64 " of the program's events were dropped, so counts and totals are too low; "
              "leave gpuprof a free core and a faster disk",

@@ -152,7 +152,7 @@ bool record_write_warning(struct record_sink *sink, const struct warning *warnin
                           struct error *error)
 {
     char text[sizeof *warning];
-    char *end = stpcpy(stpcpy(text, warning->code) + 1, warning->message);
+    char *end = stpcpy(stpcpy(text, warning_code(warning)) + 1, warning->message);
     return record_write_private(sink, RECORD_WARNING, text, (size_t)(end - text), error);
 }
 

@@ -36,7 +36,7 @@ void command_warn_all(const struct warnings *warnings)
 
 void command_warn_of_capture(const struct warning *warning)
 {
-    if (strcmp(warning->code, "capture-failed") != 0)
+    if (warning->id != WARN_CAPTURE_FAILED)
         command_warn(warning);
 }
 

@@ -159,7 +159,7 @@ static void warn_if_outdated(evidence_list *list, size_t first, const char *path
     int order = COMPARE(later.st_mtim.tv_sec, own.st_mtim.tv_sec);
     bool is_outdated = order ? order > 0 : later.st_mtim.tv_nsec > own.st_mtim.tv_nsec;
     for (size_t i = first; is_outdated && i < list->count; i++)
-        warnings_add(&list->items[i].run.result.warnings, "later-run-failed",
+        warnings_add(&list->items[i].run.result.warnings, WARN_LATER_RUN_FAILED,
                      "it is of an earlier run; the latest failed, and is in %s", failed);
 }
 

@@ -145,7 +145,7 @@ static bool gather_sets(const struct definition_options *options, struct json_ob
         return false;
     struct catalogue_advice advice = catalogue_advice(&query);
     if (*advice.text)
-        warnings_add(warnings, "no-catalogue", "there is no catalogue; %s", advice.text);
+        warnings_add(warnings, WARN_NO_CATALOGUE, "there is no catalogue; %s", advice.text);
     return true;
 }
 
@@ -204,7 +204,7 @@ static bool add_metrics(const struct metric_set *set, const struct gpu *gpu,
     struct register_config config;
     struct error why_not;
     if (!register_config_build(&config, set, gpu, &why_not))
-        warnings_add(warnings, "not-recordable", "%s", why_not.message);
+        warnings_add(warnings, WARN_NOT_RECORDABLE, "%s", why_not.message);
     register_config_free(&config);
     return true;
 }

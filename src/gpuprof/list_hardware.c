@@ -32,7 +32,7 @@ static bool gather_devices(const struct definition_options *options, struct json
         if (!chosen || chosen == &devices.items[i])
             json_push(items, json_of_listed_device(&devices.items[i], i));
     if (found && !devices.count)
-        warnings_add(warnings, "no-gpu", "this machine has no GPU (see gpuprof doctor)");
+        warnings_add(warnings, WARN_NO_GPU, "this machine has no GPU (see gpuprof doctor)");
     array_free(&devices);
     return found;
 }

@@ -1,5 +1,6 @@
 # The program's end of the channel, for every library that is loaded into a profiled program.
-CHANNEL_OBJECTS := $(call shared_objects,$(call sources_under,src/probe/channel) lib/recording/span.c)
+CHANNEL_OBJECTS := $(call shared_objects,$(call sources_under,src/probe/channel) \
+	lib/base/warning_codes.c lib/recording/span.c)
 # Such a library registers handlers for fork and exit, so it must never be unloaded.
 LINK_PROBE = $(LINK_SHARED) -Wl,-z,nodelete
 

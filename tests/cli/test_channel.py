@@ -58,7 +58,7 @@ def test_events_survive_a_kill():
 ])
 def test_what_a_process_still_held_at_its_end_is_reported(steps, status, is_lost):
     warnings = recorded("name", "a", "send", 1, "open", 1, *steps, status=status)["warnings"]
-    assert ({"code": "left-open", "message": "in the library's own words"} in warnings) == is_lost
+    assert ({"code": "unmatched-begin", "message": "in the library's own words"} in warnings) == is_lost
 
 
 def dropped(document):
@@ -113,7 +113,7 @@ def test_unknown_events_are_skipped_and_malformed_ones_counted():
 
 def test_a_warning_reaches_the_report_once_and_clean():
     document = recorded("name", "a", "send", 1, "warn", "first\x1b", "warn", "second")
-    assert document["warnings"] == [{"code": "from-program", "message": "first?"}]
+    assert document["warnings"] == [{"code": "unmatched-end", "message": "first?"}]
 
 
 def test_names_are_bounded_in_number_and_length():

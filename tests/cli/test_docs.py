@@ -87,5 +87,5 @@ def test_every_warning_is_listed_under_its_kind():
     _, *sections = (ROOT / "docs/warnings.md").read_text().split("\n## ")
     listed = [(code, kinds[section.partition("\n")[0]]) for section in sections
               for cell in re.findall(r"^\| (`.*?) \|", section, re.M) for code in re.findall(r"`(.*?)`", cell)]
-    table = re.findall(r'{"(.*?)", WARNING_(\w+)', (ROOT / "lib/base/warning_codes.c").read_text())
+    table = re.findall(r'"(.*?)", WARNING_(\w+)', (ROOT / "lib/base/warning_table.h").read_text())
     assert sorted(listed) == sorted(table) and len(dict(table)) == len(table)

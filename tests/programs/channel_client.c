@@ -16,7 +16,8 @@
 enum { THREADS = 8, NOBODY = 65534 };
 
 const char channel_producer[] = "test";
-const struct warning channel_unfinished = {"left-open", "in the library's own words"};
+const struct warning channel_unfinished = {.id = WARN_UNMATCHED_BEGIN,
+                                           .message = "in the library's own words"};
 
 static span_name name;
 static char **rest;
@@ -85,7 +86,7 @@ static void invent_names(const char *count)
 
 static void warn(const char *message)
 {
-    channel_warn("from-program", "%s", message);
+    channel_warn(WARN_UNMATCHED_END, "%s", message);
 }
 
 static void count_open(const char *change)

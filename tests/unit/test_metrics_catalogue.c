@@ -244,6 +244,6 @@ TEST(a_recorded_set_of_another_version_is_used_with_a_warning)
         &(struct catalogue_query){.folder = "tests", .platform = platform}, "Basic", "other",
         oa_layout_for(platform, OA_UNIT_RENDER), &warnings, &error);
     REQUIRE(set);
-    CU_ASSERT(metric_set_find(set, "EuActive") && warnings_find(&warnings, "set-differs"));
+    CU_ASSERT(metric_set_find(set, "EuActive") && warnings_find(&warnings, WARN_SET_DIFFERS));
     metric_set_free(set);
 }

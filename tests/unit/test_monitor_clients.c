@@ -77,7 +77,7 @@ TEST(without_an_address_a_client_is_known_by_its_node)
     struct input_check checks[MONITOR_INPUT_COUNT];
     monitor_inputs_check(&machine->inputs, checks);
     monitor_checks_missing(checks, &missing);
-    CU_ASSERT(reading->engine_count == 0 && warnings_find(&missing, "no-engines"));
+    CU_ASSERT(reading->engine_count == 0 && warnings_find(&missing, WARN_NO_ENGINES));
     fake_machine_free(machine);
 }
 

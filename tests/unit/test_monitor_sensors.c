@@ -163,7 +163,7 @@ TEST(checks_and_warnings_say_what_is_missing)
 
     struct warnings missing = {0};
     monitor_checks_missing(checks, &missing);
-    CU_ASSERT(missing.count == 2 && warnings_find(&missing, "no-power"));
+    CU_ASSERT(missing.count == 2 && warnings_find(&missing, WARN_NO_POWER));
     CU_ASSERT(strstr(missing.items[0].message, "lower bound") != NULL);
     fake_machine_free(machine);
 }

@@ -85,7 +85,7 @@ static void check_cut(const struct memory_sink *file, size_t cut, size_t longest
         CU_ASSERT_EQUAL(run.result.total->values[0].integer,
                         (whole_reports - 1) * THREADS_PER_REPORT);
         CU_ASSERT_EQUAL(run.result.capture.complete, cut == file->bytes.count);
-        CU_ASSERT_EQUAL(!warnings_find(&run.result.warnings, "incomplete"),
+        CU_ASSERT_EQUAL(!warnings_find(&run.result.warnings, WARN_INCOMPLETE),
                         cut == file->bytes.count);
     }
     run_free(&run);

@@ -67,7 +67,8 @@ TEST(a_ring_holds_the_latest_reports_behind_their_correlation)
         struct ring ring;
         struct error error;
         REQUIRE(ring_init(&ring, CAPACITY + 13, dialect, &error));
-        REQUIRE(record_write_warning(&ring.sink, &(struct warning){"code", "early"}, &error));
+        REQUIRE(record_write_warning(
+            &ring.sink, &(struct warning){.id = WARN_TRIGGERED, .message = "early"}, &error));
         for (uint64_t number = 0; number < 3000; number++) {
             write_numbered(&ring, number, &seed);
             if (number % 37)

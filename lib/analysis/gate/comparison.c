@@ -22,26 +22,26 @@ static bool has_data(const struct evidence *evidence, struct error *error)
 }
 
 static void warn_of_side(struct warnings *warnings, const struct evidence *evidence,
-                         const char *code)
+                         enum warning_id id)
 {
     const char *const gaps[] = {evidence_loss(evidence), evidence_incompleteness(evidence),
                                 evidence_partiality(evidence)};
     for (size_t i = 0; i < LENGTH(gaps); i++)
         if (gaps[i])
-            warnings_add(warnings, code, "%s lacks data: %s", evidence->file_name, gaps[i]);
+            warnings_add(warnings, id, "%s lacks data: %s", evidence->file_name, gaps[i]);
 }
 
 static void warn(struct comparison *comparison)
 {
     char reason[REASON_SIZE];
-    warn_of_side(&comparison->warnings, comparison->before, "old-lossy");
-    warn_of_side(&comparison->warnings, comparison->after, "new-lossy");
+    warn_of_side(&comparison->warnings, comparison->before, WARN_OLD_LOSSY);
+    warn_of_side(&comparison->warnings, comparison->after, WARN_NEW_LOSSY);
     if (evidence_gpus_differ(comparison->before, comparison->after, reason))
-        warnings_add(&comparison->warnings, "other-gpu", "%s", reason);
+        warnings_add(&comparison->warnings, WARN_OTHER_GPU, "%s", reason);
     if (evidence_mixes_simulation(comparison->before, comparison->after, reason))
-        warnings_add(&comparison->warnings, "simulated", "%s", reason);
+        warnings_add(&comparison->warnings, WARN_SIMULATED, "%s", reason);
     if (evidence_mixes_probes(comparison->before, comparison->after, reason))
-        warnings_add(&comparison->warnings, "probed", "%s", reason);
+        warnings_add(&comparison->warnings, WARN_PROBED, "%s", reason);
 }
 
 static bool add_columns(struct comparison *comparison, const struct result *result)

@@ -50,13 +50,13 @@ double column_factor(const struct column *from, const struct column *to)
 
 static const char *message_of(const struct warning *warning)
 {
-    return *warning->message ? warning->message : warning->code;
+    return *warning->message ? warning->message : warning_code(warning);
 }
 
 static const char *first_warning(const struct result *result, enum warning_kind kind)
 {
     for (size_t i = 0; i < result->warnings.count; i++)
-        if (warning_kind_of(result->warnings.items[i].code) == kind)
+        if (warning_codes[result->warnings.items[i].id].kind == kind)
             return message_of(&result->warnings.items[i]);
     return NULL;
 }
@@ -64,10 +64,10 @@ static const char *first_warning(const struct result *result, enum warning_kind 
 /* What was under way when a capture was cut belongs to the part that was not captured. */
 static bool is_loss(const struct result *result, const struct warning *warning)
 {
-    const struct warning_code *code = warning_code_find(warning->code);
-    if (code && code->is_of_unfinished_work && first_warning(result, WARNING_PART))
+    const struct warning_code *code = &warning_codes[warning->id];
+    if (code->is_of_unfinished_work && first_warning(result, WARNING_PART))
         return false;
-    return warning_kind_of(warning->code) == WARNING_LOSS;
+    return code->kind == WARNING_LOSS;
 }
 
 const char *evidence_incompleteness(const struct evidence *evidence)
@@ -137,7 +137,7 @@ bool evidence_mixes_simulation(const struct evidence *left, const struct evidenc
 
 static bool is_probed(const struct evidence *evidence)
 {
-    return warnings_find(&evidence->run.result.warnings, "probed") != NULL;
+    return warnings_find(&evidence->run.result.warnings, WARN_PROBED) != NULL;
 }
 
 bool evidence_mixes_probes(const struct evidence *left, const struct evidence *right,

@@ -94,9 +94,10 @@ static bool read_warnings(struct warnings *warnings, struct json_object *documen
     if (!find(document, "warnings", json_type_array, &list, error))
         return false;
     for (size_t i = 0; i < json_object_array_length(list); i++) {
-        struct json_object *warning = json_object_array_get_idx(list, i);
-        warnings_add(warnings, json_text_at(warning, "code"), "%s",
-                     json_text_at(warning, "message"));
+        struct json_object *item = json_object_array_get_idx(list, i);
+        struct warning warning =
+            warning_read(json_text_at(item, "code"), json_text_at(item, "message"), SIZE_MAX);
+        warnings_put(warnings, &warning);
     }
     return true;
 }

@@ -95,8 +95,8 @@ static void add_circumstances(struct exposition *exposition, const struct result
     exposition_add(exposition, FAMILY_LOST_REPORTS, NULL, (double)row->losses.reports);
     exposition_add(exposition, FAMILY_LOST_BUFFERS, NULL, (double)row->losses.buffers);
     for (size_t i = 0; i < result->warnings.count; i++)
-        exposition_add(exposition, FAMILY_WARNING, LABELS({"code", result->warnings.items[i].code}),
-                       1);
+        exposition_add(exposition, FAMILY_WARNING,
+                       LABELS({"code", warning_code(&result->warnings.items[i])}), 1);
 }
 
 static bool publish(struct output *output, struct error *error)

@@ -92,12 +92,12 @@ void monitor_checks_missing(const struct input_check checks[MONITOR_INPUT_COUNT]
     const struct input_check *engines = &checks[INPUT_ENGINES];
     if (engines->state != INPUT_WORKS)
         warnings_add(missing,
-                     engines->state == INPUT_PARTIAL ? "engines-lower-bound" : "no-engines", "%s",
-                     engines->detail);
+                     engines->state == INPUT_PARTIAL ? WARN_ENGINES_LOWER_BOUND : WARN_NO_ENGINES,
+                     "%s", engines->detail);
     else if (checks[INPUT_PROCESSES].state != INPUT_WORKS)
-        warnings_add(missing, "hidden-processes", "%s", checks[INPUT_PROCESSES].detail);
+        warnings_add(missing, WARN_HIDDEN_PROCESSES, "%s", checks[INPUT_PROCESSES].detail);
     if (checks[INPUT_FREQUENCY].state != INPUT_WORKS)
-        warnings_add(missing, "no-frequency", "%s", checks[INPUT_FREQUENCY].detail);
+        warnings_add(missing, WARN_NO_FREQUENCY, "%s", checks[INPUT_FREQUENCY].detail);
     if (checks[INPUT_POWER].state != INPUT_WORKS)
-        warnings_add(missing, "no-power", "%s", checks[INPUT_POWER].detail);
+        warnings_add(missing, WARN_NO_POWER, "%s", checks[INPUT_POWER].detail);
 }

@@ -37,8 +37,9 @@ static bool start(struct source *source, struct record_sink *sink, struct error 
 static bool notice_removal(struct monitor *monitor, struct record_sink *sink, struct error *error)
 {
     static const struct warning gone = {
-        "gpu-gone", "the GPU was removed or unbound, so its readings are unknown from then on; see "
-                    "why with: sudo dmesg"};
+        .id = WARN_GPU_GONE,
+        .message = "the GPU was removed or unbound, so its readings are unknown from then on; see "
+                   "why with: sudo dmesg"};
     if (monitor->is_gone || !*monitor->card_sysfs || access(monitor->card_sysfs, F_OK) == 0)
         return true;
     monitor->is_gone = true;
@@ -72,10 +73,11 @@ static bool drain(struct source *source, struct record_sink *sink, struct error 
 
 static bool finish(struct source *source, struct record_sink *sink, struct error *error)
 {
-    static const struct warning rough = {
-        "rough-readings",
-        "the driver's readings lag, so engine use, power and energy are rough for so short a run; "
-        "go by GpuBusy, or measure for some seconds"};
+    static const struct warning rough = {.id = WARN_ROUGH_READINGS,
+                                         .message =
+                                             "the driver's readings lag, so engine use, power and "
+                                             "energy are rough for so short a run; "
+                                             "go by GpuBusy, or measure for some seconds"};
     const struct monitor *monitor = monitor_of(source);
     bool is_short =
         clock_now_ns() - monitor->started_ns < LAGS_FOR_A_FAIR_FIGURE * monitor->watcher->lag_ns;

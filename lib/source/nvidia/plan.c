@@ -101,11 +101,11 @@ static bool judge(const struct planner *planner, const struct metric_set *set,
                           "and that each ends in .sum or the like: %s",
                           set->name, planner->lacking);
     if (*planner->lacking)
-        warnings_add(warnings, "counters-lacking",
+        warnings_add(warnings, WARN_COUNTERS_LACKING,
                      "this GPU cannot sample these, so what is made of them is unknown: %s",
                      planner->lacking);
     if (*planner->crowded)
-        warnings_add(warnings, "counters-crowded",
+        warnings_add(warnings, WARN_COUNTERS_CROWDED,
                      "these would need a second pass on this GPU, so what is made of them is "
                      "unknown: %s",
                      planner->crowded);

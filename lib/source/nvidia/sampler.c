@@ -162,7 +162,8 @@ static int64_t choose_period(int64_t wanted_ns, struct warnings *warnings)
         return DEFAULT_PERIOD_NS;
     int64_t period_ns = MIN(MAX(wanted_ns, SHORTEST_PERIOD_NS), LONGEST_PERIOD_NS);
     if (period_ns != wanted_ns)
-        warnings_add(warnings, period_ns < wanted_ns ? "period-shortened" : "period-lengthened",
+        warnings_add(warnings,
+                     period_ns < wanted_ns ? WARN_PERIOD_SHORTENED : WARN_PERIOD_LENGTHENED,
                      "the period is %s, not %s: that is the nearest that is safe on this GPU",
                      quantity_duration(period_ns).text, quantity_duration(wanted_ns).text);
     return period_ns;

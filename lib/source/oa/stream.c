@@ -51,7 +51,7 @@ static void choose_period(struct oa_stream *stream, const struct gpu *gpu, int64
     stream->exponent = MIN(nearest, oa_safe_exponent(gpu, stream->layout));
     stream->period_ns = oa_period_ns(gpu, stream->exponent);
     if (stream->exponent < nearest)
-        warnings_add(warnings, "period-shortened",
+        warnings_add(warnings, WARN_PERIOD_SHORTENED,
                      "the period is %s, not %s: that is the longest that is safe on this GPU; for "
                      "longer windows use --interval in the report",
                      quantity_duration(stream->period_ns).text, quantity_duration(wanted_ns).text);
@@ -62,7 +62,7 @@ static void warn_of_other_platform(const struct gpu *gpu, struct warnings *warni
 {
     const struct platform *own = platform_by_pci_id(gpu->pci_id);
     if (own && own != gpu->platform)
-        warnings_add(warnings, "other-platform",
+        warnings_add(warnings, WARN_OTHER_PLATFORM,
                      "this GPU is %s, but was programmed as %s, so its counters may mean something "
                      "else; leave out --platform",
                      own->title, gpu->platform->title);
@@ -114,7 +114,7 @@ static int settle_for_half(struct oa_stream *stream, struct device *device,
         return result;
     uint32_t all = topology_eu_count(topology);
     topology_halve(topology);
-    warnings_add(warnings, "half-gpu",
+    warnings_add(warnings, WARN_HALF_GPU,
                  "this kernel lets all programs use only %" PRIu32 " of the GPU's %" PRIu32
                  " EUs while its counters are read, so times and shares are those of a smaller "
                  "GPU; use a newer kernel",

@@ -46,7 +46,7 @@ static bool adopt(struct program_source *program, const struct arrival *arrival,
     ARRAY_FOREACH (expectation, &program->expectations)
         expectation->met |= strcmp(expectation->producer, arrival->hello.producer) == 0;
     if (arrival->hello.version != CHANNEL_VERSION)
-        return ring_output_warn(&program->output, "channel-version",
+        return ring_output_warn(&program->output, WARN_CHANNEL_VERSION,
                                 "a process uses a library from another version of gpuprof, so its "
                                 "events are missing; use the library that came with this gpuprof",
                                 error);
@@ -54,13 +54,14 @@ static bool adopt(struct program_source *program, const struct arrival *arrival,
     if (program->readers.count == RINGS_MAX ||
         !array_reserve(&program->readers, program->readers.count + 1) ||
         !ring_reader_map(&reader, arrival->ring_fd))
-        return ring_output_warn(&program->output, "channel-refused",
+        return ring_output_warn(&program->output, WARN_CHANNEL_REFUSED,
                                 "a process could not share memory with gpuprof, so its events are "
                                 "missing; raise its limits (ulimit -f, -n and -v)",
                                 error);
     reader.stream = program->stream_count++;
     reader.pid = arrival->pid;
-    reader.unfinished = arrival->hello.unfinished;
+    reader.unfinished =
+        warning_read(arrival->hello.unfinished.code, arrival->hello.unfinished.message, SIZE_MAX);
     program->readers.items[program->readers.count++] = reader;
     return true;
 }
@@ -86,12 +87,11 @@ static bool warn_of_end(const struct ring_reader *reader, struct ring_output *ou
                         struct error *error)
 {
     if (reader->damaged)
-        return ring_output_warn(output, "damaged-channel",
+        return ring_output_warn(output, WARN_DAMAGED_CHANNEL,
                                 "a process overwrote the memory that holds its events, so its "
                                 "later ones are missing; look for a stray write in it",
                                 error);
-    return reader->ring->open <= 0 ||
-           ring_output_warn(output, reader->unfinished.code, reader->unfinished.message, error);
+    return reader->ring->open <= 0 || ring_output_put(output, &reader->unfinished, error);
 }
 
 static bool drain_rings(struct program_source *program, bool finishing, struct error *error)
@@ -134,11 +134,10 @@ static bool program_finish(struct source *source, struct record_sink *sink, stru
     if (!adopt_arrivals(program, error) || !drain_rings(program, true, error))
         return false;
     ARRAY_FOREACH (expectation, &program->expectations)
-        if (!expectation->met && !ring_output_warn(output, expectation->absent->code,
-                                                   expectation->absent->message, error))
+        if (!expectation->met && !ring_output_put(output, expectation->absent, error))
             return false;
     struct warning dropped = span_drop_warning(output->dropped);
-    if (output->dropped && !ring_output_warn(output, dropped.code, dropped.message, error))
+    if (output->dropped && !ring_output_put(output, &dropped, error))
         return false;
     warnings_add_all(program->warnings, &output->warnings);
     return true;

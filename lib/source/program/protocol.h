@@ -31,7 +31,9 @@ struct channel_hello {
     char secret[CHANNEL_SECRET_LENGTH];
     uint32_t version;
     char producer[CHANNEL_PRODUCER_SIZE];
-    struct warning unfinished; /* for the user, should the ring end with `open` above zero */
+    struct {
+        char code[WARNING_CODE_SIZE], message[WARNING_MESSAGE_SIZE];
+    } unfinished; /* for the user, should the ring end with `open` above zero */
 };
 
 union channel_descriptor_message {

@@ -7,6 +7,7 @@
 #include <sys/vfs.h>
 
 #include "base/array.h"
+#include "base/text.h"
 #include "recording/span.h"
 
 /* More drops than this between two looks can only be a stray write. */
@@ -33,13 +34,20 @@ void ring_reader_unmap(struct ring_reader *reader)
     munmap(reader->ring, reader->capacity + RING_OVERHEAD);
 }
 
-bool ring_output_warn(struct ring_output *output, const char *code, const char *message,
-                      struct error *error)
+bool ring_output_put(struct ring_output *output, const struct warning *warning, struct error *error)
 {
     size_t known = output->warnings.count;
-    warnings_add(&output->warnings, code, "%s", message);
+    warnings_put(&output->warnings, warning);
     return output->warnings.count == known ||
            record_write_warning(output->sink, &output->warnings.items[known], error);
+}
+
+bool ring_output_warn(struct ring_output *output, enum warning_id id, const char *message,
+                      struct error *error)
+{
+    struct warning warning = {.id = id};
+    TEXT_SET(warning.message, message);
+    return ring_output_put(output, &warning, error);
 }
 
 static bool pass_on(struct ring_output *output, uint8_t type, const void *body, uint16_t size,
@@ -49,7 +57,8 @@ static bool pass_on(struct ring_output *output, uint8_t type, const void *body, 
         return span_batch_add(&output->batch, output->sink, type, body, size, error);
     char text[sizeof(struct warning) + 2] = "";
     memcpy(text, body, MIN(size, sizeof(struct warning)));
-    return ring_output_warn(output, text, text + strlen(text) + 1, error);
+    struct warning warning = warning_read(text, text + strlen(text) + 1, SIZE_MAX);
+    return ring_output_put(output, &warning, error);
 }
 
 static bool read_entries(struct ring_reader *reader, uint64_t head, bool last,

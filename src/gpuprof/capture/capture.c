@@ -66,8 +66,9 @@ static void drain_until_stopped(struct capture *capture)
 static void write_command_status(struct capture *capture)
 {
     static const struct warning interrupted = {
-        "command-interrupted", "the command was interrupted, so it may not have done all its work"};
-    struct warning failed = {.code = "command-failed"};
+        .id = WARN_COMMAND_INTERRUPTED,
+        .message = "the command was interrupted, so it may not have done all its work"};
+    struct warning failed = {.id = WARN_COMMAND_FAILED};
     text_append(failed.message, sizeof failed.message,
                 "the command failed with status %d, so it may not have done all its work",
                 capture->command_status);
@@ -91,7 +92,7 @@ static void write_ending(struct capture *capture)
         record_write_end(sink, clock_now_ns(), &capture->failure);
         return;
     }
-    struct warning warning = {.code = "capture-failed"};
+    struct warning warning = {.id = WARN_CAPTURE_FAILED};
     TEXT_SET(warning.message, capture->failure.message);
     record_write_warning(sink, &warning, &error);
 }

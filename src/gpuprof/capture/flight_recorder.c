@@ -75,7 +75,7 @@ static bool write_snapshot(struct flight_recorder *flight, struct error *error)
 /* The recording names the command, and would pass for the whole of its run. */
 static bool note_wrap(struct ring *ring, struct error *error)
 {
-    struct warning warning = {.code = "ring-wrapped"};
+    struct warning warning = {.id = WARN_RING_WRAPPED};
     text_append(warning.message, sizeof warning.message,
                 "the ring kept only the latest %s, so the figures leave out the start of the "
                 "capture; for more, record with a larger --ring",
@@ -154,7 +154,7 @@ static bool note_trigger(struct flight_recorder *flight, struct error *error)
         return true;
     }
     int64_t end_ns = flight->ring.correlated_ns ? flight->ring.correlated_ns : clock_now_ns();
-    struct warning warning = {.code = "triggered"};
+    struct warning warning = {.id = WARN_TRIGGERED};
     text_append(warning.message, sizeof warning.message, "the trigger '%s' fired %s before the end",
                 rule_text(trigger->rule).text, quantity_duration(end_ns - trigger->fired_ns).text);
     return record_write_warning(&flight->ring.sink, &warning, error);

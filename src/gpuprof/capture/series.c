@@ -32,7 +32,7 @@ static bool measure_runs(struct series *series, run_list *runs, struct error *er
             continue;
         if (number > 1)
             run_free(&runs->items[--runs->count]);
-        warnings_add(&runs->items[0].result.warnings, "runs-cut-short",
+        warnings_add(&runs->items[0].result.warnings, WARN_RUNS_CUT_SHORT,
                      "run %zu %s, so no more were made%s", number,
                      series->measurement.outcome.interrupted ? "was interrupted" : "failed",
                      number > 1 ? " and it is left out" : "");

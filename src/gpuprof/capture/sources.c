@@ -71,7 +71,7 @@ static bool add_counters(struct sources *sources, const struct device *device,
     if (error->kind == ERROR_INPUT ||
         (is_needed && (request.set || !tracing_first_option(&options->tracing))))
         return false;
-    warnings_add(&sources->warnings, "no-oa", "no hardware counters: %s", error->message);
+    warnings_add(&sources->warnings, WARN_NO_OA, "no hardware counters: %s", error->message);
     return true;
 }
 
@@ -121,7 +121,7 @@ static bool add_device(struct sources *sources, const struct source_options *opt
         if (!tracing_first_option(&options->tracing) || options->definitions.device ||
             options->definitions.set)
             return false;
-        warnings_add(&sources->warnings, "no-gpu", "recording the program alone: %s",
+        warnings_add(&sources->warnings, WARN_NO_GPU, "recording the program alone: %s",
                      error->message);
         return true;
     }

@@ -10,19 +10,23 @@
 
 #define OPENCL_TRACER "libgpuprof-opencl.so"
 
-static const struct warning opencl_absent = {
-    "tracer-not-attached",
-    "the OpenCL tracer never attached: the command used no OpenCL, is static or setuid, cleared "
-    "its environment, cannot read " OPENCL_TRACER ", or has a network namespace of its own"};
+static const struct warning opencl_absent = {.id = WARN_TRACER_NOT_ATTACHED,
+                                             .message =
+                                                 "the OpenCL tracer never attached: the command "
+                                                 "used no OpenCL, is static or setuid, cleared "
+                                                 "its environment, cannot read " OPENCL_TRACER
+                                                 ", or has a network namespace of its own"};
 
 static const struct warning cuda_absent = {
-    "cuda-not-attached",
-    "the CUDA tracer never attached: the command used no CUDA, cleared its environment, cannot "
-    "load " CUDA_INJECTION_FILE " and its CUPTI, or has a network namespace of its own"};
+    .id = WARN_CUDA_NOT_ATTACHED,
+    .message =
+        "the CUDA tracer never attached: the command used no CUDA, cleared its environment, cannot "
+        "load " CUDA_INJECTION_FILE " and its CUPTI, or has a network namespace of its own"};
 
 static const struct warning regions_absent = {
-    "no-regions", "--cpu counts in regions, and the command marked none; link it with libgpuprof "
-                  "and call gpuprof_region_begin() and gpuprof_region_end()"};
+    .id = WARN_NO_REGIONS,
+    .message = "--cpu counts in regions, and the command marked none; link it with libgpuprof "
+               "and call gpuprof_region_begin() and gpuprof_region_end()"};
 
 bool option_cpu_groups(const char *text, void *field, struct error *error)
 {

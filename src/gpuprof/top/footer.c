@@ -43,7 +43,7 @@ static void draw_prompt(const struct list *list, struct pen pen)
 static void draw_first_note(const struct warnings *notes, struct box *box)
 {
     const struct warning *note = notes->items, *end = note + notes->count;
-    while (note < end && strncmp(note->code, "lost-", strlen("lost-")) == 0)
+    while (note < end && strncmp(warning_code(note), "lost-", strlen("lost-")) == 0)
         note++;
     if (note == end)
         return;

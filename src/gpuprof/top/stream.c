@@ -27,7 +27,7 @@ static void tell_new_warnings(struct stream *stream, const struct result *result
     size_t told = stream->told.count;
     feed_warnings(&stream->feed, &stream->told);
     if (row && *phrase_power_note(result, row))
-        warnings_add(&stream->told, "oa-power", "%s", phrase_power_note(result, row));
+        warnings_add(&stream->told, WARN_OA_POWER, "%s", phrase_power_note(result, row));
     while (told < stream->told.count)
         feed_warn(&stream->feed, &stream->told.items[told++]);
 }

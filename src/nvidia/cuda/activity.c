@@ -26,7 +26,7 @@ static void warn_of_loss(void)
 {
     static _Atomic bool warned;
     if (!warned)
-        channel_warn("cuda-spans-lost",
+        channel_warn(WARN_CUDA_SPANS_LOST,
                      "CUPTI lost or could not time some kernels, so their counts and times are too "
                      "low; have the program wait for the GPU before it exits");
     warned = true;

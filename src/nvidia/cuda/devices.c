@@ -29,7 +29,7 @@ bool device_is_recorded(uint32_t ordinal)
         return true;
     if (!warned) {
         warned = true;
-        channel_warn("other-gpu",
+        channel_warn(WARN_OTHER_GPU,
                      "the program also ran kernels on a GPU that was not measured, and they are "
                      "left out; choose the GPU with --device");
     }

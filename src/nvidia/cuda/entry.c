@@ -9,9 +9,10 @@
 
 const char channel_producer[] = CUDA_PRODUCER;
 const struct warning channel_unfinished = {
-    "cuda-spans-lost",
-    "the last kernels and copies of a CUDA process may be missing: it was killed, ended with _exit "
-    "or exec, or outlasted the capture; let it return from main or call exit"};
+    .id = WARN_CUDA_SPANS_LOST,
+    .message = "the last kernels and copies of a CUDA process may be missing: it was killed, ended "
+               "with _exit "
+               "or exec, or outlasted the capture; let it return from main or call exit"};
 
 static void on_event(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                      const void *data)
@@ -47,7 +48,7 @@ int InitializeInjection(void)
 {
     struct refusal refusal;
     if (channel_active() && !start(&refusal))
-        channel_warn("cuda-refused", "CUDA kernels cannot be traced: %s",
+        channel_warn(WARN_CUDA_REFUSED, "CUDA kernels cannot be traced: %s",
                      refusal_explain(&refusal).text);
     return 1;
 }

@@ -24,14 +24,14 @@ static void warn_of_graphs(void)
 {
     static _Atomic bool warned;
     if (!warned)
-        channel_warn("cuda-graphs", "kernels in CUDA graphs, or launched while one is captured, "
-                                    "cannot be replayed and are left out; --cuda times them");
+        channel_warn(WARN_CUDA_GRAPHS, "kernels in CUDA graphs, or launched while one is captured, "
+                                       "cannot be replayed and are left out; --cuda times them");
     warned = true;
 }
 
 static void warn_of_refusal(const struct refusal *refusal)
 {
-    channel_warn("cuda-counters-refused", "kernels are missing, for want of their counters: %s",
+    channel_warn(WARN_CUDA_COUNTERS_REFUSED, "kernels are missing, for want of their counters: %s",
                  refusal_explain(refusal).text);
 }
 

@@ -137,7 +137,7 @@ void channel_send_span(const struct span *span)
         free(bytes);
 }
 
-void channel_warn(const char *code, const char *format, ...)
+void channel_warn(enum warning_id id, const char *format, ...)
 {
     if (!channel_active())
         return;
@@ -146,8 +146,7 @@ void channel_warn(const char *code, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(warning.message, sizeof warning.message, format, arguments);
     va_end(arguments);
-    snprintf(warning.code, sizeof warning.code, "%s", code);
     char body[sizeof warning];
-    char *end = stpcpy(stpcpy(body, warning.code) + 1, warning.message);
+    char *end = stpcpy(stpcpy(body, warning_codes[id].code) + 1, warning.message);
     put(SPAN_EVENT_WARNING, body, (size_t)(end - body), connection.capacity);
 }

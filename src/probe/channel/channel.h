@@ -36,4 +36,5 @@ void channel_send_span(const struct span *span);
 bool channel_send(enum span_event type, const void *body, size_t size);
 
 /* Reaches the user in every report. The recorder keeps the first message of each code. */
-void channel_warn(const char *code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void channel_warn(enum warning_id id, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));

@@ -43,7 +43,10 @@ static int make_ring(struct connection *connection)
 /* A hello without a ring lets the recorder tell the user of the failure. */
 static bool say_hello(int socket, const char *address, int ring_fd)
 {
-    struct channel_hello hello = {.version = CHANNEL_VERSION, .unfinished = channel_unfinished};
+    struct channel_hello hello = {.version = CHANNEL_VERSION};
+    snprintf(hello.unfinished.code, sizeof hello.unfinished.code, "%s",
+             warning_code(&channel_unfinished));
+    memcpy(hello.unfinished.message, channel_unfinished.message, sizeof hello.unfinished.message);
     memcpy(hello.secret, address + CHANNEL_NAME_LENGTH, sizeof hello.secret);
     snprintf(hello.producer, sizeof hello.producer, "%s", channel_producer);
     union channel_descriptor_message control = {.room = ""};

@@ -95,7 +95,7 @@ static void *wrap_extension(const char *name, void *address)
     launch_beware_of(name);
     if (strncmp(name, "clEnqueue", strlen("clEnqueue")) == 0 &&
         !find_place(core_places, LENGTH(core_places), name))
-        channel_warn("untraced-extension",
+        channel_warn(WARN_UNTRACED_EXTENSION,
                      "the program looked up %s, which is not traced%s; any calls to it are missing",
                      name, place ? " on a second platform" : "");
     return address;

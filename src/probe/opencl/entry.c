@@ -20,9 +20,10 @@
 const char channel_producer[] = "opencl";
 /* Commands need no such warning: a report counts those whose calls have no device times. */
 const struct warning channel_unfinished = {
-    "probe-stamps-lost",
-    "the timestamps of the last probed launches are missing: their process was killed, ended with "
-    "_exit or exec, or outlasted the capture; let it return from main or call exit"};
+    .id = WARN_PROBE_STAMPS_LOST,
+    .message = "the timestamps of the last probed launches are missing: their process was killed, "
+               "ended with "
+               "_exit or exec, or outlasted the capture; let it return from main or call exit"};
 struct opencl_api driver;
 
 static _Atomic enum way { UNDECIDED, AS_LAYER, AS_PRELOAD } way;

@@ -18,13 +18,14 @@ static const struct cpu_event core_clock = {.type = PERF_TYPE_SOFTWARE,
 enum refusal { LACKING, FORBIDDEN, NO_DESCRIPTORS, REFUSAL_COUNT };
 
 static const struct {
-    const char *code, *cause;
+    enum warning_id id;
+    const char *cause;
 } refusals[REFUSAL_COUNT] = {
-    [LACKING] = {"cpu-event-lacking", "this CPU, or this virtual machine, has no such event"},
-    [FORBIDDEN] = {"cpu-event-forbidden",
+    [LACKING] = {WARN_CPU_EVENT_LACKING, "this CPU, or this virtual machine, has no such event"},
+    [FORBIDDEN] = {WARN_CPU_EVENT_FORBIDDEN,
                    "this user may not count that; lower kernel.perf_event_paranoid (to 2 for most "
                    "events, to 1 for migrations)"},
-    [NO_DESCRIPTORS] = {"cpu-event-no-descriptors",
+    [NO_DESCRIPTORS] = {WARN_CPU_EVENT_NO_DESCRIPTORS,
                         "counting takes a descriptor for each event, thread and core, and half of "
                         "the limit is left to the program; raise ulimit -n"},
 };
@@ -67,7 +68,7 @@ static void warn_of_refusals(bool refused[REFUSAL_COUNT][EVENTS_PER_CORE])
             if (refused[refusal][i])
                 end = stpcpy(stpcpy(end, end > names ? ", " : ""), cpu_events[i].name);
         if (end > names)
-            channel_warn(refusals[refusal].code, "%s cannot be counted: %s", names,
+            channel_warn(refusals[refusal].id, "%s cannot be counted: %s", names,
                          refusals[refusal].cause);
     }
 }
@@ -113,7 +114,7 @@ static void forget_if_closed(struct perf_events *events)
         (ioctl(events->witness_fd, PERF_EVENT_IOC_ID, &id) == 0 && id == events->witness_id))
         return;
     channel_warn(
-        "cpu-events-closed",
+        WARN_CPU_EVENTS_CLOSED,
         "the program closed the descriptors of the CPU counters, so they are unknown from then on");
     memset(events->fds, -1, events->cores * sizeof *events->fds);
     events->witness_fd = -1;

@@ -18,8 +18,9 @@ enum { DEPTH_MAX = 128, SHOWN_NAME_SIZE = 48 };
 
 const char channel_producer[] = "regions";
 const struct warning channel_unfinished = {
-    "unmatched-begin",
-    "regions were still open when their process or the capture ended; they are left out"};
+    .id = WARN_UNMATCHED_BEGIN,
+    .message =
+        "regions were still open when their process or the capture ended; they are left out"};
 
 struct open_region {
     span_name name;
@@ -66,7 +67,7 @@ static void warn_of_open_regions(const struct thread *thread, size_t from, const
 {
     for (size_t i = from; i < depth_of(thread) && i < DEPTH_MAX; i++)
         if (!thread->stack[i].is_inherited)
-            channel_warn("unmatched-begin",
+            channel_warn(WARN_UNMATCHED_BEGIN,
                          "the region '%.*s' was still open when %s; it is left out, as is any "
                          "other that never ended",
                          SHOWN_NAME_SIZE - 1, thread->stack[i].shown_name, when);
@@ -129,7 +130,7 @@ static struct thread *this_thread(void)
     pthread_once(&setup_once, set_up);
     current = calloc(1, sizeof *current);
     if (!current) {
-        channel_warn("dropped-events", "a thread's regions were dropped for lack of memory");
+        channel_warn(WARN_DROPPED_EVENTS, "a thread's regions were dropped for lack of memory");
         return NULL;
     }
     pthread_setspecific(thread_key, current);
@@ -144,7 +145,7 @@ static void begin(struct thread *thread, const char *name)
     size_t depth = depth_of(thread);
     if (depth >= DEPTH_MAX) {
         channel_warn(
-            "unmatched-begin",
+            WARN_UNMATCHED_BEGIN,
             "the region '%s' lies deeper than %d others, and is left out; is an end missing?", name,
             DEPTH_MAX);
         set_depth(thread, depth + 1);
@@ -189,7 +190,7 @@ static void end(struct thread *thread, const char *name)
     while (depth > 0 && thread->stack[depth - 1].name != number)
         depth--;
     if (depth == 0) {
-        channel_warn("unmatched-end",
+        channel_warn(WARN_UNMATCHED_END,
                      "the region '%s' was ended on a thread where it was not open; that end, and "
                      "any other like it, is ignored",
                      name);

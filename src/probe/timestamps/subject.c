@@ -95,7 +95,7 @@ void subject_note(struct subject *subject, const char *text)
     char *end = stpncpy(stpcpy(body, subject->name) + 1, text, PROBE_NOTE_SIZE - 1);
     channel_send(SPAN_EVENT_PROBE_NOTE, body, (size_t)(end - body));
     if (strncmp(text, UNTOUCHED, strlen(UNTOUCHED)) == 0)
-        channel_warn("probe-refused", "%.100s %s; --by kernel lists every such kernel",
+        channel_warn(WARN_PROBE_REFUSED, "%.100s %s; --by kernel lists every such kernel",
                      subject->name, text);
 }
 
