@@ -251,3 +251,26 @@ TEST(a_proc_without_init_hides_processes)
     CU_ASSERT(checks[INPUT_PROCESSES].state == INPUT_PARTIAL);
     fake_machine_free(machine);
 }
+
+TEST(a_daemon_that_we_adopt_is_no_copy_of_ours)
+{
+    struct fake_machine *machine = fake_machine_new("i915", INTEGRATED);
+    fake_process(machine, OWN_PID, 1, "gpuprof");
+    static const struct {
+        uint32_t pid;
+        const char *name;
+    } forked[] = {{PID_A, "gpuprof"}, {PID_B, "daemon"}};
+    for (size_t i = 0; i < LENGTH(forked); i++) {
+        uint32_t pid = forked[i].pid;
+        fake_process(machine, pid, OWN_PID, forked[i].name);
+        struct path stat = path_of("%u (%s) S %u 1 1 0 -1 64 0 0 0 0 0 0 0 0 20 0 1 0 777 0", pid,
+                                   forked[i].name, OWN_PID);
+        fake_write(machine, path_of("proc/%u/stat", pid).text, stat.text);
+        fake_client(machine, pid, 3, (int)i + 1, "drm-engine-render:\t0 ns");
+    }
+    fake_start(machine);
+    const struct reading *reading = fake_look(machine);
+    REQUIRE(reading->processes.count == 1);
+    CU_ASSERT(reading->processes.items[0].pid == PID_B && reading->processes.items[0].profiled);
+    fake_machine_free(machine);
+}

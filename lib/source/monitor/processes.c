@@ -37,6 +37,14 @@ struct path process_open_file(const struct process_table *table, uint32_t pid, i
     return link_target(AT_FDCWD, path_of("%s/%u/fd/%d", table->proc, pid, fd).text);
 }
 
+/* A daemon that we have adopted is a forked child of ours too, but a copy of another program. */
+static bool is_our_copy(const struct process_table *table, const struct proc_stat *stat)
+{
+    struct proc_stat own;
+    return stat->parent == table->own_pid && stat->is_forked_copy &&
+           proc_stat_read(&own, table->proc, table->own_pid) && strcmp(own.name, stat->name) == 0;
+}
+
 /* False when it is gone. */
 static bool describe(const struct process_table *table, struct process *process)
 {
@@ -48,7 +56,7 @@ static bool describe(const struct process_table *table, struct process *process)
         process->profiled = false;
     process->start_ticks = stat.start_ticks;
     process->parent = stat.parent;
-    process->is_our_copy = stat.parent == table->own_pid && stat.is_forked_copy;
+    process->is_our_copy = is_our_copy(table, &stat);
     return true;
 }
 
