@@ -124,8 +124,8 @@ static bool take_interval(struct grouper *grouper, const struct interval *interv
     return send_finished(self(grouper), error);
 }
 
-/* When the range ends in a hole, nothing else tells a live caller that its last rows are due. */
-static bool pass_range(struct grouper *grouper, int64_t ns, struct error *error)
+/* In a hole, nothing else tells a live caller that rows are due. */
+static bool skip_to(struct grouper *grouper, int64_t ns, struct error *error)
 {
     self(grouper)->counters_ns = ns;
     return send_finished(self(grouper), error);
@@ -183,7 +183,7 @@ static const struct grouper_ops ops = {.join_until = join_within_window,
                                        .interval = take_interval,
                                        .loss = take_loss,
                                        .reading = take_reading,
-                                       .past_range = pass_range,
+                                       .skip_to = skip_to,
                                        .finish = finish,
                                        .free = release};
 

@@ -41,8 +41,8 @@ struct grouper_ops {
     bool (*interval)(struct grouper *grouper, const struct interval *interval, struct error *error);
     bool (*loss)(struct grouper *grouper, int64_t ns, struct losses losses, struct error *error);
     bool (*reading)(struct grouper *grouper, const struct reading *reading, struct error *error);
-    /* For an interval that starts at `ns`, beyond the selected range. */
-    bool (*past_range)(struct grouper *grouper, int64_t ns, struct error *error);
+    /* No interval will come that starts before `ns`: the range is over, or the counters are off. */
+    bool (*skip_to)(struct grouper *grouper, int64_t ns, struct error *error);
     /* Sends the rows that are left. `ns` is the end of the selected data. */
     bool (*finish)(struct grouper *grouper, int64_t ns, struct error *error);
     void (*free)(struct grouper *grouper);

@@ -150,8 +150,8 @@ static bool take_interval(struct decode_listener *listener, const struct interva
         return false;
     pass->measured_ticks += interval->sums.slots[SLOT_TIME];
     int64_t ns = interval->start_ns - result->zero_ns;
-    if (ns >= pass->outlet.to_ns && pass->grouper && pass->grouper->ops->past_range)
-        return pass->grouper->ops->past_range(pass->grouper, ns, error);
+    if (ns >= pass->outlet.to_ns && pass->grouper && pass->grouper->ops->skip_to)
+        return pass->grouper->ops->skip_to(pass->grouper, ns, error);
     if (!is_selected(pass, ns))
         return true;
     tally_add(&pass->total, interval, result->zero_ns);
@@ -169,6 +169,14 @@ static bool take_loss(struct decode_listener *listener, int64_t cpu_ns, struct l
         return true;
     losses_add(&pass->total.losses, losses);
     return !pass->grouper || pass->grouper->ops->loss(pass->grouper, ns, losses, error);
+}
+
+static bool take_pause(struct decode_listener *listener, int64_t cpu_ns, struct error *error)
+{
+    struct pass *pass = pass_of(listener);
+    struct grouper *grouper = pass->grouper;
+    return !update_result(pass) || !grouper || !grouper->ops->skip_to ||
+           grouper->ops->skip_to(grouper, cpu_ns - pass->outlet.result.zero_ns, error);
 }
 
 static bool take_reading(struct decode_listener *listener, const struct reading *reading,
@@ -232,6 +240,7 @@ void pass_init(struct pass *pass, const struct analysis_options *options,
         .join_until = join_until,
         .interval = take_interval,
         .loss = take_loss,
+        .paused = take_pause,
         .reading = take_reading,
         .span = take_span,
         .probe = take_probe,

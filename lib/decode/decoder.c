@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "base/unit.h"
 
 /* 73 years of uptime. Keeping times below it keeps every sum of two from overflowing. */
 #define TIME_LIMIT_NS (INT64_C(1) << 61)
@@ -40,6 +41,7 @@ static bool take_samples(struct decoder *decoder, const struct record *record, s
     const struct oa_layout *layout = decoder->counters.layout;
     if (!layout || record->size != layout->size)
         return reject(decoder, "a report has the wrong size");
+    pause_tracker_see_report(&decoder->pause);
     return interval_decoder_take(&decoder->counters, record->samples, error);
 }
 
@@ -49,7 +51,17 @@ static bool take_totals(struct decoder *decoder, const struct record *record, st
     if (!layout || !oa_layout_holds_totals(layout) || record->size % layout->size)
         return reject(decoder, "a report has the wrong size");
     struct report_run reports = {record->data, layout->size, record->size / layout->size};
+    pause_tracker_see_report(&decoder->pause);
     return interval_decoder_take(&decoder->counters, reports, error);
+}
+
+static bool pass_on_loss(struct decoder *decoder, struct losses losses, struct error *error)
+{
+    if (losses.buffers)
+        interval_decoder_break(&decoder->counters);
+    losses_add(&decoder->losses, losses);
+    struct decode_listener *listener = decoder->listener;
+    return !listener->loss || listener->loss(listener, decoder->counters.end_ns, losses, error);
 }
 
 static bool take_loss(struct decoder *decoder, const struct record *record, struct error *error)
@@ -58,24 +70,46 @@ static bool take_loss(struct decoder *decoder, const struct record *record, stru
         return reject(decoder, "a record of lost data has the wrong size");
     struct losses losses = {.reports = record->type == RECORD_REPORT_LOST,
                             .buffers = record->type == RECORD_BUFFER_LOST};
-    if (losses.buffers)
-        interval_decoder_break(&decoder->counters);
-    losses_add(&decoder->losses, losses);
+    losses.pauses = losses.buffers && pause_tracker_see_hole(&decoder->pause);
+    return pass_on_loss(decoder, losses, error);
+}
+
+/* IGT's recorders do not notice silence, and earlier versions of ours did not. */
+static bool pause_if_silent(struct decoder *decoder, struct error *error)
+{
+    if (!pause_tracker_finds_silence(&decoder->pause, decoder->counters.period_ns))
+        return true;
+    decoder->pause.is_paused = true;
+    warnings_add(decoder->warnings, WARN_COUNTERS_SILENT,
+                 "the GPU stopped sending reports after %s, as it does after a reset or a suspend, "
+                 "and the counters leave out the time without them",
+                 quantity_duration(decoder->counters.end_ns - decoder->counters.first_ns).text);
+    return pass_on_loss(decoder, (struct losses){.buffers = 1, .pauses = 1}, error);
+}
+
+static bool follow_pause(struct decoder *decoder, int64_t cpu_ns, struct error *error)
+{
+    pause_tracker_see_correlation(&decoder->pause, cpu_ns);
+    if (!pause_if_silent(decoder, error))
+        return false;
+    if (!decoder->pause.is_paused)
+        return true;
+    /* A report from before this correlation may still be on its way. */
+    decoder->paused_until_ns = decoder->pause.previous_ns;
     struct decode_listener *listener = decoder->listener;
-    return !listener->loss || listener->loss(listener, decoder->counters.end_ns, losses, error);
+    return !listener->paused || listener->paused(listener, decoder->paused_until_ns, error);
 }
 
 static bool take_correlation(struct decoder *decoder, const struct record *record,
                              struct error *error)
 {
-    (void)error;
     struct correlation correlation = {.cpu_ns = -1};
     if (record->size == sizeof correlation)
         memcpy(&correlation, record->data, sizeof correlation);
     if (!is_time(correlation.cpu_ns) || !decoder->counters.layout)
         return reject(decoder, "a clock correlation is not valid");
     report_clock_correlate(&decoder->counters.clock, correlation.cpu_ns, correlation.engine_ticks);
-    return true;
+    return !decoder->counters.reports || follow_pause(decoder, correlation.cpu_ns, error);
 }
 
 static bool take_warning(struct decoder *decoder, const struct record *record, struct error *error)
@@ -89,6 +123,12 @@ static bool take_warning(struct decoder *decoder, const struct record *record, s
         warning_read(code, code + message_offset, record->size - message_offset);
     warnings_put(decoder->warnings, &warning);
     return true;
+}
+
+static bool take_pause(struct decoder *decoder, const struct record *record, struct error *error)
+{
+    decoder->pause.is_announced = true;
+    return take_warning(decoder, record, error);
 }
 
 static bool take_reading(struct decoder *decoder, const struct record *record, struct error *error)
@@ -148,7 +188,7 @@ static const struct {
     {RECORD_READING, take_reading},  {RECORD_SPANS, take_spans},
     {RECORD_REPORT_LOST, take_loss}, {RECORD_BUFFER_LOST, take_loss},
     {RECORD_WARNING, take_warning},  {RECORD_END, NULL},
-    {RECORD_TOTALS, take_totals},
+    {RECORD_TOTALS, take_totals},    {RECORD_PAUSE, take_pause},
 };
 
 static bool take_record(void *context, const struct record *record, struct error *error)
@@ -200,12 +240,13 @@ static void warn_of_losses(const struct decoder *decoder)
                      "the recording is cut off at byte %" PRIu64
                      ", before capture ended; only what comes before is reported",
                      decoder->reader.offset);
-    if (decoder->losses.buffers)
+    uint64_t overflows = decoder->losses.buffers - decoder->losses.pauses;
+    if (overflows)
         warnings_add(warnings, WARN_LOST_BUFFER,
                      "the counter buffer overflowed %" PRIu64
                      " time%s, and what it lost is left out of every figure; record with a "
                      "longer --period",
-                     decoder->losses.buffers, text_plural(decoder->losses.buffers));
+                     overflows, text_plural(overflows));
     if (decoder->losses.reports)
         warnings_add(
             warnings, WARN_LOST_REPORTS,
@@ -226,6 +267,8 @@ bool decoder_finish(struct decoder *decoder, struct error *error)
     decoder->complete =
         is_whole &&
         decoder->last_type == (decoder->preamble.is_ours ? RECORD_END : RECORD_CORRELATION);
+    if (decoder->pause.is_paused && decoder->pause.has_correlation)
+        decoder->paused_until_ns = decoder->pause.latest_ns;
     warn_of_losses(decoder);
     return true;
 }
@@ -234,7 +277,8 @@ bool decoder_extent(const struct decoder *decoder, int64_t *zero_ns, int64_t *en
 {
     bool has_counters = decoder->counters.layout != NULL;
     *zero_ns = has_counters ? decoder->counters.first_ns : decoder->first_reading_ns;
-    *end_ns = has_counters ? decoder->counters.end_ns : decoder->last_reading_ns;
+    *end_ns = has_counters ? MAX(decoder->counters.end_ns, decoder->paused_until_ns)
+                           : decoder->last_reading_ns;
     return has_counters ? decoder->counters.reports > 0 : decoder->readings > 0;
 }
 

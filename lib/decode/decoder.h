@@ -2,6 +2,7 @@
 #pragma once
 
 #include "decode/intervals.h"
+#include "decode/pause.h"
 #include "decode/preamble.h"
 #include "decode/span_split.h"
 
@@ -27,6 +28,8 @@ struct decoder {
     bool began;
     uint32_t last_type;
     struct losses losses;
+    struct pause_tracker pause;
+    int64_t paused_until_ns;
     uint64_t readings;
     int64_t first_reading_ns, last_reading_ns; /* the start of the one, the end of the other */
     bool complete;                             /* known after decoder_finish() */
@@ -38,7 +41,8 @@ void decoder_init(struct decoder *decoder, const struct decode_options *options,
 /* After the last byte: judges whether the recording is complete, and warns of all that it lost. */
 bool decoder_finish(struct decoder *decoder, struct error *error);
 
-/* The first and the latest moment measured so far. False while there is none. */
+/* The first and the latest moment measured so far, or missed in a pause. False while there is none.
+ */
 bool decoder_extent(const struct decoder *decoder, int64_t *zero_ns, int64_t *end_ns);
 
 void decoder_free(struct decoder *decoder);

@@ -15,13 +15,15 @@ struct interval {
 
 struct losses {
     uint64_t reports; /* times that the hardware dropped reports; the sums are whole all the same */
-    uint64_t buffers; /* overflows, each of which leaves a hole */
+    uint64_t buffers; /* holes */
+    uint64_t pauses;  /* those of them for which the counters were off; the rest are overflows */
 };
 
 static inline void losses_add(struct losses *losses, struct losses more)
 {
     losses->reports += more.reports;
     losses->buffers += more.buffers;
+    losses->pauses += more.pauses;
 }
 
 /* Embed it in the real thing. A function that is NULL is not called. */
@@ -36,6 +38,8 @@ struct decode_listener {
     /* `ns` is the time of the last report before the loss. */
     bool (*loss)(struct decode_listener *listener, int64_t ns, struct losses losses,
                  struct error *error);
+    /* The counters are off, and no interval will start before `ns`. */
+    bool (*paused)(struct decode_listener *listener, int64_t ns, struct error *error);
     bool (*reading)(struct decode_listener *listener, const struct reading *reading,
                     struct error *error);
     bool (*span)(struct decode_listener *listener, const struct decoded_span *span,

@@ -4,6 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/clock.h"
 #include "oa/layout.h"
 
 enum { RECORDING_FORMAT_VERSION = 1 };
@@ -28,6 +29,7 @@ enum record_type {
     RECORD_SPANS,                   /* events of the profiled program */
     RECORD_LAYOUT,                  /* the name of the layout of RECORD_TOTALS */
     RECORD_TOTALS,                  /* reports that a source made, not an OA unit */
+    RECORD_PAUSE,                   /* a warning: why the next lost buffer is no overflow */
 };
 
 struct record_header {
@@ -73,6 +75,12 @@ struct correlation {
     int64_t cpu_ns;
     uint64_t engine_ticks;
 };
+
+/* A stream that has had no report for longer than this has stopped. */
+static inline int64_t silence_limit_ns(int64_t period_ns)
+{
+    return 2 * period_ns + 250 * NS_PER_MS;
+}
 
 enum { XE_FIRST_IGT_TYPE = 4 };
 

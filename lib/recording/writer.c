@@ -148,12 +148,23 @@ bool record_write_private(struct record_sink *sink, enum record_type type, const
     return write_chunks(sink, type, 0, data, size, error);
 }
 
-bool record_write_warning(struct record_sink *sink, const struct warning *warning,
-                          struct error *error)
+static bool write_warning_as(struct record_sink *sink, enum record_type type,
+                             const struct warning *warning, struct error *error)
 {
     char text[sizeof *warning];
     char *end = stpcpy(stpcpy(text, warning_code(warning)) + 1, warning->message);
-    return record_write_private(sink, RECORD_WARNING, text, (size_t)(end - text), error);
+    return record_write_private(sink, type, text, (size_t)(end - text), error);
+}
+
+bool record_write_warning(struct record_sink *sink, const struct warning *warning,
+                          struct error *error)
+{
+    return write_warning_as(sink, RECORD_WARNING, warning, error);
+}
+
+bool record_write_pause(struct record_sink *sink, const struct warning *cause, struct error *error)
+{
+    return write_warning_as(sink, RECORD_PAUSE, cause, error);
 }
 
 bool record_write_end(struct record_sink *sink, int64_t now_ns, struct error *error)

@@ -37,5 +37,8 @@ bool record_write_private(struct record_sink *sink, enum record_type type, const
 bool record_write_warning(struct record_sink *sink, const struct warning *warning,
                           struct error *error);
 
+/* Says that the counters are off from the next RECORD_BUFFER_LOST to the next sample, and why. */
+bool record_write_pause(struct record_sink *sink, const struct warning *cause, struct error *error);
+
 /* Comes last, after a closing correlation if there is a counter stream. */
 bool record_write_end(struct record_sink *sink, int64_t now_ns, struct error *error);

@@ -13,6 +13,7 @@ bool counters_read_facts(struct device *device, struct error *error);
 /* What a counter source has written so far. Any thread may read it. */
 struct counter_tally {
     _Atomic uint64_t reports, lost_reports, lost_buffers;
+    _Atomic uint64_t silences, sleeps; /* the holes that no overflow made */
 };
 
 struct counter_request {

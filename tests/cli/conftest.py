@@ -11,6 +11,7 @@ def private_surroundings(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "xdg-home"))
     monkeypatch.setenv("XDG_DATA_DIRS", str(tmp_path / "xdg-system"))
+    monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", "unix:path=no-bus")
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     for name in ("GPUPROF_CATALOGUE", "NO_COLOR", "COLUMNS", "SUDO_UID", "SUDO_GID", "SUDO_USER"):
         monkeypatch.delenv(name, raising=False)

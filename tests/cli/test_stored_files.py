@@ -5,9 +5,10 @@ import re
 import struct
 
 import pytest
-from harness import ROOT, report
+from harness import ROOT, report, warning_codes
 
 RECORDING = ROOT / "tests/data/every-record.data"
+PAUSED = ROOT / "tests/data/paused.data"
 # Reports of it, under the options that made them. Wording is left out, since it may be improved.
 STORED = json.loads((ROOT / "tests/data/every-record.json").read_text())
 
@@ -26,6 +27,14 @@ def test_the_stored_recording_gives_the_stored_values(options):
     assert cut_to(STORED[options], report(RECORDING, *options.split())) == STORED[options]
 
 
+def test_the_stored_pauses_are_holes_and_no_overflows():
+    """Two streams of four reports each, 2^17 ticks of 19.2 MHz apart, and silence after both."""
+    document = report(PAUSED)
+    capture = document["capture"]
+    assert (capture["reports"], capture["lost_buffers"], capture["measured_ns"]) == (8, 2, 40_960_000)
+    assert capture["duration_ns"] == 570_015_242 and warning_codes(document) == ["counters-silent"]
+
+
 def record_types(path):
     data, offset = path.read_bytes(), 0
     while offset < len(data):
@@ -37,7 +46,8 @@ def record_types(path):
 def test_every_type_of_record_is_in_a_stored_recording():
     manual = (ROOT / "docs/recording-format.md").read_text()
     documented = re.findall(r"^\| (?:[a-zA-Z ]+ \| )?(0x[0-9a-f]+|\d) \|", manual, re.M)
-    stored = {kind for path in [RECORDING, *ROOT.glob("examples/*.data")] for kind in record_types(path)}
+    paths = RECORDING, PAUSED, *ROOT.glob("examples/*.data")
+    stored = {kind for path in paths for kind in record_types(path)}
     assert {int(number, 0) for number in documented} == stored
 
 

@@ -35,7 +35,7 @@ void status_line_update(struct status_line *status, uint64_t size)
         return;
     status->redraw_ns = now_ns + REDRAW_PERIOD_NS;
     const struct counter_tally *tally = capture_tally(status->capture);
-    uint64_t losses = tally->lost_buffers + tally->lost_reports;
+    uint64_t losses = tally->lost_buffers + tally->lost_reports + tally->silences + tally->sleeps;
     char line[256] = "";
     text_append(line, sizeof line, "recording%s: %s, %s", simulation_mark(status->capture),
                 quantity_duration(now_ns - status->start_ns).text, quantity_size(size).text);
@@ -62,6 +62,13 @@ void status_line_summarize(const struct status_line *status, const char *name, u
         command_note("warning: the kernel's buffer overflowed %" PRIu64 " time%s, leaving holes; "
                      "give a longer --period, or a larger --buffer if the output stalled",
                      tally->lost_buffers, text_plural(tally->lost_buffers));
+    if (tally->silences)
+        command_note("warning: the GPU stopped sending reports %" PRIu64 " time%s, leaving holes; "
+                     "see why with: sudo dmesg",
+                     tally->silences, text_plural(tally->silences));
+    if (tally->sleeps)
+        command_note("warning: the system slept %" PRIu64 " time%s, leaving holes", tally->sleeps,
+                     text_plural(tally->sleeps));
     if (tally->lost_reports)
         command_note("warning: the GPU dropped reports %" PRIu64 " time%s; the totals still hold",
                      tally->lost_reports, text_plural(tally->lost_reports));

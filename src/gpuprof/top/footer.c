@@ -59,9 +59,9 @@ static void draw_losses(struct losses losses, struct pen pen)
 {
     pen_print(&pen, STYLE_BAD, "Lost data:");
     if (losses.buffers)
-        pen_print(&pen, STYLE_BAD, " %" PRIu64 " buffer overflow%s (%s in the graphs)%s",
-                  losses.buffers, text_plural(losses.buffers), glyphs->lost,
-                  losses.reports ? "," : "");
+        pen_print(&pen, STYLE_BAD, " %" PRIu64 " %s%s (%s in the graphs)%s", losses.buffers,
+                  losses.pauses ? "hole" : "buffer overflow", text_plural(losses.buffers),
+                  glyphs->lost, losses.reports ? "," : "");
     if (losses.reports)
         pen_print(&pen, STYLE_BAD, " reports dropped %" PRIu64 " time%s", losses.reports,
                   text_plural(losses.reports));

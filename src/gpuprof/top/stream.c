@@ -46,8 +46,9 @@ static bool pass_row(struct row_sink *sink, const struct result *result, const s
     tell_new_warnings(stream, result, row);
     /* Not every format has a place for this, and the end may be a long way off. */
     if (stream->feed.capture && row->losses.buffers)
-        command_note("warning: counter reports were lost in row %llu: the buffer overflowed",
-                     (unsigned long long)stream->rows);
+        command_note("warning: counter reports were lost in row %llu: %s",
+                     (unsigned long long)stream->rows,
+                     row->losses.pauses ? "the counters were off" : "the buffer overflowed");
     sigset_t before;
     pthread_sigmask(SIG_BLOCK, &stream->stops, &before);
     bool is_written = stream->output.sink.row(&stream->output.sink, result, row, error);
