@@ -60,11 +60,11 @@ static bool add_blocks(struct register_config *config, const struct metric_set *
                       set->origin, set->line, set->name);
 }
 
-static bool writes_to(const struct register_config *config, uint32_t address)
+bool register_config_writes(const struct register_config *config, uint32_t address, uint32_t bytes)
 {
     for (size_t list = 0; list < REGISTER_LIST_COUNT; list++)
         ARRAY_FOREACH (write, &config->lists[list])
-            if (write->address == address)
+            if (write->address - address < bytes)
                 return true;
     return false;
 }
@@ -81,7 +81,7 @@ static bool clear_unused_filters(struct register_config *config, const struct me
         return true;
     for (size_t i = 0; i < LENGTH(filters); i++) {
         const struct register_write clear = {filters[i], 0};
-        if (!writes_to(config, filters[i]) &&
+        if (!register_config_writes(config, filters[i], sizeof *filters) &&
             !array_extend(&config->lists[REGISTERS_FLEX], &clear, 1))
             return fail_no_memory(error);
     }

@@ -15,4 +15,7 @@ struct register_config {
 bool register_config_build(struct register_config *config, const struct metric_set *set,
                            const struct gpu *gpu, struct error *error);
 
+/* Whether it writes any register in so many bytes from `address`. */
+bool register_config_writes(const struct register_config *config, uint32_t address, uint32_t bytes);
+
 void register_config_free(struct register_config *config);

@@ -115,3 +115,32 @@ def test_top_without_counters_lets_an_idle_card_fall_asleep_and_stay_so():
     assert run(SIM, "bmg", "-w", "idle", "--", "sh", "-c", script).stdout == "suspended\n"
     last = parse_json(Path("rows").read_text().splitlines()[-2])["metrics"]
     assert last["GpuActualFrequency"] == 0 and last["GpuTemperature"] is None
+
+
+@pytest.mark.parametrize(
+    "platform, name, unit, slice_told",
+    [
+        ("lnl", "MediaSet1", 2, None),
+        ("lnl", "MediaSet2", 2, None),
+        ("bmg", "MediaSet1", 3, "slice 2 of 2"),
+        ("bmg", "MediaSet2", 2, "slice 1 of 2"),
+        ("ptl", "MediaSet1", 1, None),
+        ("ptl", "MediaSet2", 2, None),
+    ],
+)
+def test_a_media_set_is_read_from_the_unit_that_it_programs(platform, name, unit, slice_told):
+    document, truth, _ = record_with_truth([platform], "-m", name, "-t", "50ms", env=with_catalogue())
+    assert truth["id"] == unit
+    decoded = {key: value for key, value in metrics_of(document).items() if "DECODE_BOX0_READ" in key}
+    idle = [value for key, value in metrics_of(document).items() if "ENGINE1" in key or "SECURITY" in key]
+    assert set(decoded.values()) <= {truth["total"]["media_reads"]} and idle == [0]
+    if slice_told:
+        assert slice_told in warning_message(document, "one-media-slice")
+    else:
+        assert "one-media-slice" not in warning_codes(document)
+
+
+def test_a_set_for_a_media_slice_that_the_gpu_lacks_is_refused():
+    arguments = "record", "--platform", "bmg", "-m", "MediaSet1", "-t", "20ms"
+    result = simulated("lnl", *arguments, env=with_catalogue(), status=3)
+    assert "second media slice" in result.stderr and not DATA.exists()

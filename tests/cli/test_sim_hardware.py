@@ -86,3 +86,16 @@ def test_an_idle_card_sleeps_until_a_sensor_is_read():
     before = time.monotonic()
     k.text(f"{device}/tile0/gt0/freq0/act_freq")
     assert k.text(f"{device}/power/runtime_status") == "active" or time.monotonic() - before > 1
+
+
+@inside("bmg")
+def test_each_media_unit_has_its_own_selects_and_its_own_stream():
+    import uuid
+
+    gpu = k.Xe()
+    never_happens = [(0x394A00, 0x400)]
+    config = gpu.add_config(boolean=never_happens, flex=[], uuid=str(uuid.uuid4()))
+    streams = [gpu.open(config, 0x204, media=unit) for unit in (1, 2, 3)]
+    counts = [{report[32:36] for report in gpu.collect(stream, 3, 128)} for stream in streams]
+    assert [len(seen) > 1 for seen in counts] == [True, True, False], "only the programmed one is quiet"
+    assert k.refusal(gpu.open, config, 0x204, media=4) == "EINVAL"

@@ -161,8 +161,10 @@ def test_xe_describes_the_gpu():
     assert (15, 1, 8) in struct.iter_unpack("3I", gpu.query(4))
     assert gpu.query(5)[:24] == struct.pack("HHIQQ", 0, 1, 16, 2**20 - 1, 0)
     units = gpu.query(8)
-    assert struct.unpack_from("8xI4x8xIIQQ32xQ", units) == (2, 0, 0, 19, 19200000, 3)
-    assert struct.unpack_from("8xIIQQ32xQ", units, 16 + 72 + 24) == (1, 1, 19, 19200000, 4)
+    assert struct.unpack_from("8xI4x8xIIQQ32xQ", units) == (4, 0, 0, 19, 19200000, 3)
+    assert struct.unpack_from("8xIIQQ32xQ", units, 16 + 72 + 24) == (1, 2, 19, 19200000, 0)
+    for unit, offset in (2, 16 + 2 * 72 + 24), (3, 16 + 3 * 72 + 24 + 16):
+        assert struct.unpack_from("8xIIQQ32xQ", units, offset) == (unit, 1, 19, 19200000, 2)
     before = time.monotonic_ns()
     width, _, cpu_ns, delta_ns = gpu.cycles((2, 1, 1))
     assert width == 64 and before <= cpu_ns <= cpu_ns + delta_ns <= time.monotonic_ns()

@@ -88,7 +88,8 @@ def record(driver, lists, form, size, count):
     import pickle
 
     gpu = getattr(k, driver)()
-    stream = gpu.open(gpu.add_config(*lists), form, 13, media=size == 128)
+    media = 3 if size == 128 else 0  # for xe, the id of the slice that Battlemage's MediaSet1 programs
+    stream = gpu.open(gpu.add_config(*lists), form, 13, media=media)
     items = gpu.collect(stream, count, size)
     with open("capture.pickle", "wb") as file:
         pickle.dump((items, gpu.timestamp()), file)

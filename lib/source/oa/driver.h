@@ -25,7 +25,8 @@ struct oa_stream {
     enum oa_unit unit;
     const struct oa_layout *layout;
     uint32_t unit_id;
-    struct oa_engine engine; /* one that the unit observes */
+    struct oa_engine engine;            /* one that has the unit's clock */
+    uint32_t media_slice, media_slices; /* the unit sees this one, from 1, of so many, if any */
     struct register_config config;
     uint64_t config_id;
     bool asks_for_all_eus; /* of which i915 would turn half off on Gen11 */

@@ -68,6 +68,15 @@ static void warn_of_other_platform(const struct gpu *gpu, struct warnings *warni
                      own->title, gpu->platform->title);
 }
 
+static void warn_of_other_slices(const struct oa_stream *stream, struct warnings *warnings)
+{
+    if (stream->media_slices > 1)
+        warnings_add(warnings, WARN_ONE_MEDIA_SLICE,
+                     "this set counts media slice %" PRIu32 " of %" PRIu32
+                     ", and no work that runs on another; EngineBusy covers every engine",
+                     stream->media_slice, stream->media_slices);
+}
+
 /*
  * Configs outlive processes, and one with this uuid has these registers, so it is used again.
  * It is never removed, since another process may be about to open a stream with it.
@@ -145,6 +154,7 @@ bool oa_stream_open(struct oa_stream *stream, struct device *device, const struc
         return false;
     }
     warn_of_other_platform(gpu, warnings);
+    warn_of_other_slices(stream, warnings);
     catalogue_warn_if_borrowed(set, gpu->platform, warnings);
     return true;
 }

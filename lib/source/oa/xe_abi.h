@@ -82,7 +82,7 @@ struct xe_engine_cycles {
 };
 XE_LAYOUT(xe_engine_cycles, 40, cycles, 16);
 
-enum { XE_UNIT_OAG = 0, XE_UNIT_OAM = 1, XE_CAPABILITY_OAM = 16 };
+enum { XE_UNIT_OAG = 0, XE_UNIT_OAM = 1, XE_UNIT_OAM_SAG = 2, XE_CAPABILITY_OAM = 16 };
 
 struct xe_oa_unit {
     uint64_t extensions;

@@ -1,54 +1,26 @@
 #include "source/oa/xe_facts.h"
 
 #include "base/bytes.h"
-#include "source/oa/xe_abi.h"
+#include "source/oa/xe_query.h"
+#include "source/oa/xe_units.h"
 
 enum { MAIN_GT = 0 };
-
-/* The answer, for the caller to free. NULL when the kernel has none. */
-static void *query(int node, enum xe_query_id id, size_t *size)
-{
-    struct xe_query request = {.id = id};
-    *size = 0;
-    if (oa_ioctl(node, XE_IOCTL_QUERY, &request) < 0 || !request.size)
-        return NULL;
-    void *answer = calloc(1, request.size);
-    request.data = (uintptr_t)answer;
-    if (!answer || oa_ioctl(node, XE_IOCTL_QUERY, &request) < 0) {
-        free(answer);
-        return NULL;
-    }
-    *size = request.size;
-    return answer;
-}
 
 static void count_engines(int node, struct gpu *gpu)
 {
     size_t size;
-    struct xe_engine_list *list = query(node, XE_QUERY_ENGINES, &size);
+    struct xe_engine_list *list = xe_query(node, XE_QUERY_ENGINES, &size);
     gpu->compute_engines = 0;
     for (uint32_t i = 0; list && i < list->count; i++)
         gpu->compute_engines += list->entries[i].engine.class == ENGINE_COMPUTE;
     free(list);
 }
 
-static uint64_t engine_clock_hz(int node, uint16_t gt)
-{
-    size_t size;
-    struct xe_gt_list *list = query(node, XE_QUERY_GT_LIST, &size);
-    uint64_t hz = 0;
-    for (uint32_t i = 0; list && i < list->count; i++)
-        if (list->entries[i].id == gt)
-            hz = list->entries[i].reference_clock_hz;
-    free(list);
-    return hz;
-}
-
 /* The main GT's masks, by type. 64 bits hold all the Xe cores that a topology can. */
 static void read_masks(int node, uint64_t masks[XE_MASK_TYPE_COUNT])
 {
     size_t size;
-    uint8_t *answer = query(node, XE_QUERY_TOPOLOGY, &size);
+    uint8_t *answer = xe_query(node, XE_QUERY_TOPOLOGY, &size);
     struct xe_mask_header header;
     for (size_t at = 0; at + sizeof header <= size; at += header.size) {
         memcpy(&header, answer + at, sizeof header);
@@ -63,7 +35,7 @@ static void read_masks(int node, uint64_t masks[XE_MASK_TYPE_COUNT])
 static void read_hwconfig(int node, uint32_t values[XE_HWCONFIG_KEY_COUNT])
 {
     size_t size;
-    uint32_t *words = query(node, XE_QUERY_HWCONFIG, &size);
+    uint32_t *words = xe_query(node, XE_QUERY_HWCONFIG, &size);
     /* An item is a key, a count and that many values. */
     for (size_t at = 0; at + 2 < size / sizeof *words; at += 2 + (size_t)words[at + 1])
         if (words[at] < XE_HWCONFIG_KEY_COUNT && words[at + 1])
@@ -104,27 +76,6 @@ static bool read_topology(int node, struct gpu *gpu)
     return cores && eus;
 }
 
-/* The first unit of a type that has an engine, and that engine. */
-static bool query_unit(int node, uint32_t type, struct xe_oa_unit *found, struct xe_engine *engine)
-{
-    size_t size;
-    struct xe_oa_unit_list *list = query(node, XE_QUERY_OA_UNITS, &size);
-    if (!list)
-        return false;
-    bool present = false;
-    const struct xe_oa_unit *unit = (const void *)(list + 1);
-    for (uint32_t i = 0; !present && i < list->count; i++) {
-        present = unit->type == type && unit->engine_count;
-        if (present) {
-            *found = *unit;
-            *engine = unit->engines[0];
-        }
-        unit = (const void *)(unit->engines + unit->engine_count);
-    }
-    free(list);
-    return present;
-}
-
 bool xe_read_facts(int node, struct device *device, struct error *error)
 {
     struct gpu *gpu = &device->gpu;
@@ -132,34 +83,9 @@ bool xe_read_facts(int node, struct device *device, struct error *error)
         return fail_measure(error, "xe does not tell the topology of %s; see why with: sudo dmesg",
                             gpu->name);
     count_engines(node, gpu);
-    gpu->engine_clock_hz = engine_clock_hz(node, MAIN_GT);
-    struct xe_oa_unit unit;
-    struct xe_engine engine;
-    if (query_unit(node, XE_UNIT_OAG, &unit, &engine))
-        gpu->report_clock_hz = unit.timestamp_hz;
+    gpu->engine_clock_hz = xe_engine_clock_hz(node, MAIN_GT);
+    gpu->report_clock_hz = xe_report_clock_hz(node);
     gpu->min_frequency_hz = oa_read_frequency_hz(device, "device/tile0/gt0/freq0/rpn_freq");
     gpu->max_frequency_hz = oa_read_frequency_hz(device, "device/tile0/gt0/freq0/rp0_freq");
-    return true;
-}
-
-bool xe_find_unit(struct oa_stream *stream, struct gpu *gpu, struct error *error)
-{
-    bool is_media = stream->unit == OA_UNIT_MEDIA;
-    struct xe_oa_unit unit;
-    struct xe_engine engine;
-    if (!query_unit(stream->node, is_media ? XE_UNIT_OAM : XE_UNIT_OAG, &unit, &engine))
-        return fail_measure(error, "xe lists no %s counter unit on %s; use a newer kernel",
-                            is_media ? "media" : "render", gpu->name);
-    /* Kernels without this capability list the unit at Meteor Lake's registers. */
-    if (is_media && gpu->platform->generation >= GENERATION_XE2 &&
-        !(unit.capabilities & XE_CAPABILITY_OAM))
-        return fail_measure(error,
-                            "this kernel's xe cannot program the media counters of %s; use a newer "
-                            "kernel",
-                            gpu->name);
-    stream->unit_id = unit.id;
-    stream->engine = (struct oa_engine){engine.class, engine.instance, engine.gt};
-    gpu->report_clock_hz = unit.timestamp_hz;
-    gpu->engine_clock_hz = engine_clock_hz(stream->node, engine.gt);
     return true;
 }

@@ -53,11 +53,11 @@ static void add_ratio(json_object *object, const char *key, double part, double 
     json_put(object, key, whole > 0 ? json_object_new_double(part / whole) : NULL);
 }
 
-static json_object *describe_totals(const struct gpu *gpu, unsigned gt, uint64_t intervals,
+static json_object *describe_totals(const struct gpu *gpu, unsigned unit, uint64_t intervals,
                                     const uint64_t signals[SIGNAL_COUNT])
 {
     const struct chip *chip = gpu_chip(gpu);
-    const struct total *totals = gt ? media_totals : render_totals;
+    const struct total *totals = unit ? media_totals : render_totals;
     double clocks = (double)signals[totals[0].signal];
     const double wholes[] = {
         [OF_CLOCKS] = clocks,
@@ -78,9 +78,9 @@ static json_object *describe_totals(const struct gpu *gpu, unsigned gt, uint64_t
     return object;
 }
 
-static void add_totals(json_object *object, const struct gpu *gpu, unsigned gt)
+static void add_totals(json_object *object, const struct gpu *gpu, unsigned unit)
 {
-    const struct truth *truth = &gpu->gts[gt].truth;
+    const struct truth *truth = &gpu->units[unit].truth;
     json_object *contexts = json_object_new_object();
     uint64_t intervals = 0, signals[SIGNAL_COUNT] = {0};
     for (unsigned context = 0; context <= NO_CONTEXT; context++) {
@@ -90,27 +90,28 @@ static void add_totals(json_object *object, const struct gpu *gpu, unsigned gt)
         if (context != NO_CONTEXT)
             snprintf(key, sizeof key, "0x%x", gpu_context_word(gpu, context));
         json_put(contexts, key,
-                 describe_totals(gpu, gt, truth->intervals[context], truth->signals[context]));
+                 describe_totals(gpu, unit, truth->intervals[context], truth->signals[context]));
         intervals += truth->intervals[context];
         for (size_t i = 0; i < SIGNAL_COUNT; i++)
             signals[i] += truth->signals[context][i];
     }
-    json_put(object, "total", describe_totals(gpu, gt, intervals, signals));
+    json_put(object, "total", describe_totals(gpu, unit, intervals, signals));
     json_put(object, "contexts", contexts);
 }
 
-static json_object *describe_unit(const struct gpu *gpu, unsigned gt)
+static json_object *describe_unit(const struct gpu *gpu, unsigned unit)
 {
-    const struct truth *truth = &gpu->gts[gt].truth;
+    const struct truth *truth = &gpu->units[unit].truth;
     json_object *object = json_object_new_object();
     json_put(object, "platform", json_object_new_string(gpu_chip(gpu)->name));
     json_put(object, "address", json_object_new_string(gpu->address));
-    json_put(object, "unit", json_object_new_string(gt ? "media" : "render"));
+    json_put(object, "unit", json_object_new_string(unit ? "media" : "render"));
+    add_count(object, "id", unit);
     add_count(object, "reports", truth->reports);
     add_count(object, "lost_reports", truth->lost_reports);
     add_count(object, "lost_buffers", truth->lost_buffers);
     add_count(object, "duration_ns", gpu_ticks_to_ns(gpu, truth->last_tick - truth->first_tick));
-    add_totals(object, gpu, gt);
+    add_totals(object, gpu, unit);
     return object;
 }
 
@@ -119,9 +120,9 @@ bool truth_write(int fd)
     json_object *units = json_object_new_array();
     machine_lock();
     for (const struct gpu *gpu = machine->gpus; gpu < machine->gpus + machine->gpu_count; gpu++)
-        for (unsigned gt = 0; gt < MAX_GTS; gt++)
-            if (gpu->gts[gt].truth.reports || gpu->gts[gt].truth.lost_buffers)
-                json_push(units, describe_unit(gpu, gt));
+        for (unsigned unit = 0; unit < MAX_UNITS; unit++)
+            if (gpu->units[unit].truth.reports || gpu->units[unit].truth.lost_buffers)
+                json_push(units, describe_unit(gpu, unit));
     machine_unlock();
     json_object *document = json_object_new_object();
     json_put(document, "units", units);

@@ -60,6 +60,14 @@ static inline uint16_t chip_gts(const struct chip *chip)
     return chip->has_media_gt ? 2 : 1;
 }
 
+/* From Xe2 on each has an OA unit, beside one for what they share. */
+static inline unsigned chip_media_slices(const struct chip *chip)
+{
+    if (chip->version < XE2)
+        return 0;
+    return chip->vram_gib ? 2 : 1;
+}
+
 static inline unsigned chip_engine_gt(const struct chip *chip, unsigned engine)
 {
     return chip->has_media_gt && (engine == SIM_VIDEO || engine == SIM_ENHANCE);

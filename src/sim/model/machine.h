@@ -19,7 +19,8 @@
 
 enum {
     MAX_GPUS = 2,
-    MAX_GTS = 2, /* and as many OA units */
+    MAX_GTS = 2,
+    MAX_UNITS = 4,
     MAX_CONFIGS = 2048,
     MAX_CLIENTS = 256,
     MAX_COUNTERS = 64,
@@ -96,9 +97,15 @@ struct truth {
     uint64_t signals[MAX_CONTEXTS + 1][SIGNAL_COUNT];
 };
 
-struct gt {
+/* xe's ids. Before Xe2 there is one media unit, which sees every media engine. */
+enum { UNIT_RENDER, UNIT_MEDIA, UNIT_FIRST_SLICE };
+
+struct unit_state {
     struct oa_stream stream;
     struct truth truth;
+};
+
+struct gt {
     uint64_t asleep_ticks, asleep_counted_to;
 };
 
@@ -132,6 +139,7 @@ struct gpu {
     uint32_t context_owners[MAX_CONTEXTS]; /* one more than a slot of the render node, or 0 */
     struct node nodes[NODE_KINDS];
     struct gt gts[MAX_GTS];
+    struct unit_state units[MAX_UNITS];
     struct oa_config configs[MAX_CONFIGS]; /* by id */
     struct selects selects;                /* as all streams so far have left them */
     struct workload workload;
@@ -211,6 +219,18 @@ unsigned machine_kernel_revision(void);
 static inline const struct chip *gpu_chip(const struct gpu *gpu)
 {
     return &chips[gpu->chip];
+}
+
+/* The OA units that the driver offers. Linux 6.12 knows nothing of the slices'. */
+static inline unsigned gpu_unit_count(const struct gpu *gpu)
+{
+    const struct chip *chip = gpu_chip(gpu);
+    return chip_gts(chip) + (machine->faults[FAULT_NO_MEDIA] ? 0 : chip_media_slices(chip));
+}
+
+static inline unsigned unit_gt(unsigned unit)
+{
+    return unit != UNIT_RENDER;
 }
 
 uint64_t gpu_tick_at(const struct gpu *gpu, int64_t monotonic_ns);

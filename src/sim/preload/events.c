@@ -58,6 +58,13 @@ static const struct event xe3_differences[] = {
     {0},
 };
 
+/* Only the first decoder has work. */
+static const struct event media_slice_events[] = {
+    {0x0001, SIGNAL_MEDIA_READS, 1, 0},  {0x0002, SIGNAL_MEDIA_WRITES, 1, 0},
+    {0x0200, SIGNAL_VIDEO_BUSY, 1, 0},   {0x0201, SIGNAL_MEDIA_READS, 1, 0},
+    {0x0202, SIGNAL_MEDIA_WRITES, 1, 0}, {0},
+};
+
 static void look_up(const struct event *list, uint32_t number, struct wire *wire)
 {
     for (; list->multiplier; list++)
@@ -80,5 +87,12 @@ struct wire event_of_render_unit(const struct chip *chip, uint32_t number)
     look_up(xe2_events, number, &wire);
     if (chip->version >= XE3)
         look_up(xe3_differences, number, &wire);
+    return wire;
+}
+
+struct wire event_of_media_slice(uint32_t number)
+{
+    struct wire wire = {.signal = SIGNAL_ZERO, .multiplier = 1};
+    look_up(media_slice_events, number, &wire);
     return wire;
 }

@@ -9,7 +9,7 @@
 #include "sim/preload/interpose.h"
 
 enum {
-    FIRST_PMU_HANDLE = MAX_GPUS * MAX_GTS, /* the streams come first */
+    FIRST_PMU_HANDLE = MAX_GPUS * MAX_UNITS, /* the streams come first */
     HANDLE_COUNT = FIRST_PMU_HANDLE + MAX_PMU_EVENTS,
 };
 

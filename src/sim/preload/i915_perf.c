@@ -134,10 +134,10 @@ static bool choose_unit(const struct gpu *gpu, struct properties *properties)
             was_given(properties, PROPERTY_ENGINE_INSTANCE) ||
         !chip_has_engine(chip, properties->engine, properties->instance))
         return false;
-    request->gt = chip_engine_gt(chip, (unsigned)properties->engine);
-    bool has_unit = request->gt ? i915_perf_revision(gpu) >= REVISION_WITH_MEDIA
-                                : properties->engine == SIM_RENDER;
-    return has_unit && (!request->format || request->format->media == (request->gt != 0));
+    request->unit = chip_engine_gt(chip, (unsigned)properties->engine);
+    bool has_unit = request->unit ? i915_perf_revision(gpu) >= REVISION_WITH_MEDIA
+                                  : properties->engine == SIM_RENDER;
+    return has_unit && (!request->format || request->format->media == (request->unit != 0));
 }
 
 static int read_properties(const struct gpu *gpu, const struct drm_i915_perf_open_param *open,

@@ -104,28 +104,6 @@ static const struct connection mtl_video_engines[] = {
     {6, SIGNAL_ZERO, 1, 0, 0},        {0},
 };
 
-static const struct connection xe2_video_decode[] = {
-    {0, SIGNAL_MEDIA_READS, 1, 0, 0},
-    {1, SIGNAL_MEDIA_WRITES, 1, 0, 0},
-    {2, SIGNAL_VIDEO_BUSY, 1, 0, 0},
-    {3, SIGNAL_MEDIA_READS, 1, 0, 0},
-    {4, SIGNAL_MEDIA_WRITES, 1, 0, 0},
-    {5, SIGNAL_ZERO, 1, 0, 0},
-    {6, SIGNAL_ZERO, 1, 0, 0},
-    {7, SIGNAL_ZERO, 1, 0, 0},
-    {0},
-};
-
-static const struct connection xe2_video_enhance[] = {
-    {0, SIGNAL_ZERO, 1, 0, 0},
-    {1, SIGNAL_ZERO, 1, 0, 0},
-    {2, SIGNAL_ZERO, 1, 0, 0},
-    {3, SIGNAL_ZERO, 1, 0, 0},
-    {4, SIGNAL_ZERO, 1, 0, 0},
-    {5, SIGNAL_ZERO, 1, 0, 0},
-    {0},
-};
-
 static const struct {
     uint32_t fingerprint;
     const struct connection *connections;
@@ -140,9 +118,6 @@ static const struct {
     {0x63177018, mtl_render},        /* RenderBasic */
     {0x762c9118, mtl_video_boxes},   /* MediaSet1 */
     {0x9bd729e3, mtl_video_engines}, /* MediaSet2 */
-    {0x63085ee6, xe2_video_decode},  /* Lunar Lake's MediaSet1 */
-    {0xb64b2c58, xe2_video_decode},  /* Battlemage's */
-    {0x5255db75, xe2_video_enhance}, /* MediaSet2 of both */
 };
 
 const struct connection *known_set_connections(uint32_t fingerprint)

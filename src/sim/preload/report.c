@@ -59,15 +59,15 @@ static uint32_t context_word(const struct gpu *gpu, const struct report *report)
     return gpu_context_word(gpu, workload_last_context(&gpu->workload));
 }
 
-void report_write(const struct gpu *gpu, unsigned gt, const struct report *report, uint8_t *out)
+void report_write(const struct gpu *gpu, unsigned unit, const struct report *report, uint8_t *out)
 {
-    const struct oa_stream *stream = &gpu->gts[gt].stream;
+    const struct oa_stream *stream = &gpu->units[unit].stream;
     const uint64_t header[] = {
         report->reasons | (context_is_valid(gpu, report) ? CONTEXT_VALID : 0) |
             (report->mhz * 3 / 50 & RATIO_MASK),
         report->timestamp,
         context_word(gpu, report),
-        stream->clock_start + report->signals[gt ? SIGNAL_MEDIA_CLOCKS : SIGNAL_CLOCKS],
+        stream->clock_start + report->signals[unit ? SIGNAL_MEDIA_CLOCKS : SIGNAL_CLOCKS],
     };
     memset(out, 0, stream->report_size);
     if (layouts[stream->layout].wide_header)

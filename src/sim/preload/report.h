@@ -30,4 +30,4 @@ static inline uint64_t wire_value(const struct wire *wire, const uint64_t signal
     return wire->start + ((signals[wire->signal] * wire->multiplier + wire->part) >> wire->shift);
 }
 
-void report_write(const struct gpu *gpu, unsigned gt, const struct report *report, uint8_t *out);
+void report_write(const struct gpu *gpu, unsigned unit, const struct report *report, uint8_t *out);

@@ -14,11 +14,19 @@ static uint64_t idle_ticks(const struct gpu *gpu, unsigned gt, uint64_t tick)
     return tick - workload_engine_ticks(&gpu->workload, gt ? SIM_VIDEO : SIM_RENDER, tick);
 }
 
+static bool has_stream(const struct gpu *gpu, unsigned gt)
+{
+    for (unsigned unit = 0; unit < gpu_unit_count(gpu); unit++)
+        if (unit_gt(unit) == gt && handle_is_open(stream_handle(gpu, unit)))
+            return true;
+    return false;
+}
+
 void sensor_settle_sleep(struct gpu *gpu, unsigned gt)
 {
     struct gt *state = &gpu->gts[gt];
     uint64_t now = gpu_tick_now(gpu);
-    if (!handle_is_open(stream_handle(gpu, gt)))
+    if (!has_stream(gpu, gt))
         state->asleep_ticks +=
             idle_ticks(gpu, gt, now) - idle_ticks(gpu, gt, state->asleep_counted_to);
     state->asleep_counted_to = now;
@@ -37,7 +45,7 @@ static bool has_work(const struct gpu *gpu, unsigned gt)
 
 static bool is_awake(const struct gpu *gpu, unsigned gt)
 {
-    return has_work(gpu, gt) || handle_is_open(stream_handle(gpu, gt));
+    return has_work(gpu, gt) || has_stream(gpu, gt);
 }
 
 static bool is_suspended(const struct gpu *gpu)

@@ -35,13 +35,13 @@ void stream_enable(struct unit unit)
 
 static bool sees_switches(struct unit unit)
 {
-    return unit.gt == 0 && unit.gpu->workload.switches;
+    return unit.id == UNIT_RENDER && unit.gpu->workload.switches;
 }
 
 static unsigned context_at(struct unit unit, struct moment moment)
 {
     const struct workload *workload = &unit.gpu->workload;
-    if (unit.gt == 0)
+    if (unit.id == UNIT_RENDER)
         return moment.phase->context;
     return workload->plays_video ? workload_last_context(workload) : NO_CONTEXT;
 }
@@ -100,9 +100,9 @@ void stream_arm(struct unit unit)
 {
     int64_t wake_ns = next_wake_ns(unit);
     if (wake_ns == AT_ONCE)
-        handle_wake_now(unit.fd, stream_handle(unit.gpu, unit.gt));
+        handle_wake_now(unit.fd, stream_handle(unit.gpu, unit.id));
     else
-        handle_wake_at(unit.fd, stream_handle(unit.gpu, unit.gt), wake_ns);
+        handle_wake_at(unit.fd, stream_handle(unit.gpu, unit.id), wake_ns);
 }
 
 void stream_disable(struct unit unit)
@@ -113,7 +113,7 @@ void stream_disable(struct unit unit)
     stream_update_tail(unit, true);
     unit.stream->enabled = false;
     if (!readable)
-        handle_wake_at(unit.fd, stream_handle(unit.gpu, unit.gt), NEVER);
+        handle_wake_at(unit.fd, stream_handle(unit.gpu, unit.id), NEVER);
 }
 
 void stream_update_tail(struct unit unit, bool ask_hardware)
@@ -179,7 +179,7 @@ static void skip_overwritten(struct unit unit)
 
 void stream_losses_told(struct unit unit, enum stream_loss losses)
 {
-    struct truth *truth = &unit.gpu->gts[unit.gt].truth;
+    struct truth *truth = &unit.gpu->units[unit.id].truth;
     if (losses & LOSS_REPORTS) {
         truth->lost_reports++;
         unit.stream->losses_told = reports_dropped_until(unit.stream, unit.stream->tail);
@@ -194,7 +194,7 @@ void stream_losses_told(struct unit unit, enum stream_loss losses)
 static void add_to_truth(struct unit unit, uint64_t tick, const struct report *report)
 {
     struct oa_stream *stream = unit.stream;
-    struct truth *truth = &unit.gpu->gts[unit.gt].truth;
+    struct truth *truth = &unit.gpu->units[unit.id].truth;
     if (truth->reports++ == 0)
         truth->first_tick = tick;
     truth->last_tick = tick;
@@ -228,9 +228,9 @@ static void deliver_report(struct unit unit, struct event event, struct moment m
     report.timestamp = gpu_timestamp(unit.gpu, event.tick);
     report.reasons = event.reasons;
     report.context = context_at(unit, moment);
-    report.mhz = unit.gt ? gpu_chip(unit.gpu)->media_mhz : moment.phase->mhz;
+    report.mhz = unit.id ? gpu_chip(unit.gpu)->media_mhz : moment.phase->mhz;
     workload_signals(&unit.gpu->workload, moment, report.signals);
-    report_write(unit.gpu, unit.gt, &report, out);
+    report_write(unit.gpu, unit.id, &report, out);
     add_to_truth(unit, event.tick, &report);
     unit.stream->delivered++;
     inject_faults(unit);

@@ -15,7 +15,7 @@ enum stream_loss { LOSS_REPORTS = 1, LOSS_BUFFER = 2 };
 
 struct unit {
     struct gpu *gpu;
-    unsigned gt;
+    unsigned id;
     struct oa_stream *stream;
     int fd;
 };
@@ -29,7 +29,7 @@ struct oa_format {
 };
 
 struct stream_request {
-    unsigned gt;
+    unsigned unit;
     const struct oa_format *format;
     uint64_t config_id, period;
     int64_t poll_ns;
@@ -37,9 +37,9 @@ struct stream_request {
     bool sampled, disabled, halves_gpu;
 };
 
-static inline unsigned stream_handle(const struct gpu *gpu, unsigned gt)
+static inline unsigned stream_handle(const struct gpu *gpu, unsigned unit)
 {
-    return gpu->index * MAX_GTS + gt;
+    return gpu->index * MAX_UNITS + unit;
 }
 
 struct unit unit_of_handle(unsigned handle, int fd);
@@ -48,7 +48,7 @@ struct unit unit_of_handle(unsigned handle, int fd);
 const struct oa_format *stream_find_format(const struct oa_format *table, const struct gpu *gpu,
                                            uint64_t number);
 
-bool stream_unit_is_taken(const struct gpu *gpu, unsigned gt);
+bool stream_unit_is_taken(const struct gpu *gpu, unsigned unit);
 
 /* Returns a descriptor or a negative errno. */
 int stream_open(struct gpu *gpu, const struct stream_request *request);

@@ -7,8 +7,8 @@
 
 struct unit unit_of_handle(unsigned handle, int fd)
 {
-    struct gpu *gpu = &machine->gpus[handle / MAX_GTS];
-    return (struct unit){gpu, handle % MAX_GTS, &gpu->gts[handle % MAX_GTS].stream, fd};
+    struct gpu *gpu = &machine->gpus[handle / MAX_UNITS];
+    return (struct unit){gpu, handle % MAX_UNITS, &gpu->units[handle % MAX_UNITS].stream, fd};
 }
 
 const struct oa_format *stream_find_format(const struct oa_format *table, const struct gpu *gpu,
@@ -21,19 +21,19 @@ const struct oa_format *stream_find_format(const struct oa_format *table, const 
     return NULL;
 }
 
-bool stream_unit_is_taken(const struct gpu *gpu, unsigned gt)
+bool stream_unit_is_taken(const struct gpu *gpu, unsigned unit)
 {
-    return machine->faults[FAULT_BUSY] || handle_is_open(stream_handle(gpu, gt));
+    return machine->faults[FAULT_BUSY] || handle_is_open(stream_handle(gpu, unit));
 }
 
 int stream_open(struct gpu *gpu, const struct stream_request *request)
 {
-    if (stream_unit_is_taken(gpu, request->gt))
+    if (stream_unit_is_taken(gpu, request->unit))
         return -EBUSY;
     if (!request->format || !config_find(gpu, request->config_id))
         return -EINVAL;
-    sensor_settle_sleep(gpu, request->gt);
-    unsigned handle = stream_handle(gpu, request->gt);
+    sensor_settle_sleep(gpu, unit_gt(request->unit));
+    unsigned handle = stream_handle(gpu, request->unit);
     struct unit unit = unit_of_handle(handle, handle_open(handle, request->file_flags));
     if (unit.fd < 0)
         return unit.fd;
@@ -63,6 +63,6 @@ int stream_load_config(struct unit unit, uint64_t id)
     if (gpu_chip(unit.gpu)->version < GEN12)
         unit.gpu->selects = (struct selects){0};
     selects_load(&unit.gpu->selects, &config->selects);
-    wiring_connect(unit.gpu, unit.gt, config);
+    wiring_connect(unit.gpu, unit.id, config);
     return previous;
 }

@@ -106,6 +106,15 @@ static void connect_pec_counters(struct wire *wires, const struct chip *chip,
     }
 }
 
+static void connect_media_counters(struct wire *wires, unsigned unit, const struct selects *selects)
+{
+    uint32_t event;
+    for (unsigned i = 0; i < MEDIA_COUNTERS; i++)
+        if (selects_media(selects, unit - UNIT_MEDIA, i, &event))
+            wires[i] =
+                unit >= UNIT_FIRST_SLICE ? event_of_media_slice(event) : wire_to(SIGNAL_ZERO, 1, 0);
+}
+
 /* On Gen11 the flexible counters are those that sum over the EUs, of which half are at work. */
 static void halve_eu_counters(struct wire *wires)
 {
@@ -127,41 +136,44 @@ static void connect_shares(struct wire *wires, unsigned first, enum signal busy,
         wires[i] = wire_to(busy, 1 + random_at(seed, i) % 64, 8);
 }
 
-static void choose_starts(struct gpu *gpu, unsigned gt)
+static void choose_starts(struct gpu *gpu, unsigned unit)
 {
-    struct oa_stream *stream = &gpu->gts[gt].stream;
+    struct oa_stream *stream = &gpu->units[unit].stream;
     uint64_t at_wrap[SIGNAL_COUNT];
     workload_signals(&gpu->workload, workload_at(&gpu->workload, gpu->wrap_tick), at_wrap);
     for (unsigned i = 0; i < MAX_COUNTERS; i++)
         stream->wires[i].start = machine->wrap_after_ns ? -wire_value(&stream->wires[i], at_wrap)
                                                         : random_at(gpu->seed, i);
     stream->clock_start = machine->wrap_after_ns
-                              ? -at_wrap[gt ? SIGNAL_MEDIA_CLOCKS : SIGNAL_CLOCKS]
-                              : random_at(~gpu->seed, gt);
+                              ? -at_wrap[unit ? SIGNAL_MEDIA_CLOCKS : SIGNAL_CLOCKS]
+                              : random_at(~gpu->seed, unit);
 }
 
 /* Before Xe2, mux and boolean registers select what the B, C and media counters count. */
-static void connect_by_fingerprint(struct wire *wires, unsigned gt, const struct oa_config *config)
+static void connect_by_fingerprint(struct wire *wires, unsigned unit,
+                                   const struct oa_config *config)
 {
     if (!config->selects_signals)
         return;
-    connect_shares(wires, gt ? 0 : FIRST_B, gt ? SIGNAL_VIDEO_BUSY : SIGNAL_BUSY,
+    connect_shares(wires, unit ? 0 : FIRST_B, unit ? SIGNAL_VIDEO_BUSY : SIGNAL_BUSY,
                    config->fingerprint);
     connect_list(wires, known_set_connections(config->fingerprint));
 }
 
-void wiring_connect(struct gpu *gpu, unsigned gt, const struct oa_config *config)
+void wiring_connect(struct gpu *gpu, unsigned unit, const struct oa_config *config)
 {
     const struct chip *chip = gpu_chip(gpu);
-    struct oa_stream *stream = &gpu->gts[gt].stream;
+    struct oa_stream *stream = &gpu->units[unit].stream;
     connect_noise(stream->wires, ~gpu->seed);
-    if (gt == 0 && chip->version < XE2)
+    if (unit == UNIT_RENDER && chip->version < XE2)
         connect_a_counters(stream->wires, chip, &gpu->selects);
-    if (gt == 0 && chip->version >= XE2)
+    if (chip->version < XE2)
+        connect_by_fingerprint(stream->wires, unit, config);
+    else if (unit == UNIT_RENDER)
         connect_pec_counters(stream->wires, chip, &gpu->selects);
     else
-        connect_by_fingerprint(stream->wires, gt, config);
+        connect_media_counters(stream->wires, unit, &gpu->selects);
     if (stream->halves_gpu)
         halve_eu_counters(stream->wires);
-    choose_starts(gpu, gt);
+    choose_starts(gpu, unit);
 }

@@ -3,4 +3,4 @@
 
 #include "sim/model/machine.h"
 
-void wiring_connect(struct gpu *gpu, unsigned gt, const struct oa_config *config);
+void wiring_connect(struct gpu *gpu, unsigned unit, const struct oa_config *config);

@@ -139,23 +139,34 @@ static void add_topology(struct reply *reply, const struct gpu *gpu)
     }
 }
 
+/* The slices take the media engines of each class in turn, and leave none to the shared unit. */
+static size_t list_unit_engines(const struct gpu *gpu, unsigned unit,
+                                struct xe_engine engines[MAX_ENGINES])
+{
+    if (unit == UNIT_RENDER)
+        return list_engines(gpu_chip(gpu), 1 << SIM_RENDER | 1 << SIM_COMPUTE, engines);
+    size_t all = list_engines(gpu_chip(gpu), 1 << SIM_VIDEO | 1 << SIM_ENHANCE, engines), count = 0;
+    unsigned slices = gpu_unit_count(gpu) - UNIT_FIRST_SLICE;
+    for (size_t i = 0; i < all; i++)
+        if (!slices || UNIT_FIRST_SLICE + engines[i].instance % slices == unit)
+            engines[count++] = engines[i];
+    return count;
+}
+
 static void add_oa_units(struct reply *reply, const struct gpu *gpu)
 {
-    enum { BASE_AND_SYNCS = 3, OAM = 16 };
-    static const unsigned classes[MAX_GTS] = {1 << SIM_RENDER | 1 << SIM_COMPUTE,
-                                              1 << SIM_VIDEO | 1 << SIM_ENHANCE};
-    const struct chip *chip = gpu_chip(gpu);
-    unsigned count = gpu->has_oa ? MIN(chip_gts(chip), MAX_GTS) : 0;
+    enum { BASE_AND_SYNCS = 3, OAM = 16, TYPE_SHARED = 2 };
+    unsigned count = gpu->has_oa ? gpu_unit_count(gpu) : 0;
     add_count(reply, 0); /* extensions */
     add_count(reply, count);
-    for (uint32_t gt = 0; gt < count; gt++) {
+    for (uint32_t id = 0; id < count; id++) {
         struct xe_engine engines[MAX_ENGINES];
         struct oa_unit unit = {
-            .id = gt,
-            .type = gt,
+            .id = id,
+            .type = id == UNIT_MEDIA && count > UNIT_FIRST_SLICE ? TYPE_SHARED : unit_gt(id),
             .capabilities = BASE_AND_SYNCS | (machine->faults[FAULT_NO_MEDIA] ? 0 : OAM),
-            .timestamp_hz = chip->oa_hz,
-            .engine_count = list_engines(chip, classes[gt], engines),
+            .timestamp_hz = gpu_chip(gpu)->oa_hz,
+            .engine_count = list_unit_engines(gpu, id, engines),
         };
         reply_add(reply, &unit, sizeof unit);
         reply_add(reply, engines, unit.engine_count * sizeof *engines);

@@ -83,7 +83,7 @@ static bool value_is_valid(const struct gpu *gpu, uint32_t property, uint64_t va
 {
     switch (property) {
     case PROPERTY_UNIT:
-        return value < chip_gts(gpu_chip(gpu));
+        return value < gpu_unit_count(gpu);
     case PROPERTY_FORMAT:
         return stream_find_format(formats, gpu, value);
     case PROPERTY_EXPONENT:
@@ -124,7 +124,7 @@ static int open_stream(struct gpu *gpu, const struct property_link *chain)
     if (is_refused())
         return -EACCES;
     struct stream_request request = {
-        .gt = (unsigned)values[PROPERTY_UNIT],
+        .unit = (unsigned)values[PROPERTY_UNIT],
         .config_id = values[PROPERTY_METRIC_SET],
         .poll_ns = USUAL_POLL_NS,
         .sampled = values[PROPERTY_SAMPLE],
@@ -134,7 +134,7 @@ static int open_stream(struct gpu *gpu, const struct property_link *chain)
         request.format = stream_find_format(formats, gpu, values[PROPERTY_FORMAT]);
     if (properties.given & 1 << PROPERTY_EXPONENT)
         request.period = UINT64_C(2) << values[PROPERTY_EXPONENT];
-    if (!request.sampled || !request.format || request.format->media != (request.gt != 0) ||
+    if (!request.sampled || !request.format || request.format->media != (request.unit != 0) ||
         values[PROPERTY_SYNC_COUNT])
         return -EINVAL;
     return stream_open(gpu, &request);
