@@ -41,6 +41,25 @@ def test_threads_and_children_lose_nothing():
     assert (counts(document), document["warnings"]) == ({"threads": 160000, "children": 20}, [])
 
 
+def test_a_thousand_workers_that_start_together_are_all_counted():
+    document = recorded("name", "a", "children", 1000)
+    assert (counts(document), document["warnings"]) == ({"a": 1000}, [])
+
+
+def test_workers_take_turns_when_too_many_rings_are_under_way():
+    """The kernel holds root to no such limit, so the client gives root up first."""
+    script = f"kill -STOP $PPID; (sleep 1; kill -CONT $PPID) & exec prlimit --nofile=50 {CLIENT} \"$@\""
+    gpuprof(*RECORD, "sh", "-c", script, "sh", "again", 2, "name", "a", "children", 200)
+    document = report("gpuprof.data", "--by", "region")
+    assert (counts(document), document["warnings"]) == ({"a": 200}, [])
+
+
+def test_a_ring_takes_memory_only_as_it_fills():
+    steps = ["name", "a", "send", 1, "pages", "", "send", 100000, "pages", ""]
+    early, late = map(int, gpuprof(*RECORD, CLIENT, *steps).stdout.split())
+    assert early <= 256 << 10 and 1 << 20 < late < 8 << 20
+
+
 def test_a_command_may_close_everything_and_change_user():
     document = recorded("name", "before", "send", 2, "again", -1, "name", "after", "send", 3)
     assert (counts(document), document["warnings"]) == ({"before": 2, "after": 3}, [])
@@ -106,9 +125,9 @@ def test_a_stray_write_spoils_only_that_process(step):
     assert (counts(document), warning_codes(document)) == ({"b": 4}, ["damaged-channel"])
 
 
-def test_unknown_events_are_skipped_and_malformed_ones_counted():
+def test_unknown_and_malformed_events_are_reported():
     document = recorded("name", "a", "raw", 200, "raw", 3, "send", 2)
-    assert (counts(document), warning_codes(document)) == ({"a": 2}, ["malformed-events"])
+    assert (counts(document), warning_codes(document)) == ({"a": 2}, ["unknown-records", "malformed-events"])
 
 
 def test_a_warning_reaches_the_report_once_and_clean():

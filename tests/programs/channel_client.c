@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -63,16 +64,24 @@ static void send_from_threads(const char *count)
         pthread_join(threads[i], NULL);
 }
 
+/* They start together, when the last end of the pipe is closed. */
 static void send_from_children(const char *children)
 {
+    int gate[2];
+    if (pipe(gate) != 0)
+        exit(1);
     for (long i = 0; i < number(children); i++) {
         if (fork() == 0) {
-            send_spans(1);
+            close(gate[1]);
+            if (read(gate[0], &(char){0}, 1) == 0)
+                send_spans(1);
             _exit(0);
         }
     }
+    close(gate[1]);
     while (wait(NULL) > 0)
         continue;
+    close(gate[0]);
 }
 
 static void invent_names(const char *count)
@@ -139,6 +148,19 @@ static struct channel_ring *find_ring(void)
     return (struct channel_ring *)strtoul(line, NULL, 16);
 }
 
+static void show_ring_pages(const char *unused)
+{
+    (void)unused;
+    char *ring = (char *)find_ring();
+    size_t page_size = (size_t)getpagesize(), made = 0;
+    for (size_t offset = 0; offset < RING_CAPACITY_MAX; offset += page_size) {
+        unsigned char resident = 0;
+        mincore(ring + offset, page_size, &resident);
+        made += resident & 1;
+    }
+    printf("%zu\n", made * page_size);
+}
+
 static void await_recorder(const char *unused)
 {
     (void)unused;
@@ -179,6 +201,7 @@ static const struct {
     {"again", start_again},
     {"entry", leave_entry},
     {"head", set_head},
+    {"pages", show_ring_pages},
     {"await", await_recorder},
 };
 

@@ -91,17 +91,27 @@ static bool hear(struct listener *listener, size_t caller, struct arrival *arriv
     return false;
 }
 
+/* Its hello is either there already, or fails from now on, and then the caller tries again. */
+static bool dismiss_oldest(struct listener *listener, struct arrival *arrival)
+{
+    shutdown(listener->callers[0], SHUT_RD);
+    bool has_spoken = hear(listener, 0, arrival);
+    if (listener->caller_count == LISTENER_CALLERS_MAX)
+        hang_up(listener, 0);
+    return has_spoken;
+}
+
 bool listener_next(struct listener *listener, struct arrival *arrival)
 {
     for (size_t caller = listener->caller_count; caller-- > 0;)
         if (hear(listener, caller, arrival))
             return true;
     for (size_t i = 0; i < ACCEPTS_AT_ONCE; i++) {
+        if (listener->caller_count == LISTENER_CALLERS_MAX && dismiss_oldest(listener, arrival))
+            return true;
         int fd = accept4(listener->fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
         if (fd < 0)
             break;
-        if (listener->caller_count == LISTENER_CALLERS_MAX)
-            hang_up(listener, 0);
         listener->callers[listener->caller_count++] = fd;
         if (hear(listener, listener->caller_count - 1, arrival))
             return true;

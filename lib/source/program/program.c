@@ -13,10 +13,7 @@
 #define CALM_PERIOD_NS (10 * NS_PER_MS)
 #define BUSY_PERIOD_NS (2 * NS_PER_MS)
 
-enum {
-    RINGS_MAX = 4096,
-    BUSY_FRACTION = 32, /* a ring that gave more than this part of itself is busy */
-};
+enum { BUSY_FRACTION = 32 }; /* a ring that gave more than this part of itself is busy */
 
 struct expectation {
     const char *producer;
@@ -51,8 +48,7 @@ static bool adopt(struct program_source *program, const struct arrival *arrival,
                                 "events are missing; use the library that came with this gpuprof",
                                 error);
     struct ring_reader reader;
-    if (program->readers.count == RINGS_MAX ||
-        !array_reserve(&program->readers, program->readers.count + 1) ||
+    if (!array_reserve(&program->readers, program->readers.count + 1) ||
         !ring_reader_map(&reader, arrival->ring_fd))
         return ring_output_warn(&program->output, WARN_CHANNEL_REFUSED,
                                 "a process could not share memory with gpuprof, so its events are "

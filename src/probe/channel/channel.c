@@ -16,7 +16,7 @@ enum {
     RESERVED_FRACTION = 16,
 };
 
-static _Atomic enum { UNTRIED, ATTACHED, ABSENT } state;
+static _Atomic enum attachment { UNTRIED, ATTACHED, ABSENT } state;
 static pthread_mutex_t attach_lock = PTHREAD_MUTEX_INITIALIZER;
 static char address[CHANNEL_ADDRESS_LENGTH + 1];
 static struct connection connection;
@@ -40,6 +40,8 @@ static bool put(enum span_event type, const void *body, size_t body_size, size_t
         if (body_size > ENTRY_BODY_MAX || head + size - tail > room)
             return drop();
     } while (!atomic_compare_exchange_weak(&ring->head, &head, head + size));
+    if (head / RING_STEP != (head + size) / RING_STEP)
+        connection_prepare(&connection, head + size);
     entry_word *entry = entry_at(ring, connection.capacity, head);
     uint32_t word = ENTRY_CLAIMED | (uint32_t)type << ENTRY_TYPE_SHIFT | (uint32_t)body_size;
     atomic_store_explicit(entry, word, memory_order_relaxed);
@@ -94,7 +96,7 @@ __attribute__((cold, noinline)) static bool attach(void)
 
 bool channel_active(void)
 {
-    int known = atomic_load_explicit(&state, memory_order_acquire);
+    enum attachment known = atomic_load_explicit(&state, memory_order_acquire);
     return known == UNTRIED ? attach() : known == ATTACHED;
 }
 

@@ -1,7 +1,7 @@
 /*
- * The program's end of the channel to the recorder. Any thread may call anything here. Nothing
- * waits for gpuprof, and after the first call in a process nothing makes a system call. A library
- * that links this has a stream of its own in each process.
+ * The program's end of the channel to the recorder. Any thread may call anything here. Only the
+ * first call in a process can wait for gpuprof, and later ones make a system call only to give the
+ * ring more pages. A library that links this has a stream of its own in each process.
  */
 #pragma once
 

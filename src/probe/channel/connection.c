@@ -1,12 +1,19 @@
 #include "probe/channel/connection.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "probe/channel/channel.h"
+
+#define RETRY_PAUSE_NS (10 * NS_PER_MS)
+
+enum { RING_RETRIES_MAX = 1000 };
 
 /* Growing a memfd past the limit on file sizes would end the program with SIGXFSZ. */
 static size_t permitted_capacity(void)
@@ -19,7 +26,16 @@ static size_t permitted_capacity(void)
     return capacity;
 }
 
-/* Returns the memfd, or -1. The pages are made now, so that no event pays for a page fault. */
+void connection_prepare(const struct connection *connection, uint64_t position)
+{
+    size_t size = connection->capacity + RING_OVERHEAD;
+    size_t start = position - position % RING_STEP;
+    if (start < connection->capacity)
+        madvise((uint8_t *)connection->ring + start, MIN(2 * (size_t)RING_STEP, size - start),
+                MADV_POPULATE_WRITE);
+}
+
+/* Returns the memfd, or -1. */
 static int make_ring(struct connection *connection)
 {
     size_t capacity = permitted_capacity();
@@ -31,12 +47,13 @@ static int make_ring(struct connection *connection)
     size_t size = capacity + RING_OVERHEAD;
     void *ring = MAP_FAILED;
     if (ftruncate(fd, (off_t)size) == 0 && fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK) == 0)
-        ring = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, fd, 0);
+        ring = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     if (ring == MAP_FAILED) {
         close(fd);
         return -1;
     }
     *connection = (struct connection){ring, capacity};
+    connection_prepare(connection, 0);
     return fd;
 }
 
@@ -63,28 +80,53 @@ static bool say_hello(int socket, const char *address, int ring_fd)
     return sendmsg(socket, &message, MSG_NOSIGNAL) == sizeof hello;
 }
 
-static bool hand_over_ring(struct connection *connection, int socket, const char *address)
+/* 0, or an errno. It waits only while the recorder's backlog is full. */
+static int call_recorder(const char *address, int ring_fd)
 {
-    int ring_fd = make_ring(connection);
-    bool said = say_hello(socket, address, ring_fd);
-    if (ring_fd < 0)
-        return false;
-    close(ring_fd);
-    if (!said)
-        connection_close(connection);
-    return said;
+    int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+    if (fd < 0)
+        return errno;
+    struct sockaddr_un recorder;
+    socklen_t size = channel_socket_address(&recorder, address);
+    bool said =
+        connect(fd, (struct sockaddr *)&recorder, size) == 0 && say_hello(fd, address, ring_fd);
+    int failure = said ? 0 : errno;
+    close(fd);
+    return failure;
+}
+
+/* The recorder hangs up on the slowest of a crowd. One that is gone refuses the next call. */
+static int call_until_heard(const char *address, int ring_fd)
+{
+    int failure;
+    do
+        failure = call_recorder(address, ring_fd);
+    while (failure == EPIPE || failure == ECONNRESET || failure == EINTR);
+    return failure;
+}
+
+/* A user may have only as many descriptors under way as open, so a crowd must take turns. */
+static bool hand_over_ring(const char *address, int ring_fd)
+{
+    const struct timespec pause = timespec_from_ns(RETRY_PAUSE_NS);
+    int failure = call_until_heard(address, ring_fd);
+    for (size_t i = 0; failure == ETOOMANYREFS && i < RING_RETRIES_MAX; i++) {
+        nanosleep(&pause, NULL);
+        failure = call_until_heard(address, ring_fd);
+    }
+    return failure == 0;
 }
 
 bool connection_open(struct connection *connection, const char *address)
 {
-    int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (fd < 0)
-        return false;
-    struct sockaddr_un recorder;
-    socklen_t size = channel_socket_address(&recorder, address);
-    bool opened = connect(fd, (struct sockaddr *)&recorder, size) == 0 &&
-                  hand_over_ring(connection, fd, address);
-    close(fd);
+    int ring_fd = make_ring(connection);
+    bool opened = ring_fd >= 0 && hand_over_ring(address, ring_fd);
+    if (ring_fd >= 0)
+        close(ring_fd);
+    if (!opened) {
+        connection_close(connection);
+        call_until_heard(address, -1);
+    }
     return opened;
 }
 

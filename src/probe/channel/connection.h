@@ -5,6 +5,8 @@
 
 #include "source/program/protocol.h"
 
+enum { RING_STEP = 64 << 10 };
+
 struct connection {
     struct channel_ring *ring;
     size_t capacity;
@@ -12,5 +14,11 @@ struct connection {
 
 /* `address` is the value of CHANNEL_VARIABLE. Leaves no descriptor open. */
 bool connection_open(struct connection *connection, const char *address);
+
+/*
+ * Makes the pages of the step that holds `position` and of the next. So no event causes a page
+ * fault, which a region would count, and yet each of a thousand workers takes only what it fills.
+ */
+void connection_prepare(const struct connection *connection, uint64_t position);
 
 void connection_close(struct connection *connection);
