@@ -163,6 +163,7 @@ static bool parse_span(struct event *event, struct span *span)
     uint64_t kind = varint_take(body), name = varint_take(body), thread = varint_take(body);
     uint64_t start = varint_take(body), duration = varint_take(body);
     body->broken |= start >= TIME_MAX || duration >= TIME_MAX - start;
+    event->reader->unknown += kind >= SPAN_KIND_COUNT && !body->broken;
     if (kind >= SPAN_KIND_COUNT || body->broken)
         return false;
     *span = (struct span){.kind = (enum span_kind)kind,
@@ -227,6 +228,7 @@ static bool take_event(struct event *event, uint64_t type, struct error *error)
     case SPAN_EVENT_PROBE_LAUNCH:
         return take_probe(event, (enum span_event)type, error);
     default:
+        event->reader->unknown++;
         return true;
     }
 }
@@ -283,6 +285,11 @@ void span_reader_warn(const struct span_reader *reader, struct warnings *warning
                      "%" PRIu64 " launch%s ran with probes, which add to times and "
                      "counters; --by kernel has the timestamps",
                      reader->probed, reader->probed == 1 ? "" : "es");
+    if (reader->unknown)
+        warnings_add(warnings, "unknown-records",
+                     "%" PRIu64 " of the program's events are of kinds that this gpuprof does not "
+                     "know, and are left out; the recording is from a newer program, or damaged",
+                     reader->unknown);
     if (reader->malformed)
         warnings_add(warnings, WARN_MALFORMED_EVENTS,
                      "%" PRIu64 " of the program's events make no sense and are left out; the file "

@@ -115,7 +115,7 @@ TEST(every_member_of_a_span_comes_back)
     span_reader_free(&reader);
 }
 
-TEST(what_a_newer_version_adds_is_skipped)
+TEST(what_a_newer_version_adds_is_skipped_and_told_if_it_may_be_work)
 {
     struct record_bytes record;
     begin_record(&record, 0, 0);
@@ -127,7 +127,8 @@ TEST(what_a_newer_version_adds_is_skipped)
     feed(&reader, &record);
     struct warnings warnings = {0};
     span_reader_warn(&reader, &warnings);
-    CU_ASSERT(reader.spans == 1 && reader.last_ns == 10 && warnings.count == 0);
+    CU_ASSERT(reader.spans == 1 && reader.last_ns == 10 && reader.unknown == 2);
+    CU_ASSERT(warnings.count == 1 && warnings_find(&warnings, WARN_UNKNOWN_RECORDS));
     span_reader_free(&reader);
 }
 
