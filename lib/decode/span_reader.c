@@ -286,7 +286,7 @@ void span_reader_warn(const struct span_reader *reader, struct warnings *warning
                      "counters; --by kernel has the timestamps",
                      reader->probed, reader->probed == 1 ? "" : "es");
     if (reader->unknown)
-        warnings_add(warnings, "unknown-records",
+        warnings_add(warnings, WARN_UNKNOWN_RECORDS,
                      "%" PRIu64 " of the program's events are of kinds that this gpuprof does not "
                      "know, and are left out; the recording is from a newer program, or damaged",
                      reader->unknown);
