@@ -33,11 +33,8 @@ static bool show_rows_so_far(struct output *output, struct error *error)
 static bool write_begin(struct row_sink *sink, const struct result *result, struct error *error)
 {
     struct output *output = output_of(sink);
-    if (output->path && !output->format->writes_path) {
-        if (!output_file_begin(&output->file, error))
-            return false;
-        output->stream = output->file.stream;
-    }
+    if (!output->format->begins_file && !output_begin(output, error))
+        return false;
     /* stdio's own 4 KiB would cost a system call for every few rows. Messages must not wait. */
     static char buffer[1 << 16];
     if (result->by == BY_REPORT && output->stream && fileno(output->stream) != STDERR_FILENO &&
@@ -74,6 +71,15 @@ static bool write_end(struct row_sink *sink, const struct result *result, struct
     output->has_ended = (!output->format->end || output->format->end(output, result, error)) &&
                         check_stream(output, true, error);
     return output->has_ended && (output->holds_back || output_finish(output, error));
+}
+
+bool output_begin(struct output *output, struct error *error)
+{
+    if (!output->path)
+        return true;
+    bool has_begun = output_file_begin(&output->file, error);
+    output->stream = output->file.stream;
+    return has_begun;
 }
 
 bool output_finish(struct output *output, struct error *error)

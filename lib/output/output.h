@@ -12,8 +12,7 @@ struct output;
 struct output_format {
     const char *name;
     size_t state_size; /* of the zeroed `state` that it gets */
-    /* It writes the file at `path` itself, when there is one; `stream` is then NULL. */
-    bool writes_path;
+    bool begins_file; /* it calls output_begin() itself, once it has something to write */
     /* Asks for what it needs to draw, such as windows, where the user did not say. */
     void (*adjust)(struct analysis_options *options);
 
@@ -51,6 +50,8 @@ const struct output_format *output_format_find(const char *name, struct error *e
 bool output_open(struct output *output, const struct output_format *format, const char *path,
                  FILE *stream, struct error *error);
 
+/* A file has a `stream` only between these two, and may be written anew. A stream needs neither. */
+bool output_begin(struct output *output, struct error *error);
 bool output_finish(struct output *output, struct error *error);
 
 void output_close(struct output *output);

@@ -136,18 +136,18 @@ def test_live_gauges_are_the_last_rows_and_counters_add_up():
     assert (series["gpu_busy_seconds_total",], series["lost_buffers_total",]) == (0.01, 1)
 
 
-def test_the_live_file_is_replaced_whole_and_readable_by_all():
+def test_the_live_file_is_replaced_whole_and_has_the_umasks_mode():
     Path("out").mkdir()
     path, seen = Path("out/gpu.prom"), set()
 
     def has_changed_often():
         if path.exists():
             series = parse(path.read_text())
-            assert ("eu_active_ratio",) in series and stat.S_IMODE(path.stat().st_mode) == 0o644
+            assert ("eu_active_ratio",) in series and stat.S_IMODE(path.stat().st_mode) == 0o640
             seen.add(series["samples_total",])
         return len(seen) >= 4
 
-    with running("sh", "-c", 'umask 077; exec "$@"', "-", SIM, "tgl", "--", GPUPROF,
+    with running("sh", "-c", 'umask 027; exec "$@"', "-", SIM, "tgl", "--", GPUPROF,
                  "top", "-i", "50ms", "-f", "prometheus", "-o", path):
         wait_for(path.exists)
         with path.open() as early_reader:
@@ -175,7 +175,7 @@ def test_a_failed_write_leaves_the_old_file():
     failed = run("sh", "-c", 'trap "" XFSZ; ulimit -f 1; exec "$@"', "-", GPUPROF, "report", with_hole(),
                  "-f", "prometheus", "-o", "gpu.prom", status=3)
     assert "cannot write gpu.prom: File too large" in failed.stderr
-    assert Path("gpu.prom").read_text() == "old" and not list(Path().glob("gpu.prom.*"))
+    assert Path("gpu.prom").read_text() == "old" and sorted(os.listdir()) == ["gpu.prom", "test.data"]
 
 
 def reserve_address(stack):

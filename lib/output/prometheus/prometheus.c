@@ -8,7 +8,6 @@
 #include "output/formats.h"
 #include "output/level.h"
 #include "output/prometheus/exposition.h"
-#include "output/prometheus/textfile.h"
 
 struct prometheus_state {
     struct exposition exposition;
@@ -103,14 +102,13 @@ static bool publish(struct output *output, struct error *error)
 {
     struct prometheus_state *state = output->state;
     exposition_spell(&state->exposition, &state->text);
-    return output->path ? textfile_write(output->path, &state->text, error)
-                        : line_write(&state->text, output->stream, error);
+    return output_begin(output, error) && line_write(&state->text, output->stream, error);
 }
 
 /* A program that reads a stream can take each series only once, so it waits for the last row. */
 static bool publishes_each_row(const struct output *output)
 {
-    return output->path ? textfile_is_replaceable(output->path) : isatty(fileno(output->stream));
+    return output->path ? output_file_is_regular(&output->file) : isatty(fileno(output->stream));
 }
 
 static bool follows_rows(const struct output *output, const struct result *result)
@@ -167,7 +165,7 @@ static bool take_row(struct output *output, const struct result *result, const s
     exposition_forget_gauges(exposition);
     add_circumstances(exposition, result, row);
     add_row(exposition, result, row);
-    return !publishes_each_row(output) || publish(output, error);
+    return !publishes_each_row(output) || (publish(output, error) && output_finish(output, error));
 }
 
 static bool end(struct output *output, const struct result *result, struct error *error)
@@ -199,7 +197,7 @@ static void free_state(void *opaque)
 const struct output_format prometheus_format = {
     .name = "prometheus",
     .state_size = sizeof(struct prometheus_state),
-    .writes_path = true,
+    .begins_file = true,
     .begin = begin,
     .row = take_row,
     .end = end,

@@ -4,6 +4,7 @@
 
 #include "gpuprof/capture/outputs.h"
 #include "gpuprof/capture/signals.h"
+#include "output/formats.h"
 #include "output/phrases.h"
 
 /* Counts the rows on their way to the output, and tells of trouble as it happens. */
@@ -113,6 +114,8 @@ bool stream_rows(const struct top_options *options, struct error *error)
     stream.output.live = true;
     stream.sink.slice = stream.output.sink.slice ? pass_slice : NULL;
     struct output_file *file = &stream.output.file;
+    /* A collector knows one name, so an exporter that starts before the last has ended takes it. */
+    file->overrides = stream.output.format == &prometheus_format;
     bool succeeded = output_file_spares(file, options->replay, error) &&
                      capture_prepare_output(file, &options->capture, NULL, error) &&
                      feed_open(&stream.feed, options, &stream.sink, error) &&
