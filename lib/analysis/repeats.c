@@ -1,8 +1,10 @@
 #include "analysis/repeats.h"
 
 #include "analysis/advice.h"
+#include "analysis/metric_nature.h"
 #include "analysis/moments.h"
 #include "analysis/usage.h"
+#include "base/unit.h"
 
 /* One row of each run that has it. */
 struct matched_row {
@@ -17,17 +19,39 @@ bool repeats_can_average(enum grouping by, int64_t interval_ns)
     return by != BY_CONTEXT && by != BY_REPORT && !interval_ns;
 }
 
-static void average_column(const matched_rows *rows, const char *name, struct value *mean,
-                           struct value *spread)
+/* Rounding a larger mean changes it by less than the digits in which a fraction is printed. */
+#define ROUNDED_FROM 1e6
+
+static struct value mean_value(double mean, bool of_integers, const struct column *column)
 {
+    /* A fraction of a nanosecond says nothing, but a fraction of a launch does. */
+    bool is_rounded = unit_find(column->unit)->kind == UNIT_DURATION || mean >= ROUNDED_FROM ||
+                      mean == round(mean);
+    return of_integers && is_rounded ? value_rounded(mean) : value_real(mean);
+}
+
+static void average_column(const matched_rows *rows, size_t run_count, const struct column *column,
+                           struct value *combined, struct value *spread)
+{
+    enum metric_nature nature = metric_nature(column);
     struct moments moments = {0};
-    bool is_whole = true;
+    struct value least = value_unknown(), most = value_unknown();
+    double sum = 0;
+    bool of_integers = true;
     ARRAY_FOREACH (match, rows) {
-        struct value value = row_value(match->result, match->row, name);
-        moments_add(&moments, value_as_real(value));
-        is_whole &= value.kind == VALUE_INTEGER;
+        struct value value = row_value(match->result, match->row, column->name);
+        double number = value_as_real(value);
+        least = moments.count == 0 || number < value_as_real(least) ? value : least;
+        most = moments.count == 0 || number > value_as_real(most) ? value : most;
+        moments_add(&moments, number);
+        sum += number;
+        of_integers &= value.kind == VALUE_INTEGER;
     }
-    *mean = is_whole ? value_rounded(moments.mean) : value_real(moments.mean);
+    while (nature == NATURE_SUM && moments.count < run_count)
+        moments_add(&moments, 0);
+    *combined = mean_value(sum / (double)moments.count, of_integers, column);
+    if (value_known(*combined) && (nature == NATURE_MINIMUM || nature == NATURE_MAXIMUM))
+        *combined = nature == NATURE_MINIMUM ? least : most;
     *spread = value_real(moments_deviation(moments));
 }
 
@@ -59,14 +83,15 @@ static bool average_row(const struct result *result, const matched_rows *rows, s
         if (!add_usage(usage, match->row, error))
             return false;
     }
-    size_t count = MAX(rows->count, 1);
-    mean->count = (mean->count + count / 2) / count;
-    mean->samples = (mean->samples + count / 2) / count;
-    mean->start_ns /= (int64_t)count;
-    mean->end_ns /= (int64_t)count;
-    mean->measured_ns /= (int64_t)count;
+    size_t runs = MAX(result->run_count, 1), having = MAX(rows->count, 1);
+    /* What happened in any run is not rounded down to never. */
+    mean->count = MAX((mean->count + runs / 2) / runs, mean->count > 0);
+    mean->samples = MAX((mean->samples + runs / 2) / runs, mean->samples > 0);
+    mean->start_ns /= (int64_t)having;
+    mean->end_ns /= (int64_t)having;
+    mean->measured_ns /= (int64_t)runs;
     for (size_t i = 0; i < result->column_count; i++)
-        average_column(rows, result->columns[i].name, &values[i],
+        average_column(rows, runs, &result->columns[i], &values[i],
                        &values[result->column_count + i]);
     /* Each run has processes of its own, and they are listed with it. */
     bool summarised = usage_summarise(usage, error);
@@ -134,6 +159,11 @@ static struct result add_results(const struct run *runs, size_t count)
         sum.capture.measured_ns += capture->measured_ns;
         sum.capture.complete &= capture->complete;
         losses_add(&sum.capture.losses, capture->losses);
+        /* A run with no events lacks their columns. */
+        if (run->result.column_count > sum.column_count) {
+            sum.columns = run->result.columns;
+            sum.column_count = run->result.column_count;
+        }
         warnings_add_all(&sum.warnings, &run->result.warnings);
     }
     return sum;
@@ -151,7 +181,7 @@ bool repeats_average(struct run *mean, const struct run *runs, size_t count, str
         if (averaged && rows->count < count)
             warnings_add(
                 &result.warnings, WARN_UNEVEN_RUNS,
-                "some rows are missing from some runs; their means are of the runs that have them");
+                "some rows are missing from some runs, which count as 0 of their counts and sums");
         averaged = averaged && send_mean(sink, &result, rows, false, error);
         array_free(rows);
     }

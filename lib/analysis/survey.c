@@ -50,7 +50,7 @@ bool survey_promises_rows(const struct survey *survey, const struct analysis_opt
         if (ns >= options->from_ns && (!options->to_ns || ns < options->to_ns))
             return true;
     }
-    return !grouping_is_by_span(options->by);
+    return !grouping_is_by_span(options->by) || options->may_have_no_rows;
 }
 
 /* The first of 1, 2, 5, 10, 20, ... that is long enough. */

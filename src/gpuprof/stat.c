@@ -1,5 +1,6 @@
 /* gpuprof stat: record and report in one, once or repeatedly. */
 #include "analysis/repeats.h"
+#include "base/parse.h"
 #include "gpuprof/capture/outputs.h"
 #include "gpuprof/capture/series.h"
 #include "gpuprof/report_options.h"
@@ -9,14 +10,22 @@ struct stat_options {
     struct capture_options capture;
     struct report_options report;
     uint64_t repeats; /* 0: once, with no means */
+    uint64_t warmups;
     const char *save;
 };
 
 #define FIELD(name) offsetof(struct stat_options, name)
 
+static bool option_warmups(const char *text, void *field, struct error *error)
+{
+    return parse_count(text, 0, UINT32_MAX, field, error);
+}
+
 static const struct option_spec stat_option_specs[] = {
     {"repeat", 'r', "COUNT", "run COUNT times, and give the means, their spread and each run",
      option_count, FIELD(repeats)},
+    {"warmup", 0, "COUNT", "run COUNT times more beforehand, and leave those runs out",
+     option_warmups, FIELD(warmups)},
     {"save", 0, "RECORDING", "keep the recording too; with -r as RECORDING.1, RECORDING.2, ...",
      option_text, FIELD(save)},
     {0},
@@ -30,11 +39,9 @@ static bool check_repeats(const struct measurement *measurement, const struct st
         options->report.format == &trace_format)
         return fail_input(error, "-r averages whole runs, so it does not go with -i, --by context, "
                                  "--by report or -f trace; leave one out");
-    if (analysis->decode.split.by_thread)
-        return fail_input(error,
-                          "each run has threads of its own, so -r does not go with --per-thread");
-    return measurement->command[0] || options->capture.duration_ns ||
-           fail_input(error, "-r needs runs that end: give a command, or --duration");
+    return !analysis->decode.split.by_thread ||
+           fail_input(error,
+                      "each run has threads of its own, so -r does not go with --per-thread");
 }
 
 static bool check_grouping(const struct measurement *measurement, struct error *error)
@@ -54,6 +61,10 @@ static bool check_grouping(const struct measurement *measurement, struct error *
 static bool check_options(const struct measurement *measurement, const struct stat_options *options,
                           struct error *error)
 {
+    if ((options->repeats || options->warmups) && !measurement->command[0] &&
+        !options->capture.duration_ns)
+        return fail_input(error, "%s needs runs that end: give a command, or --duration",
+                          options->repeats ? "-r" : "--warmup");
     return check_grouping(measurement, error) &&
            (!options->repeats || check_repeats(measurement, options, error));
 }
@@ -71,11 +82,28 @@ static bool open_output(struct output *output, const struct series *series,
 }
 
 /* JSON is what a gate takes for a baseline, so that of a failed run replaces none. */
+static bool may_replace_baseline(const struct output *output)
+{
+    return output->format == &json_format && output_file_is_regular(&output->file) &&
+           output->file.found.st_size > 0;
+}
+
+/* By this a gate learns that the earlier file is not of the latest run. */
+static void mark_outdated(struct output_file *planned)
+{
+    struct error ignored;
+    if (output_file_divert(planned, OUTPUT_FAILED_SUFFIX, &ignored) &&
+        output_file_begin(planned, &ignored)) {
+        fputs("The run failed and left no results.\n", planned->stream);
+        output_file_finish(planned, &ignored);
+    }
+    output_file_close(planned);
+}
+
 static bool deliver(struct output *output, bool has_failed, struct error *error)
 {
     struct output_file *file = &output->file;
-    bool spares_baseline = has_failed && output->format == &json_format &&
-                           output_file_is_regular(file) && file->found.st_size > 0;
+    bool spares_baseline = has_failed && may_replace_baseline(output);
     if ((spares_baseline && !output_file_divert(file, OUTPUT_FAILED_SUFFIX, error)) ||
         !output_finish(output, error))
         return false;
@@ -88,6 +116,8 @@ static bool deliver(struct output *output, bool has_failed, struct error *error)
 static bool measure_into(struct series *series, struct output *output, struct error *error)
 {
     const struct measurement *measurement = &series->measurement;
+    bool has_earlier = may_replace_baseline(output);
+    struct output_file planned = output->file;
     bool measured = series_measure(series, &output->sink, error);
     /* The document has the warnings in it, and lines after it would make it unreadable. */
     if (!measured || output->stream != stderr || output->format != &json_format)
@@ -97,6 +127,8 @@ static bool measure_into(struct series *series, struct output *output, struct er
     bool delivered = output->has_ended && deliver(output, !measured || series_was_cut(series),
                                                   measured ? error : &later_error);
     command_tell_place(&output->file);
+    if (!delivered && has_earlier)
+        mark_outdated(&planned);
     return measured && delivered;
 }
 
@@ -115,6 +147,7 @@ static int measure_and_print(struct stat_options *options, char *const *command)
                             report_options_analysis(report, &options->capture.sources.definitions),
                         .command = command},
         .repeats = options->repeats,
+        .warmups = options->warmups,
         .saved = {options->save, options->repeats, &options->capture, command},
     };
     /* Means have no timeline, so a page gets no windows. */

@@ -1,5 +1,7 @@
 #include "gpuprof/capture/series.h"
 
+#include <inttypes.h>
+
 #include "analysis/repeats.h"
 
 typedef ARRAY(struct run) run_list;
@@ -12,22 +14,66 @@ bool series_was_cut(const struct series *series)
            (measurement->outcome.interrupted && (measurement->command[0] || series->repeats));
 }
 
+static bool measure_with_input(struct series *series, struct row_sink *rows, struct error *error)
+{
+    if (!same_input_begin(&series->input, error))
+        return false;
+    bool measured = measure(&series->measurement, rows, error);
+    return same_input_end(&series->input, error) && measured;
+}
+
 static bool measure_run(struct series *series, uint64_t number, struct row_sink *rows,
                         struct error *error)
 {
     return saved_runs_next(&series->saved, number, &series->measurement.save, error) &&
-           measure(&series->measurement, rows, error);
+           measure_with_input(series, rows, error);
+}
+
+static bool drop_result(struct row_sink *sink, const struct result *result, struct error *error)
+{
+    (void)sink, (void)result, (void)error;
+    return true;
+}
+
+static bool drop_row(struct row_sink *sink, const struct result *result, const struct row *row,
+                     struct error *error)
+{
+    (void)row;
+    return drop_result(sink, result, error);
+}
+
+/* Captured like the others, so that they warm what the tracers and the counters need as well. */
+static bool warm_up(struct series *series, struct error *error)
+{
+    struct measurement *measurement = &series->measurement;
+    struct row_sink nowhere = {.begin = drop_result, .row = drop_row, .end = drop_result};
+    for (uint64_t number = 1; number <= series->warmups; number++) {
+        measurement->analysis.may_have_no_rows = true;
+        if (!measure_with_input(series, &nowhere, error))
+            return false;
+        measurement->analysis.may_have_no_rows = false;
+        measurement->warnings = (struct warnings){0};
+        if (measurement->outcome.status || measurement->outcome.interrupted)
+            return fail_measure(error, "warm-up run %" PRIu64 " %s, so nothing was measured",
+                                number,
+                                measurement->outcome.interrupted ? "was interrupted" : "failed");
+    }
+    return true;
 }
 
 /* A run that failed or was interrupted is no fair sample: it counts only if there is no other. */
 static bool measure_runs(struct series *series, run_list *runs, struct error *error)
 {
+    bool has_rows = false;
     for (size_t number = 1; number <= series->repeats; number++) {
+        /* A run may have no region at all. If none has, the last one says what is wrong. */
+        series->measurement.analysis.may_have_no_rows = has_rows || number < series->repeats;
         struct run *run = array_append(runs);
         if (!run)
             return fail_no_memory(error);
         if (!measure_run(series, number, run_sink(run), error))
             return false;
+        has_rows |= run->rows.count > 0;
         if (!series_was_cut(series))
             continue;
         if (number > 1)
@@ -59,6 +105,11 @@ static bool measure_repeatedly(struct series *series, struct row_sink *rows, str
 
 bool series_measure(struct series *series, struct row_sink *rows, struct error *error)
 {
-    return series->repeats ? measure_repeatedly(series, rows, error)
-                           : measure_run(series, 1, rows, error);
+    bool runs_again = series->measurement.command[0] && (series->warmups || series->repeats > 1);
+    bool measured = (!runs_again || same_input_open(&series->input, error)) &&
+                    warm_up(series, error) &&
+                    (series->repeats ? measure_repeatedly(series, rows, error)
+                                     : measure_run(series, 1, rows, error));
+    same_input_close(&series->input);
+    return measured;
 }

@@ -2,12 +2,15 @@
 #pragma once
 
 #include "gpuprof/capture/measure.h"
+#include "gpuprof/capture/same_input.h"
 #include "gpuprof/capture/saved_runs.h"
 
 struct series {
     struct measurement measurement; /* in the end, with the last run's outcome and all warnings */
     uint64_t repeats;               /* 0: once, with no means */
+    uint64_t warmups;               /* runs before those, of which nothing is kept */
     struct saved_runs saved;        /* planned */
+    struct same_input input;        /* zeroed */
 };
 
 /* Sends the rows of the one run, or the means of all, to `rows`. */
