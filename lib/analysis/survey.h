@@ -16,7 +16,7 @@ bool survey_is_needed(const struct analysis_options *options);
 bool survey_read(struct survey *survey, const struct analysis_options *options, int fd,
                  struct progress *progress, struct error *error);
 
-/* False when rows of kernels, calls or regions are asked for, and none starts in the range. */
+/* False when rows of kernels, calls or regions are required, and none starts in the range. */
 bool survey_promises_rows(const struct survey *survey, const struct analysis_options *options);
 
 /* Settles the options that waited for it. */

@@ -12,7 +12,7 @@ struct output;
 struct output_format {
     const char *name;
     size_t state_size; /* of the zeroed `state` that it gets */
-    bool begins_file; /* it calls output_begin() itself, once it has something to write */
+    bool begins_file;  /* it calls output_begin() itself, once it has something to write */
     /* Asks for what it needs to draw, such as windows, where the user did not say. */
     void (*adjust)(struct analysis_options *options);
 

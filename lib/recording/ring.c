@@ -145,8 +145,13 @@ bool ring_write_all(const struct ring *ring, struct record_sink *sink, struct er
 
 bool ring_write_snapshot(const struct ring *ring, struct record_sink *sink, struct error *error)
 {
+    static const struct warning snapshot = {
+        .id = WARN_SNAPSHOT,
+        .message =
+            "this is a snapshot of a capture that went on, so the figures cover only a part of it"};
     bool correlated = ring->correlated_end > ring->oldest;
     return write_up_to(ring, correlated ? ring->correlated_end : ring->next, sink, error) &&
+           record_write_warning(sink, &snapshot, error) &&
            record_write_end(sink, correlated ? ring->correlated_ns : clock_now_ns(), error);
 }
 

@@ -31,7 +31,7 @@ bool ring_init(struct ring *ring, size_t capacity, enum dialect dialect, struct 
 /* Writes all that it has, once the capture has ended. `sink` must take records cut anywhere. */
 bool ring_write_all(const struct ring *ring, struct record_sink *sink, struct error *error);
 
-/* Writes a complete recording of a capture that goes on, up to its newest correlation if any. */
+/* Writes a capture that goes on, up to its newest correlation if any, marked as a snapshot. */
 bool ring_write_snapshot(const struct ring *ring, struct record_sink *sink, struct error *error);
 
 void ring_free(struct ring *ring);

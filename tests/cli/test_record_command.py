@@ -103,7 +103,7 @@ def test_a_signal_reaches_the_command_and_its_children():
 
 
 def test_no_gate_passes_on_a_command_that_was_interrupted():
-    with recording("tgl", *ENDLESS) as recorder:
+    with recording(["tgl", "--clients", "command"], *ENDLESS) as recorder:
         command_pids()
         recorder.kill_gpuprof(signal.SIGTERM)
         recorder.end(128 + signal.SIGTERM)

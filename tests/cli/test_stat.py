@@ -47,7 +47,7 @@ def test_repeats_give_each_region_its_spread():
     table = gpuprof("stat", "--no-gpu", "-r", "2", "--by", "region", "--", client, "+a", "-a").stderr
     assert re.search(r"^a +1 +[\d.]+ .?s +\+-[\d.]+%", table, re.M)
     page = gpuprof("stat", "--no-gpu", "-r", "2", "--by", "region", "-f", "html", "--", client, "+a", "-a").stderr
-    assert re.search(r"<th>a<td>1<td>[\d.]+ .?s <small>\+-[\d.]+%", page) and "+a -a</title>" in page
+    assert re.search(r"<th>a<td>1<td>[\d.]+ .?s <small>\+-[\d.]+%", page) and "region_client ...</title>" in page
 
 
 def test_a_page_of_repeats_has_the_runs_and_no_timeline():

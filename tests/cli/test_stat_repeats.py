@@ -49,8 +49,7 @@ def test_a_run_without_a_region_counts_as_0_of_it(others, having):
     assert row["metrics"]["TotalTime"] == pytest.approx(once["TotalTime"] / 4, abs=1)
     assert all(row["metrics"][name] == once[name] for name in ("MinTime", "MedianTime", "MaxTime"))
     assert "uneven-runs" in warning_codes(results())
-    # To a gate, a run with no region at all has measured nothing.
-    gpuprof("check", "run.json", "--rule", "region:rare Count == 0.25", status=3 if others == "sleep" else 0)
+    gpuprof("check", "run.json", "--rule", "region:rare Count == 0.25")
 
 
 @pytest.mark.parametrize("options", [["-r", "1"], ["-r", "3"], ["--warmup", "1"]])

@@ -8,7 +8,9 @@
 #include "base/clock.h"
 #include "base/quiet_threads.h"
 #include "base/text.h"
+#include "gpuprof/capture/command_line.h"
 #include "gpuprof/capture/queue.h"
+#include "gpuprof/capture/survivors.h"
 
 struct capture {
     const struct capture_options *options;
@@ -17,7 +19,9 @@ struct capture {
     struct queue queue;
     _Atomic int64_t stop_ns;
     _Atomic int command_status;
-    _Atomic bool command_interrupted;
+    _Atomic bool command_interrupted, command_has_ended;
+    const struct warning *_Atomic cut; /* why it is to stop at `stop_ns`; may be NULL */
+    struct survivors survivors;
     int wake_fd; /* tells the thread that `stop_ns` has changed */
     pthread_t thread;
     bool has_thread, ended;
@@ -27,6 +31,11 @@ struct capture {
     struct error failure;   /* the first; ERROR_NONE while there is none */
     const struct source *failed_source;
 };
+
+static const struct warning ended_by_duration = {
+    .id = WARN_ENDED_BY_DURATION,
+    .message = "--duration was over before the command had ended, so the figures cover "
+               "only a part of its run"};
 
 static void wait_for_sources(struct capture *capture)
 {
@@ -79,8 +88,16 @@ static void write_command_status(struct capture *capture)
         record_write_warning(&capture->queue.sink, warning, &capture->failure);
 }
 
+/* Adds it to what the user is told in the end, too. */
+static void write_part_warning(struct capture *capture, const struct warning *warning)
+{
+    if (!capture->failure.kind &&
+        record_write_warning(&capture->queue.sink, warning, &capture->failure))
+        warnings_put(&capture->sources.warnings, warning);
+}
+
 /* A recording that a failure cut short says why, and has no end mark. */
-static void write_ending(struct capture *capture)
+static void write_ending(struct capture *capture, bool command_has_succeeded)
 {
     struct record_sink *sink = &capture->queue.sink;
     struct error error;
@@ -88,8 +105,13 @@ static void write_ending(struct capture *capture)
         if (*source != capture->failed_source && !(*source)->ops->finish(*source, sink, &error) &&
             !capture->failure.kind)
             capture->failure = error;
+    int64_t end_ns = clock_now_ns();
+    /* Only now, so that the time which this may take is not measured. */
+    struct warning outlived;
+    if (command_has_succeeded && survivors_are_at_work(&capture->survivors, &outlived))
+        write_part_warning(capture, &outlived);
     if (!capture->failure.kind) {
-        record_write_end(sink, clock_now_ns(), &capture->failure);
+        record_write_end(sink, end_ns, &capture->failure);
         return;
     }
     struct warning warning = {.id = WARN_CAPTURE_FAILED};
@@ -101,20 +123,23 @@ static void *capture_thread(void *argument)
 {
     struct capture *capture = argument;
     drain_until_stopped(capture);
+    bool has_ended = capture->command_has_ended, is_interrupted = capture->command_interrupted;
     write_command_status(capture);
-    write_ending(capture);
+    if (capture->command && !has_ended && !is_interrupted && capture->cut)
+        write_part_warning(capture, capture->cut);
+    write_ending(capture, has_ended && !is_interrupted && capture->command_status == 0);
     queue_close(&capture->queue);
     return NULL;
 }
 
 static bool set_up(struct capture *capture, struct error *error)
 {
-    char *line = capture->sources.header.command;
-    const size_t size = sizeof capture->sources.header.command;
-    for (char *const *word = capture->command; word && *word; word++)
-        text_append(line, size, "%s%s", *line ? " " : "", *word);
-    text_clean(line, size, line, SIZE_MAX);
-
+    struct recording_header *header = &capture->sources.header;
+    if (capture->command) {
+        command_line_describe(header->command, sizeof header->command, capture->command,
+                              capture->options->keep_arguments);
+        survivors_expect(&capture->survivors);
+    }
     if (!queue_init(&capture->queue, error) ||
         !sources_open(&capture->sources, &capture->options->sources, error))
         return false;
@@ -172,7 +197,7 @@ bool capture_start(struct capture *capture, struct error *error)
     int64_t stop_ns;
     if (options->duration_ns &&
         !__builtin_add_overflow(clock_now_ns(), options->duration_ns, &stop_ns))
-        capture_stop_at(capture, stop_ns);
+        capture_cut_at(capture, stop_ns, &ended_by_duration);
     return start_thread(capture, error);
 }
 
@@ -194,9 +219,17 @@ void capture_stop_at(struct capture *capture, int64_t time_ns)
     eventfd_write(capture->wake_fd, 1);
 }
 
+void capture_cut_at(struct capture *capture, int64_t time_ns, const struct warning *why)
+{
+    if (time_ns < capture->stop_ns)
+        capture->cut = why;
+    capture_stop_at(capture, time_ns);
+}
+
 void capture_command_ended(struct capture *capture, int status)
 {
     capture->command_status = status;
+    capture->command_has_ended = true;
     capture_stop_at(capture, 0);
 }
 
@@ -227,6 +260,7 @@ void capture_close(struct capture *capture)
     }
     sources_close(&capture->sources);
     queue_free(&capture->queue);
+    survivors_free(&capture->survivors);
     if (capture->wake_fd >= 0)
         close(capture->wake_fd);
     free(capture->watched);

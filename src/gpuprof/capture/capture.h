@@ -55,6 +55,9 @@ bool capture_ended(const struct capture *capture);
 /* Has the sources finish at that time, unless they were to finish sooner. Does not wait. */
 void capture_stop_at(struct capture *capture, int64_t time_ns);
 
+/* The same. If the command is still running then, `why` is recorded: it is only a part of a run. */
+void capture_cut_at(struct capture *capture, int64_t time_ns, const struct warning *why);
+
 /* Has them finish now. A status other than 0 is kept in the recording, as a warning. */
 void capture_command_ended(struct capture *capture, int status);
 

@@ -20,5 +20,8 @@ const struct option_spec run_option_specs[] = {
      option_duration, FIELD(duration_ns)},
     {"keep-root", 0, NULL, "under sudo, run the command as root and leave the files root's",
      option_flag, FIELD(keep_root)},
+    {"keep-arguments", 0, NULL,
+     "store all of the command's arguments, secrets too, and not only those that name files",
+     option_flag, FIELD(keep_arguments)},
     {0},
 };

@@ -8,7 +8,7 @@ struct capture_options {
     struct source_options sources;
     uint64_t buffer_size; /* of the queue; see capture_buffer_size() */
     int64_t duration_ns;  /* 0: no limit */
-    bool keep_root;
+    bool keep_root, keep_arguments;
 };
 
 /* Parses a uint64_t size that is large enough to hold some records. */
@@ -17,7 +17,7 @@ bool option_memory_size(const char *text, void *field, struct error *error);
 /* --buffer */
 extern const struct option_spec queue_option_specs[];
 
-/* --duration and --keep-root */
+/* --duration, --keep-root and --keep-arguments */
 extern const struct option_spec run_option_specs[];
 
 /* Entries for a list of option groups: those of any capture, and those of one that runs a command.

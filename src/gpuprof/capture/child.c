@@ -15,8 +15,8 @@
 
 #include "base/invoker.h"
 #include "base/quiet_threads.h"
+#include "gpuprof/capture/family.h"
 #include "gpuprof/capture/signals.h"
-#include "source/monitor/files.h"
 
 enum { USER_SETTING_COUNT = 3 };
 
@@ -155,32 +155,14 @@ bool child_start(struct child *child, const struct launch *launch, struct error 
 bool child_running(struct child *child)
 {
     int status;
-    if (child->pid && waitpid(child->pid, &status, WNOHANG) == child->pid) {
+    for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
+        if (pid != child->pid)
+            continue;
         child->status =
             WIFSIGNALED(status) ? STATUS_SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
         child->pid = 0;
     }
     return child->pid != 0;
-}
-
-typedef ARRAY(pid_t) pid_list;
-
-/* Each thread lists the children that it started. */
-static void add_children(pid_list *family, pid_t parent)
-{
-    glob_t lists = files_matching(path_of("/proc/%d/task/*/children", parent).text);
-    for (size_t i = 0; i < lists.gl_pathc; i++) {
-        FILE *list = fopen(lists.gl_pathv[i], "re");
-        if (!list)
-            continue;
-        for (char text[16]; fscanf(list, "%15s", text) == 1;) {
-            pid_t pid = (pid_t)strtol(text, NULL, 10);
-            if (pid > 0 && !array_extend(family, &pid, 1))
-                break;
-        }
-        fclose(list);
-    }
-    globfree(&lists);
 }
 
 /* By descriptor, since its pid may be reused once it has ended. */
@@ -202,9 +184,8 @@ void child_signal(struct child *child, int signal_number)
         return;
     /* Listed first: once a parent has ended, its children can no longer be found. */
     pid_list descendants = {0};
-    add_children(&descendants, child->pid);
-    for (size_t i = 0; i < descendants.count; i++)
-        add_children(&descendants, descendants.items[i]);
+    family_add_children(&descendants, child->pid);
+    family_add_descendants(&descendants);
     kill(child->pid, signal_number);
     ARRAY_FOREACH (pid, &descendants) {
         if (signal_number == SIGTERM)

@@ -32,7 +32,7 @@ struct child {
  */
 bool child_start(struct child *child, const struct launch *launch, struct error *error);
 
-/* Collects its status if it has ended. Does not wait. */
+/* Collects its status if it has ended, and its orphans that have. Does not wait. */
 bool child_running(struct child *child);
 
 /* Signals its descendants too, so that a shell script leaves none behind. */

@@ -130,6 +130,10 @@ bool flight_start(struct flight_recorder *flight, struct error *error)
 
 static void follow_trigger(struct flight_recorder *flight)
 {
+    static const struct warning ended = {
+        .id = WARN_ENDED_BY_TRIGGER,
+        .message = "the trigger ended the recording before the command had "
+                   "ended, so the figures cover only a part of its run"};
     if (!flight->fired_position) {
         flight->fired_position = flight->ring.next;
         status_line_erase(flight->status);
@@ -138,11 +142,11 @@ static void follow_trigger(struct flight_recorder *flight)
         if (!__builtin_add_overflow(flight->trigger.fired_ns,
                                     after_ns == AFTER_NOT_GIVEN ? DEFAULT_AFTER_NS : after_ns,
                                     &stop_ns))
-            capture_stop_at(flight->capture, stop_ns);
+            capture_cut_at(flight->capture, stop_ns, &ended);
     }
     /* What comes after must not push out what led up to it. */
     if (flight->ring.next - flight->fired_position > flight->ring.capacity / 2)
-        capture_stop_at(flight->capture, 0);
+        capture_cut_at(flight->capture, 0, &ended);
 }
 
 /* Tells the recording's readers where to look. */

@@ -38,7 +38,8 @@ static bool wait_for_event(struct supervised *run, int fd)
         run->kill_ns = MIN(run->kill_ns, is_patient ? now_ns + KILL_GRACE_NS : now_ns);
         run->interrupted = true;
     }
-    if (run->child.pid && !child_running(&run->child))
+    bool was_running = run->child.pid != 0;
+    if (!child_running(&run->child) && was_running)
         capture_command_ended(run->capture, run->child.status);
     return events.snapshot;
 }

@@ -1,0 +1,21 @@
+/* The processes that a command leaves behind, as a launcher does that returns at once. */
+#pragma once
+
+#include "base/warnings.h"
+#include "gpuprof/capture/family.h"
+
+/* A zeroed one may be freed. */
+struct survivors {
+    pid_list strangers; /* the children that we had before the command */
+};
+
+/* Before the command starts. From now on its orphans become our children, for us to collect. */
+void survivors_expect(struct survivors *survivors);
+
+/*
+ * After it has ended: whether one of them works on, and if so the warning. One may take a moment to
+ * open the GPU, so this watches them for up to a second. A daemon that sleeps does not count.
+ */
+bool survivors_are_at_work(const struct survivors *survivors, struct warning *warning);
+
+void survivors_free(struct survivors *survivors);
