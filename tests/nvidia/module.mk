@@ -13,10 +13,25 @@ $(BUILD)/tests/gpuprof-mocked: $(call objects,$(call sources_under,src/gpuprof))
 test-programs: $(BUILD)/tests/mock/libnvidia-ml.so.1 $(BUILD)/tests/mock/libgpuprof-cupti.so \
 	$(BUILD)/tests/gpuprof-mocked
 
+ifneq ($(CUPTI_LIBS),)
+$(call shared_objects,tests/nvidia/mock_cupti.c) build/tidy/tests/nvidia/mock_cupti.c.ok: \
+	CPPFLAGS += $(CUPTI_CFLAGS)
+
+# Its own functions take the place of CUPTI's. The toolkit's stub takes that of the driver.
+$(BUILD)/tests/mock-cuda-program: $(call shared_objects,tests/nvidia/mock_cupti.c) $(BUILD)/libgpuprof-cuda.so
+	@mkdir -p $(@D)/stub
+	ln -sf $(patsubst -L%,%,$(filter %/stubs,$(CUPTI_LIBS)))/libcuda.so $(@D)/stub/libcuda.so.1
+	$(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $(abspath $^) -Wl,-rpath-link,$(@D)/stub $(CUPTI_LIBS)
+
+test-programs: $(BUILD)/tests/mock-cuda-program
+else
+NOT_COMPILED += tests/nvidia/mock_cupti.c
+endif
+
 # The rest needs one of NVIDIA's GPUs to run.
 NVCC ?= nvcc
 
-$(BUILD)/tests/cuda-kernels: tests/nvidia/kernels.cu
+$(BUILD)/tests/cuda-%: tests/nvidia/%.cu
 	@mkdir -p $(@D)
 	$(NVCC) -O2 -arch=all-major -o $@ $<
 

@@ -22,10 +22,15 @@ void devices_notice(CUcontext context)
         devices[ordinal].is_other = strcasecmp(address, recorded) != 0;
 }
 
+bool device_is_other(uint32_t ordinal)
+{
+    return ordinal < LENGTH(devices) && devices[ordinal].is_other;
+}
+
 bool device_is_recorded(uint32_t ordinal)
 {
     static _Atomic bool warned;
-    if (ordinal >= LENGTH(devices) || !devices[ordinal].is_other)
+    if (!device_is_other(ordinal))
         return true;
     if (!warned) {
         warned = true;

@@ -12,4 +12,7 @@ void devices_notice(CUcontext context);
  */
 bool device_is_recorded(uint32_t ordinal);
 
+/* The opposite, without the warning. */
+bool device_is_other(uint32_t ordinal);
+
 span_name device_name(uint32_t ordinal);

@@ -9,17 +9,18 @@
 
 const char channel_producer[] = CUDA_PRODUCER;
 const struct warning channel_unfinished = {
-    .id = WARN_CUDA_SPANS_LOST,
-    .message = "the last kernels and copies of a CUDA process may be missing: it was killed, ended "
-               "with _exit "
-               "or exec, or outlasted the capture; let it return from main or call exit"};
+    .id = WARN_CUDA_TAIL_LOST,
+    .message = "kernels and copies may be missing: a CUDA process was killed, ended with _exit or "
+               "exec, or outlasted the capture, with work that it had not waited for"};
+
+static void (*see_call)(CUpti_CallbackId id, const CUpti_CallbackData *call);
 
 static void on_event(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                      const void *data)
 {
     (void)unused;
     if (domain == CUPTI_CB_DOMAIN_DRIVER_API)
-        launches_see(id, data);
+        see_call(id, data);
     else if (id == CUPTI_CBID_RESOURCE_CONTEXT_CREATED)
         devices_notice(((const CUpti_ResourceData *)data)->context);
     else if (id == CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING)
@@ -34,8 +35,10 @@ static bool start(struct refusal *refusal)
                CUPTI_CBID_RESOURCE_CONTEXT_CREATED))
         return false;
     const char *counters = getenv(CUDA_COUNTERS_VARIABLE);
-    if (!counters || strcmp(counters, "1") != 0)
-        return activity_start(refusal);
+    bool replays = counters && strcmp(counters, "1") == 0;
+    see_call = replays ? launches_see : activity_see;
+    if (!replays)
+        return activity_start(subscriber, refusal);
     return CUPTI(refusal, cuptiEnableCallback, 1, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
                  CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING) &&
            launches_subscribe(subscriber, refusal);

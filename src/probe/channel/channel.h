@@ -5,8 +5,12 @@
  */
 #pragma once
 
+#include "base/clock.h"
 #include "base/warnings.h"
 #include "recording/span.h"
+
+/* A tracer looks for finished work this often, so that a killed process loses under 100 ms. */
+#define CHANNEL_COLLECTION_PERIOD_NS (25 * NS_PER_MS)
 
 /* Each library defines it: "opencl". At most 15 characters. */
 extern const char channel_producer[];

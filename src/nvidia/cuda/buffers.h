@@ -1,0 +1,15 @@
+/* The memory that CUPTI borrows for its records. */
+#pragma once
+
+#include "nvidia/common/cupti_calls.h"
+
+bool buffers_register(struct refusal *refusal);
+
+/* CUPTI borrows one only when it has a record to write, so with none there is nothing to lose. */
+bool buffers_are_lent(void);
+
+/*
+ * CUPTI keeps a buffer while any work in it is unfinished, which on a busy GPU is always. This
+ * sends the records that a flush has completed in such buffers.
+ */
+void buffers_send_completed(void);

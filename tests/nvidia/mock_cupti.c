@@ -1,0 +1,178 @@
+/*
+ * Stands for a CUDA program and for CUPTI's activity API, as that behaved on an H200: a flush
+ * completes finished records in place, and returns a buffer only when all of them are complete.
+ * The tracer is linked in. The arguments are steps, each a word and its argument:
+ *   kernels N, peer BYTES, unknown KIND   enqueue work      finish N   the GPU ends that much of it
+ *   call NAME   that function of the driver returns         graph FLAGS   one is instantiated
+ *   await N     until a flush has seen N records complete, and one more has begun
+ *   _exit STATUS
+ */
+#pragma GCC visibility push(default)
+#include <cupti.h>
+#pragma GCC visibility pop
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/array.h"
+
+int InitializeInjection(void);
+
+union record {
+    CUpti_Activity any;
+    CUpti_ActivityKernel9 kernel;
+    CUpti_ActivityMemcpyPtoP4 peer;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static CUpti_CallbackFunc tell;
+static CUpti_BuffersCallbackRequestFunc borrow;
+static CUpti_BuffersCallbackCompleteFunc give_back;
+static CUpti_TimestampCallbackFunc now;
+static bool is_followed[CUPTI_DRIVER_TRACE_CBID_SIZE], is_enabled[CUPTI_ACTIVITY_KIND_COUNT];
+static uint8_t *buffer;
+static size_t buffer_size, written, finished;
+static _Atomic size_t completed_before_flush, completed;
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *subscriber, CUpti_CallbackFunc callback,
+                           void *unused)
+{
+    *subscriber = unused;
+    tell = callback;
+    return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiEnableCallback(uint32_t enable, CUpti_SubscriberHandle subscriber,
+                                CUpti_CallbackDomain domain, CUpti_CallbackId id)
+{
+    (void)subscriber;
+    if (domain == CUPTI_CB_DOMAIN_DRIVER_API)
+        is_followed[id] = enable;
+    return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiActivityRegisterTimestampCallback(CUpti_TimestampCallbackFunc clock)
+{
+    now = clock;
+    return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc request,
+                                           CUpti_BuffersCallbackCompleteFunc complete)
+{
+    borrow = request;
+    give_back = complete;
+    return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind)
+{
+    is_enabled[kind] = true;
+    return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiActivityGetNumDroppedRecords(CUcontext context, uint32_t stream, size_t *dropped)
+{
+    (void)context, (void)stream;
+    *dropped = 0;
+    return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiActivityGetNextRecord(uint8_t *records, size_t used, CUpti_Activity **record)
+{
+    union record *next = *record ? (union record *)*record + 1 : (union record *)records;
+    if ((uint8_t *)(next + 1) > records + used)
+        return CUPTI_ERROR_MAX_LIMIT_REACHED;
+    *record = &next->any;
+    return next->any.kind ? CUPTI_SUCCESS : CUPTI_ERROR_INVALID_KIND;
+}
+
+static void complete(union record *record)
+{
+    if (record->any.kind == CUPTI_ACTIVITY_KIND_MEMCPY2)
+        record->peer.start = record->peer.end = now();
+    else
+        record->kernel.start = record->kernel.end = now();
+}
+
+CUptiResult cuptiActivityFlushAll(uint32_t flag)
+{
+    pthread_mutex_lock(&lock);
+    completed_before_flush = completed;
+    for (; completed < finished; completed++)
+        complete((union record *)buffer + completed);
+    if (buffer && (completed == written || flag == CUPTI_ACTIVITY_FLAG_FLUSH_FORCED)) {
+        give_back(NULL, 0, buffer, buffer_size, written * sizeof(union record));
+        buffer = NULL;
+        completed = finished = written = 0;
+    }
+    pthread_mutex_unlock(&lock);
+    return CUPTI_SUCCESS;
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+static void enqueue(union record record)
+{
+    if (!is_enabled[record.any.kind])
+        return;
+    pthread_mutex_lock(&lock);
+    if (!buffer)
+        borrow(&buffer, &buffer_size, &(size_t){0});
+    if ((written + 1) * sizeof record > buffer_size)
+        abort();
+    ((union record *)buffer)[written++] = record;
+    pthread_mutex_unlock(&lock);
+}
+
+static void return_from(const char *function, const void *parameters)
+{
+    CUpti_CallbackData call = {.callbackSite = CUPTI_API_EXIT,
+                               .functionParams = parameters,
+                               .functionReturnValue = &(CUresult){CUDA_SUCCESS}};
+    for (CUpti_CallbackId id = 0; id < LENGTH(is_followed); id++) {
+        const char *name = "";
+        cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, id, &name);
+        if (is_followed[id] && strcmp(name, function) == 0)
+            tell(NULL, CUPTI_CB_DOMAIN_DRIVER_API, id, &call);
+    }
+}
+
+static void take_step(const char *word, const char *argument)
+{
+    size_t number = strtoul(argument, NULL, 10);
+    if (strcmp(word, "kernels") == 0) {
+        while (number-- > 0)
+            enqueue((union record){.kernel = {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, .name = "k"}});
+    } else if (strcmp(word, "peer") == 0) {
+        enqueue((union record){.peer = {CUPTI_ACTIVITY_KIND_MEMCPY2, .bytes = number}});
+    } else if (strcmp(word, "unknown") == 0) {
+        is_enabled[number] = true;
+        enqueue((union record){.any = {(CUpti_ActivityKind)number}});
+    } else if (strcmp(word, "finish") == 0) {
+        pthread_mutex_lock(&lock);
+        finished += number;
+        pthread_mutex_unlock(&lock);
+    } else if (strcmp(word, "call") == 0) {
+        return_from(argument, NULL);
+    } else if (strcmp(word, "graph") == 0) {
+        return_from("cuGraphInstantiateWithFlags",
+                    &(cuGraphInstantiateWithFlags_params){.flags = number});
+    } else if (strcmp(word, "await") == 0) {
+        while (completed_before_flush < number)
+            usleep(1000);
+    } else {
+        _exit((int)number);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    InitializeInjection();
+    for (int i = 1; i + 1 < argc; i += 2)
+        take_step(argv[i], argv[i + 1]);
+    return 0;
+}
