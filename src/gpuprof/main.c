@@ -1,9 +1,9 @@
 #include <errno.h>
-#include <locale.h>
 #include <stdio.h>
 
 #include "base/array.h"
 #include "base/suggest.h"
+#include "base/text.h"
 #include "gpuprof/capture/signals.h"
 #include "gpuprof/command.h"
 
@@ -64,8 +64,7 @@ static int run(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    /* Only the character set: numbers keep their decimal point in every locale. */
-    setlocale(LC_CTYPE, "");
+    text_adopt_character_set();
     signals_leave_no_draft();
     int status = run(argc, argv);
     if (status == EXIT_SUCCESS && (fflush(stdout) != 0 || ferror(stdout))) {

@@ -5,7 +5,7 @@ import re
 
 import pytest
 from gate_runs import as_json, doubts, judged, run_file
-from harness import ROOT, gpuprof, report
+from harness import ROOT, gpuprof, program, report, run
 from synthetic_spans import Stream, spans_alone
 
 EXAMPLE = ROOT / "examples/h100-pytorch.data"
@@ -70,3 +70,17 @@ def test_no_change_of_direction_reaches_a_terminal(control):
     for arguments in ["report", path, "--by", "kernel"], ["check", path, rule_for(name)], ["report", name]:
         result = gpuprof(*arguments, status=None)
         assert "שלום?k" in result.stdout + result.stderr and control not in result.stdout + result.stderr
+
+
+@pytest.mark.parametrize("encoding", ["UTF-8", "ISO-8859-9"])
+def test_letter_case_matches_alike_in_a_turkish_locale(encoding, tmp_path):
+    run(program("localedef"), "-i", "tr_TR", "-f", encoding, tmp_path / "tr_TR")
+    turkish = {"LOCPATH": str(tmp_path), "LC_ALL": "tr_TR"}
+    assert run("locale", "charmap", env=turkish).stdout == encoding + "\n"
+    path = kernels("init")
+    for arguments in (
+        ["check", path, "--baseline", path, "--allow", "NOISY", "--rule", "kernel:INIT MINTIME <= BASELINE + 1MIN"],
+        ["diff", path, path, "--by", "kernel", "-c", "MINTIME"],
+        ["report", path, "--by", "kernel", "-c", "MINTIME", "-f", "csv"],
+    ):
+        assert gpuprof(*arguments, env=turkish).stdout == gpuprof(*arguments).stdout
