@@ -1,20 +1,19 @@
 /* Runs the pass that makes rows, after a survey of the recording where the options call for one. */
 #include "analysis/analysis.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
 #include "analysis/pass.h"
 #include "analysis/row_relay.h"
 #include "analysis/survey.h"
-#include "base/temporary.h"
+#include "recording/spool.h"
 
 struct analysis {
     struct pass pass;
     struct survey survey;
     /* Holds what cannot be read twice, until its end lets the survey start. */
     struct record_sink spool_sink;
-    FILE *spool;
+    struct spool spool;
     struct row_relay relay;
 };
 
@@ -44,21 +43,9 @@ struct analysis *analysis_new(const struct analysis_options *options, struct row
     return analysis;
 }
 
-static bool fail_to_spool(struct error *error)
-{
-    return fail_measure(error,
-                        "cannot keep a copy in %s for a second pass: %m; free some room, set "
-                        "TMPDIR, or report from a file",
-                        temporary_folder());
-}
-
 static bool spool(struct record_sink *sink, const void *bytes, size_t size, struct error *error)
 {
-    struct analysis *analysis = CONTAINER_OF(sink, struct analysis, spool_sink);
-    if (!analysis->spool)
-        analysis->spool = temporary_file();
-    return (analysis->spool && fwrite(bytes, 1, size, analysis->spool) == size) ||
-           fail_to_spool(error);
+    return spool_add(&CONTAINER_OF(sink, struct analysis, spool_sink)->spool, bytes, size, error);
 }
 
 struct record_sink *analysis_sink(struct analysis *analysis)
@@ -86,11 +73,10 @@ static bool read_twice(struct analysis *analysis, int fd, off_t start, struct pr
 
 bool analysis_finish(struct analysis *analysis, struct error *error)
 {
-    if (!analysis->spool)
+    if (!analysis->spool.file)
         return pass_finish(&analysis->pass, error);
-    if (fflush(analysis->spool) != 0 || lseek(fileno(analysis->spool), 0, SEEK_SET) < 0)
-        return fail_to_spool(error);
-    return read_twice(analysis, fileno(analysis->spool), 0, NULL, error);
+    int fd = spool_rewind(&analysis->spool, error);
+    return fd >= 0 && read_twice(analysis, fd, 0, NULL, error);
 }
 
 bool analysis_read(struct analysis *analysis, int fd, struct progress *progress,
@@ -116,8 +102,7 @@ void analysis_free(struct analysis *analysis)
 {
     if (!analysis)
         return;
-    if (analysis->spool)
-        fclose(analysis->spool);
+    spool_free(&analysis->spool);
     row_relay_free(&analysis->relay);
     pass_free(&analysis->pass);
     span_survey_free(&analysis->survey.spans);

@@ -152,8 +152,11 @@ static void feed(struct reader *reader, const char *bytes, size_t size, bool is_
         reader->state = is_last ? DONE : READING;
     } else if (reader->state == READING) {
         enum XML_Error code = XML_GetErrorCode(reader->parser);
-        error_set(reader->error, ERROR_INPUT, "bad XML: %s%s", XML_ErrorString(code),
-                  xml_advice(code));
+        if (code == XML_ERROR_NO_MEMORY)
+            (void)fail_no_memory(reader->error);
+        else
+            error_set(reader->error, ERROR_INPUT, "bad XML: %s%s", XML_ErrorString(code),
+                      xml_advice(code));
         stop(reader, true);
     }
 }

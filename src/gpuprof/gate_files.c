@@ -2,10 +2,10 @@
 
 #include <unistd.h>
 
-#include "base/temporary.h"
 #include "base/text.h"
 #include "gpuprof/recording_input.h"
 #include "output/file/place.h"
+#include "recording/spool.h"
 
 enum { TEXT_MIB_MAX = 256 };
 
@@ -19,7 +19,7 @@ static bool starts_text(unsigned char first)
 struct intake {
     struct record_sink sink;
     file_text text;
-    FILE *copy;
+    struct spool copy;
 };
 
 static bool keep_text(struct record_sink *sink, const void *bytes, size_t size, struct error *error)
@@ -31,20 +31,9 @@ static bool keep_text(struct record_sink *sink, const void *bytes, size_t size, 
     return array_extend(text, bytes, size) || fail_no_memory(error);
 }
 
-static bool fail_to_copy(struct error *error)
-{
-    return fail_measure(error,
-                        "cannot keep a copy in %s: %m; free some room, set TMPDIR, or name a file",
-                        temporary_folder());
-}
-
 static bool keep_copy(struct record_sink *sink, const void *bytes, size_t size, struct error *error)
 {
-    struct intake *intake = CONTAINER_OF(sink, struct intake, sink);
-    if (!intake->copy && !(intake->copy = temporary_file()))
-        return fail_to_copy(error);
-    return (fwrite(bytes, 1, size, intake->copy) == size && fflush(intake->copy) == 0) ||
-           fail_to_copy(error);
+    return spool_add(&CONTAINER_OF(sink, struct intake, sink)->copy, bytes, size, error);
 }
 
 static bool keep_either(struct record_sink *sink, const void *bytes, size_t size,
@@ -131,11 +120,14 @@ static bool load(evidence_list *list, const char *name, int fd,
     if (pread(fd, &first, 1, 0) == 1 && !starts_text(first))
         return load_groupings(list, name, fd, options, error);
     struct intake intake = {.sink.write = keep_either};
-    bool loaded = input_pour(fd, &intake.sink, NULL, error) &&
-                  (intake.copy ? load_groupings(list, name, fileno(intake.copy), options, error)
-                               : load_json(list, name, &intake.text, error));
-    if (intake.copy)
-        fclose(intake.copy);
+    bool loaded = input_pour(fd, &intake.sink, NULL, error);
+    if (loaded && intake.copy.file) {
+        int copy = spool_rewind(&intake.copy, error);
+        loaded = copy >= 0 && load_groupings(list, name, copy, options, error);
+    } else if (loaded) {
+        loaded = load_json(list, name, &intake.text, error);
+    }
+    spool_free(&intake.copy);
     array_free(&intake.text);
     return loaded;
 }

@@ -1,5 +1,6 @@
 """What check and diff do to files, and with input that is too much for them."""
 
+import functools
 import json
 import os
 import resource
@@ -10,6 +11,7 @@ import pytest
 from gate_runs import doubts, judged, named_file, run_file
 from harness import BUILD, GPUPROF, gpuprof, simulated
 from synthetic import ours
+from synthetic_spans import Stream, with_spans
 
 HOLDS = ["--rule", "GpuBusy > 1"]
 
@@ -65,18 +67,34 @@ def test_an_earlier_run_does_not_stand_in_for_one_that_failed():
     gpuprof("check", "run", *HOLDS)
 
 
-@pytest.mark.parametrize("arguments", [["-", *HOLDS], ["new", "--rules", "-"]])
-def test_an_endless_pipe_is_refused_at_the_limit(arguments):
+@pytest.mark.parametrize(
+    "arguments, byte, mebibytes, told",
+    [
+        (["check", "-", *HOLDS], b" ", 260, b"larger than 256 MiB"),
+        (["check", "new", "--rules", "-"], b" ", 260, b"larger than 256 MiB"),
+        (["check", "-", *HOLDS], b"\0", 8, b"not a recording"),
+        (["report", "-", "--by", "kernel"], b"y", 8, b"not a recording"),
+    ],
+)
+def test_an_endless_pipe_is_refused_at_the_limit(arguments, byte, mebibytes, told):
     run_file("new", 1)
-    process = subprocess.Popen([GPUPROF, "check", *arguments], bufsize=0, stdin=subprocess.PIPE, stderr=subprocess.PIPE)
+    process = subprocess.Popen([GPUPROF, *arguments], bufsize=0, stdin=subprocess.PIPE, stderr=subprocess.PIPE)
     with process, pytest.raises(BrokenPipeError):
         try:
-            for _ in range(260):
-                process.stdin.write(b" " * 2**20)
+            for _ in range(mebibytes):
+                process.stdin.write(byte * 2**20)
         finally:
             process.stdin.close()
             message = process.stderr.read()
-    assert process.returncode == 2 and b"larger than 256 MiB" in message
+    assert process.returncode == 2 and told in message
+
+
+@pytest.mark.parametrize("arguments", [["check", "-", *HOLDS], ["report", "-", "--by", "kernel"]])
+def test_a_piped_recording_is_copied_into_tmpdir(arguments):
+    piped = {"input": Path(with_spans(ours().run(3), Stream().kernel("k", 0, 1000))).read_bytes(), "text": False}
+    gpuprof(*arguments, **piped, env={"TMPDIR": "."})
+    assert os.listdir() == ["test.data"]
+    assert b"a copy in /nonexistent" in gpuprof(*arguments, **piped, env={"TMPDIR": "/nonexistent"}, status=3).stderr
 
 
 def test_piped_json_needs_no_temporary_file():
@@ -90,6 +108,15 @@ def test_want_of_memory_is_called_that():
     result = gpuprof("check", "new", *HOLDS, "--allow", "no-samples", status=3,
                      preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (128 << 20, 128 << 20)))
     assert result.stderr == "gpuprof: new: out of memory\n"
+
+
+@pytest.mark.skipif(BUILD.name == "sanitize", reason="AddressSanitizer cannot start in a small address space")
+def test_want_of_memory_is_no_fault_of_a_metric_set():
+    Path("set.xml").write_text("<set " + " ".join(f'a{n}=""' for n in range(80_000)) + "/>")
+    told = {gpuprof("list", "metrics", "--platform", "tgl", "-m", "set.xml", status=None,
+                    preexec_fn=functools.partial(resource.setrlimit, resource.RLIMIT_AS, (size, size))).stderr
+            for size in range(2 << 20, 40 << 20, 2 << 20)}
+    assert "gpuprof: set.xml:1: out of memory\n" in told
 
 
 def test_thousands_of_missing_names_are_each_told():

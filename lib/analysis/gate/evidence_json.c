@@ -301,9 +301,9 @@ bool evidence_read_json(struct evidence *evidence, const char *text, size_t size
         return false;
     struct json_object *document = json_parse(text, size, error);
     if (!document && error->kind == ERROR_INPUT)
-        text_append(
-            error->message, sizeof error->message,
-            "; a run is a recording, or the JSON that report or stat writes with -f json -o FILE");
+        text_append(error->message, sizeof error->message,
+                    "; a run is a recording or the JSON that report or stat writes with -f json -o "
+                    "FILE, and is not compressed");
     if (!document)
         return false;
     bool was_read = read_document(evidence, document, error);
