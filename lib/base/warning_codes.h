@@ -21,8 +21,8 @@ enum warning_kind {
 struct warning_code {
     const char *code; /* stable, for scripts: "lost-buffer" */
     enum warning_kind kind;
-    /* The loss is of what was under way at the end, as it must be when only a part is captured. */
-    bool is_of_unfinished_work;
+    /* When only a part is captured, this loss is bound to come with it, at its start or end. */
+    bool comes_with_a_cut;
 };
 
 extern const struct warning_code warning_codes[WARNING_ID_COUNT];

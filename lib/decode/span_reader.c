@@ -204,6 +204,7 @@ static bool take_span(struct event *event, struct error *error)
     reader->unnamed += span->name == SPAN_NO_NAME;
     reader->enqueued += span->kind == SPAN_CALL && span->id && span->queue;
     reader->executed += span_is_on_device(span->kind) && span->id;
+    reader->replayed += span->kind == SPAN_KERNEL && span->counter_count > 0;
     return !reader->take || reader->take(reader->context, &decoded, error);
 }
 
@@ -280,6 +281,10 @@ void span_reader_warn(const struct span_reader *reader, struct warnings *warning
                      "left out: they failed, or the program or the capture ended before they did",
                      reader->enqueued - reader->executed, reader->enqueued);
     }
+    if (reader->replayed)
+        warnings_add(warnings, WARN_REPLAYED,
+                     "kernels were replayed for their counters, so the command and its regions "
+                     "took far longer than usual");
     if (reader->probed)
         warnings_add(warnings, WARN_PROBED,
                      "%" PRIu64 " launch%s ran with probes, which add to times and "

@@ -40,7 +40,7 @@ struct span_reader {
     uint64_t spans;
     int64_t first_ns, last_ns; /* the earliest start and the latest end */
     uint64_t dropped, unknown, malformed, unnamed;
-    uint64_t enqueued, executed, probed;
+    uint64_t enqueued, executed, probed, replayed;
 
     struct key_index texts, stream_keys, name_keys;
     ARRAY(struct span_stream) streams;

@@ -1,10 +1,13 @@
 """Figures that are not of the command's whole work, or not of its work alone, pass no gate."""
 
+import json
+from pathlib import Path
+
 import pytest
 from gate_runs import DOUBTS, as_json, doubts, judged, named_file, row, run_file, warned
 from harness import gpuprof, report, simulated, warning_codes
 from synthetic import MS, ours
-from synthetic_spans import Stream, with_spans
+from synthetic_spans import Stream, spans_alone, with_spans
 
 RELATIVE = ["--rule", "GpuBusyTime <= baseline + 5%"]
 PARTS = [{"cut": True}, *map(warned, ["ended-by-duration", "ended-by-trigger", "snapshot", "work-outlived-command"])]
@@ -64,6 +67,14 @@ def test_what_was_under_way_at_a_cut_is_part_of_the_cut():
     gpuprof("check", run_file("new", 1, **warned("unmatched-begin", "ended-by-duration")), *arguments)
     for changes in warned("dropped-events", "ended-by-duration"), warned("unmatched-begin") | {"cut": True}:
         assert doubts(judged(run_file("new", 1, **changes), *arguments, status=3)) == ["partial", "lossy"]
+
+
+def test_what_a_ring_kept_until_its_trigger_can_violate_a_rule():
+    triggered = run_file("new", 10, **warned("ring-wrapped", "ended-by-trigger"))
+    gpuprof("check", triggered, "--rule", "GpuBusyTime < 5ms", status=1)
+    gpuprof("check", triggered, "--rule", "GpuBusyTime < 50ms", "--allow", "partial")
+    wrapped = run_file("new", 10, **warned("ring-wrapped"))
+    assert doubts(judged(wrapped, "--rule", "GpuBusyTime < 50ms", status=3)) == ["lossy"]
 
 
 @pytest.mark.parametrize(
@@ -165,3 +176,15 @@ def test_probes_cast_doubt_on_the_total_too():
     old, new = run_file("old", 10, **warned("probed")), run_file("new", 10)
     assert doubts(judged(new, "--baseline", old, *RELATIVE, status=3)) == ["probed"]
     assert warning_codes(as_json("diff", old, new)) == ["probed"]
+
+
+def test_a_replayed_baseline_is_no_measure_for_a_plain_run():
+    replayed = Stream()
+    old = spans_alone(replayed.kernel("k", 0, 2 * MS, replayed.counter("inst_executed", 5)), path="old")
+    new = spans_alone(Stream().kernel("k", 0, MS), path="new")
+    rule = ["--rule", "kernel:k TotalTime <= baseline"]
+    assert doubts(judged(new, "--baseline", old, *rule, status=3)) == ["probed"]
+    gpuprof("report", old, "--by", "kernel", "-f", "json", "-o", "old.json")
+    gpuprof("check", old, "--baseline", "old.json", *rule)
+    Path("unmarked").write_text(json.dumps(json.loads(Path("old.json").read_text()) | {"warnings": []}))
+    gpuprof("check", old, "--baseline", "unmarked", *rule)

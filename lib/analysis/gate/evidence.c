@@ -61,11 +61,10 @@ static const char *first_warning(const struct result *result, enum warning_kind 
     return NULL;
 }
 
-/* What was under way when a capture was cut belongs to the part that was not captured. */
 static bool is_loss(const struct result *result, const struct warning *warning)
 {
     const struct warning_code *code = &warning_codes[warning->id];
-    if (code->is_of_unfinished_work && first_warning(result, WARNING_PART))
+    if (code->comes_with_a_cut && first_warning(result, WARNING_PART))
         return false;
     return code->kind == WARNING_LOSS;
 }

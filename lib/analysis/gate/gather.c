@@ -250,6 +250,29 @@ static void doubt_idleness(const struct gathering *gathering, const struct side 
                     quantity_text(value_real(usual_ns), unit_find("ns")).text);
 }
 
+static const struct evidence *find_replay(const struct side *side, enum grouping by, bool is_replay)
+{
+    ARRAY_FOREACH (evidence, side->files) {
+        const struct result *result = &evidence->run.result;
+        if (result->by == by &&
+            (warnings_find(&result->warnings, WARN_REPLAYED) != NULL) == is_replay)
+            return evidence;
+    }
+    return NULL;
+}
+
+/* Only this way round can it hide a regression, and older baselines do not tell of a replay. */
+static void doubt_replay(const struct gathering *gathering, const struct side *runs,
+                         const struct side *baselines)
+{
+    const struct evidence *replayed = find_replay(baselines, gathering->by, true);
+    const struct evidence *plain = find_replay(runs, gathering->by, false);
+    if (replayed && plain)
+        stop(gathering->judgement, DOUBT_PROBED,
+             "%s ran with --cuda-counters, which slows a program, but %s did not",
+             replayed->file_name, plain->file_name);
+}
+
 void gather_figures(struct gate *gate, struct judgement *judgement)
 {
     const struct rule *rule = &judgement->rule;
@@ -265,5 +288,6 @@ void gather_figures(struct gate *gate, struct judgement *judgement)
     if (rule->has_baseline) {
         judgement->baseline = take_side(&gathering, &baselines);
         doubt_idleness(&gathering, &runs, &baselines);
+        doubt_replay(&gathering, &runs, &baselines);
     }
 }
