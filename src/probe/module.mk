@@ -30,8 +30,18 @@ $(BUILD)/libgpuprof-opencl.so: $(call shared_objects,$(OPENCL_SOURCES)) $(CHANNE
 	$(LINK_PROBE) -o $@ $^ -ldl
 
 $(call install_files,lib/gpuprof,644,$(BUILD)/libgpuprof-opencl.so)
+
+$(BUILD)/tests/unloading-loader: $(call shared_objects,tests/programs/unloading_loader.c)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -ldl
+
+$(BUILD)/tests/flush-spy.so: $(call shared_objects,tests/programs/flush_spy.c)
+	@mkdir -p $(@D)
+	$(LINK_SHARED) -o $@ $^
+
+test-programs: $(BUILD)/tests/unloading-loader $(BUILD)/tests/flush-spy.so
 else
-NOT_COMPILED += $(OPENCL_SOURCES) $(OPENCL_CLIENT_SOURCES) tests/programs/probe_client.c
+NOT_COMPILED += $(OPENCL_SOURCES) $(OPENCL_CLIENT_SOURCES) $(addprefix tests/programs/,probe_client.c unloading_loader.c flush_spy.c)
 endif
 
 ifneq ($(OPENCL_LIBS),)

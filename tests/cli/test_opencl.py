@@ -156,6 +156,37 @@ def test_extension_functions_are_traced():
     assert [(call["queue"], call["execution"] is not None) for call in replays] == [(1, True)] * 3
 
 
+def test_no_gate_passes_on_the_kernels_of_a_command_buffer():
+    trace(CLIENT, "command-buffer", 20)
+    assert warning_codes(report("gpuprof.data")) == ["untraced-work"]
+    gpuprof("check", "gpuprof.data", "--rule", "Kernels <= 10", status=3)
+
+
+@pytest.mark.parametrize("step, codes", [("launch", []), ("callback", []), ("marker", ["untimed-commands"])])
+def test_work_that_was_waited_for_outlives_an_abrupt_end(step, codes):
+    trace(CLIENT, step, 50, "_exit", 0)
+    assert launches(*codes) == {"increment": 50}
+
+
+def test_a_killed_process_keeps_work_that_it_never_asked_about():
+    """The pause allows for a loaded machine. scripts/check-nvidia holds the tracer to 100 ms."""
+    trace(CLIENT, "unattended", 50, "sleep", 1000, "raise", int(signal.SIGKILL), status=128 + 9)
+    assert launches("command-failed") == {"increment": 50}
+
+
+@pytest.mark.parametrize("options", [[], ["--probe", "increment"]])
+def test_the_tracer_flushes_no_queue(options):
+    below = f'OPENCL_LAYERS={BUILD}/tests/flush-spy.so:$OPENCL_LAYERS exec "$@"'
+    command = ["sh", "-c", below, "sh", CLIENT, "reorder", 20, "launch", 100]
+    output = gpuprof("record", "--opencl", "--no-gpu", *options, "--", *command).stdout
+    assert re.findall("spy: (.*)", output) == ["finish"]
+
+
+def test_a_loader_may_end_the_layer_and_start_it_again():
+    trace("env", "-u", "LD_PRELOAD", BUILD / "tests" / "unloading-loader")
+    assert [call["execution"] is not None for call in calls("clEnqueueMarker")] == [True, True]
+
+
 def test_a_crash_keeps_what_came_before():
     trace(CLIENT, "launch", 50, "blocked", 2, "raise", int(signal.SIGKILL), status=128 + 9)
     assert launches("command-failed", "untimed-commands") == {"increment": 50}

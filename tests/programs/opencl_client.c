@@ -170,6 +170,47 @@ static void await_callback(long count)
     SHOW(state);
 }
 
+/* They end after the program's last call. It sees that in memory, which PoCL shares with it. */
+static void run_unattended(long count)
+{
+    static _Alignas(4096) volatile int items[ITEMS];
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof items, (void *)items, NULL);
+    cl_command_queue queue = new_queue(0);
+    cl_kernel kernel = new_kernel("increment", buffer);
+    cl_event gate = clCreateUserEvent(context, NULL);
+    for (long i = 0; i < count; i++)
+        CHECK(launch(queue, kernel, gate, NULL));
+    CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+    while (items[0] < count)
+        usleep(1000);
+}
+
+/* The wait is for a marker alone, which follows launches that lie behind blocked ones. */
+static void await_marker(long count)
+{
+    cl_command_queue queue = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    cl_kernel kernel = new_kernel("increment", new_buffer());
+    cl_event never = clCreateUserEvent(context, NULL), gate = clCreateUserEvent(context, NULL);
+    cl_event last = gate, marker;
+    for (long i = 0; i < count; i++) {
+        CHECK(launch(queue, kernel, never, NULL));
+        CHECK(launch(queue, kernel, last, &last));
+    }
+    CHECK(clEnqueueMarkerWithWaitList(new_queue(0), 1, &last, &marker));
+    CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+    CHECK(clWaitForEvents(1, &marker));
+}
+
+static void end_abruptly(long status)
+{
+    _exit((int)status);
+}
+
+static void sleep_ms(long duration)
+{
+    usleep((useconds_t)duration * 1000);
+}
+
 #define EXTENSION(name) ((name##_fn)clGetExtensionFunctionAddressForPlatform(platform, #name))
 
 static void replay_command_buffer(long count)
@@ -251,6 +292,10 @@ static const struct {
     {"fork", fork_midway},
     {"blocked", leave_blocked},
     {"callback", await_callback},
+    {"unattended", run_unattended},
+    {"marker", await_marker},
+    {"_exit", end_abruptly},
+    {"sleep", sleep_ms},
     {"observe", observe},
     {"transfer", transfer},
     {"time", time_plain},

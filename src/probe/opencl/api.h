@@ -7,6 +7,7 @@
 #include "probe/opencl/functions.h"
 
 typedef void(CL_CALLBACK *native_kernel)(void *);
+typedef void(CL_CALLBACK *event_callback)(cl_event, cl_int, void *);
 typedef void(CL_CALLBACK *program_callback)(cl_program, void *);
 typedef void(CL_CALLBACK *svm_callback)(cl_command_queue, cl_uint, void **, void *);
 

@@ -83,16 +83,20 @@ static void log_call(const struct call *call, struct span *span, struct argument
 }
 
 /* Collects the commands that the call has shown to be finished. */
-static void collect_after(const struct call *call, struct queue *queue)
+static void collect_after(const struct call *call, struct queue *queue, cl_int status)
 {
-    if (call->function->role == ROLE_WAIT && queue) {
-        commands_collect_queue(queue);
-    } else if (call->function->role == ROLE_WAIT && call->wait_count > 0) {
+    bool is_wait = call->function->role == ROLE_WAIT;
+    if (is_wait && status == CL_SUCCESS && queue) {
+        commands_collect_queue(queue, call->start_ns);
+    } else if (is_wait && status == CL_SUCCESS && call->wait_count > 0) {
         const cl_event *events = call->words[1].pointer;
         for (size_t i = 0; i < call->wait_count; i++)
-            commands_collect_event(events[i]);
+            commands_collect_event(events[i], CL_COMPLETE);
     }
-    commands_poll(call->function->role == ROLE_WAIT || call->blocking ? NULL : queue);
+    if (is_wait || call->blocking)
+        commands_poll(NULL);
+    else if (queue)
+        commands_poll(queue);
 }
 
 void call_end(struct call *call, union word returned)
@@ -133,7 +137,7 @@ void call_end(struct call *call, union word returned)
         commands_add(queue, event, call->event_out != &call->own_event, &launch, call->blocking);
     }
     if (status == CL_SUCCESS || role == ROLE_WAIT)
-        collect_after(call, queue);
+        collect_after(call, queue, status);
     if (call->wait_ids != call->short_wait_ids)
         free(call->wait_ids);
     errno = saved_errno;

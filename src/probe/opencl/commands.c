@@ -5,20 +5,26 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/clock.h"
+#include "probe/opencl/watcher.h"
 
-/* Looking at two for each one added keeps an out-of-order queue's list from growing. */
-enum { OUT_OF_ORDER_LOOKS = 2 };
+/*
+ * How many unfinished commands of an out-of-order queue to look past. Two for each one added keep
+ * its list from growing.
+ */
+enum { LOOKS_AT_A_CALL = 2, LOOKS_AT_A_WAIT = 1024 };
 
-/* What has become of the tracer's reference. One thread at a time examines a command. */
-enum hold { HOLD_NONE, HOLD_PENDING, HOLD_EXAMINING };
+/* What has become of the tracer's reference. */
+enum hold { HOLD_NONE, HOLD_PENDING, HOLD_SPENT, HOLD_RELEASING };
 
 /* Lives while the program or the tracer holds its event, and is in `events` for the former. */
 struct command {
     struct handle_entry entry;
     uint32_t program_references;
     enum hold hold;
-    uint32_t examiner;
+    uint32_t examiners; /* threads that are asking the driver about it */
+    uint32_t releaser;
     struct queue *queue;
     TAILQ_ENTRY(command) link;
     struct launch launch;
@@ -85,41 +91,60 @@ static void enlist(struct command *command)
         busy_count++;
     }
     TAILQ_INSERT_TAIL(&queue->pending, command, link);
+    queue->pending_count++;
 }
 
 static void unlist(struct command *command)
 {
     struct queue *queue = command->queue;
     TAILQ_REMOVE(&queue->pending, command, link);
+    queue->pending_count--;
     if (TAILQ_EMPTY(&queue->pending)) {
         LIST_REMOVE(queue, busy_link);
         busy_count--;
     }
 }
 
-static int64_t profiled_ns(cl_event event, cl_profiling_info key)
+static bool read_time(cl_event event, cl_profiling_info key, int64_t *ns)
 {
-    cl_ulong ns = 0;
-    cl_int status = driver.clGetEventProfilingInfo(event, key, sizeof ns, &ns, NULL);
-    return status == CL_SUCCESS ? (int64_t)ns : 0;
+    return driver.clGetEventProfilingInfo(event, key, sizeof *ns, ns, NULL) == CL_SUCCESS;
+}
+
+bool event_has_run(cl_event event)
+{
+    return read_time(event, CL_PROFILING_COMMAND_END, &(int64_t){0});
+}
+
+static bool read_times(cl_event event, struct command_times *times)
+{
+    if (!read_time(event, CL_PROFILING_COMMAND_END, &times->end_ns))
+        return false;
+    read_time(event, CL_PROFILING_COMMAND_QUEUED, &times->queued_ns);
+    read_time(event, CL_PROFILING_COMMAND_SUBMIT, &times->submitted_ns);
+    read_time(event, CL_PROFILING_COMMAND_START, &times->start_ns);
+    return true;
+}
+
+/* Asking for the status flushes nothing once the command has ended, and tells of a failure. */
+static cl_int read_state(cl_event event, bool has_ended, struct command_times *times)
+{
+    if (read_times(event, times))
+        return CL_COMPLETE;
+    if (!has_ended)
+        return CL_QUEUED;
+    cl_int state = CL_INVALID_EVENT;
+    driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    if (state == CL_COMPLETE && !read_times(event, times))
+        return CL_PROFILING_INFO_NOT_AVAILABLE;
+    return state;
 }
 
 /* A command with no times has no span. Reports count those by their calls. */
-static void send_span(const struct command *command, cl_event event)
+static void send_span(const struct command *command, struct command_times times)
 {
     const struct launch *launch = &command->launch;
     struct queue *queue = command->queue;
-    struct command_times times = {
-        profiled_ns(event, CL_PROFILING_COMMAND_QUEUED),
-        profiled_ns(event, CL_PROFILING_COMMAND_SUBMIT),
-        profiled_ns(event, CL_PROFILING_COMMAND_START),
-        profiled_ns(event, CL_PROFILING_COMMAND_END),
-    };
-    int64_t now_ns = clock_now_ns();
-    books_lock();
-    bool timed = device_clock_convert(&queue->device->clock, &times, launch->call, now_ns);
-    books_unlock();
-    if (timed)
+    if (device_clock_convert(&queue->device->clock, &times, launch->call, clock_now_ns()))
         channel_send_span(&(struct span){
             .kind = launch->kind,
             .name = launch->name,
@@ -136,43 +161,57 @@ static void send_span(const struct command *command, cl_event event)
         });
 }
 
-/* Called with the lock held, which it drops meanwhile. True when the command was done with. */
-static bool examine(struct command *command)
+/* From here to sweep_all(), each is called with the lock held, and drops it meanwhile. */
+static void release(struct command *command)
 {
-    cl_event event = (cl_event)command->entry.handle;
-    command->hold = HOLD_EXAMINING;
-    command->examiner = channel_thread();
+    command->hold = HOLD_RELEASING;
+    command->releaser = channel_thread();
     books_unlock();
-    cl_int state = CL_INVALID_EVENT;
-    driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-    if (state == CL_COMPLETE)
-        send_span(command, event);
-    bool ended = state <= CL_COMPLETE;
     /* A last release could tear down a context after the driver's own exit handlers have run. */
-    if (ended && !exiting)
-        driver.clReleaseEvent(event);
+    if (!exiting)
+        driver.clReleaseEvent((cl_event)command->entry.handle);
     books_lock();
-    command->hold = ended ? HOLD_NONE : HOLD_PENDING;
-    if (ended) {
-        unlist(command);
-        free_if_unheld(command);
-    }
-    return ended;
+    command->hold = HOLD_NONE;
+    free_if_unheld(command);
 }
 
-/* With the lock held. Gives up on an out-of-order queue after `looks` unfinished commands. */
+/*
+ * True when the command was done with. Several threads may examine one at once, and the first to
+ * get its times sends them: so a wait never returns with a span still in another thread's hands.
+ */
+static bool examine(struct command *command, bool has_ended)
+{
+    has_ended |= command->launch.call.end_ns < command->queue->ended_ns;
+    struct command_times times = {0};
+    command->examiners++;
+    books_unlock();
+    cl_int state = read_state((cl_event)command->entry.handle, has_ended, &times);
+    books_lock();
+    command->examiners--;
+    if (command->hold == HOLD_PENDING) {
+        if (state > CL_COMPLETE)
+            return false;
+        if (state == CL_COMPLETE)
+            send_span(command, times);
+        unlist(command);
+        command->hold = HOLD_SPENT;
+    }
+    if (command->examiners == 0)
+        release(command);
+    return true;
+}
+
+/* In an in-order queue one unfinished command is the last, unless it has failed unnoticed. */
 static void sweep(struct queue *queue, size_t looks)
 {
-    while (looks > 0) {
+    bool looks_past = queue->out_of_order || exiting;
+    looks = MIN(looks, queue->pending_count);
+    while (looks > 0 && !TAILQ_EMPTY(&queue->pending)) {
         struct command *command = TAILQ_FIRST(&queue->pending);
         // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): examine unlists what it frees
-        while (command && command->hold != HOLD_PENDING)
-            command = TAILQ_NEXT(command, link);
-        if (!command)
-            return;
-        if (examine(command))
+        if (examine(command, false))
             continue;
-        if (!queue->out_of_order)
+        if (!looks_past)
             return;
         TAILQ_REMOVE(&queue->pending, command, link);
         TAILQ_INSERT_TAIL(&queue->pending, command, link);
@@ -180,17 +219,23 @@ static void sweep(struct queue *queue, size_t looks)
     }
 }
 
-static void sweep_thoroughly(struct queue *queue)
+/* In an in-order queue, what came before a command that has run has ended too, and goes first. */
+static void collect_ended(cl_event event, cl_int state)
 {
-    size_t count = 1;
-    if (queue->out_of_order)
-        for (struct command *at = TAILQ_FIRST(&queue->pending); at; at = TAILQ_NEXT(at, link))
-            count++;
-    sweep(queue, count);
+    struct command *command = handles_find(&events, event);
+    if (command && command->hold == HOLD_PENDING && !command->queue->out_of_order) {
+        struct queue *queue = command->queue;
+        if (state == CL_COMPLETE)
+            queue->ended_ns = MAX(queue->ended_ns, command->launch.call.start_ns);
+        sweep(queue, LOOKS_AT_A_CALL);
+        command = handles_find(&events, event);
+    }
+    if (command && command->hold == HOLD_PENDING)
+        examine(command, true);
 }
 
 /* The list changes while a sweep has dropped the lock, so this goes by a copy. */
-static void sweep_all(bool thoroughly)
+static void sweep_all(size_t looks)
 {
     struct queue **copy = busy_count ? malloc(busy_count * sizeof *copy) : NULL;
     if (!copy)
@@ -198,12 +243,8 @@ static void sweep_all(bool thoroughly)
     size_t count = 0;
     for (struct queue *at = LIST_FIRST(&busy_queues); at; at = LIST_NEXT(at, busy_link))
         copy[count++] = at;
-    for (size_t i = 0; i < count; i++) {
-        if (thoroughly)
-            sweep_thoroughly(copy[i]);
-        else
-            sweep(copy[i], OUT_OF_ORDER_LOOKS);
-    }
+    for (size_t i = 0; i < count; i++)
+        sweep(copy[i], looks);
     free(copy);
 }
 
@@ -211,57 +252,66 @@ void commands_poll(struct queue *queue)
 {
     books_lock();
     if (queue)
-        sweep(queue, OUT_OF_ORDER_LOOKS);
+        sweep(queue, LOOKS_AT_A_CALL);
     else
-        sweep_all(false);
+        sweep_all(LOOKS_AT_A_WAIT);
     books_unlock();
 }
 
-void commands_collect_queue(struct queue *queue)
+void commands_collect_queue(struct queue *queue, int64_t ended_ns)
 {
     books_lock();
-    sweep_thoroughly(queue);
+    queue->ended_ns = MAX(queue->ended_ns, ended_ns);
+    sweep(queue, SIZE_MAX);
     books_unlock();
 }
 
-void commands_collect_event(cl_event event)
+void commands_collect_event(cl_event event, cl_int state)
 {
     books_lock();
-    struct command *command = handles_find(&events, event);
-    if (command && command->hold == HOLD_PENDING)
-        sweep(command->queue, OUT_OF_ORDER_LOOKS); /* what ran before it goes first */
-    command = handles_find(&events, event);
-    if (command && command->hold == HOLD_PENDING)
-        examine(command);
+    collect_ended(event, state);
+    books_unlock();
+}
+
+static void collect_all(void)
+{
+    books_lock();
+    sweep_all(SIZE_MAX);
     books_unlock();
 }
 
 static void collect_at_exit(void)
 {
     exiting = true;
-    books_lock();
-    sweep_all(true);
-    books_unlock();
+    watcher_stop();
+    collect_all();
 }
 
-/* The parent reports these. The child has no driver threads to finish them. */
-static void abandon_in_child(void)
+/* Also in a forked child: the parent reports these, and no thread of the driver's finishes them. */
+static void abandon_all(void)
 {
-    for (struct queue *queue = LIST_FIRST(&busy_queues); queue;
-         queue = LIST_NEXT(queue, busy_link)) {
-        for (struct command *at = TAILQ_FIRST(&queue->pending); at; at = TAILQ_NEXT(at, link))
-            at->hold = HOLD_NONE;
-        TAILQ_INIT(&queue->pending);
+    while (!LIST_EMPTY(&busy_queues)) {
+        struct command *command = TAILQ_FIRST(&LIST_FIRST(&busy_queues)->pending);
+        command->hold = HOLD_NONE;
+        unlist(command);
     }
-    LIST_INIT(&busy_queues);
-    busy_count = 0;
+}
+
+void commands_leave_driver(void)
+{
+    watcher_stop();
+    books_lock();
+    if (!exiting)
+        sweep_all(SIZE_MAX);
+    abandon_all();
+    books_unlock();
 }
 
 /* Registered once the driver is up, so that it runs before the handlers that take that down. */
 static void register_handlers(void)
 {
     atexit(collect_at_exit);
-    pthread_atfork(NULL, NULL, abandon_in_child);
+    pthread_atfork(NULL, NULL, abandon_all);
 }
 
 void commands_add(struct queue *queue, cl_event event, bool shared, const struct launch *launch,
@@ -269,6 +319,8 @@ void commands_add(struct queue *queue, cl_event event, bool shared, const struct
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, register_handlers);
+    if (!exiting)
+        watcher_start(collect_all);
     struct command *command = queue ? malloc(sizeof *command) : NULL;
     if (!command) {
         if (!shared)
@@ -284,7 +336,9 @@ void commands_add(struct queue *queue, cl_event event, bool shared, const struct
         share(command);
     enlist(command);
     if (finished && queue->out_of_order)
-        examine(command);
+        examine(command, true);
+    else if (finished)
+        queue->ended_ns = MAX(queue->ended_ns, launch->call.start_ns);
     books_unlock();
 }
 
@@ -309,15 +363,15 @@ cl_int event_release(cl_event event)
     return driver.clReleaseEvent(event);
 }
 
-/* Waits while another thread examines the event, which takes a few calls that do not block. */
+/* Waits while another thread releases the event, which does not block. */
 static bool is_held(cl_event event)
 {
     for (;; sched_yield()) {
         books_lock();
         const struct command *command = handles_find(&events, event);
         enum hold hold = command ? command->hold : HOLD_NONE;
-        /* A driver may run the program's callbacks from within the tracer's own question. */
-        bool settled = hold != HOLD_EXAMINING || command->examiner == channel_thread();
+        /* A driver may run the program's callbacks from within the tracer's own call. */
+        bool settled = hold != HOLD_RELEASING || command->releaser == channel_thread();
         books_unlock();
         if (settled)
             return hold != HOLD_NONE;
@@ -329,8 +383,10 @@ cl_int event_get_info(cl_event event, cl_uint key, size_t size, void *value, siz
     cl_int status = driver.clGetEventInfo(event, key, size, value, size_ret);
     if (status != CL_SUCCESS || !value)
         return status;
-    if (key == CL_EVENT_COMMAND_EXECUTION_STATUS && *(cl_int *)value <= CL_COMPLETE)
-        commands_collect_event(event);
+    if (key == CL_EVENT_COMMAND_EXECUTION_STATUS && *(cl_int *)value <= CL_COMPLETE) {
+        commands_collect_event(event, *(cl_int *)value);
+        commands_poll(NULL);
+    }
     if (key != CL_EVENT_REFERENCE_COUNT)
         return status;
     /* If it is held now, it was when the driver counted. If not, it stays so: count again. */

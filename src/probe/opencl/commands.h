@@ -2,8 +2,8 @@
  * Follows each command from its call to its end, and numbers the program's events.
  *
  * The tracer holds a reference to a command's event and asks about it during the program's later
- * calls. Event callbacks would be simpler, but a driver may run them long after clFinish() has
- * returned, by when the program may be gone.
+ * calls, and from a thread of its own. Event callbacks would be simpler, but a driver may run them
+ * long after clFinish() has returned, by when the program may be gone.
  */
 #pragma once
 
@@ -24,17 +24,33 @@ uint64_t event_id(cl_event event);
 
 void event_add_user(cl_event event, uint64_t id);
 
-/* `shared`: the program has the event too. Otherwise its one reference is the tracer's. */
+/*
+ * `shared`: the program has the event too. Otherwise its one reference is the tracer's.
+ * `finished`: the call has waited for it.
+ */
 void commands_add(struct queue *queue, cl_event event, bool shared, const struct launch *launch,
                   bool finished);
 
 /*
+ * Whether the command has run, which it shows by having an end time. Asking for its status instead
+ * would make Intel's driver flush the program's queue.
+ */
+bool event_has_run(cl_event event);
+
+/*
  * Each sends the spans of commands that have finished. Polling looks at the front of `queue`, or of
- * all queues for NULL, and costs little however much is pending.
+ * all queues for NULL, and its cost has a bound however much is pending.
  */
 void commands_poll(struct queue *queue);
-void commands_collect_queue(struct queue *queue);
-void commands_collect_event(cl_event event);
+
+/* All that was enqueued before `ended_ns` is known to have ended. */
+void commands_collect_queue(struct queue *queue, int64_t ended_ns);
+
+/* `state` is what the program has learnt: CL_COMPLETE or an error. */
+void commands_collect_event(cl_event event, cl_int state);
+
+/* Collects what it can and forgets the rest, since the driver is about to be unloaded. */
+void commands_leave_driver(void);
 
 /* These stand in for the driver's functions. */
 cl_int event_retain(cl_event event);

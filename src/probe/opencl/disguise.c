@@ -1,4 +1,6 @@
 /* The calls whose answers would give the tracer away, or that it must follow. */
+#include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/array.h"
@@ -62,6 +64,48 @@ static cl_int release_context(cl_context context)
     return driver.clReleaseContext(context);
 }
 
+struct notification {
+    event_callback notify;
+    void *user_data;
+};
+
+/* A program may wait through a callback alone, and end as soon as that has run. */
+static void CL_CALLBACK collect_and_notify(cl_event event, cl_int state, void *data)
+{
+    struct notification notification = *(struct notification *)data;
+    free(data);
+    commands_poll(NULL);
+    notification.notify(event, state, notification.user_data);
+}
+
+static cl_int set_event_callback(cl_event event, cl_int state, event_callback notify,
+                                 void *user_data)
+{
+    struct notification *notification =
+        notify && state == CL_COMPLETE ? malloc(sizeof *notification) : NULL;
+    if (!notification)
+        return driver.clSetEventCallback(event, state, notify, user_data);
+    *notification = (struct notification){notify, user_data};
+    cl_int status = driver.clSetEventCallback(event, state, collect_and_notify, notification);
+    if (status != CL_SUCCESS)
+        free(notification);
+    return status;
+}
+
+/* It has one event, so the driver has no times for the commands inside. */
+static cl_int enqueue_command_buffer(cl_uint queue_count, const void *queues, void *buffer,
+                                     cl_uint wait_count, const cl_event *waits, cl_event *event)
+{
+    static atomic_flag warned = ATOMIC_FLAG_INIT;
+    cl_int status =
+        driver.clEnqueueCommandBufferKHR(queue_count, queues, buffer, wait_count, waits, event);
+    if (status == CL_SUCCESS && !atomic_flag_test_and_set(&warned))
+        channel_warn(WARN_UNTRACED_WORK,
+                     "the program ran OpenCL command buffers, whose kernels and copies are "
+                     "missing; --by call has the time of the buffers as a whole");
+    return status;
+}
+
 #define AS_PLACE(name, ...) {#name, offsetof(struct opencl_api, name)},
 
 static const struct place {
@@ -121,6 +165,8 @@ const struct opencl_api disguised = {
     .clReleaseContext = release_context,
     .clRetainEvent = event_retain,
     .clReleaseEvent = event_release,
+    .clSetEventCallback = set_event_callback,
+    .clEnqueueCommandBufferKHR = enqueue_command_buffer,
     .clGetEventInfo = event_get_info,
     .clGetEventProfilingInfo = get_profiling_info,
     .clGetExtensionFunctionAddress = get_extension,

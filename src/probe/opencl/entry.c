@@ -11,9 +11,9 @@
 #include <sys/param.h>
 
 #include "probe/channel/channel.h"
-#include "probe/opencl/api.h"
-
-#include <CL/cl_layer.h>
+#include "probe/opencl/commands.h"
+#include "probe/opencl/layer.h"
+#include "probe/timestamps/collector.h"
 
 #define EXPORT __attribute__((visibility("default")))
 
@@ -22,8 +22,8 @@ const char channel_producer[] = "opencl";
 const struct warning channel_unfinished = {
     .id = WARN_PROBE_STAMPS_LOST,
     .message = "the timestamps of the last probed launches are missing: their process was killed, "
-               "ended with "
-               "_exit or exec, or outlasted the capture; let it return from main or call exit"};
+               "ended with _exit or exec, or outlasted the capture; let it return from main or "
+               "call exit"};
 struct opencl_api driver;
 
 static _Atomic enum way { UNDECIDED, AS_LAYER, AS_PRELOAD } way;
@@ -51,7 +51,7 @@ EXPORT cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, 
 #define PUT_IN_LAYER(name, ...) .name = traced.name,
 
 /* A second loader in the process, or a second mention of this layer, is turned away. */
-EXPORT cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
+static cl_int start_layer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
                           cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret)
 {
     static cl_icd_dispatch layer;
@@ -66,6 +66,33 @@ EXPORT cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dis
     layer = (cl_icd_dispatch){OPENCL_CORE(PUT_IN_LAYER)};
     *num_entries_ret = (cl_uint)(size / sizeof(void *));
     *layer_dispatch_ret = &layer;
+    return CL_SUCCESS;
+}
+
+EXPORT cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
+                          cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret)
+{
+    return start_layer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+}
+
+/* Khronos' loader knows only this one, and ocl-icd only the other. No property is defined yet. */
+EXPORT cl_int clInitLayerWithProperties(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
+                                        cl_uint *num_entries_ret,
+                                        const cl_icd_dispatch **layer_dispatch_ret,
+                                        const cl_properties *properties)
+{
+    (void)properties;
+    return start_layer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+}
+
+/* The loader unloads the drivers next. The program may then open it again. */
+EXPORT cl_int clDeinitLayer(void)
+{
+    if (way != AS_LAYER)
+        return CL_SUCCESS;
+    collector_leave_driver();
+    commands_leave_driver();
+    way = UNDECIDED;
     return CL_SUCCESS;
 }
 

@@ -131,6 +131,8 @@
     \
     ROW(clRetainEvent, cl_int, UNLOGGED, (cl_event, event, HEX)) \
     ROW(clReleaseEvent, cl_int, UNLOGGED, (cl_event, event, HEX)) \
+    ROW(clSetEventCallback, cl_int, UNLOGGED, (cl_event, event, HEX), (cl_int, state, SIGNED), \
+        (event_callback, notify, HEX), P_TARGET(user_data)) \
     ROW(clReleaseCommandQueue, cl_int, UNLOGGED, P_QUEUE) \
     ROW(clReleaseContext, cl_int, UNLOGGED, (cl_context, context, HEX)) \
     ROW(clGetEventInfo, cl_int, UNLOGGED, P_QUERY(cl_event)) \

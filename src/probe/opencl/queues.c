@@ -24,6 +24,9 @@ static struct queue *add_queue(cl_command_queue handle, bool forced,
     driver.clGetCommandQueueInfo(handle, CL_QUEUE_DEVICE, sizeof id, &id, NULL);
     driver.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof flags, &flags, NULL);
     span_name name = device_name(id);
+    if (flags & CL_QUEUE_ON_DEVICE)
+        channel_warn(WARN_UNTRACED_WORK, "the program made an OpenCL queue on the device; the "
+                                         "kernels that other kernels enqueue there are missing");
 
     books_lock();
     struct device *device = handles_find_or_add(&devices, id, sizeof *device);

@@ -31,7 +31,10 @@ struct queue {
     cl_queue_properties properties[QUEUE_PROPERTIES_MAX];
     size_t property_count;
 
-    TAILQ_HEAD(, command) pending; /* commands.c looks after these two */
+    /* commands.c looks after the rest. */
+    TAILQ_HEAD(, command) pending;
+    size_t pending_count;
+    int64_t ended_ns; /* what was enqueued before this has ended, perhaps in failure */
     LIST_ENTRY(queue) busy_link;
 };
 

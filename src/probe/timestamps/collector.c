@@ -9,7 +9,7 @@
 #include "base/clock.h"
 #include "base/quiet_threads.h"
 #include "probe/channel/channel.h"
-#include "probe/opencl/handles.h"
+#include "probe/opencl/commands.h"
 #include "probe/timestamps/summary.h"
 
 enum {
@@ -94,12 +94,10 @@ static void collect(const struct stamped_launch *launch)
 /* True when the launch is done with. */
 static bool examine(const struct stamped_launch *launch, bool is_last_look)
 {
-    cl_int state = CL_INVALID_EVENT;
-    driver.clGetEventInfo(launch->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
-                          NULL);
-    if (state > CL_COMPLETE && !is_last_look)
+    bool has_run = event_has_run(launch->event);
+    if (!has_run && !is_last_look)
         return false;
-    if (state == CL_COMPLETE)
+    if (has_run)
         collect(launch);
     else
         subject_note(launch->subject, "some launches failed, or the program ended before they did");
@@ -147,7 +145,16 @@ static void finish_at_exit(void)
     if (!has_thread)
         return;
     sem_post(&wake);
-    pthread_timedjoin_np(thread, NULL, &(struct timespec){.tv_sec = time(NULL) + EXIT_PATIENCE_S});
+    const struct timespec deadline = {.tv_sec = time(NULL) + EXIT_PATIENCE_S};
+    has_thread = pthread_timedjoin_np(thread, NULL, &deadline) != 0;
+}
+
+void collector_leave_driver(void)
+{
+    if (exiting)
+        return;
+    finish_at_exit();
+    exiting = has_thread;
 }
 
 static void forget_in_child(void)

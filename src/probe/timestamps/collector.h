@@ -25,3 +25,6 @@ struct stamped_launch *collector_admit(const struct stamped_launch *wanted);
 
 void collector_follow(struct stamped_launch *launch);
 void collector_cancel(struct stamped_launch *launch);
+
+/* Reads back what it can and forgets the rest, since the driver is about to be unloaded. */
+void collector_leave_driver(void);
