@@ -116,7 +116,7 @@ uint32_t topology_eu_count(const struct topology *topology)
 uint64_t topology_subslice_mask(const struct topology *topology, unsigned int slice)
 {
     uint64_t mask = 0;
-    for (size_t subslice = 0; subslice < topology->max_subslices; subslice++)
+    for (size_t subslice = 0; subslice < TOPOLOGY_SUBSLICES_MAX; subslice++)
         mask |= (uint64_t)(topology->eu_masks[slice][subslice] != 0) << subslice;
     return mask;
 }
