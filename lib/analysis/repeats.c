@@ -84,6 +84,7 @@ static bool average_row(const struct result *result, const matched_rows *rows, s
             return false;
     }
     size_t runs = MAX(result->run_count, 1), having = MAX(rows->count, 1);
+    mean->mean_count = (double)mean->count / (double)runs;
     /* What happened in any run is not rounded down to never. */
     mean->count = MAX((mean->count + runs / 2) / runs, mean->count > 0);
     mean->samples = MAX((mean->samples + runs / 2) / runs, mean->samples > 0);

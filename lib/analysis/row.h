@@ -38,6 +38,7 @@ struct row {
     uint32_t context;      /* may be CONTEXT_IDLE */
     const char *name;      /* of a kernel, call or region, as clean text; else NULL */
     uint64_t count;        /* how often that ran */
+    double mean_count;     /* in a mean of repeats, which has `count` rounded; else 0 */
     unsigned int flags;    /* a bit for each enum row_flag */
     struct span_part part; /* when `name` is that of one thread's or core's part of a region */
 
@@ -47,6 +48,11 @@ struct row {
     const struct reading *usage;
     const struct probe_profile *probe; /* of a kernel that --probe named; else NULL */
 };
+
+static inline double row_exact_count(const struct row *row)
+{
+    return row->mean_count > 0 ? row->mean_count : (double)row->count;
+}
 
 /* For a format that gives the thread and the core fields of their own. */
 static inline const char *row_own_name(const struct row *row)

@@ -70,6 +70,14 @@ struct phrase phrase_advice(const struct finding *finding)
     return phrase;
 }
 
+struct phrase phrase_row_count(const struct row *row)
+{
+    struct phrase phrase = {""};
+    double count = row_exact_count(row);
+    SAY(phrase, count < 1 ? "%.2g" : count == round(count) ? "%.0f" : "%.2f", count);
+    return phrase;
+}
+
 struct phrase phrase_row_spread(const struct row *row, size_t column)
 {
     struct phrase phrase = {""};

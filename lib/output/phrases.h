@@ -20,6 +20,9 @@ struct phrase phrase_finding(const struct finding *finding);
 /* What to do about it, and the set to record next. */
 struct phrase phrase_advice(const struct finding *finding);
 
+/* How often a kernel, call or region ran: "12", or "0.25" in a mean of repeats. */
+struct phrase phrase_row_count(const struct row *row);
+
 /* "+-1.5%" in a mean of repeats; else "". */
 struct phrase phrase_row_spread(const struct row *row, size_t column);
 

@@ -76,7 +76,7 @@ bool span_table_add(struct span_table *table, const struct result *result, const
         return fail_no_memory(error);
     struct grid *grid = &table->grid;
     grid_add(grid, STYLE_BOLD, "%s", text_shorten(row->name, NAME_WIDTH_MAX).text);
-    grid_add(grid, STYLE_PLAIN, "%" PRIu64, row->count);
+    grid_add(grid, STYLE_PLAIN, "%s", phrase_row_count(row).text);
     ARRAY_FOREACH (shown, &table->shown) {
         add_value(grid, &result->columns[shown->number], row->values[shown->number]);
         if (shown->has_spread)

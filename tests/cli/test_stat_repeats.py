@@ -3,6 +3,7 @@
 import hashlib
 import os
 import random
+import re
 import statistics
 import subprocess
 from pathlib import Path
@@ -50,6 +51,15 @@ def test_a_run_without_a_region_counts_as_0_of_it(others, having):
     assert all(row["metrics"][name] == once[name] for name in ("MinTime", "MedianTime", "MaxTime"))
     assert "uneven-runs" in warning_codes(results())
     gpuprof("check", "run.json", "--rule", "region:rare Count == 0.25")
+
+
+@pytest.mark.parametrize(
+    "name, shown", [("table", r"^rare +0\.25 "), ("html", r"<th>rare<td>0\.25<"), ("prometheus", r'"rare"} 0\.25$')]
+)
+def test_a_mean_count_is_not_rounded_for_people(name, shown):
+    command = each_run("+rare -rare", "sleep", "sleep", "sleep")
+    said = gpuprof("stat", "--no-gpu", "--by", "region", "-r", "4", "-f", name, *command).stderr
+    assert re.search(shown, said, re.MULTILINE)
 
 
 @pytest.mark.parametrize("options", [["-r", "1"], ["-r", "3"], ["--warmup", "1"]])

@@ -88,7 +88,7 @@ void html_print_groups(FILE *page, const struct result *result, const struct run
     ARRAY_FOREACH (row, &groups->rows) {
         markup_row_name(page, row->name ? row->name : context_name(row->context).text);
         if (row->name)
-            fprintf(page, "<td>%" PRIu64, row->count);
+            markup(page, "<td>%s", phrase_row_count(row).text);
         if (spans_show_samples(result))
             print_samples(page, row);
         if (result->interval_ns)

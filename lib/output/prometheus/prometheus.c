@@ -62,7 +62,7 @@ static void add_row(struct exposition *exposition, const struct result *result,
     exposition_add(exposition, FAMILY_MEASURED, NULL, seconds(row->measured_ns));
     exposition_add(exposition, FAMILY_SAMPLES, NULL, (double)row->samples);
     if (row->name)
-        exposition_add(exposition, FAMILY_EXECUTIONS, NULL, (double)row->count);
+        exposition_add(exposition, FAMILY_EXECUTIONS, NULL, row_exact_count(row));
     for (size_t i = 0; i < result->column_count; i++) {
         const struct column *column = &result->columns[i];
         enum family_id family = family_of_column(column);
