@@ -10,6 +10,7 @@ from synthetic import MS, ours
 from synthetic_spans import Stream, spans_alone, with_spans
 
 RELATIVE = ["--rule", "GpuBusyTime <= baseline + 5%"]
+COMPOSITOR = ["--busy", "3", "--client-name", "gnome-shell"]
 PARTS = [{"cut": True}, *map(warned, ["ended-by-duration", "ended-by-trigger", "snapshot", "work-outlived-command"])]
 
 
@@ -115,6 +116,11 @@ def test_a_compositor_neither_trips_a_gate_nor_passes_for_the_commands_work():
     assert doubts(judged(desktop("new", 30, 25), "--baseline", old, *RELATIVE, status=3)) == ["shared-gpu"]
 
 
+@pytest.mark.parametrize("own, limit, status", [(60, "0", 0), (0.5, "0", 0), (0, "0", 3), (0, "1s", 1)])
+def test_a_compositor_alone_reaches_no_lower_limit(own, limit, status):
+    gpuprof("check", desktop("new", own, 4), "--rule", f"GpuBusyTime > {limit}", status=status)
+
+
 @pytest.mark.parametrize("usual_ns, metric, status", [(90, "TotalTime", 3), (2, "TotalTime", 0), (2, "GpuBusyTime", 3)])
 def test_a_region_is_idle_only_if_it_was_about_the_gpu(usual_ns, metric, status):
     old = named_file("old", runs=[{"frame": {"TotalTime": 100, "GpuBusyTime": usual_ns}}])
@@ -131,12 +137,14 @@ def test_an_idle_gpu_is_seen_whatever_metrics_were_kept():
 
 @pytest.mark.parametrize("command", [["record"], ["stat", "-c", "GpuBusy", "-r", "2", "-f", "json"]])
 @pytest.mark.parametrize(
-    "machine, status", [([], 3), (["--clients", "command"], 0), (["--busy", "3", "--client-name", "gnome-shell"], 0)]
+    "machine, rule, status",
+    [([], "GpuBusy >= 1", 3), (["--clients", "command"], "GpuBusy >= 1", 0),
+     (COMPOSITOR, "GpuBusy <= 10", 0), (COMPOSITOR, "GpuBusy >= 1", 3)],
 )
-def test_the_work_of_other_processes_passes_no_gate(command, machine, status):
+def test_the_work_of_other_processes_passes_no_gate(command, machine, rule, status):
     simulated(["tgl", "-w", "compute-bound", *machine], *command, "-o", "run", "--", "sleep", "0.5")
-    assert doubts(judged("run", "--rule", "GpuBusy >= 1", status=status)) == ["shared-gpu"] * bool(status)
-    gpuprof("check", "run", "--rule", "GpuBusy >= 1", "--allow", "shared-gpu")
+    assert doubts(judged("run", "--rule", rule, status=status)) == ["shared-gpu"] * bool(status)
+    gpuprof("check", "run", "--rule", rule, "--allow", "shared-gpu")
 
 
 def test_a_recording_of_the_whole_device_has_no_other_processes():

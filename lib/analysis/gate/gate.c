@@ -17,7 +17,7 @@ static bool falls_short(const struct judgement *judgement)
     enum metric_nature nature = metric_nature(judgement->column);
     enum relation relation = judgement->rule.relation;
     bool is_too_low = relation == EQUAL ? judgement->current.mean < judgement->limit.real
-                                        : relation == AT_LEAST || relation == ABOVE;
+                                        : relation_is_lower_limit(relation);
     return nature != NATURE_LEVEL && is_too_low == (nature != NATURE_MINIMUM);
 }
 

@@ -138,6 +138,11 @@ static void examine_row(struct gathering *gathering, const struct side *side,
     char reason[REASON_SIZE];
     if (evidence_shares_gpu(evidence, reason))
         stop(judgement, DOUBT_SHARED_GPU, "%s", reason);
+    /* However little it is, a compositor's work must not be what reaches a lower limit. */
+    if (side->files == &gathering->gate->runs &&
+        relation_is_lower_limit(judgement->rule.relation) && row_is_only_others_work(result, row))
+        judgement_doubt(judgement, DOUBT_SHARED_GPU, BARS_PASS,
+                        "in %s, all the GPU's work was other processes'", evidence->file_name);
 }
 
 static void add_work(struct side *side, const struct evidence *evidence, const struct row *row)

@@ -59,3 +59,8 @@ double row_gpu_work(const struct result *result, const struct row *row)
     bool is_mostly_others = share_of_row(row, usage_of_others(row->usage)) >= busy_ns / 2;
     return is_mostly_others ? share_of_row(row, usage_of_command(row->usage)) : busy_ns;
 }
+
+bool row_is_only_others_work(const struct result *result, const struct row *row)
+{
+    return device_busy_ns(result, row) > 0 && row_gpu_work(result, row) == 0;
+}

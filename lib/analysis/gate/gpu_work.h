@@ -11,3 +11,6 @@ bool metric_is_device_wide(const struct result *result, const struct column *col
 
 /* The nanoseconds for which the GPU worked, for the command if there was one. NaN when unknown. */
 double row_gpu_work(const struct result *result, const struct row *row);
+
+/* Whether the GPU worked during the row, but only for processes other than the command. */
+bool row_is_only_others_work(const struct result *result, const struct row *row);

@@ -37,7 +37,7 @@ bool relation_holds(enum relation relation, double value, double limit)
         return relation != BELOW && relation != ABOVE;
     if (value < limit)
         return relation == AT_MOST || relation == BELOW;
-    return relation == AT_LEAST || relation == ABOVE;
+    return relation_is_lower_limit(relation);
 }
 
 static bool fail_unknown_metric(const struct rule *rule, struct metrics_view metrics,

@@ -12,6 +12,11 @@ enum relation { AT_MOST, BELOW, AT_LEAST, ABOVE, EQUAL, RELATION_COUNT };
 
 extern const char *const relation_symbols[RELATION_COUNT];
 
+static inline bool relation_is_lower_limit(enum relation relation)
+{
+    return relation == AT_LEAST || relation == ABOVE;
+}
+
 /* Owns no memory. Its strings are clean text. */
 struct rule {
     const char *scope; /* "kernel", "region" or "call", as --by names them; NULL: the whole run */

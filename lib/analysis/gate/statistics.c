@@ -83,7 +83,7 @@ struct trial trial_judge(enum relation relation, struct limit limit, struct mome
         return trial;
 
     /* From here on, more is worse. A rule that demands a gain has a negative tolerance. */
-    double sign = relation == AT_MOST || relation == BELOW ? 1 : -1;
+    double sign = relation_is_lower_limit(relation) ? -1 : 1;
     double change = sign * (current.mean - baseline.mean);
     double tolerance = sign * (bound - baseline.mean);
     struct noise noise = noise_between(baseline, current);
