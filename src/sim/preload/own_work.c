@@ -5,7 +5,6 @@
 
 #include "sim/model/client.h"
 #include "sim/preload/interpose.h"
-#include "source/program/protocol.h"
 
 /* Out of the way of the numbers that a shell script redirects. */
 enum { FIRST_DESCRIPTOR = 100 };
@@ -30,7 +29,7 @@ static bool take_a_context(struct gpu *gpu)
 /* gpuprof sets that variable for its command alone. */
 __attribute__((constructor)) static void take_the_work(void)
 {
-    if (!simulating() || !machine->work_is_the_commands || !getenv(CHANNEL_VARIABLE))
+    if (!simulating() || !machine->work_is_the_commands || !getenv("GPUPROF_CHANNEL"))
         return;
     for (struct gpu *gpu = machine->gpus; gpu < machine->gpus + machine->gpu_count; gpu++)
         while (take_a_context(gpu))
