@@ -102,6 +102,15 @@ static void take_counter(struct event *event, struct varint_cursor *block)
         event->reader->counters.items[event->reader->counters.count++] = counter;
 }
 
+static void take_stay(struct event *event, struct varint_cursor *block)
+{
+    struct span_stay stay = {.core = (uint32_t)varint_take(block)};
+    stay.running_ns = varint_take(block);
+    block->broken |= stay.running_ns == 0;
+    if (!block->broken)
+        event->reader->stays.items[event->reader->stays.count++] = stay;
+}
+
 static void take_block(struct event *event, uint64_t tag, struct span *span)
 {
     struct varint_cursor block = varint_take_block(&event->body);
@@ -111,6 +120,8 @@ static void take_block(struct event *event, uint64_t tag, struct span *span)
         take_argument(event, &block);
     else if (tag == SPAN_TAG_COUNTER)
         take_counter(event, &block);
+    else if (tag == SPAN_TAG_STAY)
+        take_stay(event, &block);
     event->body.broken |= block.broken;
 }
 
@@ -182,6 +193,8 @@ static bool parse_span(struct event *event, struct span *span)
     span->argument_count = event->reader->arguments.count;
     span->counters = event->reader->counters.items;
     span->counter_count = event->reader->counters.count;
+    span->stays = event->reader->stays.items;
+    span->stay_count = event->reader->stays.count;
     return !body->broken;
 }
 
@@ -191,8 +204,9 @@ static bool take_span(struct event *event, struct error *error)
     struct span_reader *reader = event->reader;
     size_t most = varint_bytes_left(&event->body) + 1;
     reader->numbers.count = reader->arguments.count = reader->counters.count = 0;
+    reader->stays.count = 0;
     if (!array_reserve(&reader->numbers, most) || !array_reserve(&reader->arguments, most) ||
-        !array_reserve(&reader->counters, most))
+        !array_reserve(&reader->counters, most) || !array_reserve(&reader->stays, most))
         return fail_no_memory(error);
     struct decoded_span decoded = {.stream = event->stream, .reader = reader};
     const struct span *span = &decoded.span;
@@ -318,4 +332,5 @@ void span_reader_free(struct span_reader *reader)
     array_free(&reader->numbers);
     array_free(&reader->arguments);
     array_free(&reader->counters);
+    array_free(&reader->stays);
 }

@@ -48,6 +48,7 @@ struct span_reader {
     ARRAY(uint64_t) numbers;
     ARRAY(struct span_argument) arguments;
     ARRAY(struct span_counter) counters;
+    ARRAY(struct span_stay) stays;
 };
 
 /* The data of one record. Events that make no sense are counted and passed over. */

@@ -53,14 +53,72 @@ static int64_t next_core(const struct span *span, int64_t core)
     return next;
 }
 
-static void keep_counters_of(struct span_splitter *splitter, int64_t core, struct span *part)
+/* One region on its way to the listener. */
+struct division {
+    struct span_splitter *splitter;
+    struct span_reader *reader;
+    const struct decoded_span *whole;
+    struct decode_listener *listener;
+    struct error *error;
+};
+
+static bool send_part(const struct division *division, int64_t core, struct decoded_span part)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < part->counter_count; i++)
-        if (part->counters[i].has_core && part->counters[i].core == core)
-            splitter->counters.items[kept++] = part->counters[i];
-    part->counters = splitter->counters.items;
-    part->counter_count = kept;
+    struct span_split split = division->splitter->split;
+    struct part_key key = {part.span.name, split, split.by_thread ? part.span.thread : 0, core};
+    division->splitter->coreless += split.by_core && core == CORE_UNKNOWN;
+    part.span.name = name_part(division->reader, key);
+    return (part.span.name || fail_no_memory(division->error)) &&
+           division->listener->span(division->listener, &part, division->error);
+}
+
+static bool send_core(const struct division *division, int64_t core, int64_t start_ns,
+                      int64_t end_ns)
+{
+    const struct span *whole = &division->whole->span;
+    struct span_counter *kept = division->splitter->counters.items;
+    struct decoded_span part = *division->whole;
+    part.span.start_ns = start_ns;
+    part.span.end_ns = end_ns;
+    part.span.counters = kept;
+    part.span.counter_count = 0;
+    for (const struct span_counter *at = whole->counters;
+         at < whole->counters + whole->counter_count; at++)
+        if (core == (at->has_core ? (int64_t)at->core : CORE_UNKNOWN))
+            kept[part.span.counter_count++] = *at;
+    return send_part(division, core, part);
+}
+
+/* The parts follow each other and fill the region, so its time and the GPU's counters add up. */
+static bool send_stays(const struct division *division)
+{
+    const struct span *span = &division->whole->span;
+    int64_t start_ns = span->start_ns;
+    double all_ns = 0, so_far_ns = 0;
+    for (size_t i = 0; i < span->stay_count; i++)
+        all_ns += (double)span->stays[i].running_ns;
+    for (size_t i = 0; i < span->stay_count; i++) {
+        so_far_ns += (double)span->stays[i].running_ns;
+        double left_ns = (double)(span->end_ns - span->start_ns) * (1 - so_far_ns / all_ns);
+        int64_t end_ns = MAX(span->end_ns - (int64_t)left_ns, start_ns);
+        if (!send_core(division, span->stays[i].core, start_ns, end_ns))
+            return false;
+        start_ns = end_ns;
+    }
+    return true;
+}
+
+/* Without stays, the time of a region that has counters on several cores is on no known one. */
+static bool send_cores(const struct division *division)
+{
+    const struct span *span = &division->whole->span;
+    int64_t core = next_core(span, CORE_UNKNOWN);
+    if (next_core(span, core) == CORE_UNKNOWN)
+        return send_core(division, core, span->start_ns, span->end_ns);
+    for (; core != CORE_UNKNOWN; core = next_core(span, core))
+        if (!send_core(division, core, span->start_ns, span->start_ns))
+            return false;
+    return send_core(division, CORE_UNKNOWN, span->start_ns, span->end_ns);
 }
 
 bool span_split(struct span_splitter *splitter, struct span_reader *reader,
@@ -68,23 +126,14 @@ bool span_split(struct span_splitter *splitter, struct span_reader *reader,
                 struct error *error)
 {
     const struct span *span = &decoded->span;
-    struct span_split split = splitter->split;
-    if (span->kind != SPAN_REGION || !span_split_is_any(split))
+    if (span->kind != SPAN_REGION || !span_split_is_any(splitter->split))
         return listener->span(listener, decoded, error);
     if (!array_reserve(&splitter->counters, span->counter_count + 1))
         return fail_no_memory(error);
-    struct part_key key = {span->name, split, split.by_thread ? span->thread : 0,
-                           split.by_core ? next_core(span, CORE_UNKNOWN) : CORE_UNKNOWN};
-    splitter->coreless += split.by_core && key.core == CORE_UNKNOWN;
-    do {
-        struct decoded_span part = *decoded;
-        if (key.core != CORE_UNKNOWN)
-            keep_counters_of(splitter, key.core, &part.span);
-        part.span.name = name_part(reader, key);
-        if (!(part.span.name || fail_no_memory(error)) || !listener->span(listener, &part, error))
-            return false;
-    } while (split.by_core && (key.core = next_core(span, key.core)) != CORE_UNKNOWN);
-    return true;
+    const struct division division = {splitter, reader, decoded, listener, error};
+    if (!splitter->split.by_core)
+        return send_part(&division, CORE_UNKNOWN, *decoded);
+    return span->stay_count ? send_stays(&division) : send_cores(&division);
 }
 
 void span_splitter_warn(const struct span_splitter *splitter, struct warnings *warnings)

@@ -29,7 +29,7 @@ struct span_splitter {
 
 /*
  * Passes on the parts of a region, and any other span as it is. A region that moved between cores
- * is a part of each, with its whole time and that core's counters. `reader` gains their names.
+ * is a part of each, with that core's counters and share of the time. `reader` gains their names.
  */
 bool span_split(struct span_splitter *splitter, struct span_reader *reader,
                 const struct decoded_span *decoded, struct decode_listener *listener,

@@ -5,7 +5,7 @@
 #include "recording/varint.h"
 
 /* Counts of numbers, tags and lengths included. */
-enum { SPAN_NUMBERS = 25, ARGUMENT_NUMBERS = 5, COUNTER_NUMBERS = 8 };
+enum { SPAN_NUMBERS = 25, ARGUMENT_NUMBERS = 5, COUNTER_NUMBERS = 8, STAY_NUMBERS = 4 };
 
 static bool is_list(enum argument_format format)
 {
@@ -14,7 +14,8 @@ static bool is_list(enum argument_format format)
 
 size_t span_size_bound(const struct span *span)
 {
-    size_t numbers = SPAN_NUMBERS + span->wait_count + span->counter_count * COUNTER_NUMBERS;
+    size_t numbers = SPAN_NUMBERS + span->wait_count + span->counter_count * COUNTER_NUMBERS +
+                     span->stay_count * STAY_NUMBERS;
     size_t text = 0;
     for (size_t i = 0; i < span->argument_count; i++) {
         const struct span_argument *argument = &span->arguments[i];
@@ -88,6 +89,12 @@ static uint8_t *put_counter(uint8_t *bytes, const struct span_counter *counter)
     return close_block(body, put_list(body, numbers, sizeof numbers / sizeof *numbers));
 }
 
+static uint8_t *put_stay(uint8_t *bytes, const struct span_stay *stay)
+{
+    uint8_t *body = open_block(bytes, SPAN_TAG_STAY);
+    return close_block(body, varint_put(varint_put(body, stay->core), stay->running_ns));
+}
+
 static uint8_t *put_earlier(uint8_t *bytes, enum span_tag tag, int64_t ns, int64_t start_ns)
 {
     return ns ? put_field(bytes, tag, zigzag_fold(start_ns - ns)) : bytes;
@@ -118,5 +125,7 @@ size_t span_encode(const struct span *span, uint8_t *bytes)
         end = put_argument(end, &span->arguments[i]);
     for (size_t i = 0; i < span->counter_count; i++)
         end = put_counter(end, &span->counters[i]);
+    for (size_t i = 0; i < span->stay_count; i++)
+        end = put_stay(end, &span->stays[i]);
     return (size_t)(end - bytes);
 }

@@ -43,6 +43,7 @@ enum span_tag {
     SPAN_TAG_WAITS = 1,
     SPAN_TAG_ARGUMENT = 3,
     SPAN_TAG_COUNTER = 5,
+    SPAN_TAG_STAY = 7,
 };
 
 /* Stands for a text: see channel_name() in a program and span_reader_text() in a report. */
@@ -84,6 +85,12 @@ struct span_counter {
     uint32_t core;
 };
 
+/* How long a region that moved between cores ran on one of them. */
+struct span_stay {
+    uint32_t core;
+    uint64_t running_ns;
+};
+
 /* Beyond its first five members, a zero means that a span has no such thing. */
 struct span {
     enum span_kind kind;
@@ -113,6 +120,8 @@ struct span {
     size_t argument_count;
     const struct span_counter *counters;
     size_t counter_count;
+    const struct span_stay *stays;
+    size_t stay_count;
 };
 
 static inline bool span_is_on_device(enum span_kind kind)

@@ -74,6 +74,36 @@ def test_a_thread_that_moves_leaves_each_core_its_own_count(two_cores):
     assert faulted(rows[CORES[0]], 300) and faulted(rows[CORES[1]], 500)
 
 
+def test_the_rows_of_a_thread_that_moves_add_up(two_cores):
+    steps = "core=1 +a faults=2000 sleep core=0 faults=20000 -a".split()
+    simulated(["tgl", "-w", "compute-bound"], "record", "--cpu", "active", "--per-core", "--", CLIENT, *steps)
+    [whole] = report("gpuprof.data", "--by", "region")["rows"]
+    first, second = sorted(report("gpuprof.data", "--per-core")["rows"], key=lambda row: row["start_ns"])
+    assert (first["core"], second["core"]) == (CORES[1], CORES[0])
+    for name, tolerance in ("TotalTime", 0), ("CpuTime", 0), ("GpuCoreClocks", 2):
+        assert first["metrics"][name] + second["metrics"][name] == pytest.approx(whole["metrics"][name], abs=tolerance)
+    time, running = (first["metrics"][name] / whole["metrics"][name] for name in ("TotalTime", "CpuTime"))
+    assert time == pytest.approx(running, abs=0.05)
+
+
+@pytest.mark.parametrize("options", [[], ["--per-core"]])
+def test_a_hybrid_cpu_is_counted_on_both_kinds_of_core(two_cores, options):
+    for name, number in ("cpu_core", 4), ("cpu_atom", 10):
+        Path("pmus", name).mkdir(parents=True)
+        Path("pmus", name, "type").write_text(f"{number}\n")
+    hybrid = ["env", f"LD_PRELOAD={BUILD}/tests/mock-hybrid.so", f"BIG_CORE={CORES[0]}", f"SMALL_CORE={CORES[1]}"]
+    steps = "core=0 +both faults=300 core=1 +small faults=500 -small -both".split()
+    gpuprof("record", "--no-gpu", "--cpu", "instructions", *options, "--", *hybrid, CLIENT, *steps)
+    document = report("gpuprof.data", "--by", "region")
+    counted = {row["name"]: row["metrics"]["CpuInstructions"] for row in document["rows"]}
+    assert counted == pytest.approx({"both": 800, "small": 500}, abs=2 * STRAY_FAULTS)
+    assert document["warnings"] == []
+
+
+def test_a_killed_process_keeps_every_region_that_had_ended():
+    assert counts(stat("+a -a " * 100 + "crash", status=137)) == {"a": 100}
+
+
 def test_one_recording_gives_rows_by_region_thread_and_core(two_cores):
     steps = "core=1 thread +a faults=200 -a".split()
     gpuprof("record", "--no-gpu", "--cpu", "System", "--", CLIENT, *steps)
@@ -112,7 +142,8 @@ def test_a_program_that_closes_our_descriptors_keeps_its_own():
 
 
 def test_a_region_gets_the_gpus_counters_and_shows_in_the_trace_and_the_gates():
-    simulated(["tgl", "-w", "compute-bound"], "record", "--cpu", "system", "--", CLIENT, "+a", "faults=100", "sleep", "-a")
+    own_work = ["tgl", "-w", "compute-bound", "--clients", "command"]
+    simulated(own_work, "record", "--cpu", "system", "--", CLIENT, "+a", "faults=100", "sleep", "-a")
     [row] = report("gpuprof.data", "--by", "region")["rows"]
     assert row["metrics"]["GpuTime"] == pytest.approx(row["metrics"]["TotalTime"], rel=0.01)
     events = parse_json(gpuprof("report", "-f", "trace").stdout)["traceEvents"]

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from harness import gpuprof, parse_json, report, warning_codes
 from synthetic import MS, counter_xml, ours
-from synthetic_spans import CALL, REGION, TRANSFER, Stream, spans_alone, with_spans
+from synthetic_spans import CALL, REGION, TRANSFER, Stream, block, spans_alone, varints, with_spans
 
 US = 1000
 
@@ -237,3 +237,16 @@ def test_an_empty_range_is_explained():
     assert "closer than the sampling period of 1.00 ms" in narrow.stderr
     late = gpuprof("report", spans_alone(Stream().kernel("k", 0, MS)), "--from", "1s", "-f", "trace", status=3)
     assert "lasts 1.00 ms" in late.stderr
+
+
+def test_a_moved_regions_time_is_divided_by_its_stays_or_else_on_no_core():
+    stream = Stream()
+    faults = [stream.counter("Faults", 5, core=0), stream.counter("Faults", 7, core=3)]
+    stream.add(REGION, "timed", 0, 1000, *faults, block(7, varints(3, 30)), block(7, varints(0, 10)))
+    stream.add(REGION, "untimed", 1000, 3000, *faults)
+    document = report(spans_alone(stream), "--per-core")
+    assert {(row["name"], row["core"]): (row["metrics"]["TotalTime"], row["metrics"]["Faults"])
+            for row in document["rows"]} == {
+        ("timed", 3): (750, 7), ("timed", 0): (250, 5),
+        ("untimed", None): (2000, None), ("untimed", 0): (0, 5), ("untimed", 3): (0, 7)}
+    assert warning_codes(document) == ["core-unknown"]

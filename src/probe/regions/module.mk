@@ -27,4 +27,8 @@ $(REGION_PROGRAMS): $(BUILD)/libgpuprof.so
 	@mkdir -p $(@D)
 	$(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) -L$(BUILD) -lgpuprof -Wl,-rpath,'$$ORIGIN/..'
 
-test-programs: $(REGION_PROGRAMS)
+$(BUILD)/tests/mock-hybrid.so: $(call shared_objects,tests/programs/mock_hybrid.c)
+	@mkdir -p $(@D)
+	$(LINK_SHARED) -o $@ $^ -ldl
+
+test-programs: $(REGION_PROGRAMS) $(BUILD)/tests/mock-hybrid.so

@@ -15,6 +15,8 @@
 static const struct cpu_event core_clock = {.type = PERF_TYPE_SOFTWARE,
                                             .config = PERF_COUNT_SW_TASK_CLOCK};
 
+enum { ANY_CORE = -1 };
+
 enum refusal { LACKING, FORBIDDEN, NO_DESCRIPTORS, REFUSAL_COUNT };
 
 static const struct {
@@ -31,12 +33,12 @@ static const struct {
 };
 
 /* -1, with errno set. */
-static int open_event(const struct cpu_event *event, int core)
+static int open_event(const struct cpu_event *event, uint64_t config, int core)
 {
     struct perf_event_attr attributes = {
         .size = sizeof attributes,
         .type = event->type,
-        .config = event->config,
+        .config = config,
         .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
         .exclude_kernel = event->means == CPU_EVENT_USER,
         .exclude_hv = true,
@@ -73,18 +75,44 @@ static void warn_of_refusals(bool refused[REFUSAL_COUNT][EVENTS_PER_CORE])
     }
 }
 
+static void close_fds(struct event_fds *fds)
+{
+    while (fds->count > 0)
+        close(fds->items[--fds->count]);
+}
+
+/* 0, or an errno. One core is of one kind. A thread that may go anywhere needs every kind. */
+static int open_on_each_kind(struct event_fds *fds, const struct cpu_event *event, int core)
+{
+    uint64_t configs[CORE_KINDS_MAX];
+    size_t kinds = core_kinds_configure(event, configs);
+    int failure = 0;
+    for (size_t kind = 0; kind < kinds; kind++) {
+        int fd = open_event(event, configs[kind], core);
+        if (fd >= 0)
+            fds->items[fds->count++] = fd;
+        else if (!failure || failure == ENOENT)
+            failure = errno;
+    }
+    if (fds->count >= (core == ANY_CORE ? kinds : 1))
+        return 0;
+    close_fds(fds);
+    return failure;
+}
+
 static void open_on_each_core(struct perf_events *events, size_t index,
                               bool refused[REFUSAL_COUNT][EVENTS_PER_CORE])
 {
     const struct cpu_event *event = index == CORE_CLOCK ? &core_clock : &cpu_events[index];
     for (size_t core = 0; core < events->cores; core++) {
-        int fd = events->fds[core][index] = open_event(event, events->by_core ? (int)core : -1);
+        struct event_fds *fds = &events->fds[core][index];
+        int failure = open_on_each_kind(fds, event, events->by_core ? (int)core : ANY_CORE);
         /* ENODEV is a core that is offline, where the thread will not run. */
-        if (fd < 0 && errno != ENODEV)
-            refused[refusal_of(errno)][index] = true;
-        if (fd >= 0 && events->witness_fd < 0 &&
-            ioctl(fd, PERF_EVENT_IOC_ID, &events->witness_id) == 0)
-            events->witness_fd = fd;
+        if (failure && failure != ENODEV)
+            refused[refusal_of(failure)][index] = true;
+        if (fds->count && events->witness_fd < 0 &&
+            ioctl(fds->items[0], PERF_EVENT_IOC_ID, &events->witness_id) == 0)
+            events->witness_fd = fds->items[0];
     }
 }
 
@@ -94,7 +122,6 @@ bool perf_events_open(struct perf_events *events, const bool chosen[CPU_EVENT_CO
     *events = (struct perf_events){cores, by_core, calloc(cores, sizeof *events->fds), -1, 0};
     if (!events->fds)
         return false;
-    memset(events->fds, -1, cores * sizeof *events->fds);
     bool refused[REFUSAL_COUNT][EVENTS_PER_CORE] = {0};
     /* The clocks first: without its clock, a core cannot be told from one that was never used. */
     if (by_core)
@@ -116,22 +143,39 @@ static void forget_if_closed(struct perf_events *events)
     channel_warn(
         WARN_CPU_EVENTS_CLOSED,
         "the program closed the descriptors of the CPU counters, so they are unknown from then on");
-    memset(events->fds, -1, events->cores * sizeof *events->fds);
+    memset(events->fds, 0, events->cores * sizeof *events->fds);
     events->witness_fd = -1;
+}
+
+/*
+ * The kinds of core take turns, so their counts and running times add up. The first is read nearest
+ * to the region, so that its enabled time lies within that of the others.
+ */
+static struct event_reading read_event(const struct event_fds *fds, bool is_end)
+{
+    const long size = offsetof(struct event_reading, is_valid);
+    struct event_reading sum = {.is_valid = fds->count > 0};
+    for (size_t step = 0; step < fds->count; step++) {
+        size_t i = is_end ? step : fds->count - 1 - step;
+        struct event_reading one = {0};
+        /* Not read(), which is a point where the thread could be cancelled. */
+        sum.is_valid &= syscall(SYS_read, fds->items[i], &one, size) == size;
+        sum.count += one.count;
+        sum.running_ns += one.running_ns;
+        if (i == 0)
+            sum.enabled_ns = one.enabled_ns;
+    }
+    return sum;
 }
 
 void perf_events_read(struct perf_events *events, struct event_reading (*readings)[EVENTS_PER_CORE],
                       bool is_end)
 {
-    const long size = offsetof(struct event_reading, is_valid);
     forget_if_closed(events);
     for (size_t step = 0; step < EVENTS_PER_CORE; step++) {
         size_t i = is_end ? CORE_CLOCK - step : step;
-        /* Not read(), which is a point where the thread could be cancelled. */
         for (size_t core = 0; core < events->cores; core++)
-            readings[core][i].is_valid =
-                events->fds[core][i] >= 0 &&
-                syscall(SYS_read, events->fds[core][i], &readings[core][i], size) == size;
+            readings[core][i] = read_event(&events->fds[core][i], is_end);
     }
 }
 
@@ -140,7 +184,6 @@ void perf_events_close(struct perf_events *events)
     forget_if_closed(events);
     for (size_t core = 0; events->fds && core < events->cores; core++)
         for (size_t i = 0; i < EVENTS_PER_CORE; i++)
-            if (events->fds[core][i] >= 0)
-                close(events->fds[core][i]);
+            close_fds(&events->fds[core][i]);
     free(events->fds);
 }

@@ -1,17 +1,23 @@
 /* The calling thread's perf events: on any core, or on each core apart. */
 #pragma once
 
+#include "probe/regions/core_kinds.h"
 #include "probe/regions/event_reading.h"
-#include "source/program/cpu_events.h"
 
 /* After a core's events comes its clock, whose running time tells how long the thread was there. */
 enum { CORE_CLOCK = CPU_EVENT_COUNT, EVENTS_PER_CORE };
 
+/* One for each kind of core that counts it; none when it is not chosen, or not to be had. */
+struct event_fds {
+    size_t count;
+    int items[CORE_KINDS_MAX];
+};
+
 struct perf_events {
     size_t cores; /* 1 unless they are counted apart */
     bool by_core;
-    int (*fds)[EVENTS_PER_CORE]; /* -1: not chosen, or not to be had */
-    int witness_fd;              /* one of them, and its id, to tell that they are still ours */
+    struct event_fds (*fds)[EVENTS_PER_CORE];
+    int witness_fd; /* one of them, and its id, to tell that they are still ours */
     uint64_t witness_id;
 };
 

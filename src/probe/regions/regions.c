@@ -172,8 +172,7 @@ static void send_region(struct thread *thread, const struct open_region *region,
                         .start_ns = region->start_ns,
                         .end_ns = end_ns};
     if (thread->counters && region->start_counts)
-        span.counters =
-            thread_counters_end(thread->counters, region->start_counts, &span.counter_count);
+        thread_counters_end(thread->counters, region->start_counts, &span);
     channel_send_span(&span);
     channel_count_open(-1);
 }

@@ -12,7 +12,8 @@
 enum { NO_CORE = -1 };
 
 struct counter_snapshot {
-    int pinned_core; /* NO_CORE unless the thread may run on one alone */
+    int core;
+    bool is_pinned;
     uint64_t switches;
     struct event_reading readings[][EVENTS_PER_CORE];
 };
@@ -21,6 +22,7 @@ struct thread_counters {
     struct perf_events events;
     struct span_counter labels[CPU_EVENT_COUNT]; /* each event's name and unit */
     struct counter_snapshot *end;
+    struct span_stay *stays;
     struct span_counter counted[];
 };
 
@@ -70,7 +72,8 @@ static struct thread_counters *open_counters(void)
             counters->labels[i] = (struct span_counter){.name = channel_name(cpu_events[i].name),
                                                         .unit = channel_name(cpu_events[i].unit)};
     if (perf_events_open(&counters->events, request.chosen, request.cores, request.by_core) &&
-        (counters->end = new_snapshot()))
+        (counters->end = new_snapshot()) &&
+        (counters->stays = calloc(request.cores, sizeof *counters->stays)))
         return counters;
     thread_counters_close(counters);
     return NULL;
@@ -80,9 +83,9 @@ static void read_scheduling(struct counter_snapshot *snapshot)
 {
     cpu_set_t allowed;
     struct rusage usage = {0};
-    bool is_pinned =
+    snapshot->is_pinned =
         sched_getaffinity(0, sizeof allowed, &allowed) == 0 && CPU_COUNT(&allowed) == 1;
-    snapshot->pinned_core = is_pinned ? sched_getcpu() : NO_CORE;
+    snapshot->core = sched_getcpu();
     getrusage(RUSAGE_THREAD, &usage);
     snapshot->switches = (uint64_t)(usage.ru_nvcsw + usage.ru_nivcsw);
 }
@@ -123,8 +126,32 @@ static struct span_counter *add_events(const struct thread_counters *counters,
     return next;
 }
 
-const struct span_counter *thread_counters_end(struct thread_counters *counters,
-                                               const struct counter_snapshot *start, size_t *count)
+static size_t add_stay(struct thread_counters *counters, const struct counter_snapshot *start,
+                       int core, size_t count)
+{
+    if (core < 0 || (size_t)core >= request.cores)
+        return count;
+    const struct event_reading *from = &start->readings[core][CORE_CLOCK],
+                               *to = &counters->end->readings[core][CORE_CLOCK];
+    if (!from->is_valid || !to->is_valid || to->running_ns == from->running_ns)
+        return count;
+    counters->stays[count] = (struct span_stay){(uint32_t)core, to->running_ns - from->running_ns};
+    return count + 1;
+}
+
+/* Of their order, only the first and the last are known. */
+static size_t find_stays(struct thread_counters *counters, const struct counter_snapshot *start)
+{
+    int first = start->core, last = counters->end->core;
+    size_t count = add_stay(counters, start, first, 0);
+    for (int core = 0; (size_t)core < request.cores; core++)
+        if (core != first && core != last)
+            count = add_stay(counters, start, core, count);
+    return last == first ? count : add_stay(counters, start, last, count);
+}
+
+void thread_counters_end(struct thread_counters *counters, const struct counter_snapshot *start,
+                         struct span *span)
 {
     static const struct event_reading unread[EVENTS_PER_CORE];
     struct counter_snapshot *end = counters->end;
@@ -132,14 +159,13 @@ const struct span_counter *thread_counters_end(struct thread_counters *counters,
     read_scheduling(end);
 
     struct span_counter *next = counters->counted;
-    int only_core = start->pinned_core == end->pinned_core ? end->pinned_core : NO_CORE;
-    size_t visited = 0;
-    for (size_t core = 0; request.by_core && core < request.cores; core++) {
-        const struct event_reading *from = start->readings[core], *to = end->readings[core];
-        if (!to[CORE_CLOCK].is_valid || to[CORE_CLOCK].running_ns == from[CORE_CLOCK].running_ns)
-            continue;
-        only_core = visited++ ? NO_CORE : (int)core;
-        next = add_events(counters, from, to, (int)core, next);
+    bool has_stayed = start->is_pinned && end->is_pinned && start->core == end->core;
+    int only_core = has_stayed ? end->core : NO_CORE;
+    size_t visited = request.by_core ? find_stays(counters, start) : 0;
+    for (size_t i = 0; i < visited; i++) {
+        int core = (int)counters->stays[i].core;
+        only_core = i == 0 ? core : NO_CORE;
+        next = add_events(counters, start->readings[core], end->readings[core], core, next);
     }
     if (!request.by_core)
         next = add_events(counters, start->readings[0], end->readings[0], only_core, next);
@@ -151,8 +177,10 @@ const struct span_counter *thread_counters_end(struct thread_counters *counters,
         *next = on_core(counters->labels[i], only_core);
         next++->value = value_integer(end->switches - start->switches);
     }
-    *count = (size_t)(next - counters->counted);
-    return counters->counted;
+    span->counters = counters->counted;
+    span->counter_count = (size_t)(next - counters->counted);
+    span->stays = counters->stays;
+    span->stay_count = visited > 1 ? visited : 0;
 }
 
 void thread_counters_close(struct thread_counters *counters)
@@ -161,5 +189,6 @@ void thread_counters_close(struct thread_counters *counters)
         return;
     perf_events_close(&counters->events);
     free(counters->end);
+    free(counters->stays);
     free(counters);
 }

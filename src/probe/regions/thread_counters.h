@@ -12,8 +12,8 @@ bool thread_counters_wanted(void);
 /* Opens the one and allocates the other, for free(), where NULL. Without memory they stay NULL. */
 void thread_counters_begin(struct thread_counters **counters, struct counter_snapshot **start);
 
-/* What was counted since `start`. It lasts until the next call. */
-const struct span_counter *thread_counters_end(struct thread_counters *counters,
-                                               const struct counter_snapshot *start, size_t *count);
+/* Gives `span` what was counted since `start`, which lasts until the next call. */
+void thread_counters_end(struct thread_counters *counters, const struct counter_snapshot *start,
+                         struct span *span);
 
 void thread_counters_close(struct thread_counters *counters);
