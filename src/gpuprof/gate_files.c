@@ -88,8 +88,8 @@ static bool load_recording(struct evidence *evidence, int fd, enum grouping by,
     if (!analysed) {
         const struct result *known = analysis_result(analysis);
         run_free(&evidence->run);
-        evidence->run.result =
-            (struct result){.gpu = known->gpu, .warnings = known->warnings, .by = by};
+        evidence->run.result = (struct result){
+            .gpu = known->gpu, .capture = known->capture, .warnings = known->warnings, .by = by};
         TEXT_SET(evidence->no_data, error->message);
     }
     analysis_free(analysis);

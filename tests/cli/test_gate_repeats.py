@@ -1,10 +1,11 @@
 """How check and diff combine several runs."""
 
 import statistics
+from pathlib import Path
 
 import pytest
 from gate_runs import as_json, doubts, judged, named_file, run_file
-from harness import gpuprof
+from harness import BUILD, gpuprof, simulated
 
 RELATIVE = ["--rule", "GpuBusyTime <= baseline + 5%"]
 
@@ -55,6 +56,18 @@ def test_a_name_that_no_run_of_a_side_has_is_no_zero():
 def test_a_run_without_any_kernel_is_doubted(by, status, mean):
     path = named_file("new", by, [{"k": {"Count": 2}}, {}])
     assert judged(path, "--rule", f"{by}:k Count <= 5", status=status)["measured"]["mean"] == mean
+
+
+def test_a_recording_without_any_region_counts_as_it_does_in_json():
+    once = f"test -e ran || exec {BUILD}/tests/region_client +a -a >ran"
+    simulated("tgl", "stat", "-r", "2", "--by", "region", "--save", "run", "-f", "json", "-o", "both",
+              "--", "sh", "-c", once)
+    rule = ["--rule", "region:a Count <= 1"]
+    for runs in ["both"], ["run.1", "run.2"]:
+        assert judged(*runs, *rule)["measured"]["mean"] == 0.5
+    assert doubts(judged("run.2", *rule, status=3)) == ["no-samples"]
+    Path("run.2").write_bytes(Path("run.2").read_bytes()[:-8])
+    assert doubts(judged("run.1", "run.2", *rule, status=3)) == ["incomplete"]
 
 
 @pytest.mark.parametrize(

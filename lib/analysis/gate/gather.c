@@ -201,9 +201,22 @@ static void take_named(struct gathering *gathering, struct side *side,
         side->lacking = evidence;
 }
 
+static bool has_regions(const struct side *side)
+{
+    ARRAY_FOREACH (evidence, side->files)
+        if (evidence->run.result.by == BY_REGION && evidence->run.rows.count > 0)
+            return true;
+    return false;
+}
+
 static void take_file(struct gathering *gathering, struct side *side,
                       const struct evidence *evidence)
 {
+    if (evidence->run.rows.count == 0 && gathering->by == BY_REGION && has_regions(side)) {
+        examine_file(gathering, side, evidence);
+        side->absences += evidence->repeats;
+        return;
+    }
     if (evidence->run.rows.count == 0) {
         stop(gathering->judgement, DOUBT_NO_SAMPLES, "%s: %s", evidence->file_name,
              *evidence->no_data ? evidence->no_data : "it has no rows");
