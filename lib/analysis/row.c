@@ -36,6 +36,8 @@ struct context_name context_name(uint32_t context)
     struct context_name name = {"idle"};
     if (context == CONTEXT_IDLE)
         return name;
+    if (context == CONTEXT_UNKNOWN)
+        return (struct context_name){"unknown"};
     /* By hand, since a per-report export does this for every row. */
     char *end = stpcpy(name.text, "0x");
     for (int shift = (31 - __builtin_clz(context | 1)) / 4 * 4; shift >= 0; shift -= 4)

@@ -123,7 +123,7 @@ struct context_name {
     char text[12];
 };
 
-/* "0x20" or "idle". */
+/* "0x20", "idle" or "unknown". */
 struct context_name context_name(uint32_t context);
 
 /* A stretch of the timeline: one context's turn on the GPU, or a hole. */

@@ -59,6 +59,8 @@ static bool pass_on_loss(struct decoder *decoder, struct losses losses, struct e
 {
     if (losses.buffers)
         interval_decoder_break(&decoder->counters);
+    else
+        interval_decoder_miss(&decoder->counters);
     losses_add(&decoder->losses, losses);
     struct decode_listener *listener = decoder->listener;
     return !listener->loss || listener->loss(listener, decoder->counters.end_ns, losses, error);

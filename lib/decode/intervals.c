@@ -47,8 +47,7 @@ static void start_run(struct interval_decoder *decoder, const uint8_t *report)
                          is_first ? INT64_MIN : decoder->end_ns);
     if (is_first)
         decoder->first_ns = decoder->end_ns = decoder->clock.now_ns;
-    /* A switch may have been lost in the hole, so the old word says nothing. */
-    decoder->contexts.word = decoder->contexts.context = CONTEXT_IDLE;
+    context_tracker_forget(&decoder->contexts);
     context_tracker_see(&decoder->contexts, report);
     memcpy(decoder->previous, report, decoder->layout->size);
     decoder->in_run = true;
@@ -161,6 +160,13 @@ bool interval_decoder_take(struct interval_decoder *decoder, struct report_run r
 void interval_decoder_break(struct interval_decoder *decoder)
 {
     decoder->in_run = false;
+}
+
+void interval_decoder_miss(struct interval_decoder *decoder)
+{
+    /* Elsewhere the next report names the context anyway. */
+    if (decoder->contexts.rules.source == CONTEXT_ONLY_IN_SWITCHES)
+        context_tracker_forget(&decoder->contexts);
 }
 
 void interval_decoder_warn(const struct interval_decoder *decoder, struct warnings *warnings)

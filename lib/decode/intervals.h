@@ -31,5 +31,8 @@ bool interval_decoder_take(struct interval_decoder *decoder, struct report_run r
 /* Reports are missing here: no step may cross this point. */
 void interval_decoder_break(struct interval_decoder *decoder);
 
+/* The GPU dropped reports here. The next step is whole, but a switch may have gone unseen. */
+void interval_decoder_miss(struct interval_decoder *decoder);
+
 /* Says what was left out, if anything. */
 void interval_decoder_warn(const struct interval_decoder *decoder, struct warnings *warnings);

@@ -6,6 +6,8 @@
 
 /* i915 itself writes this over the word of a report with no valid context. */
 #define CONTEXT_IDLE UINT32_MAX
+/* No report has told yet. The GPU may well be at work. */
+#define CONTEXT_UNKNOWN (UINT32_MAX - 1)
 
 /* In a report's first word, from gen8 on. */
 enum {
@@ -14,35 +16,45 @@ enum {
     REASON_MMIO_TRIGGER = 1 << 25, /* in a timer report it may be a bit of the clock ratio */
 };
 
-struct context_tracker {
-    uint16_t word_offset; /* 0: reports have no context */
-    uint32_t valid_bit;
-    bool valid_only_in_switches;
-    uint32_t word;    /* of the latest report that told */
-    uint32_t context; /* that word, or CONTEXT_IDLE */
+/* Where a report's context word can be believed. */
+enum context_source {
+    CONTEXT_IN_EVERY_REPORT,   /* with its valid bit */
+    CONTEXT_VALID_IN_SWITCHES, /* other reports have the word, but never the bit */
+    CONTEXT_ONLY_IN_SWITCHES,  /* other reports have 0 there, even in the middle of a kernel */
 };
 
-static inline struct context_tracker context_tracker_for(const struct oa_layout *layout,
-                                                         const struct platform *platform)
-{
-    uint16_t generation = platform ? platform->generation : 0;
-    return (struct context_tracker){
-        .word_offset = layout->context_offset,
-        .valid_bit = generation < GENERATION_9 ? 1U << 25 : 1U << 16,
-        .valid_only_in_switches = generation >= GENERATION_DG2,
-        .word = CONTEXT_IDLE,
-        .context = CONTEXT_IDLE,
-    };
-}
+struct context_rules {
+    enum generation since;
+    uint32_t valid_bit;
+    uint32_t mask; /* the other bits of the word are the hardware's, and come and go */
+    enum context_source source;
+};
+
+struct context_tracker {
+    uint16_t word_offset; /* 0: reports have no context */
+    struct context_rules rules;
+    uint32_t word;    /* of the latest report that told */
+    uint32_t context; /* that word, CONTEXT_IDLE or CONTEXT_UNKNOWN */
+};
+
+struct context_tracker context_tracker_for(const struct oa_layout *layout,
+                                           const struct platform *platform);
+
+/* Before the first report, and after a hole, in which a switch may have been lost. */
+void context_tracker_forget(struct context_tracker *tracker);
 
 /* Takes the next report into account. The interval that starts at it belongs to `context`. */
 static inline void context_tracker_see(struct context_tracker *tracker, const uint8_t *report)
 {
+    const struct context_rules *rules = &tracker->rules;
     uint32_t id = load_u32(report), word = load_u32(report + tracker->word_offset);
-    if (!tracker->valid_only_in_switches || (id & REASON_CONTEXT_SWITCH))
-        tracker->context = id & tracker->valid_bit ? word : CONTEXT_IDLE;
-    else if ((id & (REASON_MMIO_TRIGGER | REASON_TIMER)) == REASON_MMIO_TRIGGER)
-        return; /* the word is some client's marker */
+    if (word != CONTEXT_IDLE)
+        word &= rules->mask;
+    if (rules->source == CONTEXT_IN_EVERY_REPORT || (id & REASON_CONTEXT_SWITCH))
+        tracker->context = id & rules->valid_bit ? word : CONTEXT_IDLE;
+    else if (rules->source == CONTEXT_ONLY_IN_SWITCHES ||
+             (id & (REASON_MMIO_TRIGGER | REASON_TIMER)) == REASON_MMIO_TRIGGER)
+        return; /* the word is nothing, or some client's marker */
     else if (word != tracker->word)
         tracker->context = word; /* ahead of its switch report; an idle GPU keeps the old word */
     tracker->word = word;

@@ -1,6 +1,7 @@
 """The simulator's reports, decoded here without gpuprof, give its true totals."""
 
 import functools
+import itertools
 import json
 import pickle
 import re
@@ -112,16 +113,29 @@ def field(report, low, high):
     return word(report, low) | (report[high] << 32 if high else 0)
 
 
-def context_of(report, before, fields):
-    """Before DG2 every report says whether its context is valid, and later only a switch does."""
+def context_of(report, before, fields, xe2):
+    """Before DG2 every report says whether its context is valid, and later only a switch does.
+    From Xe2 on, only a switch names it."""
     name = hex(word(report, 8 if fields in (A32, A24) else 16))
     if fields is A32 or word(report, 0) & SWITCH:
         return name if word(report, 0) & VALID else "idle"
-    assert not word(report, 0) & VALID
-    return before or name
+    assert not word(report, 0) & VALID and (name == "0x0") == xe2
+    return before or (("unnamed", word(report, 8)) if xe2 else name)
 
 
-def sum_by_context(items, fields):
+def name_the_unnamed(sums, truth):
+    """Gives each stretch before a first switch to the context that lacks just its cycles."""
+    unnamed = [sums.pop(key) for key in list(sums) if key[0] == "unnamed"]
+    for owners in itertools.product(truth, repeat=len(unnamed)):
+        named = dict(sums)
+        for owner, stretch in zip(owners, unnamed):
+            named[owner] = named.get(owner, Counter()) + stretch
+        if all(named[name]["GPU_CLOCK 0"] == truth[name]["clocks"] for name in named):
+            return named
+    return sums
+
+
+def sum_by_context(items, fields, xe2=False):
     sums, last, context = {}, None, None
     for item in items:
         if item == "buffer lost":
@@ -130,7 +144,7 @@ def sum_by_context(items, fields):
             for name, (low, high) in fields.items() if last else ():
                 delta = (field(item, low, high) - field(last, low, high)) % 2 ** (40 if high else 32)
                 sums.setdefault(context, Counter())[name] += delta
-            last, context = item, context_of(item, context, fields)
+            last, context = item, context_of(item, context, fields, xe2)
     return sums
 
 
@@ -174,7 +188,8 @@ def test_intels_sets_give_the_truth_through_wraps_and_losses(unit, name):
     assert truth["lost_reports"] == items.count("report lost") > 0
     assert truth["lost_buffers"] == items.count("buffer lost") == 1
     assert truth["duration_ns"] >= truth["total"]["time_ns"] + 30e6
-    sums = sum_by_context(items, UNITS[unit][4])
+    xe2 = unit.startswith(("lnl", "bmg", "ptl"))
+    sums = name_the_unnamed(sum_by_context(items, UNITS[unit][4], xe2), truth["contexts"])
     assert sums.keys() == truth["contexts"].keys()
     assert len(sums) == (1 if "media" in unit else 4)
     check_metrics(unit, metric_set, sum(sums.values(), Counter()), truth["total"])

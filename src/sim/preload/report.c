@@ -49,9 +49,14 @@ static bool context_is_valid(const struct gpu *gpu, const struct report *report)
            (gpu_chip(gpu)->version < XE_HPG || report->reasons & REASON_CONTEXT_SWITCH);
 }
 
-/* An idle GPU leaves the last context's word in place, and only i915 before DG2 blanks it. */
+/*
+ * An idle GPU leaves the last context's word in place, and only i915 before DG2 blanks it.
+ * From Xe2 on, only the report of a switch has the word at all.
+ */
 static uint32_t context_word(const struct gpu *gpu, const struct report *report)
 {
+    if (gpu_chip(gpu)->version >= XE2 && !(report->reasons & REASON_CONTEXT_SWITCH))
+        return 0;
     if (report->context != NO_CONTEXT)
         return gpu_context_word(gpu, report->context);
     if (gpu->driver == SIM_I915 && gpu_chip(gpu)->version < XE_HPG)
