@@ -15,15 +15,20 @@
   <counter symbol_name="AvgGpuCoreFrequency" name="Average frequency"
            mdapi_group="GPU" units="hz" data_type="uint64"
            equation="$GpuCoreClocks 1000000000 UMUL $GpuTime UDIV"
-           description="Core clock cycles for each second measured, so time asleep lowers it."/>
-  <counter symbol_name="GpuBusy" name="GPU busy"
+           description="Core clock cycles for each second measured. Idle time counts, at the idle frequency."/>
+  <counter symbol_name="GpuBusy" name="GPU busy cycles"
            mdapi_group="GPU" units="percent" data_type="float"
            equation="$GPU_BUSY"
-           description="Share of the clock cycles in which the GPU had commands to work on."/>
+           description="Share of the clock cycles, not of the time, in which the GPU had commands to work on."/>
+  <!-- Summed in hundredths of a tick. GpuBusy can read 100.003: its two counters are latched apart. -->
   <counter symbol_name="GpuBusyTime" name="GPU busy time"
            mdapi_group="GPU" units="ns" data_type="uint64"
-           equation="$GpuTime $GpuBusy FMUL 100 FDIV"
-           description="GpuTime multiplied by GpuBusy: what the work cost, however long the run was."/>
+           equation="GPU_TIME 0 READ $GpuBusy 100 FMIN FMUL SUMSTEPS 10000000 UMUL $GpuTimestampFrequency UDIV"
+           description="Time in which the GPU had commands to work on: what the work cost, however long the run was."/>
+  <counter symbol_name="GpuUtilization" name="GPU utilization"
+           mdapi_group="GPU" units="percent" data_type="float"
+           equation="$GpuBusyTime 100 FMUL $GpuTime FDIV"
+           description="Share of the time in which the GPU had commands to work on."/>
   <counter symbol_name="EuActive" name="EUs active"
            mdapi_group="EU Array" units="percent" data_type="float"
            equation="$XveActive; $XVE_ACTIVE; $EU_ACTIVE_CYCLES"
@@ -36,6 +41,11 @@
            mdapi_group="EU Array" units="percent" data_type="float"
            equation="$XveThreadOccupancy; $XVE_THREADS_OCCUPANCY_ALL; $EU_THREADS_OCCUPANCY_ALL"
            description="Share of the EUs' thread slots that held a thread."/>
+  <counter symbol_name="TensorActive" name="Matrix engines active"
+           mdapi_group="EU Array" units="percent" data_type="float"
+           equation="$XVE_INST_EXECUTED_ALU2_ALL_UTILIZATION; $XmxActive; $XVE_INST_EXECUTED_XMX_ALL_UTILIZATION;
+                     $XVE_INST_EXECUTED_ALU2_ALL 200 FMUL $EuCoresTotalCount FDIV $GpuCoreClocks FDIV"
+           description="Share of the cycles in which a matrix engine worked, averaged over all EUs."/>
   <counter symbol_name="SamplersBusy" name="Samplers busy"
            mdapi_group="Sampler" units="percent" data_type="float"
            equation="$SAMPLER_ACTIVE"

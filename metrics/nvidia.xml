@@ -7,6 +7,10 @@
 
   Prefer an SM's counters that end in _realtime: the others are streamed in many pieces, and
   decoding those can take half a CPU core or more.
+
+  The engine behind GpuBusy has a clock of its own, which slows less in idle than the SMs'. Its
+  share is carried over to their clock sample by sample, so that their shares can be divided by it.
+  The memory has a third clock, so its share is averaged over time, and goes with GpuUtilization.
 -->
 <metrics>
   <set symbol_name="Basic" name="SM activity, occupancy, instructions, tensor cores, DRAM and PCIe">
@@ -14,10 +18,11 @@
              mdapi_group="GPU" units="cycles" data_type="uint64"
              equation="gpc__cycles_elapsed.avg"
              description="Cycles of the SM clock."/>
-    <counter symbol_name="GpuBusy" name="GPU busy"
+    <counter symbol_name="GpuBusy" name="GPU busy cycles"
              mdapi_group="GPU" units="percent" data_type="float"
-             equation="gr__cycles_active.sum 100 FMUL gr__cycles_elapsed.sum FDIV"
-             description="Share of the cycles in which the graphics and compute engine had work."/>
+             equation="gr__cycles_active.sum 100 FMUL gr__cycles_elapsed.sum FDIV
+                       $GpuCoreClocks FMUL SUMSTEPS $GpuCoreClocks FDIV"
+             description="Share of the SM clock's cycles, not of the time, in which the graphics and compute engine had work."/>
     <counter symbol_name="SmActive" name="SMs active"
              mdapi_group="SM" units="percent" data_type="float"
              equation="sm__cycles_active.sum 100 FMUL sm__cycles_elapsed.sum FDIV"
@@ -46,8 +51,9 @@
     <counter symbol_name="DramUtilization" name="DRAM utilization"
              mdapi_group="Memory" units="percent" data_type="float"
              equation="$MemoryBytesRead $MemoryBytesWritten UADD 100 FMUL
-                       dram__bytes.sum.peak_sustained_elapsed FDIV"
-             description="DRAM traffic as a share of the most that it could carry."/>
+                       dram__bytes.sum.peak_sustained_elapsed FDIV
+                       GPU_TIME 0 READ FMUL SUMSTEPS GPU_TIME 0 READ FDIV"
+             description="DRAM traffic as a share of the most that it could carry, averaged over time."/>
     <counter symbol_name="TensorActive" name="Tensor pipe active"
              mdapi_group="SM" units="percent" data_type="float"
              equation="sm__pipe_tensor_cycles_active_realtime.sum 100 FMUL
@@ -67,10 +73,11 @@
              mdapi_group="GPU" units="cycles" data_type="uint64"
              equation="gpc__cycles_elapsed.avg"
              description="Cycles of the SM clock."/>
-    <counter symbol_name="GpuBusy" name="GPU busy"
+    <counter symbol_name="GpuBusy" name="GPU busy cycles"
              mdapi_group="GPU" units="percent" data_type="float"
-             equation="gr__cycles_active.sum 100 FMUL gr__cycles_elapsed.sum FDIV"
-             description="Share of the cycles in which the graphics and compute engine had work."/>
+             equation="gr__cycles_active.sum 100 FMUL gr__cycles_elapsed.sum FDIV
+                       $GpuCoreClocks FMUL SUMSTEPS $GpuCoreClocks FDIV"
+             description="Share of the SM clock's cycles, not of the time, in which the graphics and compute engine had work."/>
     <counter symbol_name="SmActive" name="SMs active"
              mdapi_group="SM" units="percent" data_type="float"
              equation="sm__cycles_active.sum 100 FMUL sm__cycles_elapsed.sum FDIV"
@@ -111,10 +118,11 @@
              mdapi_group="GPU" units="cycles" data_type="uint64"
              equation="gpc__cycles_elapsed.avg"
              description="Cycles of the SM clock."/>
-    <counter symbol_name="GpuBusy" name="GPU busy"
+    <counter symbol_name="GpuBusy" name="GPU busy cycles"
              mdapi_group="GPU" units="percent" data_type="float"
-             equation="gr__cycles_active.sum 100 FMUL gr__cycles_elapsed.sum FDIV"
-             description="Share of the cycles in which the graphics and compute engine had work."/>
+             equation="gr__cycles_active.sum 100 FMUL gr__cycles_elapsed.sum FDIV
+                       $GpuCoreClocks FMUL SUMSTEPS $GpuCoreClocks FDIV"
+             description="Share of the SM clock's cycles, not of the time, in which the graphics and compute engine had work."/>
     <counter symbol_name="SmActive" name="SMs active"
              mdapi_group="SM" units="percent" data_type="float"
              equation="sm__cycles_active.sum 100 FMUL sm__cycles_elapsed.sum FDIV"
@@ -154,7 +162,8 @@
     <counter symbol_name="DramUtilization" name="DRAM utilization"
              mdapi_group="Memory" units="percent" data_type="float"
              equation="$MemoryBytesRead $MemoryBytesWritten UADD 100 FMUL
-                       dram__bytes.sum.peak_sustained_elapsed FDIV"
-             description="DRAM traffic as a share of the most that it could carry."/>
+                       dram__bytes.sum.peak_sustained_elapsed FDIV
+                       GPU_TIME 0 READ FMUL SUMSTEPS GPU_TIME 0 READ FDIV"
+             description="DRAM traffic as a share of the most that it could carry, averaged over time."/>
   </set>
 </metrics>

@@ -1,53 +1,90 @@
 #include "analysis/advice.h"
 
-#include <stdio.h>
-
 #include "base/embed.h"
 #include "base/text.h"
+#include "base/tsv.h"
 
 EMBED_TEXT(advice_rules, "metrics/advice.tsv");
 
-#define NOTHING "-"
-#define WHILE_BUSY "/busy"
 #define KERNEL_STAGE "limit"
+#define ENGINE_PREFIX "engine:"
 
-enum field { STAGE, CODE, TITLE, CONDITIONS, NEXT_SET, ADVICE, FIELD_COUNT };
+enum field { STAGE, CODE, TITLE, CONDITIONS, NEXT_SET, ADVICE };
 
-/* "EuStall/busy >= 40" or "GpuBusy unknown". Adds the figure that it looked at to the finding. */
-static bool condition_holds(char *condition, struct metrics_view metrics, struct finding *finding)
+/* What the rules look at. */
+struct subject {
+    const struct result *result;
+    struct metrics_view metrics;
+    const struct reading *usage; /* may be NULL */
+};
+
+static double engine_percent(const struct reading *usage, const char *name)
 {
-    char *position = NULL;
-    char *name = strtok_r(condition, " ", &position);
-    const char *relation = strtok_r(NULL, " ", &position);
-    char *suffix = name ? strstr(name, WHILE_BUSY) : NULL;
-    if (!name || !relation)
-        return false;
-    if (suffix)
-        *suffix = '\0';
-    double percent = value_as_real(metrics_value(metrics, name));
-    if (strcmp(relation, "unknown") == 0)
-        return isnan(percent);
-    if (suffix)
-        percent = value_as_real(
-            value_real(100 * percent / value_as_real(metrics_value(metrics, "GpuBusy"))));
-    /* Both are shares of cycles, and the two clocks may slow down differently while idle. */
-    if (suffix && percent > 100)
-        percent = 100;
-    text_append(finding->figures, sizeof finding->figures, "%s%s %.0f%%%s",
-                *finding->figures ? ", " : "", name, percent, suffix ? " while busy" : "");
-    double threshold = strtod(position, NULL);
-    return *relation == '<' ? percent < threshold : percent >= threshold;
+    for (size_t i = 0; usage && i < usage->engine_count; i++)
+        if (strcmp(usage->engines[i].name, name) == 0)
+            return value_as_real(usage->engines[i].busy_percent);
+    return NAN;
 }
 
-static bool rule_holds(char *fields[FIELD_COUNT], struct metrics_view metrics,
-                       struct finding *finding)
+static double metric_percent(const struct subject *subject, const char *name)
+{
+    return value_as_real(metrics_value(subject->metrics, name));
+}
+
+/* Unknown where much of it fell outside the busy time, as the traffic of a copy engine can. */
+static double percent_while_busy(const struct subject *subject, const char *name, const char *busy)
+{
+    double percent = 100 * metric_percent(subject, name) / metric_percent(subject, busy);
+    return percent <= POSSIBLE_PERCENT_MAX ? percent : NAN;
+}
+
+static double noted(struct finding *finding, const char *name, double percent, const char *ending)
+{
+    if (!isnan(percent))
+        text_append(finding->figures, sizeof finding->figures, "%s%s %.0f%%%s",
+                    *finding->figures ? ", " : "", name, percent, ending);
+    return percent;
+}
+
+/* The left side of a condition; NaN when unknown. A measurement is added to the finding. */
+static double figure_of(char *term, const struct subject *subject, struct finding *finding)
+{
+    const struct platform *platform = subject->result->gpu.platform;
+    if (strcmp(term, "generation") == 0)
+        return platform ? platform->generation : NAN;
+    if (strncmp(term, ENGINE_PREFIX, strlen(ENGINE_PREFIX)) == 0) {
+        const char *engine = term + strlen(ENGINE_PREFIX);
+        return noted(finding, engine, engine_percent(subject->usage, engine), " busy");
+    }
+    char *divisor = term;
+    const char *name = strsep(&divisor, "/");
+    return divisor ? noted(finding, name, percent_while_busy(subject, name, divisor), " while busy")
+                   : noted(finding, name, metric_percent(subject, name), "");
+}
+
+/* "EuStall/GpuBusy >= 40" or "GpuUtilization unknown". */
+static bool condition_holds(char *condition, const struct subject *subject, struct finding *finding)
+{
+    char *position = NULL;
+    char *term = strtok_r(condition, " ", &position);
+    const char *relation = strtok_r(NULL, " ", &position);
+    if (!term || !relation)
+        return false;
+    double figure = figure_of(term, subject, finding);
+    if (strcmp(relation, "unknown") == 0)
+        return isnan(figure);
+    double threshold = strtod(position, NULL);
+    return *relation == '<' ? figure < threshold : figure >= threshold;
+}
+
+static bool rule_holds(char *const *fields, const struct subject *subject, struct finding *finding)
 {
     *finding = (struct finding){0};
     TEXT_SET(finding->code, fields[CODE]);
     TEXT_SET(finding->title, fields[TITLE]);
     TEXT_SET(finding->advice, fields[ADVICE]);
     for (char *rest = fields[CONDITIONS]; rest && *rest;)
-        if (!condition_holds(strsep(&rest, ","), metrics, finding))
+        if (!condition_holds(strsep(&rest, ","), subject, finding))
             return false;
     return true;
 }
@@ -62,35 +99,22 @@ static void choose_next_set(struct finding *finding, char *choices, const struct
     TEXT_SET(finding->next_set, strcmp(name, result->set) == 0 ? "" : name);
 }
 
-static bool split_rule(char *line, char *fields[FIELD_COUNT])
-{
-    for (size_t i = 0; i < FIELD_COUNT; i++) {
-        fields[i] = strsep(&line, "\t");
-        if (!fields[i])
-            return false;
-        if (strcmp(fields[i], NOTHING) == 0)
-            *fields[i] = '\0';
-    }
-    return *fields[STAGE] != '#';
-}
-
 /* `only_stage` is NULL for all. */
-static void apply_rules(struct verdict *verdict, const struct result *result,
-                        const char *only_stage, struct metrics_view metrics)
+static void apply_rules(struct verdict *verdict, const struct subject *subject,
+                        const char *only_stage)
 {
     char settled_stage[16] = "";
+    struct tsv_row rule;
     verdict->count = 0;
-    for (const char *next = advice_rules; *next && verdict->count < RUN_FINDINGS_MAX;
-         next = strchr(next, '\n') + 1) {
-        char line[512], *fields[FIELD_COUNT];
-        snprintf(line, sizeof line, "%.*s", (int)strcspn(next, "\n"), next);
+    for (const char *next = advice_rules;
+         verdict->count < RUN_FINDINGS_MAX && tsv_next(&next, &rule);) {
+        const char *stage = rule.fields[STAGE];
         struct finding *finding = &verdict->findings[verdict->count];
-        if (!split_rule(line, fields) || strcmp(fields[STAGE], settled_stage) == 0 ||
-            (only_stage && strcmp(fields[STAGE], only_stage) != 0) ||
-            !rule_holds(fields, metrics, finding))
+        if (strcmp(stage, settled_stage) == 0 || (only_stage && strcmp(stage, only_stage) != 0) ||
+            !rule_holds(rule.fields, subject, finding))
             continue;
-        choose_next_set(finding, fields[NEXT_SET], result);
-        TEXT_SET(settled_stage, fields[STAGE]);
+        choose_next_set(finding, rule.fields[NEXT_SET], subject->result);
+        TEXT_SET(settled_stage, stage);
         verdict->count += *finding->title != '\0';
     }
 }
@@ -99,7 +123,7 @@ void advice_judge(struct result *result, struct metrics_view metrics)
 {
     struct verdict *verdict = &result->verdict;
     struct verdict earlier = *verdict;
-    apply_rules(verdict, result, NULL, metrics);
+    apply_rules(verdict, &(struct subject){result, metrics, result->total->usage}, NULL);
     for (size_t i = 0; i < earlier.count; i++)
         if (*earlier.findings[i].kernel)
             verdict->findings[verdict->count++] = earlier.findings[i];
@@ -108,7 +132,7 @@ void advice_judge(struct result *result, struct metrics_view metrics)
 void advice_judge_kernel(struct result *result, const struct row *row, struct metrics_view metrics)
 {
     struct verdict own;
-    apply_rules(&own, result, KERNEL_STAGE, metrics);
+    apply_rules(&own, &(struct subject){result, metrics, NULL}, KERNEL_STAGE);
     struct finding *finding = &own.findings[0];
     if (own.count == 0 || !*finding->figures || !*row->name)
         return;

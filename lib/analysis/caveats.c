@@ -5,8 +5,6 @@
 #include "analysis/usage.h"
 #include "base/text.h"
 
-/* Counters are latched a few clocks apart, so a little over 100% is honest. */
-#define POSSIBLE_PERCENT_MAX 102.0
 /* A desktop's compositor idles below this. */
 #define NOTICEABLE_PERCENT 1.0
 enum { NAMED_PROCESSES_MAX = 3 };

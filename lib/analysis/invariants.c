@@ -12,7 +12,6 @@
 /* Far more than crystals differ, and far less than a wrong clock rate would. */
 #define CLOCK_TOLERANCE 0.005
 #define FREQUENCY_TOLERANCE 0.05
-#define PERCENT_MAX 102.0
 #define REPORTS_EXPECTED_SHARE 0.9
 /* An idle GPU may stop its clock, so the lower limit binds only a busy one. */
 #define BUSY_PERCENT 90.0
@@ -78,7 +77,7 @@ static enum outcome check_frequency(const struct trial *trial, struct invariant 
     SAY(invariant, "%.0f MHz; the limits are %" PRIu64 " and %" PRIu64 " MHz", hz / 1e6,
         gpu->min_frequency_hz / 1000000, gpu->max_frequency_hz / 1000000);
     double least_hz =
-        total_of(trial, "GpuBusy") >= BUSY_PERCENT ? (double)gpu->min_frequency_hz : 0;
+        total_of(trial, "GpuUtilization") >= BUSY_PERCENT ? (double)gpu->min_frequency_hz : 0;
     return passes_if(hz >= least_hz * (1 - FREQUENCY_TOLERANCE) &&
                      hz <= (double)gpu->max_frequency_hz * (1 + FREQUENCY_TOLERANCE));
 }
@@ -92,7 +91,7 @@ static enum outcome check_percentages(const struct trial *trial, struct invarian
         if (unit_find(result->columns[i].unit)->kind != UNIT_PERCENT || isnan(percent))
             continue;
         known++;
-        if (percent < 0 || percent > PERCENT_MAX)
+        if (percent < 0 || percent > POSSIBLE_PERCENT_MAX)
             SAY(invariant, "%s%s is %.0f%%", *invariant->figures ? ", " : "",
                 result->columns[i].name, percent);
     }

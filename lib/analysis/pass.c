@@ -84,8 +84,11 @@ static bool take_header(struct decode_listener *listener, struct error *error)
         header->reading_period_ns > 0)
         outlet->reading_period_ns = MIN(header->reading_period_ns, READING_PERIOD_MAX_NS);
     /* An IGT file tells its period only by its reports, so take_interval() checks again. */
-    return check_window(options->interval_ns, header->period_ns, error) &&
-           choose_grouper(pass, error) && make_columns(pass, *header, error);
+    if (!check_window(options->interval_ns, header->period_ns, error) ||
+        !choose_grouper(pass, error) || !make_columns(pass, *header, error))
+        return false;
+    listener->step_sums = evaluator_step_sums(outlet->maker.evaluator);
+    return true;
 }
 
 /* From the first sample or span to the last sample. Only a survey knows of spans in advance. */

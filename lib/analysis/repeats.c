@@ -111,11 +111,11 @@ static bool send_mean(struct row_sink *sink, struct result *result, const matche
     bool sent =
         values ? average_row(result, rows, values, &usage, &mean, error) : fail_no_memory(error);
     if (sent && is_total) {
+        result->total = &mean;
         /* With -c the runs were judged on metrics that are gone now, so the first verdict stays. */
         if (!result->columns_were_chosen && result->by == BY_TOTAL)
             advice_judge(result,
                          (struct metrics_view){result->columns, values, result->column_count});
-        result->total = &mean;
         sent = sink->end(sink, result, error);
         result->total = NULL;
     } else if (sent) {

@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Counters are latched a few clocks apart, so a little over 100% is honest. */
+#define POSSIBLE_PERCENT_MAX 102.0
+
 enum value_kind { VALUE_UNKNOWN, VALUE_INTEGER, VALUE_REAL };
 
 /* A zeroed value is unknown. A real one is always finite. */

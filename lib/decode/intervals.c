@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "base/unit.h"
+#include "metrics/step_sums.h"
 #include "oa/field.h"
 
 /* A stream with no two timer reports in a row among so many has no period worth finding. */
@@ -113,6 +114,8 @@ static bool emit_interval(struct interval_decoder *decoder, struct report_run *r
     reports->count =
         count_joinable(decoder, *reports, report_clock_ticks_until(&decoder->clock, limit_ns));
     oa_accumulate(decoder->layout, decoder->previous, *reports, &interval.sums);
+    if (listener->step_sums)
+        step_sums_add(listener->step_sums, decoder->previous, *reports, &interval.sums);
     memcpy(decoder->previous, report_at(*reports, reports->count - 1), decoder->layout->size);
     report_clock_advance(&decoder->clock, interval.sums.slots[SLOT_TIME]);
     interval.end_ns = decoder->end_ns = decoder->clock.now_ns;

@@ -26,9 +26,12 @@ static inline void losses_add(struct losses *losses, struct losses more)
     losses->pauses += more.pauses;
 }
 
+struct step_sums;
+
 /* Embed it in the real thing. A function that is NULL is not called. */
 struct decode_listener {
     bool separates_contexts;
+    struct step_sums *step_sums; /* may be set as late as in `begin`, or stay NULL */
     /* The header is complete. Comes once, before any of the others. */
     bool (*begin)(struct decode_listener *listener, struct error *error);
     /* Steps that start before the time returned may be joined to the one that starts at `ns`. */

@@ -7,6 +7,8 @@
 #include "metrics/set_xml.h"
 #include "metrics/variables.h"
 
+#define SUM_STEPS "SUMSTEPS"
+
 // clang-format off
 static const struct {
     const char *name;
@@ -148,9 +150,23 @@ static bool apply(struct parser *parser, enum operation operation)
     return push(parser, program_apply(parser->scope->program, operation, left, right));
 }
 
+static bool sum_over_steps(struct parser *parser)
+{
+    const struct equation_scope *scope = parser->scope;
+    if (!scope->layout)
+        return fail_input(parser->error, "availability cannot depend on a counter");
+    if (parser->height == 0)
+        return fail_input(parser->error, SUM_STEPS " needs a value before it");
+    if (scope->program->summand_count >= scope->step_sums_max)
+        return fail_input(parser->error, "a set may use " SUM_STEPS " at most %zu times",
+                          scope->step_sums_max);
+    return push(parser, program_sum_over_steps(scope->program, parser->stack[--parser->height]));
+}
+
 static bool refuse_word(const struct parser *parser)
 {
     struct suggestions suggestions = {.wrong = parser->word};
+    suggestions_offer(&suggestions, SUM_STEPS);
     for (size_t i = 0; i < LENGTH(operators); i++)
         suggestions_offer(&suggestions, operators[i].name);
     return fail_input(parser->error, "'%s' is no operator, counter, $name or 64-bit number%s",
@@ -173,6 +189,8 @@ static bool read_word(struct parser *parser)
     for (size_t i = 0; i < LENGTH(operators); i++)
         if (strcasecmp(operators[i].name, word) == 0)
             return apply(parser, operators[i].operation);
+    if (strcasecmp(word, SUM_STEPS) == 0)
+        return sum_over_steps(parser);
     bool is_true = strcasecmp(word, "true") == 0;
     if (is_true || strcasecmp(word, "false") == 0)
         return push_constant(parser, number_integer(is_true));

@@ -13,7 +13,8 @@ struct equation_scope {
      * has is unknown; one that neither has is a mistake. Both are NULL in a condition.
      */
     const struct oa_layout *layout, *intended_layout;
-    const char *sampled; /* the set's; NULL in a condition */
+    const char *sampled;  /* the set's; NULL in a condition */
+    size_t step_sums_max; /* how many the program may hold */
     /* Gives the term of a $Name that is no variable. NULL where metrics have no place. */
     bool (*find_metric)(struct equation_scope *scope, const char *name, term_id *term,
                         struct error *error);

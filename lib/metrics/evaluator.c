@@ -6,10 +6,11 @@
 
 EMBED_TEXT(common_names_xml, "metrics/common-names.xml");
 
-enum { REFERENCE_DEPTH_MAX = 32 };
+enum { REFERENCE_DEPTH_MAX = 32, STEP_SLOTS_FOR_COMMON_NAMES = 2 };
 
 struct evaluator {
     struct program program;
+    struct step_sums step_sums;
     ARRAY(struct column) columns;
     struct metric_set *common; /* owns the text of the common names */
 };
@@ -177,10 +178,13 @@ static bool compile_set(struct compiler *compiler, struct error *error)
         if (!add_metric(compiler, metric, error))
             return locate_error(compiler, metric, error);
     compiler->scope.find_metric = find_in_columns;
+    compiler->scope.step_sums_max = STEP_SLOTS_MAX;
     ARRAY_FOREACH (common, &compiler->evaluator->common->metrics)
         if (!add_common_name(compiler, common, error))
             return false;
-    return program_finish(compiler->scope.program, error);
+    return step_sums_init(&compiler->evaluator->step_sums, compiler->scope.program,
+                          compiler->scope.layout, error) &&
+           program_finish(compiler->scope.program, error);
 }
 
 static bool build(struct evaluator *evaluator, const struct metric_set *set, const struct gpu *gpu,
@@ -196,6 +200,7 @@ static bool build(struct evaluator *evaluator, const struct metric_set *set, con
                   .layout = layout,
                   .intended_layout = gpu->platform ? oa_layout_for(gpu->platform, set->unit) : NULL,
                   .sampled = set->sampled,
+                  .step_sums_max = STEP_SLOTS_MAX - STEP_SLOTS_FOR_COMMON_NAMES,
                   .find_metric = find_in_set},
         .evaluator = evaluator,
         .set = set,
@@ -235,11 +240,17 @@ struct program *evaluator_program(struct evaluator *evaluator)
     return &evaluator->program;
 }
 
+struct step_sums *evaluator_step_sums(struct evaluator *evaluator)
+{
+    return evaluator ? &evaluator->step_sums : NULL;
+}
+
 void evaluator_free(struct evaluator *evaluator)
 {
     if (!evaluator)
         return;
     program_free(&evaluator->program);
+    step_sums_free(&evaluator->step_sums);
     array_free(&evaluator->columns);
     metric_set_free(evaluator->common);
     free(evaluator);

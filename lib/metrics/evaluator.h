@@ -2,7 +2,7 @@
 #pragma once
 
 #include "metrics/metric_set.h"
-#include "metrics/program.h"
+#include "metrics/step_sums.h"
 
 struct evaluator;
 
@@ -19,5 +19,8 @@ void evaluator_run(struct evaluator *evaluator, const struct counter_sums *sums,
 
 /* For running many rows at once. */
 struct program *evaluator_program(struct evaluator *evaluator);
+
+/* What the decoder must add to the sums that this evaluator is given. NULL for NULL. */
+struct step_sums *evaluator_step_sums(struct evaluator *evaluator);
 
 void evaluator_free(struct evaluator *evaluator);

@@ -87,6 +87,21 @@ term_id program_apply(struct program *program, enum operation operation, term_id
                            false);
 }
 
+term_id program_sum_over_steps(struct program *program, term_id term)
+{
+    if (program->terms.items[term].is_real)
+        term = program_apply(program, OP_UADD, term, program_constant(program, number_real(0.5)));
+    if (!number_known(program->terms.items[term].number))
+        return term;
+    for (size_t i = 0; i < program->summand_count; i++)
+        if (program->summands[i].step.left == term)
+            return program->summands[i].step.result;
+    term_id slot = (term_id)(FIRST_STEP_SLOT + program->summand_count);
+    struct step copy = {OP_UADD, slot, term, program_constant(program, number_integer(0))};
+    program->summands[program->summand_count++] = (struct summand){copy, program->steps.count};
+    return slot;
+}
+
 void program_add_output(struct program *program, term_id term)
 {
     struct program_output output = {term, program->terms.items[term].is_real};
@@ -126,6 +141,27 @@ bool program_finish(struct program *program, struct error *error)
             !term->is_real && term->is_needed && term->number.integer > UINT64_MAX;
     }
     return true;
+}
+
+/* Within one step a sum is its summand, so a summand may use the sums before it. */
+bool program_for_one_step(struct program *program, const struct program *whole, struct error *error)
+{
+    *program = (struct program){0};
+    if (whole->out_of_memory ||
+        !array_extend(&program->terms, whole->terms.items, whole->terms.count))
+        return fail_no_memory(error);
+    ARRAY_FOREACH (term, &program->terms)
+        term->is_needed = false;
+    size_t copied = 0;
+    for (size_t i = 0; i < whole->summand_count; i++) {
+        const struct summand *summand = &whole->summands[i];
+        for (; copied < summand->position; copied++)
+            program->out_of_memory |=
+                !array_extend(&program->steps, &whole->steps.items[copied], 1);
+        program->out_of_memory |= !array_extend(&program->steps, &summand->step, 1);
+        program_add_output(program, summand->step.result);
+    }
+    return program_finish(program, error);
 }
 
 static bool run_rare_step(enum operation operation, uint64_t left, uint64_t right, uint64_t *result)
@@ -198,6 +234,7 @@ static void run_on_all_lanes(struct program *program, const struct step *step, s
         LOOP_FOR(OP_FADD);
         LOOP_FOR(OP_FMUL);
         LOOP_FOR(OP_FDIV);
+        LOOP_FOR(OP_FMIN);
     default:
         run_lanes(program, step->operation, step, count);
     }
@@ -240,6 +277,32 @@ void program_results(struct program *program, size_t lane, struct value *values)
     for (size_t i = 0, count = program->outputs.count; i < count; i++) {
         union cell cell = cells[outputs[i].term][lane];
         values[i] = outputs[i].is_real ? value_real(cell.real) : value_integer(cell.integer);
+    }
+}
+
+static void settle_wide_lane(struct program *program, size_t lane)
+{
+    struct value values[STEP_SLOTS_MAX];
+    run_in_full(program, lane, values);
+    for (size_t i = 0; i < program->outputs.count; i++)
+        program->cells[program->outputs.items[i].term][lane].integer =
+            values[i].kind == VALUE_INTEGER ? values[i].integer : 0;
+}
+
+void program_add_up(struct program *program, size_t count, uint64_t *sums)
+{
+    memset(program->is_wide, program->has_wide_constant, sizeof program->is_wide);
+    program_run(program, count);
+    if (memchr(program->is_wide, true, count))
+        for (size_t lane = 0; lane < count; lane++)
+            if (program->is_wide[lane])
+                settle_wide_lane(program, lane);
+    ARRAY_FOREACH (output, &program->outputs) {
+        const union cell *lanes = program->cells[output->term];
+        uint64_t sum = 0;
+        for (size_t lane = 0; lane < count; lane++)
+            sum += lanes[lane].integer;
+        *sums++ += sum;
     }
 }
 

@@ -40,6 +40,12 @@ struct program {
     ARRAY(struct step) steps;
     ARRAY(struct program_output) outputs;
     struct key_index known_terms;
+    /* Each sets a slot of SUMSTEPS, and follows that many of `steps`. Only one step runs them. */
+    struct summand {
+        struct step step;
+        size_t position;
+    } summands[STEP_SLOTS_MAX];
+    size_t summand_count;
     union cell (*cells)[PROGRAM_LANES]; /* for each term */
     bool is_wide[PROGRAM_LANES];
     bool has_wide_constant, out_of_memory;
@@ -55,10 +61,23 @@ term_id program_apply(struct program *program, enum operation operation, term_id
 
 term_id program_convert(struct program *program, term_id term, bool to_real);
 
+/*
+ * The sum of `term`, rounded to an integer, over the steps from report to report. Takes one of
+ * the STEP_SLOTS_MAX, which the caller counts.
+ */
+term_id program_sum_over_steps(struct program *program, term_id term);
+
 /* Makes `term` the next of the values that program_results() gives. */
 void program_add_output(struct program *program, term_id term);
 
 bool program_finish(struct program *program, struct error *error);
+
+/* A finished program that gives the summands of `whole`, from the counters of a single step. */
+bool program_for_one_step(struct program *program, const struct program *whole,
+                          struct error *error);
+
+/* Runs its first `count` lanes, whose cells the caller has filled, and adds the known results. */
+void program_add_up(struct program *program, size_t count, uint64_t *sums);
 
 /* Load the first `count` lanes, run them, and take the results of each. */
 void program_load(struct program *program, size_t lane, const struct counter_sums *sums);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "metrics/corrections.h"
 #include "metrics/set_elements.h"
 #include "metrics/set_seek.h"
 
@@ -94,7 +95,8 @@ static void on_start(void *context, const char *tag, const char **attributes)
 
 static bool end_set(struct reader *reader)
 {
-    if (!check_limits(reader) || !set_write_definition(reader->set, reader->error))
+    if (!check_limits(reader) || !corrections_apply(reader->set, reader->error) ||
+        !set_write_definition(reader->set, reader->error))
         return false;
     if (!array_extend(reader->sets, &reader->set, 1))
         return fail_no_memory(reader->error);

@@ -18,6 +18,12 @@ struct field_run {
     uint16_t high_offset; /* of the bytes that hold bits 32-39 of 40-bit counters */
 };
 
+/* One counter of a run. */
+struct report_field {
+    struct field_run run;
+    size_t index;
+};
+
 /* The two kernel drivers number their formats, and their recorders their records, differently. */
 enum dialect { DIALECT_I915, DIALECT_XE, DIALECT_COUNT };
 
@@ -35,8 +41,18 @@ struct oa_layout {
     struct field_run runs[LAYOUT_RUNS_MAX];
 };
 
-/* A report's counters are summed into slots, in the order of its layout's runs. */
-enum { SLOT_TIME = 0, SLOTS_MAX = 66, NAMED_COUNTERS_MAX = 63 };
+/*
+ * A report's counters are summed into slots, in the order of its layout's runs. The last slots
+ * hold what equations work out step by step.
+ */
+enum {
+    SLOT_TIME = 0,
+    NAMED_COUNTERS_MAX = 63,
+    COUNTER_SLOTS_MAX = 66,
+    FIRST_STEP_SLOT = COUNTER_SLOTS_MAX,
+    STEP_SLOTS_MAX = 6,
+    SLOTS_MAX = FIRST_STEP_SLOT + STEP_SLOTS_MAX,
+};
 
 struct counter_sums {
     uint64_t slots[SLOTS_MAX];

@@ -101,10 +101,18 @@ const char *phrase_power_note(const struct result *result, const struct row *row
     return "";
 }
 
+size_t column_in_place(const struct result *result, size_t place)
+{
+    ptrdiff_t leader = column_find(result->columns, result->column_count, LEADING_METRIC);
+    if (result->columns_were_chosen || (ptrdiff_t)place > leader)
+        return place;
+    return place ? place - 1 : (size_t)leader;
+}
+
 size_t headline_columns(const struct result *result, size_t columns[HEADLINES_MAX])
 {
     static const char *const names[] = {
-        "GpuBusy",           "AvgGpuCoreFrequency",
+        LEADING_METRIC,      "AvgGpuCoreFrequency",
         "EuActive",          "EuStall",
         "EuThreadOccupancy", "SmActive",
         "SmOccupancy",       "TensorActive",
@@ -112,7 +120,7 @@ size_t headline_columns(const struct result *result, size_t columns[HEADLINES_MA
         "SamplersBusy",      "EngineBusy",
         "GpuPower",          "GpuActualFrequency",
         "GpuTemperature",    "GpuBusyTime",
-        "GpuEnergy",
+        "GpuEnergy",         "GpuBusy",
     };
     _Static_assert(LENGTH(names) <= HEADLINES_MAX, "they must fit the caller's array");
     size_t count = 0;

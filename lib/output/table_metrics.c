@@ -54,10 +54,16 @@ static void add_metric(struct grid *grid, const struct terminal *terminal,
     grid_add(grid, STYLE_DIM, "%s", column->title);
 }
 
-static bool starts_group(const struct result *result, size_t index)
+static bool is_under(const struct result *result, size_t index, const struct column *leader)
 {
-    for (size_t i = 0; i < index; i++)
-        if (table_shows(result, i) && share_heading(&result->columns[i], &result->columns[index]))
+    return table_shows(result, index) && share_heading(leader, &result->columns[index]);
+}
+
+static bool starts_group(const struct result *result, size_t place)
+{
+    size_t index = column_in_place(result, place);
+    for (size_t earlier = 0; earlier < place; earlier++)
+        if (is_under(result, column_in_place(result, earlier), &result->columns[index]))
             return false;
     return table_shows(result, index);
 }
@@ -74,14 +80,16 @@ bool table_print_metrics(const struct terminal *terminal, const struct result *r
     for (size_t first = 0; first < result->column_count; first++) {
         if (!starts_group(result, first))
             continue;
-        const struct column *leader = &result->columns[first];
+        const struct column *leader = &result->columns[column_in_place(result, first)];
         char heading[96];
         text_clean(heading, sizeof heading, leader->group, heading_length(leader));
         grid_add_line(&grid, STYLE_PLAIN, "");
         grid_add_line(&grid, STYLE_BOLD, *heading ? heading : "Other");
-        for (size_t i = first; i < result->column_count; i++)
-            if (table_shows(result, i) && share_heading(leader, &result->columns[i]))
-                add_metric(&grid, terminal, &result->columns[i], row, i);
+        for (size_t place = first; place < result->column_count; place++) {
+            size_t index = column_in_place(result, place);
+            if (is_under(result, index, leader))
+                add_metric(&grid, terminal, &result->columns[index], row, index);
+        }
     }
     return grid_print(&grid, terminal, error);
 }

@@ -20,8 +20,10 @@ GPUS = {
     "tgl": (0x9A49, 19_200_000, 1, 10, 6, 16),
     "adl": (0x46A6, 19_200_000, 1, 10, 6, 16),
     "dg2": (0x56A0, 38_400_000, 2, 12, 32, 16),
+    "mtl": (0x7D55, 38_400_000, 2, 12, 8, 16),
+    "lnl": (0x64A0, 19_200_000, 1, "PEC", 8, 8),
 }
-XE_FORMATS = {10: 4, 12: 6}
+XE_FORMATS = {10: 4, 12: 6, "PEC": 11}
 
 
 def counter_xml(name, equation, unit, data_type="uint64", title=None, group="GPU"):
@@ -96,17 +98,22 @@ class Recording:
         self.bytes += record(self.version + 3, struct.pack("<QQ", cpu_ns, engine_tick))
         return self
 
-    def wait(self, ns, busy=0.5, threads=1000, shares=()):
-        """Time passes with no report. `shares` are the parts of it that A7, A8, ... count."""
+    def wait(self, ns, busy=0.5, threads=1000, shares=(), mhz=1000):
+        """Time passes with no report. `shares` are the parts of its cycles that A7, A8, ... count."""
+        clocks = ns * mhz // 1000
         self.ns += ns
-        self.clocks += ns
-        self.a[0] += round(ns * busy)
+        self.clocks += clocks
+        self.a[0] += round(clocks * busy)
         self.a[4] += threads
         for number, share in enumerate(shares, 7):
-            self.a[number] += round(ns * share)
+            self.a[number] += round(clocks * share)
         return self
 
     def report(self, context=0x20, reason=TIMER | VALID):
+        if self.format == "PEC":  # the A counters stand for the first PECs
+            fields = struct.pack("<49Q", reason, self.tick(), context, self.clocks, *self.a)
+            self.bytes += record(1, fields.ljust(576, b"\0"))
+            return self
         words = [reason, self.tick(), context, self.clocks, *self.a[:36]]
         if self.format == 5:
             words = [1, self.tick(), 0, *self.a]

@@ -113,7 +113,7 @@ def test_noise_in_every_window_does_not_grow_the_page():
     for number in range(20_000):
         recording.run(1, context=0x20 * (1 + number % 50), busy=number * 37 % 101 / 100)
     text = page(recording.save(), "-i", "1ms")
-    assert len(text) < 60_000 and text.count("<svg role=img") == 2 + 8 + 1 and "others: " in text
+    assert len(text) < 60_000 and text.count("<svg role=img") == 3 + 8 + 1 and "others: " in text
 
 
 def test_a_part_of_a_recording_fills_the_width():

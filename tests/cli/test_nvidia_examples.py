@@ -63,11 +63,17 @@ def test_the_matrix_product_is_tensor_bound():
     assert "tensor-bound" in [finding["code"] for finding in document["verdict"]]
 
 
-def test_a_share_while_busy_stops_at_100_percent():
+def test_a_share_while_busy_counts_on_one_clock():
+    """In idle the SMs' clock slows far more than that of the engine which says that the GPU is busy."""
     document = report(PYTORCH)
     metrics = document["rows"][0]["metrics"]
-    assert metrics["SmActive"] > 1.01 * metrics["GpuBusy"]  # the SMs' clock slows more while idle
-    assert document["verdict"][-1]["figures"] == "SmActive 100% while busy"
+    assert 0.95 * metrics["GpuBusy"] < metrics["SmActive"] <= metrics["GpuBusy"]
+    assert document["verdict"][-1]["figures"] == "SmActive 97% while busy"
+
+
+def test_busy_time_is_that_of_the_kernels():
+    metrics = report(PYTORCH)["rows"][0]["metrics"]
+    assert metrics["GpuBusyTime"] == approx(metrics["KernelTime"], rel=0.02)
 
 
 def test_a_table_cuts_a_templates_name_and_json_does_not():

@@ -26,7 +26,7 @@ def test_the_table_groups_scales_and_draws():
 def test_the_table_fits_the_terminal(columns, options):
     path = shared("recordings", "tgl-contexts.record")
     text = on_terminal(GPUPROF, "report", path, *options, columns=columns, env=with_catalogue())
-    assert "\x1b[1m" in text and "GpuBusy" in text
+    assert "\x1b[1m" in text and "GpuUtilization" in text
     assert max(map(len, without_colour(text).splitlines())) <= columns
 
 

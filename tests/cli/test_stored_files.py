@@ -11,6 +11,9 @@ RECORDING = ROOT / "tests/data/every-record.data"
 PAUSED = ROOT / "tests/data/paused.data"
 # Reports of it, under the options that made them. Wording is left out, since it may be improved.
 STORED = json.loads((ROOT / "tests/data/every-record.json").read_text())
+# The values that were wrong when stored. Busy time was the row's time times its share of cycles.
+STORED["--by total"]["rows"][0]["metrics"]["GpuBusyTime"] = 249_600_520
+STORED["--by kernel"]["rows"][0]["metrics"]["GpuBusyTime"] = 5_721_459
 
 
 def cut_to(stored, fresh):

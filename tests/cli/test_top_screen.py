@@ -50,7 +50,7 @@ def test_every_pane_fits_a_small_terminal_and_follows_a_resize(terminal):
         r"GHz +GPU [\d.]+ W +package [\d.]+ W +\(.*OA.* raises idle power\)",
         r"render +━+.* \d+\.\d %",
         r"video ×2",
-        rf"▸ GpuBusy +[\d.]+ % .*{SPARKS}{{3}}",
+        rf"▸ GpuUtilization +[\d.]+ % .*{SPARKS}{{3}}",
         r"100\.0 % ┤",
         r"pid name +render +copy +video +enhance +system0",
         r"\d+ sim-client-3 +[\d.]+ %.* MiB",
@@ -70,9 +70,9 @@ def test_every_pane_fits_a_small_terminal_and_follows_a_resize(terminal):
 
 def test_keys_scroll_filter_sort_and_describe(terminal):
     top = terminal("top", *FAST, sim=["tgl", "--clients", "12"])
-    top.expect("▸ GpuBusy", r"1-\d+ of 12")
+    top.expect("▸ GpuUtilization", r"1-\d+ of 12")
     top.press("End")
-    top.expect("▸ PackageEnergy", absent="GpuBusy")
+    top.expect("▸ PackageEnergy", absent="GpuUtilization")
     top.press("/", "euSTALx", "BSpace", "Enter")
     top.expect("/euSTAL$", "▸ EuStall", absent="PackageEnergy")
     top.press("d")
@@ -97,7 +97,7 @@ def test_keys_scroll_filter_sort_and_describe(terminal):
 
 def test_pause_holds_a_frame_while_the_capture_goes_on(terminal):
     top = terminal("top", *FAST, sim=["tgl"])
-    top.expect("▸ GpuBusy")
+    top.expect("▸ GpuUtilization")
     top.press("<")
     top.expect(r"paused 0:00\.100")
     top.press("Space")
@@ -106,7 +106,7 @@ def test_pause_holds_a_frame_while_the_capture_goes_on(terminal):
     held = clock(top.expect("paused"))
     wait_for(lambda: top.press("Right") or clock(top.expect("paused")) != held, top.screen)
     top.press("+")
-    top.expect("every 200 ms", "▸ GpuBusy", absent="paused")
+    top.expect("every 200 ms", "▸ GpuUtilization", absent="paused")
 
 
 def test_keys_switch_the_set_the_stream_and_the_gpu(terminal):
@@ -118,7 +118,7 @@ def test_keys_switch_the_set_the_stream_and_the_gpu(terminal):
     top.press("Enter")
     top.expect("^ ComputeBasic ─", "raises idle power")
     top.press("o")
-    top.expect("^ Metrics ─", "EngineBusy", r"GPU [\d.]+ W", absent="OA|GpuBusy")
+    top.expect("^ Metrics ─", "EngineBusy", r"GPU [\d.]+ W", absent="OA|GpuUtilization")
     top.press("o", "g")
     top.expect("Choose a GPU", "0000:00:02.0", "0000:03:00.0")
     top.press("Down" if first_is_tgl else "Up", "Enter")
@@ -137,7 +137,7 @@ def test_the_choice_of_sets_says_how_to_get_more(terminal, platform, listed):
 
 def test_a_stopped_terminal_loses_no_reports(terminal):
     top = terminal("top", *FAST, sim=["tgl"], size=(200, 60))
-    top.expect("▸ GpuBusy")
+    top.expect("▸ GpuUtilization")
     top.press("C-s")
     time.sleep(0.5)
     top.press("C-q")
@@ -157,13 +157,13 @@ def test_without_privilege_the_rest_shows_with_the_reason(terminal):
 
 def test_lost_data_is_in_plain_sight(terminal):
     top = terminal("top", *FAST, sim=["tgl", "--fault", "overflow,lost-reports"])
-    top.expect(r"Lost data: 1 buffer overflow .*reports dropped \d+ times", r"GpuBusy.*!")
+    top.expect(r"Lost data: 1 buffer overflow .*reports dropped \d+ times", r"GpuUtilization.*!")
 
 
 def test_ascii_and_monochrome_with_a_hostile_name(terminal):
     sim = ["tgl", "--client-name", '\033[2J"%s\u00e9\udcff']
     top = terminal("top", *FAST, sim=sim, env=["LC_ALL=C", "NO_COLOR=1"])
-    assert top.expect(r"render +#+", "> GpuBusy", r'\d+ \?\[2J"%s\?\? +[\d.]+ %').isascii()
+    assert top.expect(r"render +#+", "> GpuUtilization", r'\d+ \?\[2J"%s\?\? +[\d.]+ %').isascii()
     assert not re.search(r"\033\[(\d+;)*3[0-8]", top.screen(with_styles=True))
 
 
@@ -183,13 +183,13 @@ def test_a_stop_gives_the_terminal_back_until_it_goes_on():
     top = Terminal([SIM, "tgl", "--", "env", "HISTFILE=", "bash", "--norc", "-i"])
     try:
         top.press(shlex.join(map(str, [GPUPROF, "top", *FAST])), "Enter")
-        top.expect("▸ GpuBusy")
+        top.expect("▸ GpuUtilization")
         top.press("C-z")
-        top.expect("Stopped", absent="GpuBusy")
+        top.expect("Stopped", absent="GpuUtilization")
         top.press("fg", "Enter")
-        top.expect("▸ GpuBusy", absent="Stopped")
+        top.expect("▸ GpuUtilization", absent="Stopped")
         top.press("q")
-        top.expect("Stopped", absent="GpuBusy")
+        top.expect("Stopped", absent="GpuUtilization")
     finally:
         top.close()
 
@@ -215,8 +215,8 @@ def test_a_replay_seeks_and_shows_what_report_gives(terminal):
     top.expect("replay run.data", "simulated", "paused")
 
     def expect_row(row):
-        busy = f"{row['metrics']['GpuBusy']:.1f}"
-        top.expect(rf"paused 0:0{row['end_ns'] // 10**6 / 1000:.3f}", rf"▸ GpuBusy +{busy} %")
+        busy = f"{row['metrics']['GpuUtilization']:.1f}"
+        top.expect(rf"paused 0:0{row['end_ns'] // 10**6 / 1000:.3f}", rf"▸ GpuUtilization +{busy} %")
 
     expect_row(rows[-1])
     for keys, row in [(["<"], 0), (["Right"] * 3, 3), (["Left"], 2), (["]"], -1), (["[", "Right"], 1)]:
@@ -230,7 +230,7 @@ def test_a_replay_seeks_and_shows_what_report_gives(terminal):
 
 def test_chosen_metrics_leave_the_header_and_outlast_a_closed_stream(terminal):
     top = terminal("top", *FAST, "-c", "EuStall,GpuBusy", sim=["tgl", "-w", "throttled"])
-    chosen = [r"^   EuStall .*\n ▸ GpuBusy", r"MHz +GPU [\d.]+ W", "throttled: pl1"]
+    chosen = [r"^ ▸ EuStall .*\n   GpuBusy", r"MHz +GPU [\d.]+ W", "throttled: pl1"]
     top.expect(*chosen, absent="EuActive")
     top.press("o")
     top.expect("EngineBusy", "every metric is shown")

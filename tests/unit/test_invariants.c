@@ -6,7 +6,7 @@
 static const struct column columns[] = {
     {"GpuTime", "", "", "", "ns", NULL},
     {"AvgGpuCoreFrequency", "", "", "", "hz", NULL},
-    {"GpuBusy", "", "", "", "percent", NULL},
+    {"GpuUtilization", "", "", "", "percent", NULL},
 };
 
 /* A letter for each invariant of a capture that was to last a second: P, F or S. */

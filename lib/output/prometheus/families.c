@@ -54,6 +54,7 @@ const struct family families[] = {
         UNIT_NUMBER] = {.name = "metric_value", .help = "A plain number from the metric set."},
 
     [FAMILY_COMMON] = {"gpu_busy_ratio", "Share of the cycles with work.", "GpuBusy", UNIT_PERCENT},
+    {"gpu_utilization_ratio", "Share of the time with work.", "GpuUtilization", UNIT_PERCENT},
     {"gpu_busy_seconds_total", "Time with work.", "GpuBusyTime", UNIT_DURATION},
     {"gpu_time_seconds_total", "Time measured by the GPU's clock.", "GpuTime", UNIT_DURATION},
     {"gpu_core_clocks_total", "Cycles of the core clock.", "GpuCoreClocks", UNIT_COUNT},

@@ -7,6 +7,7 @@
 #include "gpuprof/capture/signals.h"
 #include "gpuprof/top/choices.h"
 #include "gpuprof/top/keys.h"
+#include "output/phrases.h"
 
 #define LIVE_STEP_MIN_NS (100 * NS_PER_MS)
 #define INTERVAL_MAX_NS (1000 * NS_PER_S)
@@ -252,7 +253,7 @@ bool interactive_run(const struct top_options *options, struct error *error)
 {
     struct session session = {
         .settings.options = *options,
-        .view = {.replay = options->replay, .selected_metric = "GpuBusy"},
+        .view = {.replay = options->replay, .selected_metric = LEADING_METRIC},
     };
     struct view *view = &session.view;
     history_init(&view->history, options->replay != NULL);

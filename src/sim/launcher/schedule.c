@@ -52,10 +52,11 @@ static double wave(const struct builder *builder, unsigned which)
     return 0.8 * sin(2 * M_PI * (turns + offset)) + 0.2 * jitter;
 }
 
-static uint32_t frame_mhz(const struct builder *builder)
+/* An idle GPU falls to its lowest frequency, so that shares of cycles are not shares of time. */
+static uint32_t phase_mhz(const struct builder *builder, unsigned context)
 {
     const struct chip *chip = builder->chip;
-    double level = builder->workload->idle ? 0 : builder->schedule->recipe->frequency;
+    double level = context == NO_CONTEXT ? 0 : builder->schedule->recipe->frequency;
     level += 0.5 * fmin(level, 1 - level) * wave(builder, WAVE_FREQUENCY);
     return chip->min_mhz +
            (uint32_t)lround(level * (chip->max_mhz - chip->min_mhz) / MHZ_STEP) * MHZ_STEP;
@@ -126,7 +127,7 @@ static void add_phase(const struct builder *builder, unsigned context, double sh
     phase->start = workload->lap[SIGNAL_TICKS];
     phase->end = phase->start + ticks;
     phase->context = context;
-    phase->mhz = frame_mhz(builder);
+    phase->mhz = phase_mhz(builder, context);
     phase->millidegrees = 1000 * (uint32_t)lround(40 + heat + 2 * wave(builder, WAVE_BUSY));
 
     const struct behaviour *does =

@@ -1,0 +1,49 @@
+#include "metrics/step_sums.h"
+
+#include "oa/field.h"
+
+bool step_sums_init(struct step_sums *steps, const struct program *whole,
+                    const struct oa_layout *layout, struct error *error)
+{
+    if (!program_for_one_step(&steps->program, whole, error))
+        return false;
+    term_id slot = 0;
+    for (const struct field_run *run = layout->runs; run->count; run++)
+        for (size_t index = 0; index < run->count; index++, slot++)
+            if (steps->program.terms.items[slot].is_needed)
+                steps->inputs[steps->input_count++] = (struct step_input){slot, {*run, index}};
+    return true;
+}
+
+/* One step a lane. */
+static void load_steps(struct report_field field, const uint8_t *previous, struct report_run run,
+                       union cell *lanes)
+{
+    const uint64_t mask = low_bits(field.run.bits);
+    uint64_t before = field_load(previous, &field.run, field.index);
+    for (size_t lane = 0; lane < run.count; lane++) {
+        uint64_t after = field_load(report_at(run, lane), &field.run, field.index);
+        lanes[lane].integer = (after - before) & mask;
+        before = after;
+    }
+}
+
+void step_sums_add(struct step_sums *steps, const uint8_t *previous, struct report_run run,
+                   struct counter_sums *sums)
+{
+    struct program *program = &steps->program;
+    for (size_t done = 0; program->outputs.count && done < run.count; done += PROGRAM_LANES) {
+        struct report_run block = {report_at(run, done), run.stride,
+                                   MIN(run.count - done, PROGRAM_LANES)};
+        for (const struct step_input *input = steps->inputs;
+             input < steps->inputs + steps->input_count; input++)
+            load_steps(input->field, previous, block, program->cells[input->slot]);
+        program_add_up(program, block.count, &sums->slots[FIRST_STEP_SLOT]);
+        previous = report_at(block, block.count - 1);
+    }
+}
+
+void step_sums_free(struct step_sums *steps)
+{
+    program_free(&steps->program);
+}
