@@ -63,6 +63,13 @@ static int worst_first(const void *left, const void *right)
                : COMPARE(probe_slowdown(&other->mildest), probe_slowdown(&one->mildest));
 }
 
+/* Preemption only adds ticks. The least slowdown would be that of the most disturbed median. */
+static bool is_less_disturbed(const struct probe_straggler *one,
+                              const struct probe_straggler *other)
+{
+    return one->ticks + one->median_ticks < other->ticks + other->median_ticks;
+}
+
 static void add_straggler(struct probe_total *total, const struct probe_straggler *straggler)
 {
     struct probe_offender *least = total->offenders;
@@ -70,7 +77,7 @@ static void add_straggler(struct probe_total *total, const struct probe_straggle
         struct probe_offender *offender = &total->offenders[i];
         if (memcmp(offender->mildest.group, straggler->group, sizeof straggler->group) == 0) {
             offender->launches++;
-            if (probe_slowdown(straggler) < probe_slowdown(&offender->mildest))
+            if (is_less_disturbed(straggler, &offender->mildest))
                 offender->mildest = *straggler;
             return;
         }

@@ -56,6 +56,12 @@ def test_launches_are_added_up():
         assert each["groups"] == len(inside)
 
 
+def test_a_straggler_is_shown_from_its_least_disturbed_launch():
+    quiet, preempted = launch(0, [10, 10, 10, 100]), launch(1000, [70, 70, 70, 210], point="by chance")
+    (straggler,) = probe_of(recording(quiet, preempted))["stragglers"]
+    assert (straggler["ticks"], straggler["slowdown"], straggler["to"]) == (100, 10, "p")
+
+
 def test_from_and_to_select_launches():
     path = recording(launch(0, [10, 20]), launch(1000, [10, 30]), launch(2000, [10, 40]))
     assert probe_of(path, "--from", "1us", "--to", "2us")["durations"]["total_ticks"] == 40
