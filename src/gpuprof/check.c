@@ -93,7 +93,7 @@ static bool names_inputs(const struct check *check, struct operands runs, struct
 {
     if (check->rule_files.count + check->rule_texts.count == 0)
         return fail_input(
-            error, "there is nothing to check; give --rule 'GpuBusyTime <= 12ms' or --rules FILE");
+            error, "there is nothing to check; give --rule 'GpuUtilization >= 40' or --rules FILE");
     return runs.count > 0 ||
            fail_input(error, "name the run to check: a recording, or the JSON of report or stat");
 }

@@ -42,7 +42,7 @@ static bool add_lines(rule_list *rules, const char *source, const char *text, si
         end += end + 1 < size && text[end] == '\r' && text[end + 1] == '\n';
     }
     return has_rule ||
-           fail_input(error, "%s holds no rule; add one, such as GpuBusyTime <= 12ms", source);
+           fail_input(error, "%s holds no rule; add one, such as GpuUtilization >= 40", source);
 }
 
 bool rule_list_add(rule_list *rules, const char *text, struct error *error)

@@ -162,7 +162,7 @@ static bool parse_metric(struct cursor *cursor, struct rule *rule)
     size_t length = identifier_length(cursor->at);
     if (length == 0 || length >= sizeof rule->metric || strspn(cursor->at, DIGITS) == length)
         return fail_expected(cursor, rule->scope ? "a metric (quote a name that holds <, > or =)"
-                                                 : "a metric such as GpuBusyTime");
+                                                 : "a metric such as GpuUtilization");
     memcpy(rule->metric, cursor->at, length);
     cursor->at += length;
     skip_spaces(cursor);
