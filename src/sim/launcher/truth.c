@@ -68,7 +68,7 @@ static json_object *describe_totals(const struct gpu *gpu, unsigned unit, uint64
     add_count(object, "intervals", intervals);
     add_count(object, "time_ns", gpu_ticks_to_ns(gpu, signals[SIGNAL_TICKS]));
     add_ratio(object, "frequency_hz", clocks * chip->oa_hz, (double)signals[SIGNAL_TICKS]);
-    if (!gt)
+    if (!unit)
         add_count(object, "busy_ns", gpu_ticks_to_ns(gpu, signals[SIGNAL_RENDER_TICKS]));
     for (const struct total *total = totals; total->name; total++) {
         uint64_t amount = signals[total->signal] * total->scale;
