@@ -91,7 +91,8 @@ def test_nothing_replaces_a_program(writer):
 
 @pytest.mark.parametrize("capture", ["record -o", "stat -o", "stat --save"])
 @pytest.mark.parametrize(
-    "rest", ["job -- sh job", "link -- sh job", "job -- touch ran --config=./job", "job -- sh <job", "job -m ./job -t 1s"]
+    "rest",
+    ["job -- sh job", "link -- sh job", "job -- touch ran --config=./job", "job -- sh <job", "job -m ./job -t 1s"],
 )
 def test_a_capture_replaces_no_input_of_its_own_or_of_the_command(capture, rest):
     Path("job").write_text("touch ran\n")
@@ -125,8 +126,8 @@ def test_a_descriptor_is_written_as_it_is():
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_leaves_the_earlier_file_and_no_draft(number):
     Path("out").write_text("earlier")
-    words = [GPUPROF, "top", "--replay", "-", "-i", "2ms", "-f", "json", "-o", "out"]
-    with subprocess.Popen(words, stdin=subprocess.PIPE, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as top:
+    words = ["env", "--default-signal", GPUPROF, "top", "--replay", "-", "-i", "2ms", "-f", "json", "-o", "out"]
+    with subprocess.Popen(words, stdin=subprocess.PIPE) as top:
         top.stdin.write(Path("in/test.data").read_bytes())
         top.stdin.flush()
         wait_for(lambda: len(os.listdir()) > 2)

@@ -68,7 +68,8 @@ def test_runs_that_all_lack_regions_are_an_error(options):
 
 
 def test_warm_up_runs_are_made_and_leave_no_trace():
-    gpuprof(*BY_REGION, "--warmup", "2", "-r", "2", "--save", "kept", *each_run("+cold", "+cold -cold", "+a -a", "+a -a"))
+    command = each_run("+cold", "+cold -cold", "+a -a", "+a -a")
+    gpuprof(*BY_REGION, "--warmup", "2", "-r", "2", "--save", "kept", *command)
     assert Path("runs").read_text() == "\n" * 4 and sorted(map(str, Path().glob("kept*"))) == ["kept.1", "kept.2"]
     assert [row["name"] for row in results()["rows"]] == ["a"]
     assert len(results()["runs"]) == 2 and results()["warnings"] == []
