@@ -1,5 +1,8 @@
 """The simulator has the habits of the hardware and its drivers that a profiler must allow for."""
 
+# `inside` runs a test in another process, which supplies k, os, struct and time.
+# ruff: noqa: F821
+
 import pytest
 from test_sim_support import inside
 

@@ -157,9 +157,6 @@ static void compare_with_intels(const struct platform *platform)
     size_t compared = 0;
     for (size_t i = 0; i < ours->count; i++) {
         struct value expected = value_of(intels, ours->columns[i].name);
-        /* The catalogue's equation for the matrix engines gives half their use. */
-        if (strstr(ours->columns[i].name, "ALU2"))
-            continue;
         compared += value_known(expected);
         CU_ASSERT(!value_known(expected) ||
                   value_as_real(expected) == value_as_real(ours->values[i]));

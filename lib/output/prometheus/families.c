@@ -14,7 +14,7 @@ const struct family families[] = {
     [FAMILY_LOST_REPORTS] = {.name = "lost_reports_total",
                              .help = "Times that the GPU dropped reports."},
     [FAMILY_LOST_BUFFERS] = {.name = "lost_buffers_total",
-                             .help = "Overflows, each of which left a hole."},
+                             .help = "Holes: overflows, and times that the counters were off."},
     [FAMILY_COMPLETE] = {.name = "capture_complete",
                          .help = "0 when the recording was cut short, else 1."},
     [FAMILY_WARNING] = {.name = "warning_info", .help = "A warning about these figures."},
