@@ -1,4 +1,5 @@
 /* One JSON document. Rows stream through it, so the totals come after them. */
+#include "analysis/gate/redefined.h"
 #include "analysis/run.h"
 #include "output/formats.h"
 #include "output/json_row.h"
@@ -76,6 +77,7 @@ static bool end(struct output *output, const struct result *result, struct error
         return false;
     json_line_add(line, ",\n \"capture\":", json_of_capture(&result->capture));
     add_coverage(line, result);
+    json_line_add(line, ",\n \"definitions\":", json_object_new_int(METRIC_DEFINITIONS));
     json_line_add(line, ",\n \"period_ns\":",
                   result->period_ns > 0 ? json_object_new_int64(result->period_ns) : NULL);
     json_line_add(line, ",\n \"verdict\":", json_of_verdict(&result->verdict));

@@ -80,7 +80,7 @@ static const struct option_spec specs[] = {
      option_texts, FIELD(baseline_files)},
     {"allow", 0, "DOUBT,...",
      "do not exit 3 for: no-samples, missing-metric, incomplete, partial, lossy, idle, shared-gpu, "
-     "other-gpu, simulated, probed, noisy",
+     "other-gpu, simulated, probed, redefined, noisy",
      option_doubts, FIELD(gate.allows)},
     {"format", 'f', "FORMAT", "table (default), json, junit or markdown", option_format,
      FIELD(format)},

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from gate_runs import DOUBTS, as_json, doubts, judged, named_file, row, run_file, warned
-from harness import gpuprof, report, simulated, warning_codes
+from harness import ROOT, gpuprof, report, simulated, warning_codes
 from synthetic import MS, ours
 from synthetic_spans import Stream, spans_alone, with_spans
 
@@ -139,7 +139,7 @@ def test_an_idle_gpu_is_seen_whatever_metrics_were_kept():
 @pytest.mark.parametrize(
     "machine, rule, status",
     [([], "GpuBusy >= 1", 3), (["--clients", "command"], "GpuBusy >= 1", 0),
-     (COMPOSITOR, "GpuBusy <= 10", 0), (COMPOSITOR, "GpuBusy >= 1", 3)],
+     (COMPOSITOR, "GpuBusy <= 90", 0), (COMPOSITOR, "GpuBusy >= 1", 3)],
 )
 def test_the_work_of_other_processes_passes_no_gate(command, machine, rule, status):
     simulated(["tgl", "-w", "compute-bound", *machine], *command, "-o", "run", "--", "sleep", "0.5")
@@ -196,3 +196,33 @@ def test_a_replayed_baseline_is_no_measure_for_a_plain_run():
     gpuprof("check", old, "--baseline", "old.json", *rule)
     Path("unmarked").write_text(json.dumps(json.loads(Path("old.json").read_text()) | {"warnings": []}))
     gpuprof("check", old, "--baseline", "unmarked", *rule)
+
+
+def first_definitions(path, document):
+    del document["definitions"]
+    Path(path).write_text(json.dumps(document))
+    return path
+
+
+def test_an_earlier_definition_of_busy_time_hides_no_regression():
+    example = ROOT / "examples/h100-pytorch.data"
+    document = report(example)
+    metrics = document["rows"][0]["metrics"]
+    metrics["GpuBusyTime"] = round(metrics["GpuBusyTime"] / 0.75)  # as the first definitions have it
+    old = first_definitions("old", document)
+    for rule in "GpuBusyTime <= baseline + 5%", "GpuBusy >= baseline - 5%":
+        assert doubts(judged(example, "--baseline", old, "--rule", rule, status=3)) == ["redefined"]
+        gpuprof("check", example, "--baseline", old, "--rule", rule, "--allow", "redefined")
+        gpuprof("check", old, "--baseline", old, "--rule", rule)
+    gpuprof("check", example, "--baseline", old, "--rule", "KernelTime <= baseline")
+    assert warning_codes(as_json("diff", old, example)) == ["redefined"]
+    assert warning_codes(as_json("diff", old, example, "-c", "KernelTime")) == []
+
+
+@pytest.mark.parametrize("engine_busy, new_ms, status", [(50, 300, 0), (30, 500, 0), (30, 300, 3), (None, 300, 3)])
+def test_a_steady_clock_gives_the_same_busy_time_by_either_definition(engine_busy, new_ms, status):
+    old = run_file("old", 1, rows=[row(500, measured_ns=10**9, engines=[{"name": "render", "busy": engine_busy}])])
+    first_definitions(old, json.loads(Path(old).read_text()))
+    new = run_file("new", 1, rows=[row(new_ms, measured_ns=10**9)])
+    gpuprof("check", new, "--baseline", old, *RELATIVE, status=status)
+    gpuprof("check", new, "--baseline", old, "--rule", "GpuBusy >= baseline")

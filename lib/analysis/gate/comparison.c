@@ -1,5 +1,6 @@
 #include "analysis/gate/comparison.h"
 
+#include "analysis/gate/redefined.h"
 #include "analysis/gate/sample.h"
 #include "analysis/gate/statistics.h"
 #include "analysis/selection.h"
@@ -42,6 +43,19 @@ static void warn(struct comparison *comparison)
         warnings_add(&comparison->warnings, WARN_SIMULATED, "%s", reason);
     if (evidence_mixes_probes(comparison->before, comparison->after, reason))
         warnings_add(&comparison->warnings, WARN_PROBED, "%s", reason);
+}
+
+static void warn_of_definitions(struct comparison *comparison)
+{
+    struct definitions_met met = {0};
+    ARRAY_FOREACH (row, &comparison->before->run.rows)
+        definitions_meet(&met, comparison->before, row);
+    ARRAY_FOREACH (row, &comparison->after->run.rows)
+        definitions_meet(&met, comparison->after, row);
+    char reason[REASON_SIZE];
+    ARRAY_FOREACH (column, &comparison->columns)
+        if (definitions_differ(&met, column, reason))
+            warnings_add(&comparison->warnings, WARN_REDEFINED, "%s", reason);
 }
 
 static bool add_columns(struct comparison *comparison, const struct result *result)
@@ -162,6 +176,7 @@ bool comparison_make(struct comparison *comparison, const char *const *metrics, 
     comparison->columns_were_chosen = metric_count > 0;
     if (metric_count && !select_columns(comparison, metrics, metric_count, error))
         return false;
+    warn_of_definitions(comparison);
     struct key_index names = {0};
     bool has_room = add_names(comparison, &names, comparison->before) &&
                     add_names(comparison, &names, comparison->after);

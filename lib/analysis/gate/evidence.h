@@ -8,7 +8,8 @@ struct evidence {
     /* Its rows are those of every repeat, one repeat after the other. */
     struct run run;
     size_t repeats;
-    size_t empty_repeats; /* with no row at all */
+    size_t empty_repeats;       /* with no row at all */
+    bool has_first_definitions; /* of the metrics: see redefined.h */
     row_index by_name;
     char no_data[512]; /* why a recording gave no rows; else "" */
 };

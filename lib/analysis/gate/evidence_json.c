@@ -287,6 +287,7 @@ static bool read_document(struct evidence *evidence, struct json_object *documen
     TEXT_SET(result->set, json_text_at(document, "set"));
     TEXT_SET(result->command, json_text_at(document, "command"));
     result->capture.complete = true;
+    evidence->has_first_definitions = !json_object_object_get(document, "definitions");
     return read_device(&result->gpu, document, error) &&
            read_columns(&evidence->run, document, error) &&
            read_grouping(result, document, error) && read_capture(result, document, error) &&

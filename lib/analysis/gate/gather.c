@@ -1,6 +1,7 @@
 #include "analysis/gate/gather.h"
 
 #include "analysis/gate/gpu_work.h"
+#include "analysis/gate/redefined.h"
 #include "analysis/gate/sample.h"
 #include "base/suggest.h"
 #include "base/text.h"
@@ -36,6 +37,7 @@ struct gathering {
     /* Where the first value came from. All others must be of its kind. */
     const struct evidence *first;
     const struct row *first_row;
+    struct definitions_met definitions;
 };
 
 static void offer_name(struct gate *gate, struct suggestions *suggestions, const char *name)
@@ -170,6 +172,7 @@ static void take_row(struct gathering *gathering, struct side *side,
         sample_add(&side->values, factor * value_as_real(row->values[column]));
         examine_row(gathering, side, evidence, row);
         add_work(side, evidence, row);
+        definitions_meet(&gathering->definitions, evidence, row);
     }
 }
 
@@ -308,4 +311,7 @@ void gather_figures(struct gate *gate, struct judgement *judgement)
         doubt_idleness(&gathering, &runs, &baselines);
         doubt_replay(&gathering, &runs, &baselines);
     }
+    char reason[REASON_SIZE];
+    if (definitions_differ(&gathering.definitions, judgement->column, reason))
+        stop(judgement, DOUBT_REDEFINED, "%s", reason);
 }

@@ -10,7 +10,7 @@
 
 /* The best first. A file made with -c may have any of them, or none. */
 static const char *const busy_metrics[] = {"GpuBusyTime", "GpuUtilization", "EngineBusyTime",
-                                           "EngineBusy", "GpuBusy"};
+                                           "EngineBusy"};
 
 bool metric_is_device_wide(const struct result *result, const struct column *column)
 {
@@ -25,8 +25,7 @@ static double share_of_row(const struct row *row, double percent)
     return percent / 100 * (double)row->measured_ns;
 }
 
-/* Of a metric that is a time, or a percentage of the row's time. */
-static double metric_ns(const struct result *result, const struct row *row, const char *name)
+double row_metric_ns(const struct result *result, const struct row *row, const char *name)
 {
     ptrdiff_t column = column_find(result->columns, result->column_count, name);
     if (column < 0)
@@ -37,22 +36,30 @@ static double metric_ns(const struct result *result, const struct row *row, cons
                                       : number * unit->to_base * (double)NS_PER_S;
 }
 
+double row_engine_busy_ns(const struct row *row)
+{
+    double ns = NAN;
+    for (size_t i = 0; row->usage && i < row->usage->engine_count; i++)
+        ns = fmax(ns, share_of_row(row, value_as_real(row->usage->engines[i].busy_percent)));
+    return ns;
+}
+
 /* The counters may not see every engine, such as those for video. */
 static double device_busy_ns(const struct result *result, const struct row *row)
 {
     double ns = NAN;
     for (size_t i = 0; i < LENGTH(busy_metrics) && isnan(ns); i++)
-        ns = metric_ns(result, row, busy_metrics[i]);
-    for (size_t i = 0; row->usage && i < row->usage->engine_count; i++)
-        ns = fmax(ns, share_of_row(row, value_as_real(row->usage->engines[i].busy_percent)));
-    return ns;
+        ns = row_metric_ns(result, row, busy_metrics[i]);
+    ns = fmax(ns, row_engine_busy_ns(row));
+    /* A share of the cycles makes a little work look like much, as the clock slows in idle. */
+    return isnan(ns) ? row_metric_ns(result, row, "GpuBusy") : ns;
 }
 
 double row_gpu_work(const struct result *result, const struct row *row)
 {
     double busy_ns = device_busy_ns(result, row);
     if (isnan(busy_ns))
-        return metric_ns(result, row, "KernelTime");
+        return row_metric_ns(result, row, "KernelTime");
     if (!row->usage || !*result->command)
         return busy_ns;
     /* The driver's accounts miss a short-lived client, so they decide only where they must. */

@@ -11,7 +11,7 @@ const char *const doubt_names[DOUBT_COUNT] = {
     [DOUBT_LOSSY] = "lossy",           [DOUBT_IDLE] = "idle",
     [DOUBT_SHARED_GPU] = "shared-gpu", [DOUBT_OTHER_GPU] = "other-gpu",
     [DOUBT_SIMULATED] = "simulated",   [DOUBT_PROBED] = "probed",
-    [DOUBT_NOISY] = "noisy",
+    [DOUBT_REDEFINED] = "redefined",   [DOUBT_NOISY] = "noisy",
 };
 
 const char *const outcome_names[OUTCOME_COUNT] = {
