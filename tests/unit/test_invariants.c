@@ -1,4 +1,4 @@
-#include "analysis/invariants.h"
+#include "gpuprof/doctor/invariants.h"
 
 #include "base/clock.h"
 #include "unit.h"

@@ -2,12 +2,12 @@
 #include <inttypes.h>
 #include <sys/utsname.h>
 
-#include "analysis/invariants.h"
 #include "analysis/run.h"
 #include "base/clock.h"
 #include "base/unit.h"
 #include "gpuprof/capture/measure.h"
 #include "gpuprof/doctor/doctor.h"
+#include "gpuprof/doctor/invariants.h"
 #include "output/phrases.h"
 
 #define TRIAL_NS NS_PER_S
