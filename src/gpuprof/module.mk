@@ -3,4 +3,4 @@ $(BUILD)/gpuprof: $(call objects,$(call sources_under,src/gpuprof)) $(CORE)
 
 $(call install_files,bin,755,$(BUILD)/gpuprof)
 
-$(BUILD)/unit-tests: $(call objects,src/gpuprof/doctor/invariants.c)
+$(BUILD)/unit-tests: $(call objects,src/gpuprof/doctor/invariants.c src/gpuprof/doctor/known_work.c)

@@ -40,6 +40,35 @@ def test_a_missing_catalogue_names_the_command_that_fetches_it():
 def test_the_self_test_passes_on_the_simulator(platform):
     block = simulated(platform, "doctor", "--self-test", env=with_catalogue()).stdout.split("```")[1]
     assert block.count("\nPASS") == 6 and "simulated" in block
+    assert "SKIP  known kernels" in block
+
+
+def self_test_with_kernels(*sim):
+    """PoCL runs the kernels, so the simulated counters agree with them only by chance."""
+    shim = BUILD / "tests" / "pci-address.so"
+    require(shim.exists() and POCL.exists(), "PoCL with the OpenCL headers")
+    env = {"LD_PRELOAD": str(shim), "OCL_ICD_VENDORS": str(POCL)}
+    text = simulated(["lnl", *sim], "doctor", "--save", "kept.data", env=env, status=1).stdout
+    return {name: word for word, name in re.findall(r"^([A-Z]{4})  (.*?)  ", text, re.M)}
+
+
+def test_counters_that_miss_the_known_kernels_fail_and_their_recording_is_kept():
+    outcomes = self_test_with_kernels("-w", "idle")
+    failed = [name for name, word in outcomes.items() if word != "PASS"]
+    assert failed == ["a kernel is busy time", "all units work", "bytes read", "bytes written"]
+    rows = report("kept.data", "--by", "kernel")["rows"]
+    assert {row["name"] for row in rows} == {"fill", "spin", "copy"}
+
+
+def test_counters_that_never_rest_fail():
+    outcomes = self_test_with_kernels("-w", "compute-bound", "--clients", "command")
+    assert (outcomes["a kernel is busy time"], outcomes["rest is not"]) == ("PASS", "FAIL")
+
+
+def test_without_opencl_the_timed_capture_is_saved():
+    simulated("tgl", "doctor", "--save", "kept.data")
+    assert report("kept.data")["capture"]["measured_ns"] > 0.99e9
+    assert "give --device" in simulated("tgl,dg2", "doctor", "--save", "kept.data", status=2).stderr
 
 
 def test_the_self_test_fails_when_something_does_not_hold():

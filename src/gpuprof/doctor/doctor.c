@@ -4,13 +4,16 @@
 struct doctor_options {
     struct capture_options capture;
     bool self_test;
+    const char *save;
 };
 
 static const struct option_spec doctor_option_specs[] = {
     {"self-test", 0, NULL,
-     "also capture for a second, check what must hold on any GPU, and print a block for a bug "
-     "report",
+     "also capture for a moment, compare the counters with kernels of known time and bytes, and "
+     "print a block for a bug report",
      option_flag, offsetof(struct doctor_options, self_test)},
+    {"save", 0, "RECORDING", "keep the self-test's recording; implies --self-test", option_text,
+     offsetof(struct doctor_options, save)},
     {0},
 };
 
@@ -30,10 +33,10 @@ static bool visit(const struct device *device, const struct doctor_options *opti
     if (!doctor_examine(&terminal, device, &capture, &is_usable, error))
         return false;
     findings->any_usable |= is_usable;
-    if (!options->self_test)
+    if (!options->self_test && !options->save)
         return true;
     fputc('\n', stdout);
-    if (doctor_self_test(&terminal, &capture, &has_passed, error)) {
+    if (doctor_self_test(&terminal, device, &capture, options->save, &has_passed, error)) {
         findings->any_failed |= !has_passed;
     } else {
         error_prefix(error, "No self-test");
@@ -50,6 +53,9 @@ static bool visit_all(const device_list *devices, const struct doctor_options *o
     const struct device *chosen = devices_choose(devices, wanted, error);
     if (!chosen || wanted)
         return chosen && visit(chosen, options, findings, error);
+    if (options->save && devices->count > 1)
+        return fail_input(error, "a recording is of one GPU, and there are %zu; give --device",
+                          devices->count);
     ARRAY_FOREACH (device, devices) {
         if (device != devices->items)
             fputc('\n', stdout);

@@ -6,9 +6,6 @@
 #include "base/text.h"
 #include "base/unit.h"
 
-#define SAY(invariant, ...)                                                                        \
-    text_append((invariant)->figures, sizeof(invariant)->figures, __VA_ARGS__)
-
 /* Far more than crystals differ, and far less than a wrong clock rate would. */
 #define CLOCK_TOLERANCE 0.005
 #define FREQUENCY_TOLERANCE 0.05
@@ -16,23 +13,18 @@
 /* An idle GPU may stop its clock, so the lower limit binds only a busy one. */
 #define BUSY_PERCENT 90.0
 
-static enum outcome passes_if(bool holds)
-{
-    return holds ? OUTCOME_PASS : OUTCOME_FAIL;
-}
-
 static double total_of(const struct trial *trial, const char *name)
 {
-    return value_as_real(row_value(trial->result, trial->result->total, name));
+    return value_as_real(row_value(&trial->run->result, trial->run->result.total, name));
 }
 
 static enum outcome check_time(const struct trial *trial, struct invariant *invariant)
 {
     double gpu_ns = total_of(trial, "GpuTime");
-    int64_t least_ns = trial->asked_ns - 2 * trial->result->period_ns,
+    int64_t least_ns = trial->asked_ns - 2 * trial->run->result.period_ns,
             most_ns = trial->ended_ns - trial->starting_ns;
     if (isnan(gpu_ns))
-        gpu_ns = (double)trial->result->capture.measured_ns;
+        gpu_ns = (double)trial->run->result.capture.measured_ns;
     SAY(invariant, "%.1f ms; the CPU saw %.1f to %.1f ms", gpu_ns / 1e6, (double)least_ns / 1e6,
         (double)most_ns / 1e6);
     return passes_if(gpu_ns >= (double)least_ns * (1 - CLOCK_TOLERANCE) &&
@@ -41,7 +33,7 @@ static enum outcome check_time(const struct trial *trial, struct invariant *inva
 
 static enum outcome check_correlation(const struct trial *trial, struct invariant *invariant)
 {
-    int64_t first_ns = trial->result->zero_ns - trial->starting_ns,
+    int64_t first_ns = trial->run->result.zero_ns - trial->starting_ns,
             latest_ns = trial->started_ns - trial->starting_ns;
     SAY(invariant, "first sample at %.1f ms; starting took %.1f ms", (double)first_ns / 1e6,
         (double)latest_ns / 1e6);
@@ -50,7 +42,7 @@ static enum outcome check_correlation(const struct trial *trial, struct invarian
 
 static enum outcome check_report_rate(const struct trial *trial, struct invariant *invariant)
 {
-    const struct result *result = trial->result;
+    const struct result *result = &trial->run->result;
     double expected = (double)result->capture.measured_ns / (double)result->period_ns;
     SAY(invariant, "%" PRIu64 " reports; the timer alone gives %.0f", result->capture.reports,
         expected);
@@ -59,8 +51,8 @@ static enum outcome check_report_rate(const struct trial *trial, struct invarian
 
 static enum outcome check_losses(const struct trial *trial, struct invariant *invariant)
 {
-    struct losses losses = trial->result->capture.losses;
-    bool has_hole = warnings_find(&trial->result->warnings, WARN_LONG_INTERVAL);
+    struct losses losses = trial->run->result.capture.losses;
+    bool has_hole = warnings_find(&trial->run->result.warnings, WARN_LONG_INTERVAL);
     SAY(invariant, "%" PRIu64 " of reports, %" PRIu64 " of buffers%s", losses.reports,
         losses.buffers, has_hole ? ", and timestamps that leap" : "");
     return passes_if(!losses.reports && !losses.buffers && !has_hole);
@@ -68,7 +60,7 @@ static enum outcome check_losses(const struct trial *trial, struct invariant *in
 
 static enum outcome check_frequency(const struct trial *trial, struct invariant *invariant)
 {
-    const struct gpu *gpu = &trial->result->gpu;
+    const struct gpu *gpu = &trial->run->result.gpu;
     double hz = total_of(trial, "AvgGpuCoreFrequency");
     if (isnan(hz) || !gpu->max_frequency_hz) {
         SAY(invariant, "the frequency or its limits are unknown");
@@ -84,7 +76,7 @@ static enum outcome check_frequency(const struct trial *trial, struct invariant 
 
 static enum outcome check_percentages(const struct trial *trial, struct invariant *invariant)
 {
-    const struct result *result = trial->result;
+    const struct result *result = &trial->run->result;
     size_t known = 0;
     for (size_t i = 0; i < result->column_count; i++) {
         double percent = value_as_real(result->total->values[i]);
@@ -101,18 +93,23 @@ static enum outcome check_percentages(const struct trial *trial, struct invarian
     return known ? OUTCOME_PASS : OUTCOME_SKIP;
 }
 
-void invariants_check(const struct trial *trial, struct invariant invariants[INVARIANT_COUNT])
+const struct invariant_check timing_checks[] = {
+    {"GPU time is CPU time", check_time},
+    {"clocks correlate", check_correlation},
+    {"period is kept", check_report_rate},
+    {0},
+};
+
+const struct invariant_check plausibility_checks[] = {
+    {"no losses", check_losses},
+    {"frequency within limits", check_frequency},
+    {"percentages in range", check_percentages},
+    {0},
+};
+
+struct invariant invariant_check(const struct invariant_check *check, const struct trial *trial)
 {
-    static const struct {
-        const char *name;
-        enum outcome (*check)(const struct trial *trial, struct invariant *invariant);
-    } checks[INVARIANT_COUNT] = {
-        {"GPU time is CPU time", check_time},         {"clocks correlate", check_correlation},
-        {"period is kept", check_report_rate},        {"no losses", check_losses},
-        {"frequency within limits", check_frequency}, {"percentages in range", check_percentages},
-    };
-    for (size_t i = 0; i < INVARIANT_COUNT; i++) {
-        invariants[i] = (struct invariant){.name = checks[i].name};
-        invariants[i].outcome = checks[i].check(trial, &invariants[i]);
-    }
+    struct invariant invariant = {.name = check->name};
+    invariant.outcome = check->check(trial, &invariant);
+    return invariant;
 }

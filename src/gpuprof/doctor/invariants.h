@@ -1,11 +1,11 @@
-/* What must hold of any capture from real silicon, whatever the GPU was doing. */
+/* What must hold of a capture from real silicon. */
 #pragma once
 
-#include "analysis/row.h"
+#include "analysis/run.h"
 
-/* A capture of one total, and what the CPU's clock saw of it. */
+/* A capture, and what the CPU's clock saw of it. */
 struct trial {
-    const struct result *result;
+    const struct run *run;
     int64_t starting_ns, started_ns; /* its first sample lies between these */
     int64_t asked_ns;                /* it was to last this long */
     int64_t ended_ns;                /* it was over by then */
@@ -19,6 +19,21 @@ struct invariant {
     char figures[160];
 };
 
-enum { INVARIANT_COUNT = 6 };
+#define SAY(invariant, ...)                                                                        \
+    text_append((invariant)->figures, sizeof(invariant)->figures, __VA_ARGS__)
 
-void invariants_check(const struct trial *trial, struct invariant invariants[INVARIANT_COUNT]);
+static inline enum outcome passes_if(bool holds)
+{
+    return holds ? OUTCOME_PASS : OUTCOME_FAIL;
+}
+
+/* A list of these ends with a zeroed one. */
+struct invariant_check {
+    const char *name;
+    enum outcome (*check)(const struct trial *trial, struct invariant *invariant);
+};
+
+/* For a capture of a set length; for any; and for one of the known kernels, by kernel. */
+extern const struct invariant_check timing_checks[], plausibility_checks[], known_kernel_checks[];
+
+struct invariant invariant_check(const struct invariant_check *check, const struct trial *trial);

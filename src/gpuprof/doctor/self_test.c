@@ -1,13 +1,17 @@
 /* Captures for a moment and prints how the invariants fared, with all that a bug report needs. */
 #include <inttypes.h>
 #include <sys/utsname.h>
+#include <sys/wait.h>
 
-#include "analysis/run.h"
 #include "base/clock.h"
+#include "base/companion.h"
+#include "base/text.h"
 #include "base/unit.h"
 #include "gpuprof/capture/measure.h"
+#include "gpuprof/capture/signals.h"
 #include "gpuprof/doctor/doctor.h"
 #include "gpuprof/doctor/invariants.h"
+#include "known-kernels/known_kernels.h"
 #include "output/phrases.h"
 
 #define TRIAL_NS NS_PER_S
@@ -19,9 +23,16 @@ static const struct {
                 [OUTCOME_FAIL] = {"FAIL", STYLE_BAD},
                 [OUTCOME_SKIP] = {"SKIP", STYLE_DIM}};
 
-static void print_facts(FILE *stream, const struct result *result)
+struct self_test {
+    const struct terminal *terminal;
+    struct run timed_run, kernel_run;
+    struct trial timed, kernels;
+    const char *no_kernels; /* why the known kernels did not run; NULL when they did */
+    bool has_passed;
+};
+
+static void print_facts(FILE *stream, const struct gpu *gpu)
 {
-    const struct gpu *gpu = &result->gpu;
     struct utsname system;
     uname(&system);
     fprintf(stream, "gpuprof %s on %s %s\n%s\n", GPUPROF_VERSION, system.sysname, system.release,
@@ -33,7 +44,11 @@ static void print_facts(FILE *stream, const struct result *result)
                 topology_eu_count(&gpu->topology));
     fprintf(stream, "\nreport clock %" PRIu64 " Hz, engine clock %" PRIu64 " Hz\n",
             gpu->report_clock_hz, gpu->engine_clock_hz);
-    fprintf(stream, "%s for %s\n", result->set, phrase_capture(result).text);
+}
+
+static void print_capture(FILE *stream, const char *title, const struct result *result)
+{
+    fprintf(stream, "\n%s: %s for %s\n", title, result->set, phrase_capture(result).text);
     size_t headlines[HEADLINES_MAX];
     for (size_t i = 0, count = headline_columns(result, headlines); i < count; i++) {
         const struct column *column = &result->columns[headlines[i]];
@@ -42,37 +57,112 @@ static void print_facts(FILE *stream, const struct result *result)
     }
 }
 
-static bool print_block(const struct terminal *terminal, const struct trial *trial)
+static void print_invariant(struct self_test *test, struct invariant invariant)
 {
-    struct invariant invariants[INVARIANT_COUNT];
-    invariants_check(trial, invariants);
-    bool has_passed = true;
-    fputs("Self-test. Paste this block into a bug report:\n```\n", terminal->stream);
-    print_facts(terminal->stream, trial->result);
-    for (const struct invariant *invariant = invariants; invariant < invariants + INVARIANT_COUNT;
-         invariant++) {
-        terminal_print(terminal, outcomes[invariant->outcome].style, "%s",
-                       outcomes[invariant->outcome].word);
-        fprintf(terminal->stream, "  %-25s%s\n", invariant->name, invariant->figures);
-        has_passed &= invariant->outcome != OUTCOME_FAIL;
-    }
-    fputs("```\n", terminal->stream);
-    return has_passed;
+    terminal_print(test->terminal, outcomes[invariant.outcome].style, "%s",
+                   outcomes[invariant.outcome].word);
+    fprintf(test->terminal->stream, "  %-25s%s\n", invariant.name, invariant.figures);
+    test->has_passed &= invariant.outcome != OUTCOME_FAIL;
 }
 
-bool doctor_self_test(const struct terminal *terminal, const struct capture_options *options,
-                      bool *has_passed, struct error *error)
+static void print_checks(struct self_test *test, const struct invariant_check *checks,
+                         const struct trial *trial)
 {
-    struct capture_options timed = *options;
-    timed.duration_ns = TRIAL_NS;
-    struct measurement measurement = {.capture = &timed};
-    struct run run = {0};
-    bool measured = measure(&measurement, run_sink(&run), error) &&
-                    (!measurement.outcome.interrupted || fail_measure(error, "it was interrupted"));
+    for (; checks->name; checks++)
+        print_invariant(test, invariant_check(checks, trial));
+}
+
+static void print_block(struct self_test *test)
+{
+    FILE *stream = test->terminal->stream;
+    fputs("Self-test. Paste this block into a bug report:\n```\n", stream);
+    print_facts(stream, &test->timed_run.result.gpu);
+    print_capture(stream, "As it is", &test->timed_run.result);
+    print_checks(test, timing_checks, &test->timed);
+    print_checks(test, plausibility_checks, &test->timed);
+    if (test->no_kernels) {
+        struct invariant skipped = {.name = "known kernels", .outcome = OUTCOME_SKIP};
+        TEXT_SET(skipped.figures, test->no_kernels);
+        print_invariant(test, skipped);
+    } else {
+        print_capture(stream, "With known kernels", &test->kernel_run.result);
+        print_checks(test, plausibility_checks, &test->kernels);
+        print_checks(test, known_kernel_checks, &test->kernels);
+    }
+    fputs("```\n", stream);
+}
+
+static bool measure_trial(struct measurement *measurement, const char *save, struct run *run,
+                          struct trial *trial, struct error *error)
+{
+    struct recording_file file = {0};
+    measurement->save = save ? &file : NULL;
+    bool measured =
+        (!save ||
+         recording_file_plan(&file, save, measurement->capture, measurement->command, error)) &&
+        measure(measurement, run_sink(run), error) &&
+        (!measurement->outcome.interrupted || fail_measure(error, "it was interrupted"));
+    measurement->save = NULL;
+    output_file_close(&file.output);
+    *trial = (struct trial){run, measurement->starting_ns, measurement->started_ns,
+                            measurement->capture->duration_ns, measurement->ended_ns};
+    return measured;
+}
+
+static bool measure_timed(struct self_test *test, struct capture_options options, const char *save,
+                          struct error *error)
+{
+    options.duration_ns = TRIAL_NS;
+    return measure_trial(&(struct measurement){.capture = &options}, save, &test->timed_run,
+                         &test->timed, error);
+}
+
+static bool opencl_offers(char *program, char *address)
+{
+    struct child child = {0};
+    struct error ignored;
+    int status;
+    char *const words[] = {program, address, KNOWN_KERNELS_FIND, NULL};
+    return child_start(&child,
+                       &(struct launch){.words = words, .environment = &(environment_list){0}},
+                       &ignored) &&
+           waitpid(child.pid, &status, 0) > 0 && status == 0;
+}
+
+static bool measure_kernels(struct self_test *test, struct capture_options options, char *address,
+                            const char *save, struct error *error)
+{
+    char program[PATH_MAX];
+    if (!companion_find(KNOWN_KERNELS_PROGRAM, program, error))
+        test->no_kernels = "this gpuprof was built without OpenCL";
+    else if (!opencl_offers(program, address))
+        test->no_kernels = "OpenCL does not offer this GPU; install its OpenCL driver";
+    if (test->no_kernels)
+        return true;
+    options.sources.tracing.opencl = true;
+    options.sources.no_monitor = false; /* it tells whether the GPU was ours alone */
+    struct measurement measurement = {
+        .capture = &options,
+        .analysis = {.by = BY_KERNEL, .may_have_no_rows = true},
+        .command = (char *const[]){program, address, KNOWN_KERNELS_RUN, NULL},
+    };
+    return measure_trial(&measurement, save, &test->kernel_run, &test->kernels, error) &&
+           (measurement.outcome.status == 0 ||
+            fail_measure(error, "the known kernels ended with status %d",
+                         measurement.outcome.status));
+}
+
+bool doctor_self_test(const struct terminal *terminal, const struct device *device,
+                      const struct capture_options *options, const char *save, bool *has_passed,
+                      struct error *error)
+{
+    struct self_test test = {.terminal = terminal, .has_passed = true};
+    bool measured = signals_catch(error) && measure_kernels(&test, *options, (char *)device->gpu.address, save, error) &&
+                    measure_timed(&test, *options, test.no_kernels ? save : NULL, error);
     if (measured)
-        *has_passed = print_block(terminal, &(struct trial){&run.result, measurement.starting_ns,
-                                                            measurement.started_ns, TRIAL_NS,
-                                                            measurement.ended_ns});
-    run_free(&run);
+        print_block(&test);
+    *has_passed = test.has_passed;
+    run_free(&test.timed_run);
+    run_free(&test.kernel_run);
     return measured;
 }
