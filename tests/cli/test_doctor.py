@@ -1,7 +1,8 @@
 import re
 
 import pytest
-from harness import simulated, with_catalogue
+from harness import BUILD, report, require, simulated, with_catalogue
+from test_opencl import POCL
 
 
 def states(text):

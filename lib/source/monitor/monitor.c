@@ -77,7 +77,7 @@ static bool finish(struct source *source, struct record_sink *sink, struct error
                                          .message =
                                              "the driver's readings lag, so engine use, power and "
                                              "energy are rough for so short a run; "
-                                             "go by GpuBusy, or measure for some seconds"};
+                                             "go by GpuUtilization, or measure for some seconds"};
     const struct monitor *monitor = monitor_of(source);
     bool is_short =
         clock_now_ns() - monitor->started_ns < LAGS_FOR_A_FAIR_FIGURE * monitor->watcher->lag_ns;

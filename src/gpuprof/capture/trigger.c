@@ -7,7 +7,7 @@ bool option_trigger(const char *text, void *field, struct error *error)
         return false;
     return (!rule->scope && !rule->has_baseline) ||
            fail_input(error, "a trigger has no scope and no baseline; compare one of the GPU's "
-                             "metrics with a number, as in 'GpuBusy > 90'");
+                             "metrics with a number, as in 'GpuUtilization > 90'");
 }
 
 static bool test_values(const struct trigger *trigger, const struct value *values,

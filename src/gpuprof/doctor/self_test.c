@@ -157,7 +157,8 @@ bool doctor_self_test(const struct terminal *terminal, const struct device *devi
                       struct error *error)
 {
     struct self_test test = {.terminal = terminal, .has_passed = true};
-    bool measured = signals_catch(error) && measure_kernels(&test, *options, (char *)device->gpu.address, save, error) &&
+    bool measured = signals_catch(error) &&
+                    measure_kernels(&test, *options, (char *)device->gpu.address, save, error) &&
                     measure_timed(&test, *options, test.no_kernels ? save : NULL, error);
     if (measured)
         print_block(&test);
