@@ -32,6 +32,11 @@ def test_finished_work_is_kept_without_a_wait():
     assert traced("kernels 50 finish 20 await 20 _exit 0") == (20, ["cuda-tail-lost"])
 
 
+def test_the_kernels_of_a_graphs_loop_are_kept_or_reported():
+    assert traced("loop 30 call cuStreamSynchronize _exit 0") == (30, [])
+    assert traced("kernels 1 finish 1 call cuCtxSynchronize loop 30 _exit 0")[1] == ["cuda-tail-lost"]
+
+
 def test_a_record_that_was_read_early_counts_once():
     assert traced("kernels 50 finish 20 call cuEventQuery finish 20 call cuEventQuery finish 10") == (50, [])
 

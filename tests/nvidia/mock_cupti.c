@@ -1,9 +1,10 @@
 /*
- * Stands for a CUDA program and for CUPTI's activity API, as that behaved on an H200: a flush
+ * Stands for a CUDA program and for CUPTI's activity API, as that behaves on Hopper: a flush
  * completes finished records in place, and returns a buffer only when all of them are complete.
  * The tracer is linked in. The arguments are steps, each a word and its argument:
  *   kernels N, peer BYTES, unknown KIND   enqueue work      finish N   the GPU ends that much of it
  *   call NAME   that function of the driver returns         graph FLAGS   one is instantiated
+ *   loop N      a graph's loop runs N kernels, whose records only the next flush makes
  *   await N     until a flush has seen N records complete, and one more has begun
  *   _exit STATUS
  */
@@ -34,7 +35,7 @@ static CUpti_BuffersCallbackCompleteFunc give_back;
 static CUpti_TimestampCallbackFunc now;
 static bool is_followed[CUPTI_DRIVER_TRACE_CBID_SIZE], is_enabled[CUPTI_ACTIVITY_KIND_COUNT];
 static uint8_t *buffer;
-static size_t buffer_size, written, finished;
+static size_t buffer_size, written, finished, looped;
 static _Atomic size_t completed_before_flush, completed;
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
@@ -99,9 +100,22 @@ static void complete(union record *record)
         record->kernel.start = record->kernel.end = now();
 }
 
+static const union record kernel = {.kernel = {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, .name = "k"}};
+
+static void write_record(union record record)
+{
+    if (!buffer)
+        borrow(&buffer, &buffer_size, &(size_t){0});
+    if ((written + 1) * sizeof record > buffer_size)
+        abort();
+    ((union record *)buffer)[written++] = record;
+}
+
 CUptiResult cuptiActivityFlushAll(uint32_t flag)
 {
     pthread_mutex_lock(&lock);
+    for (; looped > 0; looped--, finished++)
+        write_record(kernel);
     completed_before_flush = completed;
     for (; completed < finished; completed++)
         complete((union record *)buffer + completed);
@@ -120,11 +134,7 @@ static void enqueue(union record record)
     if (!is_enabled[record.any.kind])
         return;
     pthread_mutex_lock(&lock);
-    if (!buffer)
-        borrow(&buffer, &buffer_size, &(size_t){0});
-    if ((written + 1) * sizeof record > buffer_size)
-        abort();
-    ((union record *)buffer)[written++] = record;
+    write_record(record);
     pthread_mutex_unlock(&lock);
 }
 
@@ -146,7 +156,10 @@ static void take_step(const char *word, const char *argument)
     size_t number = strtoul(argument, NULL, 10);
     if (strcmp(word, "kernels") == 0) {
         while (number-- > 0)
-            enqueue((union record){.kernel = {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, .name = "k"}});
+            enqueue(kernel);
+    } else if (strcmp(word, "loop") == 0) {
+        looped = number;
+        return_from("cuGraphLaunch", NULL);
     } else if (strcmp(word, "peer") == 0) {
         enqueue((union record){.peer = {CUPTI_ACTIVITY_KIND_MEMCPY2, .bytes = number}});
     } else if (strcmp(word, "unknown") == 0) {

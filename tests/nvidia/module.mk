@@ -33,7 +33,12 @@ NVCC ?= nvcc
 
 $(BUILD)/tests/cuda-%: tests/nvidia/%.cu
 	@mkdir -p $(@D)
-	$(NVCC) -O2 -arch=all-major -o $@ $<
+	$(NVCC) -O2 -arch=all-major $(NVCC_FLAGS) -o $@ $<
+
+$(BUILD)/tests/cuda-nested: NVCC_FLAGS = -rdc=true
+$(BUILD)/tests/cuda-nested-graph: tests/nvidia/nested.cu
+	@mkdir -p $(@D)
+	$(NVCC) -O2 -arch=all-major -rdc=true -DGRAPH -o $@ $<
 
 $(BUILD)/tests/opencl-traffic: $(call shared_objects,tests/nvidia/traffic.c)
 	@mkdir -p $(@D)
@@ -43,7 +48,8 @@ ifneq ($(HAVE_OPENCL),yes)
 NOT_COMPILED += tests/nvidia/traffic.c
 endif
 
-nvidia-workloads: all $(BUILD)/tests/cuda-kernels $(BUILD)/tests/opencl-traffic
+nvidia-workloads: all $(addprefix $(BUILD)/tests/,cuda-kernels cuda-endings cuda-nested cuda-nested-graph \
+	opencl-traffic opencl-client region_client)
 
 check-nvidia: nvidia-workloads
 	scripts/check-nvidia --build $(BUILD)

@@ -170,6 +170,15 @@ static void await_callback(long count)
     SHOW(state);
 }
 
+static void flush_some(long count)
+{
+    cl_command_queue queue = new_queue(0);
+    cl_kernel kernel = new_kernel("increment", new_buffer());
+    for (long i = 0; i < count; i++)
+        CHECK(launch(queue, kernel, NULL, NULL));
+    CHECK(clFlush(queue));
+}
+
 /* They end after the program's last call. It sees that in memory, which PoCL shares with it. */
 static void run_unattended(long count)
 {
@@ -293,6 +302,7 @@ static const struct {
     {"blocked", leave_blocked},
     {"callback", await_callback},
     {"unattended", run_unattended},
+    {"flush", flush_some},
     {"marker", await_marker},
     {"_exit", end_abruptly},
     {"sleep", sleep_ms},

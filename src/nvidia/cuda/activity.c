@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 #include "base/array.h"
@@ -15,11 +16,20 @@ static pthread_mutex_t flush_lock = PTHREAD_MUTEX_INITIALIZER;
 static bool has_ended;
 static pid_t owner;
 
+/* Records of a graph's loops and branches appear only in a flush, so no buffer tells of them. */
+static atomic_bool uses_graphs, is_graph_unawaited;
+
+static void set_graph_unawaited(bool is_unawaited)
+{
+    if (atomic_exchange(&is_graph_unawaited, is_unawaited) != is_unawaited)
+        channel_count_open(is_unawaited ? 1 : -1);
+}
+
 /* False once the last flush is done. That one is forced, which gives up on unfinished work. */
 static bool flush(bool is_last)
 {
     pthread_mutex_lock(&flush_lock);
-    if (!has_ended && (is_last || buffers_are_lent())) {
+    if (!has_ended && (is_last || uses_graphs || buffers_are_lent())) {
         cuptiActivityFlushAll(is_last ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0);
         buffers_send_completed();
     }
@@ -41,8 +51,10 @@ static void *keep_flushing(void *unused)
 /* A forked child inherits this handler, but not CUPTI's threads. */
 static void flush_at_exit(void)
 {
-    if (getpid() == owner)
-        flush(true);
+    if (getpid() != owner)
+        return;
+    flush(true);
+    set_graph_unawaited(false);
 }
 
 /* The process may end at any moment now, as a pool's worker does that has given its result. */
@@ -50,6 +62,14 @@ static void after_wait(const void *parameters)
 {
     (void)parameters;
     flush(false);
+    set_graph_unawaited(false);
+}
+
+static void after_graph_launch(const void *parameters)
+{
+    (void)parameters;
+    uses_graphs = true;
+    set_graph_unawaited(true);
 }
 
 static void beware_of_device_launch(uint64_t flags)
@@ -82,6 +102,7 @@ static const struct {
     {"cuMemcpy!(*Async*)", after_wait},
     {"cuMemFree!(Async*)", after_wait},
     {"cu@(CtxDestroy|DevicePrimaryCtxReset|DevicePrimaryCtxRelease)*", after_wait},
+    {"cuGraphLaunch?(_ptsz)", after_graph_launch},
     {"cuGraphInstantiateWithFlags", after_graph_with_flags},
     {"cuGraphInstantiateWithParams?(_ptsz)", after_graph_with_parameters},
 };

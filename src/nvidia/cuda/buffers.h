@@ -5,7 +5,7 @@
 
 bool buffers_register(struct refusal *refusal);
 
-/* CUPTI borrows one only when it has a record to write, so with none there is nothing to lose. */
+/* CUPTI borrows one as it enqueues work, except for the kernels of a graph's loops and branches. */
 bool buffers_are_lent(void);
 
 /*
