@@ -105,14 +105,16 @@ static void unlist(struct command *command)
     }
 }
 
+/* A driver may answer with 0 for a time that it has not fetched yet. */
 static bool read_time(cl_event event, cl_profiling_info key, int64_t *ns)
 {
-    return driver.clGetEventProfilingInfo(event, key, sizeof *ns, ns, NULL) == CL_SUCCESS;
+    return driver.clGetEventProfilingInfo(event, key, sizeof *ns, ns, NULL) == CL_SUCCESS && *ns;
 }
 
 bool event_has_run(cl_event event)
 {
-    return read_time(event, CL_PROFILING_COMMAND_END, &(int64_t){0});
+    int64_t end_ns = 0;
+    return read_time(event, CL_PROFILING_COMMAND_END, &end_ns);
 }
 
 static bool read_times(cl_event event, struct command_times *times)

@@ -74,6 +74,7 @@ static void CL_CALLBACK collect_and_notify(cl_event event, cl_int state, void *d
 {
     struct notification notification = *(struct notification *)data;
     free(data);
+    commands_collect_event(event, state);
     commands_poll(NULL);
     notification.notify(event, state, notification.user_data);
 }
