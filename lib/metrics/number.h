@@ -52,7 +52,7 @@ static inline bool number_known(struct number number)
     return !number.is_real || !isnan(number.real);
 }
 
-/* For OP_FADD and those after it. A NaN, once there, stays. */
+/* For OP_FADD and those after it. A NaN, once there, stays. No branches, for SIMD's sake. */
 static inline double real_apply(enum operation operation, double left, double right)
 {
     switch (operation) {
@@ -63,11 +63,11 @@ static inline double real_apply(enum operation operation, double left, double ri
     case OP_FMUL:
         return left * right;
     case OP_FDIV:
-        return right != 0 && !isinf(right) ? left / right : NAN;
+        return left / ((right != 0) & (fabs(right) != INFINITY) ? right : NAN);
     case OP_FMIN:
-        return left < right || isnan(left) ? left : right;
+        return (left < right) | isnan(left) ? left : right;
     default:
-        return left > right || isnan(left) ? left : right;
+        return (left > right) | isnan(left) ? left : right;
     }
 }
 

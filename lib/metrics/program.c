@@ -1,5 +1,11 @@
 #include "metrics/program.h"
 
+#ifdef __x86_64__
+#define FOR_EACH_CPU __attribute__((target_clones("avx2", "default")))
+#else
+#define FOR_EACH_CPU
+#endif
+
 /* Two terms with the same key are the same term. */
 struct term_key {
     uint64_t kind; /* an operation, or one of those below */
@@ -172,8 +178,8 @@ static bool run_rare_step(enum operation operation, uint64_t left, uint64_t righ
 }
 
 /* False when the result is no 64-bit number. */
-static inline bool run_step(enum operation operation, union cell left, union cell right,
-                            union cell *result)
+static inline bool run_integer_step(enum operation operation, union cell left, union cell right,
+                                    union cell *result)
 {
     switch (operation) {
     case OP_UADD:
@@ -188,56 +194,60 @@ static inline bool run_step(enum operation operation, union cell left, union cel
             return false;
         result->integer = (uint64_t)MAX((int64_t)left.real, 0);
         return true;
-    case OP_TO_REAL:
-        result->real = (double)left.integer;
-        return true;
-    case OP_FADD:
-        result->real = real_apply(OP_FADD, left.real, right.real);
-        return true;
-    case OP_FDIV:
-        result->real = real_apply(OP_FDIV, left.real, right.real);
-        return true;
-    case OP_FSUB:
-    case OP_FMUL:
-    case OP_FMIN:
-    case OP_FMAX:
-        result->real = real_apply(operation, left.real, right.real);
-        return true;
     default:
         return run_rare_step(operation, left.integer, right.integer, &result->integer);
     }
 }
 
+/* A cast, in operations that AVX2 has: each half becomes the low digits of a power of two. */
+static inline double real_of(uint64_t integer)
+{
+    union cell high = {.real = 0x1p84}, low = {.real = 0x1p52};
+    high.integer |= integer >> 32;
+    low.integer |= (uint32_t)integer;
+    return high.real - (0x1p84 + 0x1p52) + low.real;
+}
+
+/* Real operations cannot fail, so they run on idle lanes too, which lets the compiler use SIMD. */
 __attribute__((always_inline)) static inline void
 run_lanes(struct program *program, enum operation operation, const struct step *step, size_t count)
 {
     const union cell *left = program->cells[step->left], *right = program->cells[step->right];
     union cell *result = program->cells[step->result];
+    if (operation_gives_real(operation)) {
+#pragma GCC ivdep
+        for (size_t lane = 0; lane < PROGRAM_LANES; lane++)
+            result[lane].real = operation == OP_TO_REAL
+                                    ? real_of(left[lane].integer)
+                                    : real_apply(operation, left[lane].real, right[lane].real);
+        return;
+    }
     for (size_t lane = 0; lane < count; lane++)
-        if (!run_step(operation, left[lane], right[lane], &result[lane]))
+        if (!run_integer_step(operation, left[lane], right[lane], &result[lane]))
             program->is_wide[lane] = true;
 }
 
 /* Each common operation gets a loop of its own, with no choice left in it. */
-static void run_on_all_lanes(struct program *program, const struct step *step, size_t count)
+FOR_EACH_CPU static void run_steps(struct program *program, size_t count)
 {
 #define LOOP_FOR(operation)                                                                        \
     case operation:                                                                                \
         run_lanes(program, operation, step, count);                                                \
         break
-    switch (step->operation) {
-        LOOP_FOR(OP_UADD);
-        LOOP_FOR(OP_UMUL);
-        LOOP_FOR(OP_UDIV);
-        LOOP_FOR(OP_TO_INTEGER);
-        LOOP_FOR(OP_TO_REAL);
-        LOOP_FOR(OP_FADD);
-        LOOP_FOR(OP_FMUL);
-        LOOP_FOR(OP_FDIV);
-        LOOP_FOR(OP_FMIN);
-    default:
-        run_lanes(program, step->operation, step, count);
-    }
+    ARRAY_FOREACH (step, &program->steps)
+        switch (step->operation) {
+            LOOP_FOR(OP_UADD);
+            LOOP_FOR(OP_UMUL);
+            LOOP_FOR(OP_UDIV);
+            LOOP_FOR(OP_TO_INTEGER);
+            LOOP_FOR(OP_TO_REAL);
+            LOOP_FOR(OP_FADD);
+            LOOP_FOR(OP_FMUL);
+            LOOP_FOR(OP_FDIV);
+            LOOP_FOR(OP_FMIN);
+        default:
+            run_lanes(program, step->operation, step, count);
+        }
 }
 
 void program_load(struct program *program, size_t lane, const struct counter_sums *sums)
@@ -250,8 +260,7 @@ void program_load(struct program *program, size_t lane, const struct counter_sum
 
 void program_run(struct program *program, size_t count)
 {
-    ARRAY_FOREACH (step, &program->steps)
-        run_on_all_lanes(program, step, count);
+    run_steps(program, count);
 }
 
 static void run_in_full(struct program *program, size_t lane, struct value *values)
