@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include "base/array.h"
+#include "source/library.h"
 #include "source/nvidia/startup.h"
 
 #define NVML_LIBRARY "libnvidia-ml.so.1"
@@ -12,10 +13,7 @@ static struct nvml nvml;
 static struct error failure;
 
 /* Drivers from 510 on have them all. */
-static const struct {
-    const char *name;
-    void *pointer;
-} functions[] = {
+static const struct library_function functions[] = {
     {"nvmlInit_v2", &nvml.init},
     {"nvmlErrorString", &nvml.explain},
     {"nvmlDeviceGetCount_v2", &nvml.count},
@@ -37,16 +35,9 @@ static const struct {
 
 static bool load(struct error *error)
 {
-    void *library = dlopen(NVML_LIBRARY, RTLD_NOW);
-    if (!library)
-        return fail_measure(error, "%s; install the libraries of NVIDIA's driver", dlerror());
-    for (size_t i = 0; i < LENGTH(functions); i++) {
-        void *function = dlsym(library, functions[i].name);
-        if (!function)
-            return fail_measure(error, NVML_LIBRARY " lacks %s; upgrade NVIDIA's driver",
-                                functions[i].name);
-        memcpy(functions[i].pointer, &function, sizeof function);
-    }
+    if (!library_load(NVML_LIBRARY, functions, LENGTH(functions)))
+        return fail_measure(error, "%s; install the libraries of NVIDIA's driver, 510 or later",
+                            dlerror());
     enum nvml_result result = nvml.init();
     return result == NVML_SUCCESS ||
            fail_measure(error, "NVML does not start: %s; check the driver with nvidia-smi",

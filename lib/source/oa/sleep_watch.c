@@ -1,11 +1,11 @@
 #include "source/oa/sleep_watch.h"
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
 
 #include "base/array.h"
 #include "base/clock.h"
+#include "source/library.h"
 
 #define LOGIND "org.freedesktop.login1"
 #define LOGIND_PATH "/org/freedesktop/login1"
@@ -34,10 +34,7 @@ static struct {
 } sd;
 
 /* libsystemd has had them all since version 241. */
-static const struct {
-    const char *name;
-    void *pointer;
-} functions[] = {
+static const struct library_function functions[] = {
     {"sd_bus_open_system", &sd.open_system},
     {"sd_bus_match_signal_async", &sd.match_signal},
     {"sd_bus_call_method_async", &sd.call},
@@ -47,18 +44,6 @@ static const struct {
     {"sd_bus_message_is_method_error", &sd.is_error},
     {"sd_bus_message_get_destination", &sd.destination},
 };
-
-static bool load_library(void)
-{
-    void *library = dlopen("libsystemd.so.0", RTLD_NOW);
-    for (size_t i = 0; library && i < LENGTH(functions); i++) {
-        void *function = dlsym(library, functions[i].name);
-        if (!function)
-            return false;
-        memcpy(functions[i].pointer, &function, sizeof function);
-    }
-    return library != NULL;
-}
 
 void sleep_watch_allow(struct sleep_watch *watch)
 {
@@ -108,7 +93,8 @@ static int take_announcement(struct sd_bus_message *signal, void *context,
 void sleep_watch_open(struct sleep_watch *watch)
 {
     *watch = (struct sleep_watch){.lock = -1};
-    if (!load_library() || sd.open_system(&watch->bus) < 0)
+    if (!library_load("libsystemd.so.0", functions, LENGTH(functions)) ||
+        sd.open_system(&watch->bus) < 0)
         return;
     sd.match_signal(watch->bus, NULL, LOGIND, LOGIND_PATH, LOGIND_MANAGER, "PrepareForSleep",
                     take_announcement, NULL, watch);
