@@ -58,7 +58,7 @@ def test_every_pane_fits_a_small_terminal_and_follows_a_resize(terminal):
     ]
     top.expect(*panes, r"^ Processes ─")
     top.resize(200, 60)
-    top.expect(*panes, r"^ Basic ─.*   GPU [Bb]usy ─", "0000:00:02.0", "now$")
+    top.expect(*panes, r"^ Basic ─.*   GPU utilization ─", "0000:00:02.0", "now$")
     top.resize(30, 8)
     top.expect("Too small")
     for size in [(40, 10), (1, 1), (139, 11), (140, 10), (80, 24)]:

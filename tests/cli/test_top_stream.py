@@ -45,14 +45,17 @@ def test_a_pipe_gets_a_table_and_no_oa_needs_no_note():
     [(["tgl"], True), (["dg2"], True), (["tgl", "--fault", "pmu-denied"], False), (["bmg"], False)],
 )
 def test_engines_and_processes_match_the_workload(sim, from_pmu):
-    sim = [*sim, "-w", "compute-bound", "--busy", "40", "--cards", "3"]
-    result = simulated(sim, "top", "--no-oa", "-f", "jsonl", "-i", "400ms", "-n", 1)
+    sim = [*sim, "-w", "compute-bound", "--cards", "3"]
+    result = simulated([*sim, "--busy", "40"], "top", "--no-oa", "-f", "jsonl", "-i", "400ms", "-n", 1)
     (row,) = rows_of(result.stdout)
     (process,) = row["processes"]
     assert process["name"] == "sim-client-1"
     assert row["metrics"]["EngineBusy"] == pytest.approx(40, abs=10)
     assert ("lower bound" in result.stderr) != from_pmu
-    assert row["metrics"]["GpuPower"] > 0 and row["metrics"]["GpuRequestedFrequency"] > 10**9
+    assert row["metrics"]["GpuPower"] > 0
+    # Only a GPU that never rests keeps its clock up at every reading.
+    (row,) = rows_of(simulated(sim, "top", "--no-oa", *JSONL, "-n", 1).stdout)
+    assert row["metrics"]["GpuRequestedFrequency"] > 10**9
 
 
 def test_an_idle_gpu_with_no_client_is_at_zero_and_an_old_kernel_is_unknown():

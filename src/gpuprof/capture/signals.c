@@ -25,12 +25,17 @@ static atomic_bool stop_from_terminal, snapshot;
 static _Atomic int64_t last_stop_ns;
 
 static pid_t own_pid;
+static void (*_Atomic last_act)(void);
 
 static void end_by(int number)
 {
+    void (*act)(void) = last_act;
     /* A child has this handler too, until its exec. */
-    if (getpid() == own_pid)
+    if (getpid() == own_pid) {
         output_file_drop_draft();
+        if (act)
+            act();
+    }
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -40,14 +45,28 @@ static void let_write_fail(int number)
     (void)number;
 }
 
+static bool would_end_us(int number)
+{
+    static const int survivable[] = {SIGCHLD, SIGCONT, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGWINCH};
+    for (size_t i = 0; i < LENGTH(survivable); i++)
+        if (number == survivable[i])
+            return false;
+    struct sigaction present;
+    return sigaction(number, NULL, &present) == 0 && present.sa_handler == SIG_DFL;
+}
+
 void signals_leave_no_draft(void)
 {
-    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXFSZ};
     own_pid = getpid();
     /* Unlike SIG_IGN, a handler is not passed on to the command. */
-    for (size_t i = 0; i < LENGTH(fatal); i++)
-        if (signal(fatal[i], fatal[i] == SIGXFSZ ? let_write_fail : end_by) == SIG_IGN)
-            signal(fatal[i], SIG_IGN);
+    for (int number = 1; number < NSIG; number++)
+        if (would_end_us(number))
+            signal(number, number == SIGXFSZ ? let_write_fail : end_by);
+}
+
+void signals_set_last_act(void (*act)(void))
+{
+    last_act = act;
 }
 
 static void note_stop(int number, const siginfo_t *info)

@@ -18,6 +18,9 @@ struct signal_events {
  */
 void signals_leave_no_draft(void);
 
+/* What else such a signal does first, or NULL. It must be safe in a handler. */
+void signals_set_last_act(void (*act)(void));
+
 /*
  * From now on, for good. Call it before the first capture starts; more calls do nothing. A closed
  * pipe and a file size limit then fail the write instead of ending gpuprof. The third signal to
