@@ -1,7 +1,7 @@
 /* Judges what limits a workload, by the rules in metrics/advice.tsv. */
 #pragma once
 
-#include "analysis/row.h"
+#include "rows/row.h"
 
 /* Replaces the findings about the whole run. */
 void advice_judge(struct result *result, struct metrics_view metrics);

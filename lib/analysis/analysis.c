@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "analysis/pass.h"
-#include "analysis/row_relay.h"
 #include "analysis/survey.h"
 #include "recording/spool.h"
+#include "rows/relay.h"
 
 struct analysis {
     struct pass pass;

@@ -1,9 +1,9 @@
 /* A recording's bytes in, rows out. Every command gets its numbers from here. */
 #pragma once
 
-#include "analysis/row.h"
 #include "decode/decoder.h"
 #include "recording/input.h"
+#include "rows/row.h"
 
 /* Zeroed options ask for one total of every metric. What they point to must outlive the analysis.
  */

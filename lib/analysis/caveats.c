@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "analysis/usage.h"
+#include "analysis/usage/usage.h"
 #include "base/text.h"
 
 /* A desktop's compositor idles below this. */

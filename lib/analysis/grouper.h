@@ -1,7 +1,7 @@
 /* A way of dividing the timeline into rows. Embed it in the real thing. */
 #pragma once
 
-#include "analysis/probe_totals.h"
+#include "analysis/probes/totals.h"
 #include "analysis/row_maker.h"
 
 /* What an analysis lends to its grouper. */

@@ -3,8 +3,8 @@
 
 #include "analysis/analysis.h"
 #include "analysis/slicer.h"
-#include "analysis/span_survey.h"
-#include "analysis/span_totals.h"
+#include "analysis/spans/survey.h"
+#include "analysis/spans/totals.h"
 
 struct pass {
     struct analysis_options options;

@@ -1,10 +1,10 @@
 #include "analysis/repeats.h"
 
 #include "analysis/advice.h"
-#include "analysis/metric_nature.h"
-#include "analysis/moments.h"
-#include "analysis/usage.h"
+#include "analysis/usage/usage.h"
 #include "base/unit.h"
+#include "rows/moments.h"
+#include "rows/traits.h"
 
 /* One row of each run that has it. */
 struct matched_row {

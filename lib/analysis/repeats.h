@@ -1,7 +1,7 @@
 /* Averages repeated runs of one measurement. */
 #pragma once
 
-#include "analysis/run.h"
+#include "rows/run.h"
 
 /* Whether rows of these options mean the same from one run to the next. */
 bool repeats_can_average(enum grouping by, int64_t interval_ns);

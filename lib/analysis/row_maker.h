@@ -1,11 +1,11 @@
 /* Turns sums into a row's values: runs the equations, adds the monitor's metrics, applies -c. */
 #pragma once
 
-#include "analysis/row.h"
-#include "analysis/selection.h"
 #include "analysis/tally.h"
-#include "analysis/usage.h"
+#include "analysis/usage/usage.h"
 #include "metrics/evaluator.h"
+#include "rows/row.h"
+#include "rows/selection.h"
 
 struct row_maker {
     struct evaluator *evaluator; /* NULL with no counter stream */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
-#include "analysis/span_survey.h"
+#include "analysis/spans/survey.h"
 
 struct survey {
     int64_t duration_ns;

@@ -1,10 +1,10 @@
 /* Decodes a recording as its bytes arrive, in memory that does not grow with its length. */
 #pragma once
 
+#include "analysis/spans/split.h"
 #include "decode/intervals.h"
 #include "decode/pause.h"
 #include "decode/preamble.h"
-#include "decode/span_split.h"
 
 struct decode_options {
     const char *catalogue;           /* for IGT's files, which hold no definitions; may be NULL */

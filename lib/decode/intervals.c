@@ -5,8 +5,8 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "base/unit.h"
+#include "counters/field.h"
 #include "metrics/step_sums.h"
-#include "oa/field.h"
 
 /* A stream with no two timer reports in a row among so many has no period worth finding. */
 enum { PERIOD_SEARCH_REPORTS = 256 };

@@ -1,9 +1,9 @@
 /* Turns a stream of counter reports into intervals, and finds the holes between them. */
 #pragma once
 
+#include "counters/context.h"
+#include "counters/report_clock.h"
 #include "decode/listener.h"
-#include "oa/context.h"
-#include "oa/report_clock.h"
 
 struct interval_decoder {
     const struct oa_layout *layout;

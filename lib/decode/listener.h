@@ -1,6 +1,7 @@
 /* What decoding turns records into. All times are on the CPU clock. */
 #pragma once
 
+#include "base/losses.h"
 #include "decode/span_reader.h"
 #include "recording/reader.h"
 #include "recording/reading.h"
@@ -12,19 +13,6 @@ struct interval {
     uint32_t context; /* of all of them, if the listener asked to keep contexts apart */
     struct counter_sums sums;
 };
-
-struct losses {
-    uint64_t reports; /* times that the hardware dropped reports; the sums are whole all the same */
-    uint64_t buffers; /* holes */
-    uint64_t pauses;  /* those of them for which the counters were off; the rest are overflows */
-};
-
-static inline void losses_add(struct losses *losses, struct losses more)
-{
-    losses->reports += more.reports;
-    losses->buffers += more.buffers;
-    losses->pauses += more.pauses;
-}
 
 struct step_sums;
 

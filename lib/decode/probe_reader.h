@@ -1,8 +1,8 @@
 /* Decodes the events of probes. The bytes come from the profiled program, so may be wrong. */
 #pragma once
 
-#include "recording/probe.h"
-#include "recording/varint.h"
+#include "wire/probe.h"
+#include "wire/varint.h"
 
 /* False, with `body` broken, for an event that makes no sense. Texts are cleaned. */
 bool probe_launch_parse(struct probe_launch *launch, struct varint_cursor *body);

@@ -11,12 +11,12 @@
 /* The event being read. */
 struct event {
     struct span_reader *reader;
-    struct span_stream *stream;
+    struct span_sender *sender;
     struct varint_cursor body;
 };
 
 struct name_key {
-    uint32_t stream, number;
+    uint32_t sender, number;
 };
 
 const char *span_reader_text(const struct span_reader *reader, span_name name)
@@ -35,7 +35,7 @@ static span_name intern_text(struct event *event)
 static bool define_name(struct event *event)
 {
     struct span_reader *reader = event->reader;
-    struct name_key key = {event->stream->number, (uint32_t)varint_take(&event->body)};
+    struct name_key key = {event->sender->number, (uint32_t)varint_take(&event->body)};
     span_name name = intern_text(event);
     if (!name || !array_reserve(&reader->names, reader->names.count + 1))
         return false;
@@ -49,7 +49,7 @@ static bool define_name(struct event *event)
 
 static span_name resolve(const struct event *event, uint64_t number)
 {
-    struct name_key key = {event->stream->number, (uint32_t)number};
+    struct name_key key = {event->sender->number, (uint32_t)number};
     size_t index = key_index_find(&event->reader->name_keys, &key, sizeof key);
     return index == KEY_ABSENT || !number ? SPAN_NO_NAME : event->reader->names.items[index];
 }
@@ -208,7 +208,7 @@ static bool take_span(struct event *event, struct error *error)
     if (!array_reserve(&reader->numbers, most) || !array_reserve(&reader->arguments, most) ||
         !array_reserve(&reader->counters, most) || !array_reserve(&reader->stays, most))
         return fail_no_memory(error);
-    struct decoded_span decoded = {.stream = event->stream, .reader = reader};
+    struct decoded_span decoded = {.sender = event->sender, .reader = reader};
     const struct span *span = &decoded.span;
     if (!parse_span(event, &decoded.span))
         return true;
@@ -233,7 +233,7 @@ static bool take_event(struct event *event, uint64_t type, struct error *error)
 {
     switch (type) {
     case SPAN_EVENT_PROCESS:
-        return (event->stream->process = intern_text(event)) || fail_no_memory(error);
+        return (event->sender->process = intern_text(event)) || fail_no_memory(error);
     case SPAN_EVENT_NAME:
         return define_name(event) || fail_no_memory(error);
     case SPAN_EVENT_SPAN:
@@ -248,17 +248,17 @@ static bool take_event(struct event *event, uint64_t type, struct error *error)
     }
 }
 
-static struct span_stream *find_stream(struct span_reader *reader, uint64_t key, uint32_t pid)
+static struct span_sender *find_sender(struct span_reader *reader, uint64_t key, uint32_t pid)
 {
-    if (!array_reserve(&reader->streams, reader->streams.count + 1))
+    if (!array_reserve(&reader->senders, reader->senders.count + 1))
         return NULL;
-    size_t number = key_index_add(&reader->stream_keys, &key, sizeof key);
+    size_t number = key_index_add(&reader->sender_keys, &key, sizeof key);
     if (number == KEY_ABSENT)
         return NULL;
-    if (number == reader->streams.count)
-        reader->streams.items[reader->streams.count++] =
-            (struct span_stream){.number = (uint32_t)number, .pid = pid};
-    return &reader->streams.items[number];
+    if (number == reader->senders.count)
+        reader->senders.items[reader->senders.count++] =
+            (struct span_sender){.number = (uint32_t)number, .pid = pid};
+    return &reader->senders.items[number];
 }
 
 bool span_reader_feed(struct span_reader *reader, const uint8_t *data, size_t size,
@@ -267,8 +267,8 @@ bool span_reader_feed(struct span_reader *reader, const uint8_t *data, size_t si
     struct varint_cursor record = {.next = data, .end = data + size};
     uint64_t key = varint_take(&record), pid = varint_take(&record);
     reader->dropped += varint_take(&record);
-    struct event event = {.reader = reader, .stream = find_stream(reader, key, (uint32_t)pid)};
-    if (!event.stream)
+    struct event event = {.reader = reader, .sender = find_sender(reader, key, (uint32_t)pid)};
+    if (!event.sender)
         return fail_no_memory(error);
     while (varint_more(&record)) {
         uint64_t type = varint_take(&record);
@@ -325,9 +325,9 @@ void span_reader_warn(const struct span_reader *reader, struct warnings *warning
 void span_reader_free(struct span_reader *reader)
 {
     key_index_free(&reader->texts);
-    key_index_free(&reader->stream_keys);
+    key_index_free(&reader->sender_keys);
     key_index_free(&reader->name_keys);
-    array_free(&reader->streams);
+    array_free(&reader->senders);
     array_free(&reader->names);
     array_free(&reader->numbers);
     array_free(&reader->arguments);

@@ -4,14 +4,14 @@
 #include "base/error.h"
 #include "base/key_index.h"
 #include "base/warnings.h"
-#include "recording/span.h"
-#include "recording/varint.h"
+#include "wire/span.h"
+#include "wire/varint.h"
 
 /* Room for the longest text of an event, once it is clean. */
 enum { SPAN_TEXT_SIZE = 4200 };
 
 /* One library in one process. Ids and queue numbers hold within it. */
-struct span_stream {
+struct span_sender {
     uint32_t number; /* 0, 1, 2, ... in order of first sight */
     uint32_t pid;
     span_name process;
@@ -21,8 +21,8 @@ struct span_reader;
 
 /* A span with all that is needed to make sense of it. It lasts for the call that it is given to. */
 struct decoded_span {
-    struct span span; /* its names are the reader's: one text has one number in all streams */
-    const struct span_stream *stream;
+    struct span span; /* its names are the reader's: one text has one number in all senders */
+    const struct span_sender *sender;
     const struct span_reader *reader;
 };
 
@@ -42,8 +42,8 @@ struct span_reader {
     uint64_t dropped, unknown, malformed, unnamed;
     uint64_t enqueued, executed, probed, replayed;
 
-    struct key_index texts, stream_keys, name_keys;
-    ARRAY(struct span_stream) streams;
+    struct key_index texts, sender_keys, name_keys;
+    ARRAY(struct span_sender) senders;
     ARRAY(span_name) names; /* for each of name_keys */
     ARRAY(uint64_t) numbers;
     ARRAY(struct span_argument) arguments;

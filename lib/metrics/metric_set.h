@@ -6,7 +6,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/value.h"
-#include "oa/layout.h"
+#include "counters/layout.h"
 
 struct metric {
     struct column column;

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "base/key_index.h"
+#include "counters/layout.h"
 #include "metrics/number.h"
-#include "oa/layout.h"
 
 enum { PROGRAM_LANES = 16 };
 

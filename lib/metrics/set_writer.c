@@ -3,45 +3,45 @@
 
 #include "metrics/set_xml.h"
 
-static void write_attribute(FILE *stream, const char *name, const char *text)
+static void write_attribute(FILE *out, const char *name, const char *text)
 {
     if (!text || !*text)
         return;
-    fprintf(stream, " %s=\"", name);
+    fprintf(out, " %s=\"", name);
     while (*text) {
         size_t plain = strcspn(text, "&<\"");
-        fwrite(text, 1, plain, stream);
+        fwrite(text, 1, plain, out);
         text += plain;
         if (*text)
-            fprintf(stream, "&#%d;", *text++);
+            fprintf(out, "&#%d;", *text++);
     }
-    fputc('"', stream);
+    fputc('"', out);
 }
 
-static void write_metric(FILE *stream, const struct metric *metric)
+static void write_metric(FILE *out, const struct metric *metric)
 {
-    fputs("<counter", stream);
-    write_attribute(stream, "symbol_name", metric->column.name);
-    write_attribute(stream, "name", metric->column.title);
-    write_attribute(stream, "description", metric->column.description);
-    write_attribute(stream, "mdapi_group", metric->column.group);
-    write_attribute(stream, "units", metric->column.unit);
-    write_attribute(stream, "data_type", metric->is_real ? "float" : "uint64");
-    write_attribute(stream, "equation", metric->equation);
-    write_attribute(stream, "availability", metric->availability);
-    fputs("/>\n", stream);
+    fputs("<counter", out);
+    write_attribute(out, "symbol_name", metric->column.name);
+    write_attribute(out, "name", metric->column.title);
+    write_attribute(out, "description", metric->column.description);
+    write_attribute(out, "mdapi_group", metric->column.group);
+    write_attribute(out, "units", metric->column.unit);
+    write_attribute(out, "data_type", metric->is_real ? "float" : "uint64");
+    write_attribute(out, "equation", metric->equation);
+    write_attribute(out, "availability", metric->availability);
+    fputs("/>\n", out);
 }
 
-static void write_block(FILE *stream, const struct register_block *block)
+static void write_block(FILE *out, const struct register_block *block)
 {
-    fputs("<register_config", stream);
-    write_attribute(stream, "type", register_list_names[block->list]);
-    write_attribute(stream, "availability", block->availability);
-    fputs(">\n", stream);
+    fputs("<register_config", out);
+    write_attribute(out, "type", register_list_names[block->list]);
+    write_attribute(out, "availability", block->availability);
+    fputs(">\n", out);
     ARRAY_FOREACH (write, &block->writes)
-        fprintf(stream, "<register address=\"0x%" PRIx32 "\" value=\"0x%" PRIx32 "\"/>\n",
+        fprintf(out, "<register address=\"0x%" PRIx32 "\" value=\"0x%" PRIx32 "\"/>\n",
                 write->address, write->value);
-    fputs("</register_config>\n", stream);
+    fputs("</register_config>\n", out);
 }
 
 bool set_write_definition(struct metric_set *set, struct error *error)
@@ -49,24 +49,24 @@ bool set_write_definition(struct metric_set *set, struct error *error)
     free(set->definition);
     set->definition = NULL;
     size_t size;
-    FILE *stream = open_memstream(&set->definition, &size);
-    if (!stream)
+    FILE *out = open_memstream(&set->definition, &size);
+    if (!out)
         return fail_no_memory(error);
-    fputs("<set", stream);
-    write_attribute(stream, "symbol_name", set->name);
-    write_attribute(stream, "name", set->title);
-    write_attribute(stream, "chipset", set->chipset);
-    write_attribute(stream, "sampled", set->sampled);
-    write_attribute(stream, "hw_config_guid", set->guid);
-    write_attribute(stream, "oa_format", set->unit == OA_UNIT_MEDIA ? MEDIA_OA_FORMAT : NULL);
-    fputs(">\n", stream);
+    fputs("<set", out);
+    write_attribute(out, "symbol_name", set->name);
+    write_attribute(out, "name", set->title);
+    write_attribute(out, "chipset", set->chipset);
+    write_attribute(out, "sampled", set->sampled);
+    write_attribute(out, "hw_config_guid", set->guid);
+    write_attribute(out, "oa_format", set->unit == OA_UNIT_MEDIA ? MEDIA_OA_FORMAT : NULL);
+    fputs(">\n", out);
     ARRAY_FOREACH (metric, &set->metrics)
-        write_metric(stream, metric);
+        write_metric(out, metric);
     ARRAY_FOREACH (block, &set->blocks)
-        write_block(stream, block);
-    fputs("</set>\n", stream);
-    bool failed = ferror(stream);
-    if (fclose(stream) != 0 || failed)
+        write_block(out, block);
+    fputs("</set>\n", out);
+    bool failed = ferror(out);
+    if (fclose(out) != 0 || failed)
         return fail_no_memory(error);
     /* What is recorded must be readable again. */
     return size <= SET_SIZE_MAX ||

@@ -1,6 +1,6 @@
 #include "metrics/step_sums.h"
 
-#include "oa/field.h"
+#include "counters/field.h"
 
 bool step_sums_init(struct step_sums *steps, const struct program *whole,
                     const struct oa_layout *layout, struct error *error)

@@ -5,8 +5,8 @@
  */
 #pragma once
 
+#include "counters/accumulate.h"
 #include "metrics/program.h"
-#include "oa/accumulate.h"
 
 struct step_sums {
     struct program program; /* its outputs are the slots from FIRST_STEP_SLOT on */

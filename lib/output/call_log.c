@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 
-#include "analysis/span_survey.h"
+#include "analysis/spans/survey.h"
 #include "base/clock.h"
 #include "base/unit.h"
 #include "output/formats.h"
-#include "output/json_row.h"
+#include "output/json/row.h"
 #include "output/span_parts.h"
 
 struct call_log {
@@ -17,55 +17,55 @@ struct call_log {
 static const struct execution *execution_of(const struct result *result,
                                             const struct decoded_span *call)
 {
-    return span_survey_execution(result->spans, call->stream->number, call->span.id);
+    return span_survey_execution(result->spans, call->sender->number, call->span.id);
 }
 
 /* Numbers as they are, and texts in quotes unless they are the hex of a number. */
-static void print_value(FILE *stream, struct json_object *value)
+static void print_value(FILE *out, struct json_object *value)
 {
     const char *text = json_object_get_string(value);
     if (json_object_is_type(value, json_type_string) && strncmp(text, "0x", 2) == 0 &&
         !text[2 + strspn(text + 2, "0123456789abcdef")])
-        fputs(text, stream);
+        fputs(text, out);
     else
-        fputs(value ? json_line(value) : "NULL", stream);
+        fputs(value ? json_line(value) : "NULL", out);
 }
 
-static void print_arguments(FILE *stream, const struct decoded_span *call)
+static void print_arguments(FILE *out, const struct decoded_span *call)
 {
     struct json_object *arguments = json_of_arguments(call);
     if (!arguments)
         return;
     const char *separator = "";
     json_object_object_foreach (arguments, name, value) {
-        fprintf(stream, "%s%s=", separator, name);
+        fprintf(out, "%s%s=", separator, name);
         separator = ", ";
         if (!json_object_is_type(value, json_type_array)) {
-            print_value(stream, value);
+            print_value(out, value);
             continue;
         }
-        fputc('[', stream);
+        fputc('[', out);
         for (size_t i = 0; i < json_object_array_length(value); i++) {
-            fputs(i ? "," : "", stream);
-            print_value(stream, json_object_array_get_idx(value, i));
+            fputs(i ? "," : "", out);
+            print_value(out, json_object_array_get_idx(value, i));
         }
-        fputc(']', stream);
+        fputc(']', out);
     }
     json_object_put(arguments);
 }
 
-static void print_command(FILE *stream, const struct span *span, const struct execution *execution)
+static void print_command(FILE *out, const struct span *span, const struct execution *execution)
 {
     if (span->queue)
-        fprintf(stream, "  queue %" PRIu32, span->queue);
+        fprintf(out, "  queue %" PRIu32, span->queue);
     if (span->id)
-        fprintf(stream, "  #%" PRIu64, span->id);
+        fprintf(out, "  #%" PRIu64, span->id);
     for (size_t i = 0; i < span->wait_count; i++) {
-        fputs(i ? "," : "  waits for ", stream);
+        fputs(i ? "," : "  waits for ", out);
         if (span->waits[i])
-            fprintf(stream, "#%" PRIu64, span->waits[i]);
+            fprintf(out, "#%" PRIu64, span->waits[i]);
         else
-            fputc('?', stream);
+            fputc('?', out);
     }
     if (!execution)
         return;
@@ -77,9 +77,9 @@ static void print_command(FILE *stream, const struct span *span, const struct ex
                    {"started", execution->start_ns}};
     for (size_t i = 0; i < LENGTH(moments); i++)
         if (moments[i].ns >= span->start_ns)
-            fprintf(stream, "  %s +%s", moments[i].name,
+            fprintf(out, "  %s +%s", moments[i].name,
                     quantity_duration(moments[i].ns - span->start_ns).text);
-    fprintf(stream, "  ran %s", quantity_duration(execution->end_ns - execution->start_ns).text);
+    fprintf(out, "  ran %s", quantity_duration(execution->end_ns - execution->start_ns).text);
 }
 
 static bool print_call(struct output *output, const struct result *result,
@@ -87,23 +87,23 @@ static bool print_call(struct output *output, const struct result *result,
 {
     (void)error;
     const struct span *span = &call->span;
-    FILE *stream = output->stream;
+    FILE *out = output->out;
     if (span->kind != SPAN_CALL)
         return true;
     if (((struct call_log *)output->state)->calls++ == 0)
-        fprintf(stream, "%12s %9s %7s %7s  %s\n", "Start (s)", "Took", "Process", "Thread", "Call");
-    fprintf(stream, "%12.6f %9s %7" PRIu32 " %7" PRIu32 "  %s(",
+        fprintf(out, "%12s %9s %7s %7s  %s\n", "Start (s)", "Took", "Process", "Thread", "Call");
+    fprintf(out, "%12.6f %9s %7" PRIu32 " %7" PRIu32 "  %s(",
             (double)(span->start_ns - result->zero_ns) / (double)NS_PER_S,
-            quantity_duration(span->end_ns - span->start_ns).text, call->stream->pid, span->thread,
+            quantity_duration(span->end_ns - span->start_ns).text, call->sender->pid, span->thread,
             span_reader_text(call->reader, span->name));
-    print_arguments(stream, call);
-    fputc(')', stream);
+    print_arguments(out, call);
+    fputc(')', out);
     if (span->result_name)
-        fprintf(stream, " = %s", span_reader_text(call->reader, span->result_name));
+        fprintf(out, " = %s", span_reader_text(call->reader, span->result_name));
     else if (span->has_result)
-        fprintf(stream, " = %" PRId64, span->result);
-    print_command(stream, span, execution_of(result, call));
-    fputc('\n', stream);
+        fprintf(out, " = %" PRId64, span->result);
+    print_command(out, span, execution_of(result, call));
+    fputc('\n', out);
     return true;
 }
 
@@ -131,9 +131,9 @@ static struct json_object *json_of_call(const struct result *result,
     const struct span *span = &call->span;
     struct json_object *object = json_object_new_object();
     json_put(object, "name", json_object_new_string(span_reader_text(call->reader, span->name)));
-    json_put(object, "pid", json_object_new_int64(call->stream->pid));
+    json_put(object, "pid", json_object_new_int64(call->sender->pid));
     json_put(object, "tid", json_object_new_int64(span->thread));
-    json_put(object, "stream", json_object_new_int64(call->stream->number));
+    json_put(object, "stream", json_object_new_int64(call->sender->number));
     json_put(object, "start_ns", json_of_time(result, span->start_ns));
     json_put(object, "end_ns", json_of_time(result, span->end_ns));
     json_put(object, "arguments", json_of_arguments(call));
@@ -157,7 +157,7 @@ static bool write_jsonl_call(struct output *output, const struct result *result,
     log->calls++;
     json_line_add(&log->line, "", json_of_call(result, call));
     line_add(&log->line, "\n");
-    return line_write(&log->line, output->stream, error);
+    return line_write(&log->line, output->out, error);
 }
 
 static bool write_json_call(struct output *output, const struct result *result,
@@ -173,7 +173,7 @@ static bool write_json_call(struct output *output, const struct result *result,
     }
     json_line_add(&log->line, log->calls == 1 ? ",\n \"calls\":[\n  " : ",\n  ",
                   json_of_call(result, call));
-    return line_write(&log->line, output->stream, error);
+    return line_write(&log->line, output->out, error);
 }
 
 static bool end(struct output *output, const struct result *result, struct error *error)
@@ -190,7 +190,7 @@ static bool end_json(struct output *output, const struct result *result, struct 
     json_line_add(line, "],\n \"capture\":", json_of_capture(&result->capture));
     json_line_add(line, ",\n \"warnings\":", json_of_warnings(&result->warnings));
     line_add(line, "}\n");
-    return end(output, result, error) && line_write(line, output->stream, error);
+    return end(output, result, error) && line_write(line, output->out, error);
 }
 
 static void free_state(void *state)

@@ -103,7 +103,7 @@ static bool write_row(struct output *output, const struct result *result, const 
     line_add_number(line, ",", (int64_t)row->losses.reports);
     line_add_number(line, ",", (int64_t)row->losses.buffers);
     line_add(line, simulated_fields[result->gpu.simulated]);
-    return line_write(line, output->stream, error);
+    return line_write(line, output->out, error);
 }
 
 static void free_state(void *state)

@@ -105,7 +105,7 @@ static void print_cell(const struct terminal *terminal, const struct grid_cell *
     size_t length =
         is_cut ? text_fit(cell->text, width - MIN(width, CUT_MARK_WIDTH)) : strlen(cell->text);
     if (used > 0) {
-        fprintf(terminal->stream, "%*s", (int)(*owed + indent), "");
+        fprintf(terminal->out, "%*s", (int)(*owed + indent), "");
         terminal_print(terminal, cell->style, "%.*s%s", (int)length, cell->text,
                        is_cut ? ".." : "");
         *owed = 0;
@@ -131,7 +131,7 @@ static void print_headings(const struct grid *grid, const struct extent *extents
             print_cell(terminal, &cell, extents[i].width,
                        grid->columns[i].align == GRID_LEFT ? 0 : spare, &owed);
     }
-    fputc('\n', terminal->stream);
+    fputc('\n', terminal->out);
 }
 
 static void print_rows(const struct grid *grid, const struct extent *extents,
@@ -146,7 +146,7 @@ static void print_rows(const struct grid *grid, const struct extent *extents,
             print_cell(terminal, cell, extent->width,
                        indent_of(&grid->columns[column], extent, cell->text), &owed);
         if (cell->spans_line || ++column == grid->column_count) {
-            fputc('\n', terminal->stream);
+            fputc('\n', terminal->out);
             column = owed = 0;
         }
     }

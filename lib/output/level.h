@@ -1,9 +1,9 @@
 /* Metrics as heights on a timeline, where neighbouring rows may have measured unequal times. */
 #pragma once
 
-#include "analysis/row.h"
 #include "base/clock.h"
 #include "base/unit.h"
+#include "rows/row.h"
 
 /* Whether the rows follow one another in time. Those of contexts and kernels overlap. */
 static inline bool rows_form_timeline(const struct result *result)

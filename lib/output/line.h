@@ -50,13 +50,13 @@ static inline void line_add_number(struct line *line, const char *before, int64_
         line_commit(line, decimal_signed(end, number));
 }
 
-/* Empties the line. The stream keeps any write error for its owner to find. */
-static inline bool line_write(struct line *line, FILE *stream, struct error *error)
+/* Empties the line. `out` keeps any write error for its owner to find. */
+static inline bool line_write(struct line *line, FILE *out, struct error *error)
 {
     if (line->out_of_memory)
         return fail_no_memory(error);
     if (line->text.count)
-        fwrite_unlocked(line->text.items, 1, line->text.count, stream);
+        fwrite_unlocked(line->text.items, 1, line->text.count, out);
     line->text.count = 0;
     return true;
 }

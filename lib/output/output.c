@@ -11,8 +11,7 @@ static struct output *output_of(struct row_sink *sink)
 
 static bool check_stream(const struct output *output, bool flush, struct error *error)
 {
-    if (output->stream &&
-        ((flush && fflush(output->stream) != 0) || ferror_unlocked(output->stream)))
+    if (output->out && ((flush && fflush(output->out) != 0) || ferror_unlocked(output->out)))
         return output->path ? output_file_fail(&output->file, error)
                             : fail_measure(error, "cannot write the output: %m");
     return true;
@@ -37,9 +36,9 @@ static bool write_begin(struct row_sink *sink, const struct result *result, stru
         return false;
     /* stdio's own 4 KiB would cost a system call for every few rows. Messages must not wait. */
     static char buffer[1 << 16];
-    if (result->by == BY_REPORT && output->stream && fileno(output->stream) != STDERR_FILENO &&
-        !isatty(fileno(output->stream)))
-        setvbuf(output->stream, buffer, _IOFBF, sizeof buffer);
+    if (result->by == BY_REPORT && output->out && fileno(output->out) != STDERR_FILENO &&
+        !isatty(fileno(output->out)))
+        setvbuf(output->out, buffer, _IOFBF, sizeof buffer);
     return !output->format->begin || output->format->begin(output, result, error);
 }
 
@@ -78,20 +77,20 @@ bool output_begin(struct output *output, struct error *error)
     if (!output->path)
         return true;
     bool has_begun = output_file_begin(&output->file, error);
-    output->stream = output->file.stream;
+    output->out = output->file.out;
     return has_begun;
 }
 
 bool output_finish(struct output *output, struct error *error)
 {
-    if (!output->file.stream)
+    if (!output->file.out)
         return true;
-    output->stream = NULL;
+    output->out = NULL;
     return output_file_finish(&output->file, error);
 }
 
 bool output_open(struct output *output, const struct output_format *format, const char *path,
-                 FILE *stream, struct error *error)
+                 FILE *out, struct error *error)
 {
     bool to_stream = !path || strcmp(path, "-") == 0;
     format = format ? format : &table_format;
@@ -100,7 +99,7 @@ bool output_open(struct output *output, const struct output_format *format, cons
                  format->span ? write_span : NULL},
         .format = format,
         .path = to_stream ? NULL : output->file.name,
-        .stream = to_stream ? stream : NULL,
+        .out = to_stream ? out : NULL,
     };
     if (!to_stream && !output_file_plan(&output->file, path, CONTENT_TEXT, error))
         return false;

@@ -1,4 +1,4 @@
-/* Writes rows in one of the formats, to a stream or a file. A new format is a row in formats.c. */
+/* Writes rows in one of the formats, to a FILE or a path. A new format is a row in formats.c. */
 #pragma once
 
 #include <stdio.h>
@@ -30,9 +30,9 @@ struct output_format {
 struct output {
     struct row_sink sink;
     const struct output_format *format;
-    const char *path; /* the name of `file`; NULL: `stream` is the caller's */
+    const char *path; /* the name of `file`; NULL: `out` is the caller's */
     struct output_file file;
-    FILE *stream;
+    FILE *out;
     bool live;       /* set it to have each row flushed, and a file of lines seen as it grows */
     bool holds_back; /* set it to call output_finish() yourself, once the rows have ended */
     bool has_ended;
@@ -43,14 +43,14 @@ struct output {
 const struct output_format *output_format_find(const char *name, struct error *error);
 
 /*
- * Rows go to `path`, or to `stream` when that is NULL or "-". The file takes its name when the rows
+ * Rows go to `path`, or to `out` when that is NULL or "-". The file takes its name when the rows
  * have ended, so a failure leaves an earlier one alone. Name the inputs to output_file_spares()
  * next. A NULL format is the table. The output must stay in place.
  */
 bool output_open(struct output *output, const struct output_format *format, const char *path,
-                 FILE *stream, struct error *error);
+                 FILE *out, struct error *error);
 
-/* A file has a `stream` only between these two, and may be written anew. A stream needs neither. */
+/* A path has an `out` only between these two, and may be written anew. A FILE needs neither. */
 bool output_begin(struct output *output, struct error *error);
 bool output_finish(struct output *output, struct error *error);
 

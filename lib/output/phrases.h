@@ -1,7 +1,7 @@
 /* Sentences about a result, worded once for every format that people read. */
 #pragma once
 
-#include "analysis/row.h"
+#include "rows/row.h"
 
 /* Clean text, returned by value. */
 struct phrase {

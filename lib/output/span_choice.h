@@ -1,8 +1,8 @@
 /* Which metrics people are shown for each kernel, call or region when -c does not say. */
 #pragma once
 
-#include "analysis/row.h"
-#include "analysis/span_survey.h"
+#include "analysis/spans/survey.h"
+#include "rows/row.h"
 
 struct column_choice {
     size_t count;

@@ -16,11 +16,11 @@ static const char *const style_codes[] = {
     [STYLE_WARNING] = "33", [STYLE_BAD] = "1;31", [STYLE_ACCENT] = "36",
 };
 
-struct terminal terminal_of(FILE *stream)
+struct terminal terminal_of(FILE *out)
 {
-    struct terminal terminal = {.stream = stream, .width = SIZE_MAX};
+    struct terminal terminal = {.out = out, .width = SIZE_MAX};
     struct winsize size;
-    if (!isatty(fileno(stream)) || ioctl(fileno(stream), TIOCGWINSZ, &size) != 0)
+    if (!isatty(fileno(out)) || ioctl(fileno(out), TIOCGWINSZ, &size) != 0)
         return terminal;
     const char *no_colour = getenv("NO_COLOR");
     const char *type = getenv("TERM");
@@ -34,13 +34,13 @@ void terminal_print(const struct terminal *terminal, enum style style, const cha
 {
     const char *code = terminal->colour ? style_codes[style] : NULL;
     if (code)
-        fprintf(terminal->stream, "\033[%sm", code);
+        fprintf(terminal->out, "\033[%sm", code);
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(terminal->stream, format, arguments);
+    vfprintf(terminal->out, format, arguments);
     va_end(arguments);
     if (code)
-        fputs("\033[m", terminal->stream);
+        fputs("\033[m", terminal->out);
 }
 
 void terminal_hang(const struct terminal *terminal, enum style style, size_t indent,
@@ -53,7 +53,7 @@ void terminal_hang(const struct terminal *terminal, enum style style, size_t ind
         size_t length = text_wrap(text, width - MIN(width, indent));
         terminal_print(terminal, style, "%.*s", (int)length, text);
         text += length + (text[length] == ' ');
-        fprintf(terminal->stream, "\n%*s", *text ? (int)indent : 0, "");
+        fprintf(terminal->out, "\n%*s", *text ? (int)indent : 0, "");
     } while (*text);
 }
 
@@ -62,6 +62,6 @@ void terminal_paragraph(const struct terminal *terminal, enum style style, size_
 {
     if (!*text)
         return;
-    fprintf(terminal->stream, "%*s", (int)indent, "");
+    fprintf(terminal->out, "%*s", (int)indent, "");
     terminal_hang(terminal, style, indent, text);
 }

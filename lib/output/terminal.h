@@ -1,4 +1,4 @@
-/* What the stream that a table goes to can show. */
+/* What the terminal, pipe or file that a table goes to can show. */
 #pragma once
 
 #include <stdbool.h>
@@ -15,13 +15,13 @@ enum style {
 };
 
 struct terminal {
-    FILE *stream;
+    FILE *out;
     size_t width; /* SIZE_MAX for a pipe or a file, where nothing is cut */
     bool colour;  /* false when piped, under NO_COLOR, or with TERM=dumb */
     bool unicode;
 };
 
-struct terminal terminal_of(FILE *stream);
+struct terminal terminal_of(FILE *out);
 
 void terminal_print(const struct terminal *terminal, enum style style, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -3,7 +3,7 @@
 
 #include "base/array.h"
 #include "base/warnings.h"
-#include "oa/accumulate.h"
+#include "counters/accumulate.h"
 #include "recording/record.h"
 
 struct record {

@@ -27,7 +27,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "recording/varint.h"
+#include "wire/varint.h"
 
 enum { READING_VERSION = 1, FLAG_PROFILED = 1, PROCESSES_MAX = 1 << 16 };
 enum { NUMBER_BITS = 7, NUMBER_CONTINUES = 1 << NUMBER_BITS };
@@ -251,16 +251,4 @@ bool reading_parse(struct reading *reading, const uint8_t *data, size_t size, st
         take_process(&cursor, process, reading->engine_count);
     }
     return !cursor.fault || fail_input(error, "a monitor reading is damaged: %s", cursor.fault);
-}
-
-struct memory_reading *region_named(struct memory_reading regions[REGIONS_MAX], size_t *count,
-                                    const char *name)
-{
-    for (size_t i = 0; i < *count; i++)
-        if (strcmp(regions[i].region, name) == 0)
-            return &regions[i];
-    if (*count == REGIONS_MAX)
-        return NULL;
-    TEXT_SET(regions[*count].region, name);
-    return &regions[(*count)++];
 }

@@ -1,64 +1,11 @@
-/* One look of the device monitor: what happened since the look before. Its RECORD_READING. */
+/* A reading as a RECORD_READING holds it. */
 #pragma once
 
-#include "base/array.h"
-#include "base/value.h"
+#include "platform/reading.h"
 #include "recording/writer.h"
-
-/* Stored by number: add at the end. */
-enum gauge {
-    GAUGE_FREQUENCY,           /* Hz, at the end of the span */
-    GAUGE_REQUESTED_FREQUENCY, /* Hz, likewise */
-    GAUGE_TEMPERATURE,         /* degrees Celsius, likewise */
-    GAUGE_THROTTLED,           /* 0 or 100, likewise */
-    GAUGE_GPU_ENERGY,          /* joules used during the span */
-    GAUGE_PACKAGE_ENERGY,      /* the same for the CPU package that holds an integrated GPU */
-    GAUGE_COUNT,
-};
-
-enum { ENGINES_MAX = 12, REGIONS_MAX = 8, SHORT_NAME_SIZE = 24, PROCESS_NAME_SIZE = 64 };
-
-/*
- * An engine class. Some drivers credit a long job only when it leaves the engine, so one reading
- * may pass 100 percent. It is kept so, for sums over longer times to be right.
- */
-struct engine_reading {
-    char name[SHORT_NAME_SIZE]; /* "render", "copy", "video", "video-enhance", "compute", ... */
-    uint32_t capacity;          /* engines in the class */
-    struct value busy_percent;  /* of the span, with the capacity applied */
-};
-
-struct memory_reading {
-    char region[SHORT_NAME_SIZE]; /* "system0", "vram0" */
-    struct value total_bytes, resident_bytes;
-};
-
-/* All clients of one process together. */
-struct process_reading {
-    uint32_t pid;
-    char name[PROCESS_NAME_SIZE];
-    bool profiled;                          /* the profiled command or one of its descendants */
-    struct value busy_percent[ENGINES_MAX]; /* in the order of the reading's engines */
-    size_t region_count;
-    struct memory_reading memory[REGIONS_MAX];
-};
-
-/* In a zeroed reading everything is unknown. */
-struct reading {
-    int64_t start_ns, end_ns;
-    struct value gauges[GAUGE_COUNT];
-    char throttle_reasons[96]; /* "pl1,thermal" */
-    size_t engine_count;
-    struct engine_reading engines[ENGINES_MAX];
-    ARRAY(struct process_reading) processes;
-};
 
 bool record_write_reading(struct record_sink *sink, const struct reading *reading,
                           struct error *error);
 
 /* Cleans the names. Reuses the room in `reading->processes`, which the caller frees in the end. */
 bool reading_parse(struct reading *reading, const uint8_t *data, size_t size, struct error *error);
-
-/* Finds a region among the first `*count`, or adds it. NULL when there is no room. */
-struct memory_reading *region_named(struct memory_reading regions[REGIONS_MAX], size_t *count,
-                                    const char *name);

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "base/clock.h"
-#include "oa/layout.h"
+#include "counters/layout.h"
 
 enum { RECORDING_FORMAT_VERSION = 1 };
 

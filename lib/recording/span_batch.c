@@ -21,7 +21,7 @@ bool span_batch_flush(struct span_batch *batch, struct record_sink *sink, struct
     if (batch->size == 0 && batch->dropped == 0)
         return true;
     uint8_t head[HEAD_ROOM];
-    uint8_t *end = varint_put(varint_put(head, batch->stream), batch->pid);
+    uint8_t *end = varint_put(varint_put(head, batch->sender), batch->pid);
     size_t head_size = (size_t)(varint_put(end, batch->dropped) - head);
     const uint8_t *record = memcpy(batch->bytes + HEAD_ROOM - head_size, head, head_size);
     size_t size = head_size + batch->size;

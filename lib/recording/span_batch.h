@@ -1,16 +1,16 @@
-/* Gathers the events of one stream into RECORD_SPANS records. */
+/* Gathers the events of one sender into RECORD_SPANS records. */
 #pragma once
 
-#include "recording/varint.h"
 #include "recording/writer.h"
+#include "wire/varint.h"
 
 enum { SPAN_BATCH_SIZE = 60 << 10, SPAN_EVENT_SIZE_MAX = UINT16_MAX };
 
-/* Start with `stream` and `pid` set and the two counts zero. */
+/* Start with `sender` and `pid` set and the two counts zero. */
 struct span_batch {
-    uint32_t stream; /* one library in one process; names and ids hold within it */
+    uint32_t sender; /* one library in one process; names and ids hold within it */
     uint32_t pid;
-    uint64_t dropped; /* events lost since the stream's last record */
+    uint64_t dropped; /* events lost since the sender's last record */
     size_t size;
     uint8_t bytes[SPAN_BATCH_SIZE + SPAN_EVENT_SIZE_MAX + 5 * VARINT_MAX];
 };

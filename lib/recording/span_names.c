@@ -1,14 +1,14 @@
 #include "recording/span_names.h"
 
-#include "recording/span.h"
 #include "recording/span_batch.h"
+#include "wire/span.h"
 
 bool span_names_rewrite(const uint8_t *data, size_t size, struct record_sink *sink,
                         struct error *error)
 {
     struct varint_cursor events = {.next = data, .end = data + size};
     struct span_batch names;
-    names.stream = (uint32_t)varint_take(&events);
+    names.sender = (uint32_t)varint_take(&events);
     names.pid = (uint32_t)varint_take(&events);
     names.size = names.dropped = 0;
     varint_take(&events); /* events dropped back then do not concern what is left */

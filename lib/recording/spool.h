@@ -12,7 +12,7 @@ struct spool {
     size_t start_size;
 };
 
-/* Refuses what is no recording by its first bytes, so that an endless stream fills no disk. */
+/* Refuses what is no recording by its first bytes, so that an endless pipe fills no disk. */
 bool spool_add(struct spool *spool, const void *bytes, size_t size, struct error *error);
 
 /* After the last bytes: a descriptor at the first, which stays the spool's. -1 on failure. */

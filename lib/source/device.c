@@ -9,10 +9,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/parse.h"
 #include "base/text.h"
 #include "source/counters.h"
-#include "source/monitor/files.h"
 
 /* Each merit outweighs all those after it. */
 static unsigned int rank(const struct device *device)

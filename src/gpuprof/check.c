@@ -9,7 +9,7 @@
 
 static const struct check_format {
     const char *name;
-    bool (*write)(FILE *stream, const struct gate *gate, struct error *error);
+    bool (*write)(FILE *out, const struct gate *gate, struct error *error);
 } formats[] = {
     {"table", check_write_table},
     {"json", check_write_json},
@@ -196,7 +196,7 @@ static bool write_report(struct check *check, struct error *error)
 {
     struct output_file *output = &check->output;
     bool written = output_file_begin(output, error) &&
-                   check->format->write(output->stream, &check->gate, error) &&
+                   check->format->write(output->out, &check->gate, error) &&
                    output_file_finish(output, error);
     if (!written || output->descriptor != STDOUT_FILENO ||
         check->format->write != check_write_table)

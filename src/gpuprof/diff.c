@@ -3,7 +3,7 @@
 
 static const struct diff_format {
     const char *name;
-    bool (*write)(FILE *stream, const struct comparison *comparison, struct error *error);
+    bool (*write)(FILE *out, const struct comparison *comparison, struct error *error);
 } formats[] = {
     {"table", diff_write_table},
     {"json", diff_write_json},
@@ -87,8 +87,7 @@ static bool compare(struct diff *diff, struct operands files, struct error *erro
         return false;
     command_warn_all(&comparison->warnings);
     return output_file_begin(output, error) &&
-           diff->format->write(output->stream, comparison, error) &&
-           output_file_finish(output, error);
+           diff->format->write(output->out, comparison, error) && output_file_finish(output, error);
 }
 
 static int run(const struct command *command, int argc, char **argv)

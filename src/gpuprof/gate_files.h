@@ -1,7 +1,7 @@
 /* The files that check and diff read and write. */
 #pragma once
 
-#include "analysis/gate/evidence.h"
+#include "gate/evidence.h"
 #include "gpuprof/definition_options.h"
 #include "output/file/file.h"
 

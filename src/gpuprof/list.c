@@ -1,7 +1,7 @@
 #include "gpuprof/list.h"
 
 #include "base/suggest.h"
-#include "output/json_parts.h"
+#include "output/json/parts.h"
 
 static const struct list_subject *const subjects[] = {&list_devices, &list_sets, &list_metrics,
                                                       &list_platforms};

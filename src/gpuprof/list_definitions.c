@@ -4,7 +4,7 @@
 #include "metrics/evaluator.h"
 #include "metrics/named_counters.h"
 #include "metrics/registers.h"
-#include "output/json_parts.h"
+#include "output/json/parts.h"
 #include "source/counters.h"
 
 static void assume_full_part(struct gpu *gpu)
@@ -84,7 +84,7 @@ static void print_title(const struct json_object *document, const char *what,
                    json_text_at(document, "platform_title"));
     terminal_print(terminal, STYLE_DIM, "%s%s", simulated ? " (simulated)" : "",
                    is_true(document, "topology_assumed") ? " (a full part)" : "");
-    fputs("\n\n", terminal->stream);
+    fputs("\n\n", terminal->out);
 }
 
 struct set_listing {

@@ -1,5 +1,5 @@
 #include "gpuprof/list.h"
-#include "output/json_parts.h"
+#include "output/json/parts.h"
 #include "source/counters.h"
 
 static struct json_object *json_of_listed_device(struct device *device, size_t number)

@@ -15,15 +15,15 @@ static const struct command *const commands[] = {
     &top_command,  &diff_command,   &check_command,  &doctor_command,
 };
 
-static void print_usage(FILE *stream)
+static void print_usage(FILE *out)
 {
-    fputs("gpuprof: a GPU profiler\n\nUsage: gpuprof COMMAND [OPTION...]\n\nCommands:\n", stream);
+    fputs("gpuprof: a GPU profiler\n\nUsage: gpuprof COMMAND [OPTION...]\n\nCommands:\n", out);
     for (size_t i = 0; i < LENGTH(commands); i++)
-        fprintf(stream, "  %-8s%s\n", commands[i]->name, commands[i]->summary);
+        fprintf(out, "  %-8s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\nOptions:\n"
           "  -h, --help     show this help; after a command, that command's\n"
           "  -V, --version  show the version\n",
-          stream);
+          out);
 }
 
 static int run_command(int argc, char **argv)

@@ -13,7 +13,7 @@ bool recording_is_spared(const char *path, const char *output, struct error *err
 
 /*
  * Sends its rows to `rows` and prints its warnings. A long read shows its progress on a terminal,
- * unless rows stream to the same one. Errors are prefixed with the recording's name.
+ * unless rows are printed there meanwhile. Errors are prefixed with the recording's name.
  */
 bool recording_analyse(const char *path, const struct analysis_options *options,
                        struct row_sink *rows, bool rows_share_terminal, struct error *error);

@@ -94,7 +94,7 @@ static void mark_outdated(struct output_file *planned)
     struct error ignored;
     if (output_file_divert(planned, OUTPUT_FAILED_SUFFIX, &ignored) &&
         output_file_begin(planned, &ignored)) {
-        fputs("The run failed and left no results.\n", planned->stream);
+        fputs("The run failed and left no results.\n", planned->out);
         output_file_finish(planned, &ignored);
     }
     output_file_close(planned);
@@ -120,7 +120,7 @@ static bool measure_into(struct series *series, struct output *output, struct er
     struct output_file planned = output->file;
     bool measured = series_measure(series, &output->sink, error);
     /* The document has the warnings in it, and lines after it would make it unreadable. */
-    if (!measured || output->stream != stderr || output->format != &json_format)
+    if (!measured || output->out != stderr || output->format != &json_format)
         for (size_t i = 0; i < measurement->warnings.count; i++)
             command_warn_of_capture(&measurement->warnings.items[i]);
     struct error later_error;

@@ -17,7 +17,7 @@ $(BUILD)/libgpuprof-cupti.so: $(call shared_objects,$(call sources_under,src/nvi
 # libstdc++ demangles the names of kernels.
 $(BUILD)/libgpuprof-cuda.so: $(CUDA_INJECTION_OBJECTS) $(NVIDIA_COMMON) \
 		$(call shared_objects,$(call sources_under,src/probe/channel) \
-			lib/base/warning_codes.c lib/recording/span.c)
+			lib/base/warning_codes.c lib/wire/span.c)
 	$(LINK_NVIDIA) -o $@ $^ $(CUPTI_LIBS) -l:libstdc++.so.6 -lm
 
 $(call install_files,lib/gpuprof,644,$(BUILD)/libgpuprof-cupti.so $(BUILD)/libgpuprof-cuda.so)

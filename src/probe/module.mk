@@ -1,6 +1,6 @@
 # The program's end of the channel, for every library that is loaded into a profiled program.
 CHANNEL_OBJECTS := $(call shared_objects,$(call sources_under,src/probe/channel) \
-	lib/base/warning_codes.c lib/recording/span.c)
+	lib/base/warning_codes.c lib/wire/span.c)
 # Such a library registers handlers for fork and exit, so it must never be unloaded.
 LINK_PROBE = $(LINK_SHARED) -Wl,-z,nodelete
 
@@ -26,7 +26,7 @@ test-programs: $(BUILD)/tests/probe-rewrite
 
 ifeq ($(HAVE_OPENCL),yes)
 $(BUILD)/libgpuprof-opencl.so: $(call shared_objects,$(OPENCL_SOURCES)) $(CHANNEL_OBJECTS) \
-		$(call shared_objects,lib/recording/probe.c lib/recording/distribution.c)
+		$(call shared_objects,lib/wire/probe.c lib/wire/distribution.c)
 	$(LINK_PROBE) -o $@ $^ -ldl
 
 $(call install_files,lib/gpuprof,644,$(BUILD)/libgpuprof-opencl.so)

@@ -1,6 +1,6 @@
 /* Prints the nanoseconds that one report in cache costs: the portable loop's, then the fastest's.
  */
-#include "oa/accumulate.h"
+#include "counters/accumulate.h"
 
 #include <stdio.h>
 

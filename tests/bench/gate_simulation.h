@@ -1,7 +1,7 @@
 /* Judges "<= baseline + 5%" on made-up runs with normal noise, by the code that check uses. */
 #pragma once
 
-#include "analysis/gate/statistics.h"
+#include "gate/statistics.h"
 
 struct scenario {
     size_t runs;               /* on each side */
@@ -32,8 +32,9 @@ static inline struct shares simulate_gates(struct scenario scenario, size_t gate
     for (size_t i = 0; i < gates; i++) {
         struct moments baseline = simulate_runs(scenario, 1, seed);
         struct moments current = simulate_runs(scenario, 1 + scenario.true_change, seed);
-        struct trial trial = trial_judge(AT_MOST, (struct limit){.scale = 1.05}, baseline, current);
-        shares.of[trial.decision] += 100 / (double)gates;
+        struct test_result test =
+            test_against_baseline(AT_MOST, (struct limit){.scale = 1.05}, baseline, current);
+        shares.of[test.decision] += 100 / (double)gates;
     }
     return shares;
 }

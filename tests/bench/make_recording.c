@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "base/parse.h"
-#include "oa/context.h"
+#include "counters/context.h"
 #include "recording/writer.h"
 
 enum {

@@ -1,5 +1,5 @@
 /* A gate's rule, through the parser and back. */
-#include "analysis/gate/rule.h"
+#include "gate/rule.h"
 
 #include "fuzz.h"
 

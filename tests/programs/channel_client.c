@@ -12,7 +12,7 @@
 #include "base/array.h"
 #include "base/clock.h"
 #include "probe/channel/channel.h"
-#include "source/program/protocol.h"
+#include "wire/channel.h"
 
 enum { THREADS = 8, NOBODY = 65534 };
 

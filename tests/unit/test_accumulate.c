@@ -1,4 +1,4 @@
-#include "oa/accumulate.h"
+#include "counters/accumulate.h"
 
 #include "base/array.h"
 #include "base/bytes.h"

@@ -1,4 +1,4 @@
-#include "analysis/gate/rule.h"
+#include "gate/rule.h"
 #include "unit.h"
 
 static const struct column columns[] = {

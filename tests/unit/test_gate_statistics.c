@@ -48,9 +48,9 @@ TEST(a_rule_fails_only_past_its_tolerance_and_its_noise)
         {AT_MOST, 0.9, 88, 1, DECISION_HOLDS},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
-        struct trial trial = trial_judge(cases[i].relation, (struct limit){.scale = cases[i].scale},
-                                         runs_of(5, 100, cases[i].deviation),
-                                         runs_of(5, cases[i].mean, cases[i].deviation));
+        struct test_result trial = test_against_baseline(
+            cases[i].relation, (struct limit){.scale = cases[i].scale},
+            runs_of(5, 100, cases[i].deviation), runs_of(5, cases[i].mean, cases[i].deviation));
         CU_ASSERT_EQUAL(trial.decision, cases[i].decision);
     }
 }
@@ -64,8 +64,8 @@ TEST(five_runs_with_3_percent_noise_meet_the_targets)
 
 TEST(the_runs_advised_are_enough)
 {
-    struct trial trial = trial_judge(AT_MOST, (struct limit){.scale = 1.05}, runs_of(5, 100, 10),
-                                     runs_of(5, 100, 10));
+    struct test_result trial = test_against_baseline(AT_MOST, (struct limit){.scale = 1.05},
+                                                     runs_of(5, 100, 10), runs_of(5, 100, 10));
     CU_ASSERT_EQUAL(trial.runs_needed, 44);
     struct scenario scenario = {trial.runs_needed, 0.10, 0};
     CU_ASSERT(simulate_gates(scenario, GATES / 10).of[DECISION_HOLDS] >= 98);

@@ -1,6 +1,6 @@
 #include "analysis/analysis.h"
-#include "analysis/run.h"
 #include "base/clock.h"
+#include "rows/run.h"
 #include "unit.h"
 
 enum { REPORTS = 6, REPORT_SIZE = 256, TICKS_PER_REPORT = 19200, THREADS_PER_REPORT = 7 };

@@ -1,8 +1,8 @@
 #include "base/bytes.h"
 #include "recording/ring.h"
-#include "recording/span.h"
 #include "recording/span_batch.h"
 #include "unit.h"
+#include "wire/span.h"
 
 enum { CAPACITY = 64 << 10, REPORT_SIZE = 256, LONG_SIZE = 100000 };
 
@@ -85,7 +85,7 @@ TEST(a_ring_holds_the_latest_reports_behind_their_correlation)
 
 TEST(a_ring_drops_spans_but_not_their_names)
 {
-    static struct span_batch batch = {.stream = 3, .pid = 77}, names = {.stream = 3, .pid = 77};
+    static struct span_batch batch = {.sender = 3, .pid = 77}, names = {.sender = 3, .pid = 77};
     static const uint8_t long_span[50000] = "a span";
     struct collected expected = {.sink = {collect}}, collected = {.sink = {collect}};
     struct ring ring;

@@ -1,6 +1,6 @@
 #include "decode/span_reader.h"
-#include "recording/varint.h"
 #include "unit.h"
+#include "wire/varint.h"
 
 enum { KERNEL = 7, SIZES = 300, WAITS = 200 };
 
@@ -9,9 +9,9 @@ struct record_bytes {
     uint8_t *end;
 };
 
-static void begin_record(struct record_bytes *record, uint64_t stream, uint64_t dropped)
+static void begin_record(struct record_bytes *record, uint64_t sender, uint64_t dropped)
 {
-    record->end = varint_put(varint_put(varint_put(record->bytes, stream), 4242), dropped);
+    record->end = varint_put(varint_put(varint_put(record->bytes, sender), 4242), dropped);
 }
 
 static void add_event(struct record_bytes *record, uint64_t type, const void *body, size_t size)
@@ -87,8 +87,8 @@ static bool check_full_span(void *context, const struct decoded_span *decoded, s
     (void)context, (void)error;
     const struct span *span = &decoded->span;
     CU_ASSERT_STRING_EQUAL(span_reader_text(decoded->reader, span->name), "blur?");
-    CU_ASSERT_STRING_EQUAL(span_reader_text(decoded->reader, decoded->stream->process), "app");
-    CU_ASSERT(decoded->stream->pid == 4242 && span->thread == 99 && span->kind == SPAN_KERNEL);
+    CU_ASSERT_STRING_EQUAL(span_reader_text(decoded->reader, decoded->sender->process), "app");
+    CU_ASSERT(decoded->sender->pid == 4242 && span->thread == 99 && span->kind == SPAN_KERNEL);
     CU_ASSERT(span->queued_ns == 4000 && span->submitted_ns == 5001);
     CU_ASSERT(span->start_ns == 5000 && span->end_ns == 7000);
     CU_ASSERT(span->id == 3 && span->queue == 2 && span->bytes == 64 && span->result == -30);
@@ -132,7 +132,7 @@ TEST(what_a_newer_version_adds_is_skipped_and_told_if_it_may_be_work)
     span_reader_free(&reader);
 }
 
-TEST(names_belong_to_their_stream_and_losses_are_told)
+TEST(names_belong_to_their_sender_and_losses_are_told)
 {
     struct record_bytes record;
     struct span_reader reader = {0};

@@ -21,8 +21,8 @@ static int open_descriptor(struct output_file *file)
 bool output_file_begin(struct output_file *file, struct error *error)
 {
     int fd = open_descriptor(file);
-    file->stream = fd < 0 ? NULL : fdopen(fd, "w");
-    if (file->stream)
+    file->out = fd < 0 ? NULL : fdopen(fd, "w");
+    if (file->out)
         return true;
     output_file_fail(file, error);
     if (fd >= 0)
@@ -88,7 +88,7 @@ static struct claim claim_target(const struct output_file *file)
 
 static bool flush(const struct output_file *file, struct error *error)
 {
-    return (fflush(file->stream) == 0 && !ferror(file->stream)) || output_file_fail(file, error);
+    return (fflush(file->out) == 0 && !ferror(file->out)) || output_file_fail(file, error);
 }
 
 static bool give_name(struct output_file *file, struct error *error)
@@ -112,12 +112,12 @@ bool output_file_finish(struct output_file *file, struct error *error)
 {
     /* Or a power cut could leave neither the earlier file nor this one. */
     bool must_last = *file->draft && file->found.st_size && !file->overrides;
-    bool is_whole = flush(file, error) && (!must_last || fdatasync(fileno(file->stream)) == 0 ||
+    bool is_whole = flush(file, error) && (!must_last || fdatasync(fileno(file->out)) == 0 ||
                                            errno == EINVAL || output_file_fail(file, error));
     /* Some file systems tell only now that a write failed. */
-    if (fclose(file->stream) != 0 && is_whole)
+    if (fclose(file->out) != 0 && is_whole)
         is_whole = output_file_fail(file, error);
-    file->stream = NULL;
+    file->out = NULL;
     bool is_finished = is_whole && give_name(file, error);
     draft_remove(file);
     return is_finished;
@@ -135,10 +135,10 @@ void output_file_withdraw(struct output_file *file)
 
 void output_file_close(struct output_file *file)
 {
-    if (file->stream)
-        fclose(file->stream);
+    if (file->out)
+        fclose(file->out);
     draft_remove(file);
     if (file->target_lock)
         fclose(file->target_lock);
-    file->stream = file->target_lock = NULL;
+    file->out = file->target_lock = NULL;
 }

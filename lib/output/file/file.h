@@ -2,7 +2,7 @@
  * The one way in which an output reaches the place that the user named.
  *
  *     output_file_plan(), and output_file_spares() for each input: before the work
- *     output_file_begin(), write to `stream`, output_file_finish(): once or many times
+ *     output_file_begin(), write to `out`, output_file_finish(): once or many times
  *     output_file_close(): always
  *
  * A regular file is written as a hidden draft beside it, which then takes its name, mode and owner.
@@ -29,7 +29,7 @@ enum output_content { CONTENT_TEXT, CONTENT_RECORDING };
 /* A zeroed one may be closed. It must stay in place while it has a draft. */
 struct output_file {
     char name[PATH_MAX];    /* for messages, with %p and %q{NAME} filled in */
-    FILE *stream;           /* from its beginning until it is finished */
+    FILE *out;              /* from its beginning until it is finished */
     char beside_suffix[32]; /* what it added to `name` to go beside another's file; else "" */
     bool has_moved;         /* it went there since the caller last cleared this */
 
@@ -67,7 +67,7 @@ bool output_file_begin(struct output_file *file, struct error *error);
 /* Gives it its name at once, for what is worth reading while it grows. More calls do nothing. */
 bool output_file_publish(struct output_file *file, struct error *error);
 
-/* Closes the stream, finds any write that failed, and gives the file its name if none did. */
+/* Closes `out`, finds any write that failed, and gives the file its name if none did. */
 bool output_file_finish(struct output_file *file, struct error *error);
 
 /* For work that failed: removes the earlier file, which would pass for its result. */

@@ -3,26 +3,26 @@
 #include "output/gate/formats.h"
 #include "output/gate/wording.h"
 
-static void put_text(FILE *stream, const char *text)
+static void put_text(FILE *out, const char *text)
 {
     bool is_formula = strspn(text + strspn(text, " "), "=+-@") > 0;
-    fputs(is_formula ? "\"'" : "\"", stream);
+    fputs(is_formula ? "\"'" : "\"", out);
     for (; *text; text++)
-        fprintf(stream, "%s%c", *text == '"' ? "\"" : "", *text);
-    fputs("\",", stream);
+        fprintf(out, "%s%c", *text == '"' ? "\"" : "", *text);
+    fputs("\",", out);
 }
 
-static void put_value(FILE *stream, struct value value)
+static void put_value(FILE *out, struct value value)
 {
     char digits[DECIMAL_SIZE];
-    fprintf(stream, "%.*s,", (int)(decimal_value(digits, value) - digits), digits);
+    fprintf(out, "%.*s,", (int)(decimal_value(digits, value) - digits), digits);
 }
 
-static void put_side(FILE *stream, struct moments moments)
+static void put_side(FILE *out, struct moments moments)
 {
-    put_value(stream, value_real(moments.count ? moments.mean : NAN));
-    put_value(stream, value_real(moments_deviation(moments)));
-    put_value(stream, value_integer(moments.count));
+    put_value(out, value_real(moments.count ? moments.mean : NAN));
+    put_value(out, value_real(moments_deviation(moments)));
+    put_value(out, value_integer(moments.count));
 }
 
 /* True when either side is; unknown when one does not say. */
@@ -35,24 +35,24 @@ static const char *simulated_field(const struct comparison *comparison)
     return before == SIMULATED_NO && after == SIMULATED_NO ? "false" : "";
 }
 
-bool diff_write_csv(FILE *stream, const struct comparison *comparison, struct error *error)
+bool diff_write_csv(FILE *out, const struct comparison *comparison, struct error *error)
 {
     (void)error;
-    fprintf(stream,
+    fprintf(out,
             "%smetric,unit,old,old_stddev,old_runs,new,new_stddev,new_runs,change,change_percent,"
             "p_value,status,simulated\n",
             comparison->before->run.result.by == BY_TOTAL ? "" : "name,");
     ARRAY_FOREACH (change, &comparison->changes) {
         if (change->name)
-            put_text(stream, change->name);
-        put_text(stream, change->column->name);
-        put_text(stream, change->column->unit);
-        put_side(stream, change->before);
-        put_side(stream, change->after);
-        put_value(stream, change->difference);
-        put_value(stream, change_percent(change->before, change->after));
-        put_value(stream, change->p_value);
-        fprintf(stream, "%s,%s\n", change_kind_names[change->kind], simulated_field(comparison));
+            put_text(out, change->name);
+        put_text(out, change->column->name);
+        put_text(out, change->column->unit);
+        put_side(out, change->before);
+        put_side(out, change->after);
+        put_value(out, change->difference);
+        put_value(out, change_percent(change->before, change->after));
+        put_value(out, change->p_value);
+        fprintf(out, "%s,%s\n", change_kind_names[change->kind], simulated_field(comparison));
     }
     return true;
 }

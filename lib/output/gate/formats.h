@@ -1,17 +1,17 @@
-/* The formats of check and diff. Write errors stay in the stream. */
+/* The formats of check and diff. Write errors stay in `out`. */
 #pragma once
 
 #include <stdio.h>
 
-#include "analysis/gate/comparison.h"
-#include "analysis/gate/gate.h"
+#include "gate/comparison.h"
+#include "gate/gate.h"
 
-bool check_write_table(FILE *stream, const struct gate *gate, struct error *error);
-bool check_write_json(FILE *stream, const struct gate *gate, struct error *error);
-bool check_write_junit(FILE *stream, const struct gate *gate, struct error *error);
-bool check_write_markdown(FILE *stream, const struct gate *gate, struct error *error);
+bool check_write_table(FILE *out, const struct gate *gate, struct error *error);
+bool check_write_json(FILE *out, const struct gate *gate, struct error *error);
+bool check_write_junit(FILE *out, const struct gate *gate, struct error *error);
+bool check_write_markdown(FILE *out, const struct gate *gate, struct error *error);
 
-bool diff_write_table(FILE *stream, const struct comparison *comparison, struct error *error);
-bool diff_write_json(FILE *stream, const struct comparison *comparison, struct error *error);
-bool diff_write_csv(FILE *stream, const struct comparison *comparison, struct error *error);
-bool diff_write_markdown(FILE *stream, const struct comparison *comparison, struct error *error);
+bool diff_write_table(FILE *out, const struct comparison *comparison, struct error *error);
+bool diff_write_json(FILE *out, const struct comparison *comparison, struct error *error);
+bool diff_write_csv(FILE *out, const struct comparison *comparison, struct error *error);
+bool diff_write_markdown(FILE *out, const struct comparison *comparison, struct error *error);

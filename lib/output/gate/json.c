@@ -1,7 +1,7 @@
 /* check and diff as schema/check.schema.json and schema/diff.schema.json describe them. */
 #include "output/gate/formats.h"
 #include "output/gate/wording.h"
-#include "output/json_parts.h"
+#include "output/json/parts.h"
 
 static struct json_object *json_of_evidence(const struct evidence *evidence)
 {
@@ -82,18 +82,18 @@ static struct json_object *document_new(const char *kind)
     return document;
 }
 
-static bool document_write(FILE *stream, struct json_object *document, struct error *error)
+static bool document_write(FILE *out, struct json_object *document, struct error *error)
 {
     int layout = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
     const char *text = document ? json_object_to_json_string_ext(document, layout) : NULL;
     bool is_whole = text != NULL;
     if (is_whole)
-        fprintf(stream, "%s\n", text);
+        fprintf(out, "%s\n", text);
     json_object_put(document);
     return is_whole || fail_no_memory(error);
 }
 
-bool check_write_json(FILE *stream, const struct gate *gate, struct error *error)
+bool check_write_json(FILE *out, const struct gate *gate, struct error *error)
 {
     struct json_object *document = document_new("check");
     json_put(document, "outcome", json_object_new_string(outcome_names[gate->outcome]));
@@ -102,7 +102,7 @@ bool check_write_json(FILE *stream, const struct gate *gate, struct error *error
         json_push(rules, json_of_judgement(gate, judgement));
     json_put(document, "measured", json_of_side(&gate->runs));
     json_put(document, "baselines", json_of_side(&gate->baselines));
-    return document_write(stream, document, error);
+    return document_write(out, document, error);
 }
 
 static struct json_object *json_of_change(const struct change *change)
@@ -121,7 +121,7 @@ static struct json_object *json_of_change(const struct change *change)
     return object;
 }
 
-bool diff_write_json(FILE *stream, const struct comparison *comparison, struct error *error)
+bool diff_write_json(FILE *out, const struct comparison *comparison, struct error *error)
 {
     struct json_object *document = document_new("diff");
     json_put(document, "old", json_of_evidence(comparison->before));
@@ -130,5 +130,5 @@ bool diff_write_json(FILE *stream, const struct comparison *comparison, struct e
     ARRAY_FOREACH (change, &comparison->changes)
         json_push(changes, json_of_change(change));
     json_put(document, "warnings", json_of_warnings(&comparison->warnings));
-    return document_write(stream, document, error);
+    return document_write(out, document, error);
 }

@@ -16,7 +16,7 @@ static void print_labelled(const struct terminal *terminal, enum style style, co
                            const char *text)
 {
     terminal_print(terminal, style, "%-*s", LABEL_WIDTH, label);
-    fprintf(terminal->stream, "%s\n", text);
+    fprintf(terminal->out, "%s\n", text);
 }
 
 static void print_side(const struct terminal *terminal, const char *label,
@@ -27,13 +27,13 @@ static void print_side(const struct terminal *terminal, const char *label,
             print_labelled(terminal, STYLE_DIM, label, word_evidence(evidence).text);
 }
 
-bool check_write_table(FILE *stream, const struct gate *gate, struct error *error)
+bool check_write_table(FILE *out, const struct gate *gate, struct error *error)
 {
     (void)error;
-    struct terminal terminal = terminal_of(stream);
+    struct terminal terminal = terminal_of(out);
     print_side(&terminal, "Run", &gate->runs);
     print_side(&terminal, "Baseline", &gate->baselines);
-    fputc('\n', stream);
+    fputc('\n', out);
     ARRAY_FOREACH (judgement, &gate->judgements) {
         print_labelled(&terminal, outcome_styles[judgement->outcome],
                        outcome_labels[judgement->outcome], rule_text(&judgement->rule).text);
@@ -42,7 +42,7 @@ bool check_write_table(FILE *stream, const struct gate *gate, struct error *erro
             terminal_paragraph(&terminal, STYLE_WARNING, LABEL_WIDTH,
                                word_doubt(gate, judgement, kind).text);
     }
-    fputc('\n', stream);
+    fputc('\n', out);
     terminal_paragraph(&terminal, outcome_styles[gate->outcome], 0, word_summary(gate).text);
     return true;
 }
@@ -53,7 +53,7 @@ static void add_side(struct grid *grid, struct moments moments, const struct col
     grid_add(grid, STYLE_DIM, "%s", word_spread(moments).text);
 }
 
-bool diff_write_table(FILE *stream, const struct comparison *comparison, struct error *error)
+bool diff_write_table(FILE *out, const struct comparison *comparison, struct error *error)
 {
     static const struct grid_column columns[] = {
         {"Metric", GRID_LEFT, GRID_CUT}, {"Old", GRID_QUANTITY, GRID_KEEP},
@@ -61,10 +61,10 @@ bool diff_write_table(FILE *stream, const struct comparison *comparison, struct 
         {"", GRID_RIGHT, GRID_DROP},     {"Change", GRID_RIGHT, GRID_KEEP},
         {"", GRID_LEFT, GRID_KEEP},
     };
-    struct terminal terminal = terminal_of(stream);
+    struct terminal terminal = terminal_of(out);
     print_labelled(&terminal, STYLE_DIM, "Old", word_evidence(comparison->before).text);
     print_labelled(&terminal, STYLE_DIM, "New", word_evidence(comparison->after).text);
-    fputc('\n', stream);
+    fputc('\n', out);
     struct grid grid = {.columns = columns, .column_count = LENGTH(columns)};
     const char *name = NULL;
     ARRAY_FOREACH (change, &comparison->changes) {
@@ -82,7 +82,7 @@ bool diff_write_table(FILE *stream, const struct comparison *comparison, struct 
     }
     if (!grid_print(&grid, &terminal, error))
         return false;
-    fputc('\n', stream);
+    fputc('\n', out);
     terminal_paragraph(&terminal, STYLE_DIM, 0, word_diff_footnote(comparison).text);
     return true;
 }

@@ -1,8 +1,8 @@
 #include "output/gate/wording.h"
 
-#include "analysis/metric_nature.h"
 #include "base/text.h"
 #include "output/phrases.h"
+#include "rows/traits.h"
 
 #define SAY(words, ...) text_append((words).text, sizeof(words).text, __VA_ARGS__)
 

@@ -1,8 +1,8 @@
 /* What check and diff say, worded once for every format that people read. All is clean text. */
 #pragma once
 
-#include "analysis/gate/comparison.h"
-#include "analysis/gate/gate.h"
+#include "gate/comparison.h"
+#include "gate/gate.h"
 
 struct sentence {
     char text[REASON_SIZE + 512];

@@ -78,7 +78,7 @@ static void print_head(FILE *page, const struct result *result)
 static bool end(struct output *output, const struct result *result, struct error *error)
 {
     struct html_state *state = output->state;
-    FILE *page = output->stream;
+    FILE *page = output->out;
     print_head(page, result);
     fputs("<body>", page);
     html_print_heading(page, result);

@@ -3,7 +3,7 @@
 #include "output/html/markup.h"
 #include "output/html/sections.h"
 #include "output/level.h"
-#include "output/table.h"
+#include "output/table/table.h"
 
 void html_print_measure(FILE *page, const struct result *result, size_t column)
 {

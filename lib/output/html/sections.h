@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "analysis/run.h"
 #include "output/html/timeline.h"
+#include "rows/run.h"
 
 /* summary.c */
 void html_print_heading(FILE *page, const struct result *result);

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "analysis/row.h"
+#include "rows/row.h"
 
 enum { TIMELINE_CELLS = 512 };
 

@@ -102,13 +102,13 @@ static bool publish(struct output *output, struct error *error)
 {
     struct prometheus_state *state = output->state;
     exposition_spell(&state->exposition, &state->text);
-    return output_begin(output, error) && line_write(&state->text, output->stream, error);
+    return output_begin(output, error) && line_write(&state->text, output->out, error);
 }
 
-/* A program that reads a stream can take each series only once, so it waits for the last row. */
+/* A program that reads a pipe can take each series only once, so it waits for the last row. */
 static bool publishes_each_row(const struct output *output)
 {
-    return output->path ? output_file_is_regular(&output->file) : isatty(fileno(output->stream));
+    return output->path ? output_file_is_regular(&output->file) : isatty(fileno(output->out));
 }
 
 static bool follows_rows(const struct output *output, const struct result *result)

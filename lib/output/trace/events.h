@@ -1,7 +1,7 @@
 /* Chrome trace events, spelled as Perfetto reads them. */
 #pragma once
 
-#include "output/json_row.h"
+#include "output/json/row.h"
 
 /* Above every pid that Linux gives out, so the GPU and its lanes never merge with a process. */
 enum { TRACE_GPU_PID = 1 << 22 };

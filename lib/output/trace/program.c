@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "analysis/span_survey.h"
+#include "analysis/spans/survey.h"
 #include "base/text.h"
 #include "output/span_parts.h"
 
@@ -30,7 +30,7 @@ struct dependency {
 
 static bool share_queue(const struct execution *one, const struct execution *other)
 {
-    return one->stream == other->stream && one->queue == other->queue;
+    return one->sender == other->sender && one->queue == other->queue;
 }
 
 static int by_queue_and_start(const void *left, const void *right)
@@ -39,7 +39,7 @@ static int by_queue_and_start(const void *left, const void *right)
                            *other = *(const struct execution *const *)right;
     if (share_queue(one, other))
         return COMPARE(one->start_ns, other->start_ns);
-    return one->stream != other->stream ? COMPARE(one->stream, other->stream)
+    return one->sender != other->sender ? COMPARE(one->sender, other->sender)
                                         : COMPARE(one->queue, other->queue);
 }
 
@@ -87,7 +87,7 @@ static struct placement *placement_of(const struct program_lanes *lanes,
                                       const struct decoded_span *decoded, uint64_t id)
 {
     const struct execution *found =
-        span_survey_execution(result->spans, decoded->stream->number, id);
+        span_survey_execution(result->spans, decoded->sender->number, id);
     return found ? &lanes->placements[found - result->spans->executions.items] : NULL;
 }
 
@@ -100,10 +100,10 @@ static bool is_new(struct program_lanes *lanes, struct lane lane)
 static struct lane use_thread_lane(struct program_lanes *lanes, struct line *line,
                                    const struct decoded_span *decoded)
 {
-    struct lane lane = {decoded->stream->pid, decoded->span.thread};
+    struct lane lane = {decoded->sender->pid, decoded->span.thread};
     if (is_new(lanes, (struct lane){lane.pid, -1}))
         event_name_process(line, lane.pid,
-                           span_reader_text(decoded->reader, decoded->stream->process));
+                           span_reader_text(decoded->reader, decoded->sender->process));
     if (is_new(lanes, lane)) {
         char name[32];
         snprintf(name, sizeof name, "Thread %" PRId64, lane.tid);
@@ -121,7 +121,7 @@ static struct lane use_queue_lane(struct program_lanes *lanes, struct line *line
     if (is_new(lanes, lane)) {
         char name[512];
         snprintf(name, sizeof name, "Queue %" PRIu32 " of pid %" PRIu32 "%s%s%.400s", span->queue,
-                 decoded->stream->pid, placement->is_spill ? ", at the same time" : "",
+                 decoded->sender->pid, placement->is_spill ? ", at the same time" : "",
                  span->device ? ": " : "",
                  span->device ? span_reader_text(decoded->reader, span->device) : "");
         TEXT_SET(name, name);
@@ -205,14 +205,14 @@ void program_lanes_add(struct program_lanes *lanes, struct line *line, const str
     draw_arrow(lanes, line, "enqueue", own->call, own->execution, own->execution.start_ns);
 }
 
-bool program_lanes_finish(struct program_lanes *lanes, struct line *line, FILE *stream,
+bool program_lanes_finish(struct program_lanes *lanes, struct line *line, FILE *out,
                           struct error *error)
 {
     ARRAY_FOREACH (wait, &lanes->waits) {
         struct spot to = wait->waiter ? wait->waiter->execution : wait->call;
         draw_arrow(lanes, line, "wait", wait->awaited->execution, to,
                    wait->waiter ? to.start_ns : to.end_ns - 1);
-        if (!line_write(line, stream, error))
+        if (!line_write(line, out, error))
             return false;
     }
     return true;

@@ -18,7 +18,7 @@ void program_lanes_add(struct program_lanes *lanes, struct line *line, const str
                        const struct decoded_span *decoded);
 
 /* After the last span. */
-bool program_lanes_finish(struct program_lanes *lanes, struct line *line, FILE *stream,
+bool program_lanes_finish(struct program_lanes *lanes, struct line *line, FILE *out,
                           struct error *error);
 
 void program_lanes_free(struct program_lanes *lanes);

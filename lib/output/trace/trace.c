@@ -47,7 +47,7 @@ static bool begin(struct output *output, const struct result *result, struct err
     struct phrase device = phrase_device(&result->gpu);
     line_add(&state->line, "{\"traceEvents\":[\n");
     event_name_gpu(&state->line, *device.text ? device.text : "GPU");
-    return line_write(&state->line, output->stream, error);
+    return line_write(&state->line, output->out, error);
 }
 
 static struct json_object *describe_losses(struct losses losses)
@@ -119,7 +119,7 @@ static bool write_row(struct output *output, const struct result *result, const 
     struct trace_state *state = output->state;
     if (!rows_form_timeline(result)) {
         add_group(state, result, row);
-        return line_write(&state->line, output->stream, error);
+        return line_write(&state->line, output->out, error);
     }
     counters_add_row(&state->counters, &state->line, result, row);
     mark_unknown(state, row);
@@ -127,7 +127,7 @@ static bool write_row(struct output *output, const struct result *result, const 
         event_instant(&state->line, use_lane(state, LANE_GAPS),
                       row->losses.buffers ? "buffer lost" : "reports lost", row->start_ns,
                       describe_losses(row->losses));
-    return line_write(&state->line, output->stream, error);
+    return line_write(&state->line, output->out, error);
 }
 
 static bool write_slice(struct output *output, const struct result *result,
@@ -141,7 +141,7 @@ static bool write_slice(struct output *output, const struct result *result,
     else if (slice->context != CONTEXT_IDLE)
         event_slice(&state->line, use_lane(state, LANE_CONTEXTS), context_name(slice->context).text,
                     slice->start_ns, slice->end_ns, NULL);
-    return line_write(&state->line, output->stream, error);
+    return line_write(&state->line, output->out, error);
 }
 
 static bool write_span(struct output *output, const struct result *result,
@@ -149,7 +149,7 @@ static bool write_span(struct output *output, const struct result *result,
 {
     struct trace_state *state = output->state;
     program_lanes_add(&state->program, &state->line, result, span);
-    return line_write(&state->line, output->stream, error);
+    return line_write(&state->line, output->out, error);
 }
 
 static struct json_object *describe_result(const struct result *result)
@@ -173,13 +173,13 @@ static struct json_object *describe_result(const struct result *result)
 static bool end(struct output *output, const struct result *result, struct error *error)
 {
     struct trace_state *state = output->state;
-    if (!program_lanes_finish(&state->program, &state->line, output->stream, error))
+    if (!program_lanes_finish(&state->program, &state->line, output->out, error))
         return false;
     end_unknown_stretch(state);
     event_slice(&state->line, use_lane(state, LANE_SUMMARY), phrase_capture(result).text,
                 result->total->start_ns, result->total->end_ns, describe_result(result));
     line_add(&state->line, "\n]}\n");
-    return line_write(&state->line, output->stream, error);
+    return line_write(&state->line, output->out, error);
 }
 
 static void free_state(void *opaque)

@@ -1,7 +1,7 @@
 #include "source/monitor/doze.h"
 
 #include "base/clock.h"
-#include "source/monitor/files.h"
+#include "base/files.h"
 
 #define IDLE_BEFORE_REST_NS (2 * NS_PER_S)
 /* Something else may be keeping the card awake, and each rest holds up live rows. */

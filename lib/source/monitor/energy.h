@@ -1,9 +1,9 @@
 /* Energy counters: hwmon on a card; RAPL, through its PMU or powercap, on an integrated GPU. */
 #pragma once
 
+#include "base/files.h"
 #include "base/value.h"
 #include "source/device.h"
-#include "source/monitor/files.h"
 
 struct energy_meter {
     const char *origin; /* for people; NULL when there is no counter to read */

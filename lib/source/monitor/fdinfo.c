@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <errno.h>
 
+#include "base/files.h"
 #include "base/text.h"
-#include "source/monitor/files.h"
 
 static const struct {
     const char *hardware, *common;

@@ -1,7 +1,7 @@
 /* One system-wide counter of a PMU under /sys/bus/event_source/devices. */
 #pragma once
 
-#include "source/monitor/files.h"
+#include "base/files.h"
 
 struct perf_count {
     uint64_t count, enabled_ns;

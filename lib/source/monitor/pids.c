@@ -8,7 +8,7 @@
 #include <time.h>
 
 #include "base/clock.h"
-#include "source/monitor/files.h"
+#include "base/files.h"
 
 #define LISTING_NS (10 * NS_PER_S)
 

@@ -1,7 +1,7 @@
 #include "source/monitor/proc_stat.h"
 
+#include "base/files.h"
 #include "base/text.h"
-#include "source/monitor/files.h"
 
 /* As proc(5) numbers them. */
 enum { STAT_STATE = 3, STAT_PARENT = 4, STAT_FLAGS = 9, STAT_START = 22 };

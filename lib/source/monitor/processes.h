@@ -3,8 +3,8 @@
 
 #include <time.h>
 
+#include "base/files.h"
 #include "recording/reading.h"
-#include "source/monitor/files.h"
 #include "source/monitor/pids.h"
 
 struct process {

@@ -1,8 +1,8 @@
 /* Frequency, throttling and temperature, from the card's folder in sysfs. */
 #pragma once
 
+#include "base/files.h"
 #include "recording/reading.h"
-#include "source/monitor/files.h"
 
 /* A path is "" when the GPU has no such file. */
 struct sensors {

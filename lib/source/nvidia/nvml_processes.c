@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/files.h"
 #include "base/text.h"
-#include "source/monitor/files.h"
 #include "source/monitor/proc_stat.h"
 
 /* The driver looks at its processes a few times a second, so a shorter window is often empty. */

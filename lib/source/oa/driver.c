@@ -4,7 +4,7 @@
 #include <unistd.h>
 #include <xf86drm.h>
 
-#include "source/monitor/files.h"
+#include "base/files.h"
 #include "source/oa/oa_source.h"
 
 enum { HZ_PER_MHZ = 1000000 };

@@ -1,7 +1,7 @@
 /* The OA timer fires every 2^(exponent + 1) ticks of the report clock. */
 #pragma once
 
-#include "oa/layout.h"
+#include "counters/layout.h"
 
 enum { OA_EXPONENT_MAX = 31 };
 

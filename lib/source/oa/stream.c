@@ -4,10 +4,10 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/unit.h"
 #include "metrics/catalogue.h"
 #include "metrics/evaluator.h"
-#include "source/monitor/files.h"
 #include "source/oa/period.h"
 #include "source/oa/refusal.h"
 

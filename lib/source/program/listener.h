@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "source/program/protocol.h"
+#include "wire/channel.h"
 
 enum { LISTENER_CALLERS_MAX = 64 };
 

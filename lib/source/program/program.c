@@ -27,7 +27,7 @@ struct program_source {
     char variable[sizeof CHANNEL_VARIABLE "=" + CHANNEL_ADDRESS_LENGTH];
     ARRAY(struct ring_reader) readers;
     ARRAY(struct expectation) expectations;
-    uint32_t stream_count;
+    uint32_t sender_count;
     struct ring_output output;
     struct warnings *warnings;
 };
@@ -54,7 +54,7 @@ static bool adopt(struct program_source *program, const struct arrival *arrival,
                                 "a process could not share memory with gpuprof, so its events are "
                                 "missing; raise its limits (ulimit -f, -n and -v)",
                                 error);
-    reader.stream = program->stream_count++;
+    reader.sender = program->sender_count++;
     reader.pid = arrival->pid;
     reader.unfinished =
         warning_read(arrival->hello.unfinished.code, arrival->hello.unfinished.message, SIZE_MAX);

@@ -8,7 +8,7 @@
 
 #include "base/array.h"
 #include "base/text.h"
-#include "recording/span.h"
+#include "wire/span.h"
 
 /* More drops than this between two looks can only be a stray write. */
 #define PLAUSIBLE_DROPS (UINT64_C(1) << 40)
@@ -98,7 +98,7 @@ bool ring_reader_drain(struct ring_reader *reader, bool last, struct ring_output
         return true;
     reader->dropped += dropped;
     output->dropped += dropped;
-    output->batch.stream = reader->stream;
+    output->batch.sender = reader->sender;
     output->batch.pid = reader->pid;
     output->batch.dropped = dropped;
     if (!read_entries(reader, head, last, output, error))

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "recording/span_batch.h"
-#include "source/program/protocol.h"
+#include "wire/channel.h"
 
 struct ring_reader {
     struct channel_ring *ring;
@@ -10,7 +10,7 @@ struct ring_reader {
     uint64_t tail;    /* the ring's own copy is only ever written */
     uint64_t dropped; /* the ring's count when last looked at */
     bool damaged;
-    uint32_t stream, pid;
+    uint32_t sender, pid;
     struct warning unfinished;
 };
 

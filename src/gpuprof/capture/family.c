@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "source/monitor/files.h"
+#include "base/files.h"
 
 /* Each thread lists the children that it started. */
 void family_add_children(pid_list *family, pid_t parent)

@@ -39,7 +39,7 @@ bool flight_options_check(const struct flight_options *options, struct error *er
 static bool begin_recording(struct flight_recorder *flight, struct error *error)
 {
     struct output_file *file = &flight->file->output;
-    if (file->stream)
+    if (file->out)
         return true;
     char earlier[sizeof file->target + sizeof file->old_suffix];
     for (unsigned int number = 1; flight->snapshots; number++) {

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "source/monitor/files.h"
+#include "base/files.h"
 #include "source/monitor/proc_stat.h"
 
 /* What mpirun, mpiexec and srun give to each process that they start. */

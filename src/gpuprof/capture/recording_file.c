@@ -17,7 +17,7 @@ static bool publish(struct recording_file *file, struct error *error)
 static bool write_all(struct record_sink *sink, const void *bytes, size_t size, struct error *error)
 {
     struct recording_file *file = CONTAINER_OF(sink, struct recording_file, sink);
-    int fd = fileno(file->output.stream);
+    int fd = fileno(file->output.out);
     for (size_t done = 0; done < size;) {
         ssize_t written = write(fd, (const char *)bytes + done, size - done);
         if (written < 0 && errno == EAGAIN) {
@@ -61,7 +61,7 @@ bool recording_file_begin(struct recording_file *file, struct error *error)
 
 bool recording_file_finish(struct recording_file *file, struct error *error)
 {
-    if (!file->output.stream)
+    if (!file->output.out)
         return true;
     file->is_in_place = output_file_finish(&file->output, error);
     command_tell_place(&file->output);

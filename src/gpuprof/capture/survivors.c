@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/files.h"
 #include "base/text.h"
-#include "source/monitor/files.h"
 #include "source/monitor/proc_stat.h"
 
 #define WATCH_NS NS_PER_S

@@ -4,9 +4,9 @@
 
 #include "base/companion.h"
 #include "base/text.h"
-#include "source/nvidia/injection.h"
-#include "source/program/cpu_events.h"
 #include "source/program/program.h"
+#include "wire/cpu_events.h"
+#include "wire/cuda.h"
 
 #define OPENCL_TRACER "libgpuprof-opencl.so"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "gpuprof/capture/child.h"
-#include "recording/probe.h"
 #include "source/source.h"
+#include "wire/probe.h"
 
 struct tracing_options {
     bool opencl, cuda, cuda_counters;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
-#include "analysis/gate/rule.h"
+#include "gate/rule.h"
 
 /* The capture's records go to analysis_sink(). It points into itself, so it must stay in place. */
 struct trigger {

@@ -25,7 +25,7 @@ static void print_check(const struct terminal *terminal, const char *name, enum 
 {
     char clean[sizeof((struct error *)0)->message];
     TEXT_SET(clean, detail);
-    fprintf(terminal->stream, "  %-14s", name);
+    fprintf(terminal->out, "  %-14s", name);
     terminal_print(terminal, states[state].style, "%-8s", states[state].word);
     terminal_hang(terminal, STYLE_PLAIN, DETAIL_COLUMN, clean);
 }

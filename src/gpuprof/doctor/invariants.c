@@ -18,7 +18,7 @@ static double total_of(const struct trial *trial, const char *name)
     return value_as_real(row_value(&trial->run->result, trial->run->result.total, name));
 }
 
-static enum outcome check_time(const struct trial *trial, struct invariant *invariant)
+static enum check_result check_time(const struct trial *trial, struct invariant *invariant)
 {
     double gpu_ns = total_of(trial, "GpuTime");
     int64_t least_ns = trial->asked_ns - 2 * trial->run->result.period_ns,
@@ -31,7 +31,7 @@ static enum outcome check_time(const struct trial *trial, struct invariant *inva
                      gpu_ns <= (double)most_ns * (1 + CLOCK_TOLERANCE));
 }
 
-static enum outcome check_correlation(const struct trial *trial, struct invariant *invariant)
+static enum check_result check_correlation(const struct trial *trial, struct invariant *invariant)
 {
     int64_t first_ns = trial->run->result.zero_ns - trial->starting_ns,
             latest_ns = trial->started_ns - trial->starting_ns;
@@ -40,7 +40,7 @@ static enum outcome check_correlation(const struct trial *trial, struct invarian
     return passes_if(first_ns >= -NS_PER_MS && first_ns <= latest_ns + NS_PER_MS);
 }
 
-static enum outcome check_report_rate(const struct trial *trial, struct invariant *invariant)
+static enum check_result check_report_rate(const struct trial *trial, struct invariant *invariant)
 {
     const struct result *result = &trial->run->result;
     double expected = (double)result->capture.measured_ns / (double)result->period_ns;
@@ -49,7 +49,7 @@ static enum outcome check_report_rate(const struct trial *trial, struct invarian
     return passes_if((double)result->capture.reports >= REPORTS_EXPECTED_SHARE * expected);
 }
 
-static enum outcome check_losses(const struct trial *trial, struct invariant *invariant)
+static enum check_result check_losses(const struct trial *trial, struct invariant *invariant)
 {
     struct losses losses = trial->run->result.capture.losses;
     bool has_hole = warnings_find(&trial->run->result.warnings, WARN_LONG_INTERVAL);
@@ -58,13 +58,13 @@ static enum outcome check_losses(const struct trial *trial, struct invariant *in
     return passes_if(!losses.reports && !losses.buffers && !has_hole);
 }
 
-static enum outcome check_frequency(const struct trial *trial, struct invariant *invariant)
+static enum check_result check_frequency(const struct trial *trial, struct invariant *invariant)
 {
     const struct gpu *gpu = &trial->run->result.gpu;
     double hz = total_of(trial, "AvgGpuCoreFrequency");
     if (isnan(hz) || !gpu->max_frequency_hz) {
         SAY(invariant, "the frequency or its limits are unknown");
-        return OUTCOME_SKIP;
+        return CHECK_SKIP;
     }
     SAY(invariant, "%.0f MHz; the limits are %" PRIu64 " and %" PRIu64 " MHz", hz / 1e6,
         gpu->min_frequency_hz / 1000000, gpu->max_frequency_hz / 1000000);
@@ -74,7 +74,7 @@ static enum outcome check_frequency(const struct trial *trial, struct invariant 
                      hz <= (double)gpu->max_frequency_hz * (1 + FREQUENCY_TOLERANCE));
 }
 
-static enum outcome check_percentages(const struct trial *trial, struct invariant *invariant)
+static enum check_result check_percentages(const struct trial *trial, struct invariant *invariant)
 {
     const struct result *result = &trial->run->result;
     size_t known = 0;
@@ -88,9 +88,9 @@ static enum outcome check_percentages(const struct trial *trial, struct invarian
                 result->columns[i].name, percent);
     }
     if (*invariant->figures)
-        return OUTCOME_FAIL;
+        return CHECK_FAIL;
     SAY(invariant, "%zu metrics", known);
-    return known ? OUTCOME_PASS : OUTCOME_SKIP;
+    return known ? CHECK_PASS : CHECK_SKIP;
 }
 
 const struct invariant_check timing_checks[] = {

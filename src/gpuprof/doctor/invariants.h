@@ -1,7 +1,7 @@
 /* What must hold of a capture from real silicon. */
 #pragma once
 
-#include "analysis/run.h"
+#include "rows/run.h"
 
 /* A capture, and what the CPU's clock saw of it. */
 struct trial {
@@ -11,26 +11,26 @@ struct trial {
     int64_t ended_ns;                /* it was over by then */
 };
 
-enum outcome { OUTCOME_PASS, OUTCOME_FAIL, OUTCOME_SKIP };
+enum check_result { CHECK_PASS, CHECK_FAIL, CHECK_SKIP };
 
 struct invariant {
     const char *name;
-    enum outcome outcome;
+    enum check_result outcome;
     char figures[160];
 };
 
 #define SAY(invariant, ...)                                                                        \
     text_append((invariant)->figures, sizeof(invariant)->figures, __VA_ARGS__)
 
-static inline enum outcome passes_if(bool holds)
+static inline enum check_result passes_if(bool holds)
 {
-    return holds ? OUTCOME_PASS : OUTCOME_FAIL;
+    return holds ? CHECK_PASS : CHECK_FAIL;
 }
 
 /* A list of these ends with a zeroed one. */
 struct invariant_check {
     const char *name;
-    enum outcome (*check)(const struct trial *trial, struct invariant *invariant);
+    enum check_result (*check)(const struct trial *trial, struct invariant *invariant);
 };
 
 /* For a capture of a set length; for any; and for one of the known kernels, by kernel. */

@@ -28,7 +28,7 @@ static double others_percent(const struct trial *trial)
     return fmax(0, value_as_real(trial->run->result.others_percent));
 }
 
-static enum outcome check_tracing(const struct trial *trial, struct invariant *invariant)
+static enum check_result check_tracing(const struct trial *trial, struct invariant *invariant)
 {
     const struct row *spin = kernel_row(trial, KNOWN_SPIN), *copy = kernel_row(trial, KNOWN_COPY);
     SAY(invariant, "%.0f launches of " KNOWN_SPIN ", %.0f of " KNOWN_COPY,
@@ -45,22 +45,22 @@ static bool can_judge(const struct trial *trial, double counted, struct invarian
     return !*invariant->figures;
 }
 
-static enum outcome check_busy_time(const struct trial *trial, struct invariant *invariant)
+static enum check_result check_busy_time(const struct trial *trial, struct invariant *invariant)
 {
     const struct row *spin = kernel_row(trial, KNOWN_SPIN);
     double busy_ns = figure(trial, spin, "GpuBusyTime"), ns = figure(trial, spin, "TotalTime");
     if (!can_judge(trial, busy_ns, invariant))
-        return OUTCOME_SKIP;
+        return CHECK_SKIP;
     SAY(invariant, "%.1f ms; OpenCL timed %.1f ms", busy_ns / 1e6, ns / 1e6);
     return passes_if(fabs(busy_ns - ns) <= TIME_TOLERANCE * ns);
 }
 
-static enum outcome check_rest(const struct trial *trial, struct invariant *invariant)
+static enum check_result check_rest(const struct trial *trial, struct invariant *invariant)
 {
     const struct row *total = trial->run->result.total;
     double busy_ns = figure(trial, total, "GpuBusyTime"), kernels_ns = 0;
     if (!can_judge(trial, busy_ns, invariant))
-        return OUTCOME_SKIP;
+        return CHECK_SKIP;
     ARRAY_FOREACH (row, &trial->run->rows)
         kernels_ns += figure(trial, row, "TotalTime");
     double ns = (double)total->measured_ns;
@@ -70,35 +70,35 @@ static enum outcome check_rest(const struct trial *trial, struct invariant *inva
 }
 
 /* An EU that holds a thread is either active or stalled. */
-static enum outcome check_units(const struct trial *trial, struct invariant *invariant)
+static enum check_result check_units(const struct trial *trial, struct invariant *invariant)
 {
     const struct row *spin = kernel_row(trial, KNOWN_SPIN);
     double percent = fmax(figure(trial, spin, "EuActive") + figure(trial, spin, "EuStall"),
                           figure(trial, spin, "SmActive"));
     if (!can_judge(trial, percent, invariant))
-        return OUTCOME_SKIP;
+        return CHECK_SKIP;
     SAY(invariant, "%.0f%% of them held threads", percent);
     return passes_if(percent >= UNITS_LEAST_PERCENT && percent <= POSSIBLE_PERCENT_MAX);
 }
 
-static enum outcome check_bytes(const struct trial *trial, const char *metric,
-                                struct invariant *invariant)
+static enum check_result check_bytes(const struct trial *trial, const char *metric,
+                                     struct invariant *invariant)
 {
     const struct row *copy = kernel_row(trial, KNOWN_COPY);
     double counted = figure(trial, copy, metric);
     if (!can_judge(trial, counted, invariant))
-        return OUTCOME_SKIP;
+        return CHECK_SKIP;
     double known = figure(trial, copy, "Count") * KNOWN_COPY_BYTES;
     SAY(invariant, "%.2f GB; the kernel moved %.2f GB", counted / 1e9, known / 1e9);
     return passes_if(fabs(counted - known) <= BYTES_TOLERANCE * known);
 }
 
-static enum outcome check_reads(const struct trial *trial, struct invariant *invariant)
+static enum check_result check_reads(const struct trial *trial, struct invariant *invariant)
 {
     return check_bytes(trial, "MemoryBytesRead", invariant);
 }
 
-static enum outcome check_writes(const struct trial *trial, struct invariant *invariant)
+static enum check_result check_writes(const struct trial *trial, struct invariant *invariant)
 {
     return check_bytes(trial, "MemoryBytesWritten", invariant);
 }

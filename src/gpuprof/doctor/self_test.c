@@ -19,9 +19,9 @@
 static const struct {
     const char *word;
     enum style style;
-} outcomes[] = {[OUTCOME_PASS] = {"PASS", STYLE_GOOD},
-                [OUTCOME_FAIL] = {"FAIL", STYLE_BAD},
-                [OUTCOME_SKIP] = {"SKIP", STYLE_DIM}};
+} outcomes[] = {[CHECK_PASS] = {"PASS", STYLE_GOOD},
+                [CHECK_FAIL] = {"FAIL", STYLE_BAD},
+                [CHECK_SKIP] = {"SKIP", STYLE_DIM}};
 
 struct self_test {
     const struct terminal *terminal;
@@ -31,28 +31,28 @@ struct self_test {
     bool has_passed;
 };
 
-static void print_facts(FILE *stream, const struct gpu *gpu)
+static void print_facts(FILE *out, const struct gpu *gpu)
 {
     struct utsname system;
     uname(&system);
-    fprintf(stream, "gpuprof %s on %s %s\n%s\n", GPUPROF_VERSION, system.sysname, system.release,
+    fprintf(out, "gpuprof %s on %s %s\n%s\n", GPUPROF_VERSION, system.sysname, system.release,
             phrase_device(gpu).text);
-    fprintf(stream, "PCI id %04" PRIx32 ":%04" PRIx32 ", revision %" PRIu32, gpu->vendor_id,
+    fprintf(out, "PCI id %04" PRIx32 ":%04" PRIx32 ", revision %" PRIu32, gpu->vendor_id,
             gpu->pci_id, gpu->revision);
     if (gpu->platform)
-        fprintf(stream, ", %s with %" PRIu32 " EUs", gpu->platform->name,
+        fprintf(out, ", %s with %" PRIu32 " EUs", gpu->platform->name,
                 topology_eu_count(&gpu->topology));
-    fprintf(stream, "\nreport clock %" PRIu64 " Hz, engine clock %" PRIu64 " Hz\n",
+    fprintf(out, "\nreport clock %" PRIu64 " Hz, engine clock %" PRIu64 " Hz\n",
             gpu->report_clock_hz, gpu->engine_clock_hz);
 }
 
-static void print_capture(FILE *stream, const char *title, const struct result *result)
+static void print_capture(FILE *out, const char *title, const struct result *result)
 {
-    fprintf(stream, "\n%s: %s for %s\n", title, result->set, phrase_capture(result).text);
+    fprintf(out, "\n%s: %s for %s\n", title, result->set, phrase_capture(result).text);
     size_t headlines[HEADLINES_MAX];
     for (size_t i = 0, count = headline_columns(result, headlines); i < count; i++) {
         const struct column *column = &result->columns[headlines[i]];
-        fprintf(stream, "      %-25s%s\n", column->name,
+        fprintf(out, "      %-25s%s\n", column->name,
                 quantity_text(result->total->values[headlines[i]], unit_find(column->unit)).text);
     }
 }
@@ -61,8 +61,8 @@ static void print_invariant(struct self_test *test, struct invariant invariant)
 {
     terminal_print(test->terminal, outcomes[invariant.outcome].style, "%s",
                    outcomes[invariant.outcome].word);
-    fprintf(test->terminal->stream, "  %-25s%s\n", invariant.name, invariant.figures);
-    test->has_passed &= invariant.outcome != OUTCOME_FAIL;
+    fprintf(test->terminal->out, "  %-25s%s\n", invariant.name, invariant.figures);
+    test->has_passed &= invariant.outcome != CHECK_FAIL;
 }
 
 static void print_checks(struct self_test *test, const struct invariant_check *checks,
@@ -74,22 +74,22 @@ static void print_checks(struct self_test *test, const struct invariant_check *c
 
 static void print_block(struct self_test *test)
 {
-    FILE *stream = test->terminal->stream;
-    fputs("Self-test. Paste this block into a bug report:\n```\n", stream);
-    print_facts(stream, &test->timed_run.result.gpu);
-    print_capture(stream, "As it is", &test->timed_run.result);
+    FILE *out = test->terminal->out;
+    fputs("Self-test. Paste this block into a bug report:\n```\n", out);
+    print_facts(out, &test->timed_run.result.gpu);
+    print_capture(out, "As it is", &test->timed_run.result);
     print_checks(test, timing_checks, &test->timed);
     print_checks(test, plausibility_checks, &test->timed);
     if (test->no_kernels) {
-        struct invariant skipped = {.name = "known kernels", .outcome = OUTCOME_SKIP};
+        struct invariant skipped = {.name = "known kernels", .outcome = CHECK_SKIP};
         TEXT_SET(skipped.figures, test->no_kernels);
         print_invariant(test, skipped);
     } else {
-        print_capture(stream, "With known kernels", &test->kernel_run.result);
+        print_capture(out, "With known kernels", &test->kernel_run.result);
         print_checks(test, plausibility_checks, &test->kernels);
         print_checks(test, known_kernel_checks, &test->kernels);
     }
-    fputs("```\n", stream);
+    fputs("```\n", out);
 }
 
 static bool measure_trial(struct measurement *measurement, const char *save, struct run *run,

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "counters/layout.h"
 #include "gpuprof/capture/signals.h"
 #include "gpuprof/recording_input.h"
-#include "oa/layout.h"
 
 #define PERIOD_MIN_NS NS_PER_MS
 #define PERIOD_MAX_NS (10 * NS_PER_MS)

@@ -1,7 +1,7 @@
 /* The rows that the screen can show: the latest of a live capture, or all of a recording. */
 #pragma once
 
-#include "analysis/row.h"
+#include "rows/row.h"
 
 /* A row, with its own copy of all that it points to. */
 struct frame {

@@ -1,5 +1,5 @@
 /* The table of the processes that use the GPU. */
-#include "analysis/usage.h"
+#include "analysis/usage/usage.h"
 #include "base/text.h"
 #include "base/unit.h"
 #include "gpuprof/top/view.h"

@@ -70,7 +70,7 @@ bool screen_open(bool ascii, struct error *error)
         screen_close();
         const char *type = getenv("TERM");
         return fail_input(error,
-                          "cannot draw on a terminal of type '%s'; set TERM, or stream rows with "
+                          "cannot draw on a terminal of type '%s'; set TERM, or write rows with "
                           "--format table",
                           type ? type : "");
     }

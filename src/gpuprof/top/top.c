@@ -1,9 +1,9 @@
-/* gpuprof top: the GPU as it works, on a screen or as a stream of rows. */
+/* gpuprof top: the GPU as it works, on a screen or as rows in a format. */
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "gpuprof/top/export.h"
 #include "gpuprof/top/interactive.h"
-#include "gpuprof/top/stream.h"
 
 #define FIELD(name) offsetof(struct top_options, name)
 #define LIVE_INTERVAL_MIN_NS (10 * NS_PER_MS)
@@ -57,7 +57,7 @@ static int run_top(const struct command *command, int argc, char **argv)
     struct error error;
     bool succeeded =
         check_options(&options, operands, &error) &&
-        (on_screen ? interactive_run(&options, &error) : stream_rows(&options, &error));
+        (on_screen ? interactive_run(&options, &error) : export_rows(&options, &error));
     report_options_free(&options.rows);
     return succeeded ? EXIT_SUCCESS : command_fail(&error);
 }

@@ -1,9 +1,9 @@
 /* All that the screen shows, and the panes that draw it. */
 #pragma once
 
-#include "analysis/selection.h"
 #include "gpuprof/top/history.h"
 #include "gpuprof/top/list.h"
+#include "rows/selection.h"
 
 enum overlay {
     OVERLAY_NONE,

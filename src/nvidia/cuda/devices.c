@@ -1,7 +1,7 @@
 #include "nvidia/cuda/devices.h"
 
 #include "base/array.h"
-#include "source/nvidia/injection.h"
+#include "wire/cuda.h"
 
 static struct {
     _Atomic span_name name;

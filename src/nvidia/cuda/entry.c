@@ -5,7 +5,7 @@
 #include "nvidia/cuda/activity.h"
 #include "nvidia/cuda/devices.h"
 #include "nvidia/cuda/launches.h"
-#include "source/nvidia/injection.h"
+#include "wire/cuda.h"
 
 const char channel_producer[] = CUDA_PRODUCER;
 const struct warning channel_unfinished = {

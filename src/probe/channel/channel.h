@@ -1,13 +1,13 @@
 /*
  * The program's end of the channel to the recorder. Any thread may call anything here. Only the
  * first call in a process can wait for gpuprof, and later ones make a system call only to give the
- * ring more pages. A library that links this has a stream of its own in each process.
+ * ring more pages. A library that links this has a sender of its own in each process.
  */
 #pragma once
 
 #include "base/clock.h"
 #include "base/warnings.h"
-#include "recording/span.h"
+#include "wire/span.h"
 
 /* A tracer looks for finished work this often, so that a killed process loses under 100 ms. */
 #define CHANNEL_COLLECTION_PERIOD_NS (25 * NS_PER_MS)

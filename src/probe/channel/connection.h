@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "source/program/protocol.h"
+#include "wire/channel.h"
 
 enum { RING_STEP = 64 << 10 };
 

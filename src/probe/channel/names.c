@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "recording/varint.h"
+#include "wire/varint.h"
 
 /* Both limits keep the memory flat in a program that makes names up as it goes. */
 enum { NAMES_MAX = 1 << 16, NAME_LENGTH_MAX = 4096, BUCKET_COUNT = 1 << 12 };

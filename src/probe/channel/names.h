@@ -1,7 +1,7 @@
 /* Inside the channel: the texts that this process has numbered. */
 #pragma once
 
-#include "recording/span.h"
+#include "wire/span.h"
 
 /* Sends the body of a SPAN_EVENT_NAME. False when it could not. */
 typedef bool name_sender(const void *body, size_t size);
@@ -9,5 +9,5 @@ typedef bool name_sender(const void *body, size_t size);
 /* A new text is sent before any thread learns its number. SPAN_NO_NAME when that fails. */
 span_name names_intern(const char *text, name_sender *send);
 
-/* For the new stream of a forked child. */
+/* For the new sender of a forked child. */
 void names_send_all(name_sender *send);

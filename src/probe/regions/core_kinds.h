@@ -1,7 +1,7 @@
 /* A hybrid CPU has a PMU for each kind of core, and an event counts on one kind alone. */
 #pragma once
 
-#include "source/program/cpu_events.h"
+#include "wire/cpu_events.h"
 
 enum { CORE_KINDS_MAX = 4 };
 

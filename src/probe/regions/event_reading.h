@@ -1,7 +1,7 @@
 /* What a perf event's descriptor reads, and the count between two such readings. */
 #pragma once
 
-#include "recording/span.h"
+#include "wire/span.h"
 
 /* In the kernel's order. Zeroed, it stands for a reading that could not be made. */
 struct event_reading {

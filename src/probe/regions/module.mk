@@ -1,4 +1,4 @@
-REGION_SOURCES := $(call sources_under,src/probe/regions) lib/source/program/cpu_events.c
+REGION_SOURCES := $(call sources_under,src/probe/regions) lib/wire/cpu_events.c
 
 # Bound at load, so that no region is charged for looking up a symbol.
 $(BUILD)/libgpuprof.so.0: $(call shared_objects,$(REGION_SOURCES)) $(CHANNEL_OBJECTS)

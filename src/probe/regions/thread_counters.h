@@ -1,7 +1,7 @@
 /* One thread's CPU counters. They run for as long as it lives, and a region takes differences. */
 #pragma once
 
-#include "recording/span.h"
+#include "wire/span.h"
 
 struct thread_counters;
 struct counter_snapshot;

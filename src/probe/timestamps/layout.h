@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "recording/probe.h"
+#include "wire/probe.h"
 
 /* A word only ever rises from zero, so one that keeps the earliest time holds its complement. */
 #define STAMP_LAYOUT(WORD)                                                                         \

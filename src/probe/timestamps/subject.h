@@ -2,7 +2,7 @@
 #pragma once
 
 #include "probe/opencl/api.h"
-#include "recording/probe.h"
+#include "wire/probe.h"
 
 /* Starts the note of a kernel that cannot be probed, which is also a warning. */
 #define UNTOUCHED "ran untouched: "

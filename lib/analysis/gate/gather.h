@@ -1,7 +1,0 @@
-/* Takes a rule's figures from the runs and baselines, and notes whatever makes them doubtful. */
-#pragma once
-
-#include "analysis/gate/gate.h"
-
-/* Fills in the column, figures and doubts of a judgement that has only its rule. */
-void gather_figures(struct gate *gate, struct judgement *judgement);

@@ -1,0 +1,346 @@
+/* A row for each name of kernel, call or region, the one with the most time first. */
+#include "analysis/advice.h"
+#include "analysis/grouper.h"
+#include "analysis/spans/shares.h"
+#include "base/suggest.h"
+#include "base/text.h"
+
+enum { NAMES_IN_A_WARNING = 3, NAME_LENGTH_IN_A_WARNING = 60, MAIN_KERNEL_PERCENT = 5 };
+
+struct by_span {
+    struct grouper grouper;
+    const struct span_survey *survey;
+    bool is_grouped;
+    span_groups groups;
+    struct span_shares shares;
+    struct span_columns columns;
+};
+
+static struct by_span *self(struct grouper *grouper)
+{
+    return CONTAINER_OF(grouper, struct by_span, grouper);
+}
+
+static struct span_group *find_group(const struct by_span *spans, span_name name)
+{
+    return name < spans->groups.count ? spans->groups.items[name] : NULL;
+}
+
+static struct span_group *add_group(struct by_span *spans, const struct stretch *first)
+{
+    while (spans->groups.count <= first->name)
+        if (!array_append(&spans->groups))
+            return NULL;
+    struct span_group *group = spans->groups.items[first->name] = calloc(1, sizeof *group);
+    if (!group)
+        return NULL;
+    group->start_ns = first->start_ns;
+    group->counters = calloc(spans->survey->counters.count + 1, sizeof *group->counters);
+    return group->counters ? group : NULL;
+}
+
+static bool add_stretch(struct by_span *spans, const struct stretch *stretch)
+{
+    struct span_group *group = find_group(spans, stretch->name);
+    if (!group && !(group = add_group(spans, stretch)))
+        return false;
+    int64_t duration_ns = stretch->end_ns - stretch->start_ns;
+    group->total_ns += (uint64_t)duration_ns;
+    group->end_ns = MAX(group->end_ns, stretch->end_ns);
+    return array_extend(&group->durations, &duration_ns, 1) &&
+           span_shares_add(&spans->shares, *stretch);
+}
+
+/* Waits for the first data, since the selected range counts from time zero. */
+static bool make_groups(struct by_span *spans, struct error *error)
+{
+    if (spans->is_grouped)
+        return true;
+    spans->is_grouped = true;
+    ARRAY_FOREACH (stretch, &spans->survey->stretches)
+        if (row_outlet_selects(spans->grouper.outlet, stretch->start_ns) &&
+            !add_stretch(spans, stretch))
+            return fail_no_memory(error);
+    span_shares_settle(&spans->shares, &spans->groups);
+    return true;
+}
+
+/* A step that holds an edge must come alone, and how long the next will be is not known. */
+static int64_t join_nothing(const struct grouper *grouper, int64_t ns)
+{
+    (void)grouper;
+    return ns;
+}
+
+static bool take_interval(struct grouper *grouper, const struct interval *interval,
+                          struct error *error)
+{
+    struct by_span *spans = self(grouper);
+    return make_groups(spans, error) &&
+           (span_shares_take(&spans->shares, &spans->groups, interval) || fail_no_memory(error));
+}
+
+static bool take_loss(struct grouper *grouper, int64_t ns, struct losses losses,
+                      struct error *error)
+{
+    (void)ns, (void)error;
+    losses_add(&self(grouper)->shares.losses, losses);
+    return true;
+}
+
+static struct value add_values(struct value left, struct value right)
+{
+    uint64_t sum;
+    if (left.kind == VALUE_INTEGER && right.kind == VALUE_INTEGER &&
+        !__builtin_add_overflow(left.integer, right.integer, &sum))
+        return value_integer(sum);
+    return value_real(value_as_real(left) + value_as_real(right));
+}
+
+static void add_counters(const struct by_span *spans, struct span_group *group,
+                         const struct span *span)
+{
+    double weight = (double)(span->end_ns - span->start_ns + 1);
+    for (size_t i = 0; i < span->counter_count; i++) {
+        const struct span_counter *counter = &span->counters[i];
+        ptrdiff_t index = span_survey_counter(spans->survey, counter->name);
+        if (index < 0)
+            continue;
+        struct counter_total *total = &group->counters[index];
+        total->sum = total->spans ? add_values(total->sum, counter->value) : counter->value;
+        total->spans += total->last_span != group->spans_seen;
+        total->last_span = group->spans_seen;
+        total->weight += weight;
+        total->missed_weight += weight * counter->missed / COVERAGE_FULL;
+    }
+}
+
+static void add_execution(struct span_group *call, const struct span *span)
+{
+    uint64_t duration_ns = (uint64_t)(span->end_ns - span->start_ns);
+    call->executions++;
+    call->device_ns += duration_ns;
+    call->bytes += span->bytes;
+    call->transfer_ns += span->bytes ? duration_ns : 0;
+}
+
+/* The survey kept only times. The rest is added up as the spans come by again. */
+static bool take_span(struct grouper *grouper, const struct decoded_span *decoded,
+                      struct error *error)
+{
+    struct by_span *spans = self(grouper);
+    const struct span *span = &decoded->span;
+    if (!make_groups(spans, error))
+        return false;
+    bool is_own = span->kind == spans->survey->kind;
+    bool is_enqueued = spans->survey->kind == SPAN_CALL && span->origin;
+    struct span_group *group = find_group(spans, is_own ? span->name : span->origin);
+    if (group && is_own) {
+        group->name = span_reader_text(decoded->reader, span->name);
+        if (!group->spans_seen++)
+            group->part = span_part_of(decoded->reader, span->name);
+        group->failed += span->result != 0;
+        add_counters(spans, group, span);
+    } else if (group && is_enqueued) {
+        add_execution(group, span);
+    }
+    return true;
+}
+
+static int by_duration(const void *left, const void *right)
+{
+    return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
+}
+
+static int most_time_first(const void *left, const void *right)
+{
+    const struct span_group *one = *(struct span_group *const *)left,
+                            *other = *(struct span_group *const *)right;
+    return one->total_ns != other->total_ns ? COMPARE(other->total_ns, one->total_ns)
+                                            : strcmp(one->name, other->name);
+}
+
+/* The rows that bear one flag. */
+struct flagged {
+    size_t count;
+    char names[256];
+};
+
+static void note_flags(struct flagged flagged[ROW_FLAG_COUNT], const struct row *row)
+{
+    for (enum row_flag flag = 0; flag < ROW_FLAG_COUNT; flag++)
+        if (row_has_flag(row, flag) && flagged[flag].count++ < NAMES_IN_A_WARNING)
+            text_append(flagged[flag].names, sizeof flagged[flag].names, "%s%s",
+                        flagged[flag].count > 1 ? ", " : "",
+                        text_shorten(row->name, NAME_LENGTH_IN_A_WARNING).text);
+}
+
+static void warn_of_flags(struct warnings *warnings, struct flagged flagged[ROW_FLAG_COUNT])
+{
+    static const struct {
+        enum warning_id id;
+        const char *text;
+    } consequences[ROW_FLAG_COUNT] = {
+        [FLAG_OVERLAP] = {WARN_OVERLAP,
+                          "ran at the same time as others, so their counters, which are "
+                          "device-wide, include the others' work"},
+        [FLAG_SHORT] = {WARN_SHORTER_THAN_PERIOD,
+                        "were shorter than the sampling period, so their counters are mixed with "
+                        "what ran around them; record with a shorter --period"},
+        [FLAG_UNSAMPLED] =
+            {WARN_PARTLY_SAMPLED,
+             "ran partly while no counters were sampled, so their totals are too low"},
+    };
+    for (enum row_flag flag = 0; flag < ROW_FLAG_COUNT; flag++) {
+        struct flagged *rows = &flagged[flag];
+        if (rows->count > NAMES_IN_A_WARNING)
+            text_append(rows->names, sizeof rows->names, " and %zu more",
+                        rows->count - NAMES_IN_A_WARNING);
+        if (rows->count)
+            warnings_add(warnings, consequences[flag].id, "runs of %s %s", rows->names,
+                         consequences[flag].text);
+    }
+}
+
+static void warn_of_idle_probe(struct row_outlet *outlet, const span_groups *groups)
+{
+    struct suggestions suggestions = {.wrong = probe_totals_idle_glob(&outlet->probes)};
+    if (!suggestions.wrong)
+        return;
+    ARRAY_FOREACH (group, groups)
+        suggestions_offer(&suggestions, (*group)->name);
+    warnings_add(&outlet->result.warnings, WARN_PROBE_UNMATCHED,
+                 "--probe %s matches no kernel that was launched%s", suggestions.wrong,
+                 suggestions_text(&suggestions));
+}
+
+static bool send_group(struct by_span *spans, struct span_group *group, bool wants_advice,
+                       struct flagged flagged[ROW_FLAG_COUNT], struct error *error)
+{
+    struct row_outlet *outlet = spans->grouper.outlet;
+    array_sort(&group->durations, by_duration);
+    unsigned int flags =
+        span_columns_fill(&spans->columns, group, outlet->result.period_ns, &outlet->maker);
+    struct tally tally = span_shares_tally(group);
+    if (!spans->columns.has_samples)
+        tally = (struct tally){0};
+    struct row row;
+    if (!row_maker_fill(&outlet->maker, &tally, NULL, &row, error))
+        return false;
+    row.name = group->name;
+    row.part = group->part;
+    row.count = group->durations.count;
+    row.flags = flags;
+    row.probe = probe_totals_profile(&outlet->probes, group->name);
+    row.start_ns = group->start_ns - outlet->result.zero_ns;
+    row.end_ns = group->end_ns - outlet->result.zero_ns;
+    row.measured_ns = spans->columns.has_samples ? group->sampled_ns : group->active_ns;
+    note_flags(flagged, &row);
+    if (wants_advice)
+        advice_judge_kernel(&outlet->result, &row, row_maker_metrics(&outlet->maker));
+    return row_outlet_send(outlet, &row, error);
+}
+
+/* Advice on a kernel that takes next to none of the time would only distract. */
+static size_t count_main_kernels(const struct by_span *spans, const span_groups *ranked)
+{
+    double all_ns = 0;
+    ARRAY_FOREACH (group, ranked)
+        all_ns += (double)(*group)->total_ns;
+    size_t count = 0;
+    while (spans->survey->kind == SPAN_KERNEL && count < MIN(ranked->count, KERNEL_FINDINGS_MAX) &&
+           100 * (double)ranked->items[count]->total_ns >= MAIN_KERNEL_PERCENT * all_ns)
+        count++;
+    return count;
+}
+
+static bool send_groups(struct by_span *spans, span_groups *ranked, struct error *error)
+{
+    struct row_outlet *outlet = spans->grouper.outlet;
+    struct flagged flagged[ROW_FLAG_COUNT] = {0};
+    array_sort(ranked, most_time_first);
+    size_t main_kernels = count_main_kernels(spans, ranked);
+    for (size_t i = 0; i < ranked->count; i++)
+        if (!send_group(spans, ranked->items[i], i < main_kernels, flagged, error))
+            return false;
+    if (spans->columns.has_samples)
+        warn_of_flags(&outlet->result.warnings, flagged);
+    warn_of_idle_probe(outlet, ranked);
+    if (spans->survey->has_more_counters)
+        warnings_add(&outlet->result.warnings, WARN_MORE_COUNTERS,
+                     "the spans carry more than %d counters; the rest are left out",
+                     COUNTER_KINDS_MAX);
+    /* The total, which is made next, is of no one name. */
+    memset(outlet->maker.values, 0, outlet->maker.columns.count * sizeof *outlet->maker.values);
+    return true;
+}
+
+static bool explain_no_spans(const struct by_span *spans, struct error *error)
+{
+    static const char *const remedies[GROUPING_COUNT] = {
+        [BY_KERNEL] = "record a program with --opencl or --cuda",
+        [BY_CALL] = "record an OpenCL program with --opencl",
+        [BY_REGION] = "mark some in the program with libgpuprof",
+    };
+    enum grouping by = spans->grouper.outlet->result.by;
+    const char *what = grouping_names[by];
+    if (spans->survey->stretches.count)
+        return fail_measure(error, "no data: no %s starts between --from and --to", what);
+    return fail_measure(error, "no data for --by %s: it holds no %ss; %s", what, what,
+                        remedies[by]);
+}
+
+static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
+{
+    (void)end_ns;
+    struct by_span *spans = self(grouper);
+    span_groups ranked = {0};
+    bool sent = true;
+    ARRAY_FOREACH (group, &spans->groups)
+        if (*group && (*group)->name)
+            sent = sent && (array_extend(&ranked, group, 1) || fail_no_memory(error));
+    sent = sent &&
+           (ranked.count ? send_groups(spans, &ranked, error)
+                         : grouper->outlet->may_have_no_rows || explain_no_spans(spans, error));
+    array_free(&ranked);
+    return sent;
+}
+
+static void release(struct grouper *grouper)
+{
+    struct by_span *spans = self(grouper);
+    ARRAY_FOREACH (group, &spans->groups) {
+        if (!*group)
+            continue;
+        array_free(&(*group)->durations);
+        free((*group)->counters);
+        free(*group);
+    }
+    array_free(&spans->groups);
+    span_shares_free(&spans->shares);
+    span_columns_free(&spans->columns);
+    free(spans);
+}
+
+static bool add_columns(struct grouper *grouper, struct error *error)
+{
+    return span_columns_add(&self(grouper)->columns, &grouper->outlet->maker, error);
+}
+
+static const struct grouper_ops ops = {.add_columns = add_columns,
+                                       .join_until = join_nothing,
+                                       .interval = take_interval,
+                                       .loss = take_loss,
+                                       .span = take_span,
+                                       .finish = finish,
+                                       .free = release};
+
+struct grouper *by_span_new(struct row_outlet *outlet)
+{
+    struct by_span *spans = calloc(1, sizeof *spans);
+    if (!spans)
+        return NULL;
+    spans->grouper = (struct grouper){&ops, outlet};
+    spans->survey = spans->columns.survey = outlet->result.spans;
+    return &spans->grouper;
+}

@@ -1,0 +1,98 @@
+/* The metrics that come from the device monitor rather than from counters. */
+#include "analysis/usage/usage.h"
+
+#include "base/clock.h"
+
+static struct value gauge_mean(const struct usage *usage, enum gauge gauge)
+{
+    return timed_mean(usage->gauges[gauge]);
+}
+
+static struct value gauge_whole_mean(const struct usage *usage, enum gauge gauge)
+{
+    return value_rounded(value_as_real(gauge_mean(usage, gauge)));
+}
+
+/* A mean of some of the readings is still a mean, but their sum would pass for the whole. */
+static struct value gauge_total(const struct usage *usage, enum gauge gauge)
+{
+    struct timed_sum total = usage->gauges[gauge];
+    bool is_whole = total.known_ns > 0 && total.known_ns == usage->covered_ns;
+    return is_whole ? value_real(total.sum) : value_unknown();
+}
+
+static struct value gauge_per_second(const struct usage *usage, enum gauge gauge)
+{
+    return value_real(value_as_real(gauge_mean(usage, gauge)) * (double)NS_PER_S);
+}
+
+static struct timed_sum busiest_engine(const struct usage *usage)
+{
+    struct timed_sum busiest = {0};
+    for (size_t i = 0; i < usage->summary.engine_count; i++)
+        if (!busiest.known_ns || usage->engine_busy[i].sum > busiest.sum)
+            busiest = usage->engine_busy[i];
+    return busiest;
+}
+
+static struct value engine_busy(const struct usage *usage, enum gauge unused)
+{
+    (void)unused;
+    return timed_mean(busiest_engine(usage));
+}
+
+static struct value engine_busy_time(const struct usage *usage, enum gauge unused)
+{
+    (void)unused;
+    struct timed_sum busiest = busiest_engine(usage);
+    return busiest.known_ns ? value_rounded(busiest.sum / 100) : value_unknown();
+}
+
+#define COLUMN(name, title, unit, description)                                                     \
+    {                                                                                              \
+        name, title, description, "Device", unit, NULL                                             \
+    }
+
+static const struct {
+    struct column column;
+    struct value (*value)(const struct usage *usage, enum gauge gauge);
+    enum gauge gauge;
+} columns[USAGE_COLUMN_COUNT] = {
+    {COLUMN("EngineBusy", "Busiest engine class", "percent",
+            "Use of the busiest engine class, by the driver's accounting."),
+     engine_busy, GAUGE_COUNT},
+    {COLUMN("EngineBusyTime", "Busiest engine class, time", "ns",
+            "The time measured, times EngineBusy."),
+     engine_busy_time, GAUGE_COUNT},
+    {COLUMN("GpuActualFrequency", "Actual frequency", "hz",
+            "The frequency that the driver measured, averaged over its readings."),
+     gauge_whole_mean, GAUGE_FREQUENCY},
+    {COLUMN("GpuRequestedFrequency", "Requested frequency", "hz",
+            "The frequency that the driver asked for, averaged over its readings."),
+     gauge_whole_mean, GAUGE_REQUESTED_FREQUENCY},
+    {COLUMN("GpuThrottled", "Throttled", "percent",
+            "Share of the time in which a power or heat limit held the frequency down."),
+     gauge_mean, GAUGE_THROTTLED},
+    {COLUMN("GpuPower", "GPU power", "watts", "GpuEnergy for each second."), gauge_per_second,
+     GAUGE_GPU_ENERGY},
+    {COLUMN("GpuEnergy", "GPU energy", "joules", "Energy that the GPU used."), gauge_total,
+     GAUGE_GPU_ENERGY},
+    {COLUMN("PackagePower", "Package power", "watts", "PackageEnergy for each second."),
+     gauge_per_second, GAUGE_PACKAGE_ENERGY},
+    {COLUMN("PackageEnergy", "Package energy", "joules",
+            "Energy used by the CPU package that holds the GPU."),
+     gauge_total, GAUGE_PACKAGE_ENERGY},
+    {COLUMN("GpuTemperature", "GPU temperature", "celsius",
+            "The temperature, averaged over the readings."),
+     gauge_mean, GAUGE_TEMPERATURE},
+};
+
+const struct column *usage_column(size_t index)
+{
+    return &columns[index].column;
+}
+
+struct value usage_value(const struct usage *usage, size_t index)
+{
+    return columns[index].value(usage, columns[index].gauge);
+}

@@ -1,0 +1,160 @@
+#include "gate/evidence.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/decimal.h"
+#include "base/unit.h"
+#include "gate/gpu_work.h"
+
+static struct value as_in_json(struct value value)
+{
+    if (value.kind != VALUE_REAL)
+        return value;
+    char digits[DECIMAL_SIZE];
+    *decimal_value(digits, value) = '\0';
+    return value_real(strtod(digits, NULL));
+}
+
+void evidence_round(struct evidence *evidence)
+{
+    struct value *others = &evidence->run.result.others_percent;
+    *others = as_in_json(*others);
+    ARRAY_FOREACH (row, &evidence->run.rows) {
+        struct value *values = (struct value *)row->values; /* the run's own copy */
+        for (size_t i = 0; i < evidence->run.result.column_count; i++)
+            values[i] = as_in_json(values[i]);
+    }
+}
+
+enum grouping grouping_comparable_named(const char *name)
+{
+    for (enum grouping by = 0; by < GROUPING_COUNT; by++)
+        if (by != BY_CONTEXT && by != BY_REPORT && strcasecmp(grouping_names[by], name) == 0)
+            return by;
+    return GROUPING_COUNT;
+}
+
+bool evidence_row_is_empty(const struct evidence *evidence, const struct row *row)
+{
+    if (row->name)
+        return row->count == 0;
+    return row->measured_ns <= 0 || (row->samples == 0 && *evidence->run.result.set);
+}
+
+double column_factor(const struct column *from, const struct column *to)
+{
+    const struct unit *from_unit = unit_find(from->unit), *to_unit = unit_find(to->unit);
+    return from_unit->kind == to_unit->kind ? from_unit->to_base / to_unit->to_base : NAN;
+}
+
+static const char *message_of(const struct warning *warning)
+{
+    return *warning->message ? warning->message : warning_code(warning);
+}
+
+static const char *first_warning(const struct result *result, enum warning_kind kind)
+{
+    for (size_t i = 0; i < result->warnings.count; i++)
+        if (warning_codes[result->warnings.items[i].id].kind == kind)
+            return message_of(&result->warnings.items[i]);
+    return NULL;
+}
+
+static bool is_loss(const struct result *result, const struct warning *warning)
+{
+    const struct warning_code *code = &warning_codes[warning->id];
+    if (code->comes_with_a_cut && first_warning(result, WARNING_PART))
+        return false;
+    return code->kind == WARNING_LOSS;
+}
+
+const char *evidence_incompleteness(const struct evidence *evidence)
+{
+    const struct result *result = &evidence->run.result;
+    const char *warning = first_warning(result, WARNING_EARLY_END);
+    return warning || result->capture.complete ? warning : "it ends before its capture did";
+}
+
+const char *evidence_partiality(const struct evidence *evidence)
+{
+    const struct result *result = &evidence->run.result;
+    return result->is_cut ? "it was cut with --from or --to" : first_warning(result, WARNING_PART);
+}
+
+const char *evidence_loss(const struct evidence *evidence)
+{
+    const struct result *result = &evidence->run.result;
+    for (size_t i = 0; i < result->warnings.count; i++)
+        if (is_loss(result, &result->warnings.items[i]))
+            return message_of(&result->warnings.items[i]);
+    if (result->capture.losses.buffers)
+        return "the counter buffer overflowed";
+    return result->capture.losses.reports ? "the GPU dropped reports" : NULL;
+}
+
+bool evidence_shares_gpu(const struct evidence *evidence, char reason[REASON_SIZE])
+{
+    double percent = value_as_real(evidence->run.result.others_percent);
+    if (isnan(percent) || percent < MATERIAL_PERCENT)
+        return false;
+    snprintf(reason, REASON_SIZE,
+             "in %s, other processes kept the GPU busy for %.0f%% of the time, and device-wide "
+             "figures include their work",
+             evidence->file_name, percent);
+    return true;
+}
+
+static const char *gpu_name(const struct gpu *gpu)
+{
+    return *gpu->name ? gpu->name : "no known GPU";
+}
+
+bool evidence_gpus_differ(const struct evidence *left, const struct evidence *right,
+                          char reason[REASON_SIZE])
+{
+    const struct gpu *one = &left->run.result.gpu, *other = &right->run.result.gpu;
+    /* A name depends on the PCI database of the machine that recorded. */
+    if (one->pci_id == other->pci_id && (one->pci_id || strcmp(one->name, other->name) == 0))
+        return false;
+    snprintf(reason, REASON_SIZE,
+             "%s is from %s (0x%04" PRIx32 "), but %s from %s (0x%04" PRIx32 ")", left->file_name,
+             gpu_name(one), one->pci_id, right->file_name, gpu_name(other), other->pci_id);
+    return true;
+}
+
+bool evidence_mixes_simulation(const struct evidence *left, const struct evidence *right,
+                               char reason[REASON_SIZE])
+{
+    bool left_is = left->run.result.gpu.simulated == SIMULATED_YES;
+    if (left_is == (right->run.result.gpu.simulated == SIMULATED_YES))
+        return false;
+    snprintf(reason, REASON_SIZE, "%s is simulated, but %s is not",
+             (left_is ? left : right)->file_name, (left_is ? right : left)->file_name);
+    return true;
+}
+
+static bool is_probed(const struct evidence *evidence)
+{
+    return warnings_find(&evidence->run.result.warnings, WARN_PROBED) != NULL;
+}
+
+bool evidence_mixes_probes(const struct evidence *left, const struct evidence *right,
+                           char reason[REASON_SIZE])
+{
+    bool left_is = is_probed(left);
+    if (left_is == is_probed(right))
+        return false;
+    snprintf(reason, REASON_SIZE, "%s ran with --probe, which slows kernels, but %s did not",
+             (left_is ? left : right)->file_name, (left_is ? right : left)->file_name);
+    return true;
+}
+
+void evidence_list_free(evidence_list *list)
+{
+    ARRAY_FOREACH (evidence, list) {
+        array_free(&evidence->by_name);
+        run_free(&evidence->run);
+    }
+    array_free(list);
+}

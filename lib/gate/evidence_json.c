@@ -1,0 +1,313 @@
+/* Reads back what lib/output/json/json.c writes. Keys that it does not know are ignored. */
+#include "analysis/usage/usage.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "gate/evidence.h"
+#include "gate/user_text.h"
+
+#define SCHEMA "gpuprof/1"
+#define REMEDY "; make it with 'gpuprof report -f json' or 'gpuprof stat -f json'"
+
+/* Rows times metrics. Few bytes of JSON could otherwise ask for a vast table. */
+enum { VALUES_MAX = 1 << 24 };
+
+static bool find(struct json_object *object, const char *key, enum json_type type,
+                 struct json_object **member, struct error *error)
+{
+    *member = json_object_object_get(object, key);
+    return json_object_is_type(*member, type) ||
+           fail_input(error, "\"%s\" is missing, or is no %s" REMEDY, key, json_type_to_name(type));
+}
+
+/* Some JSON tools write a whole number as 1.0 or 1e9. */
+static bool read_count(struct json_object *object, const char *key, uint64_t *count,
+                       struct error *error)
+{
+    double number = value_as_real(json_to_value(json_object_object_get(object, key)));
+    if (!(number >= 0 && number < 0x1p62))
+        return fail_input(error, "\"%s\" is missing, or is no count" REMEDY, key);
+    *count = (uint64_t)ceil(number);
+    return true;
+}
+
+static const char *keep_clean(struct run *run, const char *text)
+{
+    char *copy = run_keep(run, text, strlen(text));
+    if (copy)
+        text_clean(copy, strlen(copy) + 1, copy, SIZE_MAX);
+    return copy;
+}
+
+static bool read_device(struct gpu *gpu, struct json_object *document, struct error *error)
+{
+    struct json_object *device;
+    if (!find(document, "device", json_type_object, &device, error))
+        return false;
+    TEXT_SET(gpu->name, json_text_at(device, "name"));
+    TEXT_SET(gpu->address, json_text_at(device, "address"));
+    TEXT_SET(gpu->driver, json_text_at(device, "driver"));
+    gpu->pci_id = (uint32_t)strtoul(json_text_at(device, "pci_id"), NULL, 16);
+    struct json_object *simulated = json_object_object_get(device, "simulated");
+    if (simulated && !find(device, "simulated", json_type_boolean, &simulated, error))
+        return false;
+    if (simulated)
+        gpu->simulated = json_object_get_boolean(simulated) ? SIMULATED_YES : SIMULATED_NO;
+    return true;
+}
+
+static bool read_grouping(struct result *result, struct json_object *document, struct error *error)
+{
+    const char *by = json_text_at(document, "by");
+    result->by = grouping_comparable_named(by);
+    if (result->by == GROUPING_COUNT)
+        return fail_input(error, "rows by '%s' cannot be compared; make it without --by", by);
+    return !json_object_object_get(document, "interval_ns") ||
+           fail_input(error, "its rows are windows of time; make it without -i");
+}
+
+static bool read_columns(struct run *run, struct json_object *document, struct error *error)
+{
+    struct json_object *units;
+    if (!find(document, "units", json_type_object, &units, error))
+        return false;
+    struct column *columns =
+        run_keep(run, NULL, (size_t)json_object_object_length(units) * sizeof *columns);
+    if (!(run->result.columns = columns))
+        return fail_no_memory(error);
+    json_object_object_foreach (units, key, unit) {
+        if (!json_object_is_type(unit, json_type_string))
+            return fail_input(error, "the unit of %s is no string" REMEDY, key);
+        const char *name = keep_clean(run, key);
+        const char *unit_name = keep_clean(run, json_object_get_string(unit));
+        if (!name || !unit_name)
+            return fail_no_memory(error);
+        columns[run->result.column_count++] = (struct column){
+            .name = name, .title = name, .description = "", .group = "", .unit = unit_name};
+    }
+    return true;
+}
+
+static bool read_warnings(struct warnings *warnings, struct json_object *document,
+                          struct error *error)
+{
+    struct json_object *list;
+    if (!find(document, "warnings", json_type_array, &list, error))
+        return false;
+    for (size_t i = 0; i < json_object_array_length(list); i++) {
+        struct json_object *item = json_object_array_get_idx(list, i);
+        struct warning warning =
+            warning_read(json_text_at(item, "code"), json_text_at(item, "message"), SIZE_MAX);
+        warnings_put(warnings, &warning);
+    }
+    return true;
+}
+
+static void keep_most_of_others(struct result *result, double percent)
+{
+    result->others_percent = value_real(fmax(value_as_real(result->others_percent), percent));
+}
+
+static bool is_true_at(struct json_object *object, const char *key)
+{
+    return json_object_get_boolean(json_object_object_get(object, key)) != 0;
+}
+
+/* The worst of every capture counts for the whole file. */
+static bool read_capture(struct result *result, struct json_object *owner, struct error *error)
+{
+    struct capture_totals *totals = &result->capture;
+    struct json_object *capture, *complete;
+    struct losses losses;
+    if (!find(owner, "capture", json_type_object, &capture, error) ||
+        !find(capture, "complete", json_type_boolean, &complete, error) ||
+        !read_count(capture, "lost_reports", &losses.reports, error) ||
+        !read_count(capture, "lost_buffers", &losses.buffers, error))
+        return false;
+    totals->complete &= json_object_get_boolean(complete) != 0;
+    totals->losses.reports = MAX(totals->losses.reports, losses.reports);
+    totals->losses.buffers = MAX(totals->losses.buffers, losses.buffers);
+    result->is_cut |= is_true_at(owner, "cut");
+    keep_most_of_others(
+        result, value_as_real(json_to_value(json_object_object_get(owner, "others_percent"))));
+    return true;
+}
+
+static bool read_values(struct run *run, struct row *row, struct json_object *object,
+                        struct error *error)
+{
+    const struct result *result = &run->result;
+    struct json_object *metrics;
+    if (!find(object, "metrics", json_type_object, &metrics, error))
+        return false;
+    if (run->rows.count * result->column_count > VALUES_MAX)
+        return fail_input(error, "it has more than %d values; choose metrics with -c", VALUES_MAX);
+    struct value *values = run_keep(run, NULL, result->column_count * sizeof *values);
+    if (!(row->values = values))
+        return fail_no_memory(error);
+    for (size_t i = 0; i < result->column_count; i++) {
+        struct json_object *number = json_object_object_get(metrics, result->columns[i].name);
+        values[i] = json_to_value(number);
+        if (number && !value_known(values[i]))
+            return fail_input(error, "the value of %s is neither a number nor null" REMEDY,
+                              result->columns[i].name);
+    }
+    return true;
+}
+
+/* One that is missing, or of another type, is empty. */
+static size_t length_of(struct json_object *array)
+{
+    return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
+}
+
+static void add_process(struct reading *usage, struct json_object *process)
+{
+    struct value *sums = usage->processes.items[is_true_at(process, "profiled")].busy_percent;
+    struct json_object *busy = json_object_object_get(process, "busy");
+    for (size_t i = 0; i < usage->engine_count; i++) {
+        struct value percent = json_to_value(json_object_object_get(busy, usage->engines[i].name));
+        if (value_known(percent))
+            sums[i] = value_real(fmax(value_as_real(sums[i]), 0) + value_as_real(percent));
+    }
+}
+
+/* Keeps two processes: all the others together, and all the command's. */
+static bool read_usage(struct run *run, struct row *row, struct json_object *object,
+                       struct error *error)
+{
+    struct json_object *engines = json_object_object_get(object, "engines");
+    struct json_object *processes = json_object_object_get(object, "processes");
+    if (!length_of(engines))
+        return true;
+    const struct process_reading both[] = {{.profiled = false}, {.profiled = true}};
+    struct reading *usage = run_keep(run, NULL, sizeof *usage);
+    if (!usage || !(usage->processes.items = run_keep(run, both, sizeof both)))
+        return fail_no_memory(error);
+    usage->processes.count = LENGTH(both);
+    usage->engine_count = MIN(length_of(engines), ENGINES_MAX);
+    for (size_t i = 0; i < usage->engine_count; i++) {
+        struct json_object *engine = json_object_array_get_idx(engines, i);
+        TEXT_SET(usage->engines[i].name, json_text_at(engine, "name"));
+        usage->engines[i].busy_percent = json_to_value(json_object_object_get(engine, "busy"));
+    }
+    for (size_t i = 0; i < length_of(processes); i++)
+        add_process(usage, json_object_array_get_idx(processes, i));
+    row->usage = usage;
+    if (*run->result.command)
+        keep_most_of_others(&run->result, usage_of_others(usage));
+    return true;
+}
+
+static bool read_total(struct run *run, struct row *row, struct json_object *object,
+                       struct error *error)
+{
+    uint64_t measured_ns;
+    if (!read_count(object, "measured_ns", &measured_ns, error))
+        return false;
+    row->measured_ns = (int64_t)measured_ns;
+    return read_count(object, "samples", &row->samples, error) &&
+           read_usage(run, row, object, error);
+}
+
+/* What casts doubt on the figures of a kernel or region. */
+static void read_marks(struct row *row, struct json_object *object)
+{
+    static const struct probe_profile unread;
+    row->probe = json_object_object_get(object, "probe") ? &unread : NULL;
+    row->measured_ns = json_object_get_int64(json_object_object_get(object, "measured_ns"));
+    struct json_object *flags = json_object_object_get(object, "flags");
+    for (size_t i = 0; i < length_of(flags); i++) {
+        const char *name = json_object_get_string(json_object_array_get_idx(flags, i));
+        for (enum row_flag flag = 0; name && flag < ROW_FLAG_COUNT; flag++)
+            row->flags |= (unsigned int)(strcmp(name, row_flag_names[flag]) == 0) << flag;
+    }
+}
+
+static bool read_row(struct run *run, struct json_object *object, struct error *error)
+{
+    struct row *row = array_append(&run->rows);
+    if (!row)
+        return fail_no_memory(error);
+    if (!read_values(run, row, object, error))
+        return false;
+    if (run->result.by == BY_TOTAL)
+        return read_total(run, row, object, error);
+    if (json_object_object_get_ex(object, "core", NULL) ||
+        json_object_object_get_ex(object, "thread", NULL))
+        return fail_input(
+            error, "its rows are parts of regions; make it without --per-core and --per-thread");
+    read_marks(row, object);
+    struct json_object *name;
+    return find(object, "name", json_type_string, &name, error) &&
+           read_count(object, "count", &row->count, error) &&
+           ((row->name = keep_clean(run, json_object_get_string(name))) || fail_no_memory(error));
+}
+
+static bool read_repeat(struct evidence *evidence, struct json_object *owner, struct error *error)
+{
+    struct json_object *rows;
+    if (!find(owner, "rows", json_type_array, &rows, error))
+        return false;
+    size_t count = json_object_array_length(rows);
+    if (evidence->run.result.by == BY_TOTAL && count > 1)
+        return fail_input(error, "it has %zu rows where one total belongs; make it without -i",
+                          count);
+    for (size_t i = 0; i < count; i++)
+        if (!read_row(&evidence->run, json_object_array_get_idx(rows, i), error))
+            return false;
+    evidence->repeats++;
+    evidence->empty_repeats += count == 0;
+    return true;
+}
+
+static bool read_repeats(struct evidence *evidence, struct json_object *document,
+                         struct error *error)
+{
+    struct json_object *runs = json_object_object_get(document, "runs");
+    if (!runs)
+        return read_repeat(evidence, document, error);
+    if (!find(document, "runs", json_type_array, &runs, error))
+        return false;
+    for (size_t i = 0; i < json_object_array_length(runs); i++) {
+        struct json_object *repeat = json_object_array_get_idx(runs, i);
+        if (!read_capture(&evidence->run.result, repeat, error) ||
+            !read_repeat(evidence, repeat, error))
+            return fail_within(error, "run %zu", i + 1);
+    }
+    return true;
+}
+
+static bool read_document(struct evidence *evidence, struct json_object *document,
+                          struct error *error)
+{
+    struct result *result = &evidence->run.result;
+    const char *schema = json_text_at(document, "schema");
+    if (strcmp(schema, SCHEMA) != 0)
+        return fail_input(error, "its \"schema\" is \"%.40s\", not \"" SCHEMA "\"" REMEDY, schema);
+    TEXT_SET(result->set, json_text_at(document, "set"));
+    TEXT_SET(result->command, json_text_at(document, "command"));
+    result->capture.complete = true;
+    evidence->has_first_definitions = !json_object_object_get(document, "definitions");
+    return read_device(&result->gpu, document, error) &&
+           read_columns(&evidence->run, document, error) &&
+           read_grouping(result, document, error) && read_capture(result, document, error) &&
+           read_warnings(&result->warnings, document, error) &&
+           read_repeats(evidence, document, error);
+}
+
+bool evidence_read_json(struct evidence *evidence, const char *text, size_t size,
+                        struct error *error)
+{
+    if (!user_text_open(&text, &size, error))
+        return false;
+    struct json_object *document = json_parse(text, size, error);
+    if (!document && error->kind == ERROR_INPUT)
+        text_append(error->message, sizeof error->message,
+                    "; a run is a recording or the JSON that report or stat writes with -f json -o "
+                    "FILE, and is not compressed");
+    if (!document)
+        return false;
+    bool was_read = read_document(evidence, document, error);
+    json_object_put(document);
+    return was_read;
+}

@@ -1,0 +1,317 @@
+#include "gate/gather.h"
+
+#include "base/suggest.h"
+#include "base/text.h"
+#include "base/unit.h"
+#include "gate/gpu_work.h"
+#include "gate/redefined.h"
+#include "gate/sample.h"
+
+/* Each takes an edit distance, and a gate may miss thousands of names among thousands. */
+enum { NAMES_OFFERED_MAX = 20000, NAME_COLUMNS_MAX = 200 };
+
+/* A driver does a little even on an idle GPU. Of the baseline's work. */
+#define IDLE_SHARE 0.01
+
+#define stop(judgement, kind, ...) judgement_doubt(judgement, kind, BARS_ANY_OUTCOME, __VA_ARGS__)
+
+struct side {
+    const evidence_list *files;
+    const char *title;
+    enum bar missing_work; /* what it bars when a part of the work is not in the figures */
+
+    struct sample values;
+    size_t absences;                /* runs without the rule's row */
+    const struct evidence *lacking; /* the first file without it */
+    bool has_row;
+    struct sample work; /* of the GPU, in ns */
+    const struct evidence *idlest;
+    double work_percent; /* the most, of a row's time */
+};
+
+struct gathering {
+    struct gate *gate;
+    struct judgement *judgement;
+    enum grouping by;
+    struct name_search name;
+    /* Where the first value came from. All others must be of its kind. */
+    const struct evidence *first;
+    const struct row *first_row;
+    struct definitions_met definitions;
+};
+
+static void offer_name(struct gate *gate, struct suggestions *suggestions, const char *name)
+{
+    gate->names_offered++;
+    suggestions_offer(suggestions, name);
+}
+
+static ptrdiff_t find_metric(struct gathering *gathering, const struct evidence *evidence)
+{
+    struct judgement *judgement = gathering->judgement;
+    const struct result *result = &evidence->run.result;
+    const char *metric = judgement->rule.metric;
+    ptrdiff_t found = column_find(result->columns, result->column_count, metric);
+    if (found < 0) {
+        struct suggestions suggestions = {.wrong = metric};
+        bool may_suggest = gathering->gate->names_offered < NAMES_OFFERED_MAX;
+        for (size_t i = 0; may_suggest && i < result->column_count; i++)
+            offer_name(gathering->gate, &suggestions, result->columns[i].name);
+        stop(judgement, DOUBT_MISSING_METRIC, "%s has no metric %s%s", evidence->file_name, metric,
+             suggestions_text(&suggestions));
+        return -1;
+    }
+    const struct column *column = &result->columns[found];
+    if (!judgement->column) {
+        judgement->column = column;
+        TEXT_SET(judgement->rule.metric, column->name);
+    }
+    if (!isnan(column_factor(column, judgement->column)))
+        return found;
+    stop(judgement, DOUBT_MISSING_METRIC, "%s has %s in %s, not in %s", evidence->file_name, metric,
+         column->unit, judgement->column->unit);
+    return -1;
+}
+
+/* Once for all the files, so that every value is of the same kernel, region or call. */
+static void find_name(struct gathering *gathering, const struct side *side)
+{
+    ARRAY_FOREACH (evidence, side->files)
+        if (evidence->run.result.by == gathering->by)
+            name_search_in(&gathering->name, &evidence->by_name);
+}
+
+static void doubt_name(struct gathering *gathering, const struct evidence *evidence)
+{
+    const struct rule *rule = &gathering->judgement->rule;
+    struct short_text name = text_shorten(rule->name, NAME_COLUMNS_MAX);
+    if (gathering->name.is_ambiguous && gathering->name.match == MATCH_START) {
+        stop(gathering->judgement, DOUBT_MISSING_METRIC,
+             "more than one %s starts like '%s'; give more of its name, which -f json shows whole",
+             rule->scope, name.text);
+        return;
+    }
+    struct suggestions suggestions = {.wrong = rule->name};
+    if (gathering->gate->names_offered < NAMES_OFFERED_MAX)
+        ARRAY_FOREACH (row, &evidence->run.rows)
+            offer_name(gathering->gate, &suggestions, row->name);
+    stop(gathering->judgement, DOUBT_MISSING_METRIC, "%s has no %s '%s'%s", evidence->file_name,
+         rule->scope, name.text, suggestions_text(&suggestions));
+}
+
+static void examine_file(struct gathering *gathering, const struct side *side,
+                         const struct evidence *evidence)
+{
+    struct judgement *judgement = gathering->judgement;
+    const char *file = evidence->file_name, *why;
+    if ((why = evidence_incompleteness(evidence)))
+        stop(judgement, DOUBT_INCOMPLETE, "%s is incomplete: %s", file, why);
+    if ((why = evidence_partiality(evidence)))
+        judgement_doubt(judgement, DOUBT_PARTIAL, side->missing_work,
+                        "%s is only a part of a run: %s", file, why);
+    if ((why = evidence_loss(evidence)))
+        stop(judgement, DOUBT_LOSSY, "%s lost data: %s", file, why);
+    gathering->first = gathering->first ? gathering->first : evidence;
+    char reason[REASON_SIZE];
+    if (evidence_gpus_differ(gathering->first, evidence, reason))
+        stop(judgement, DOUBT_OTHER_GPU, "%s", reason);
+    if (evidence_mixes_simulation(gathering->first, evidence, reason))
+        stop(judgement, DOUBT_SIMULATED, "%s", reason);
+    if (evidence_mixes_probes(gathering->first, evidence, reason))
+        stop(judgement, DOUBT_PROBED, "%s", reason);
+}
+
+static void examine_row(struct gathering *gathering, const struct side *side,
+                        const struct evidence *evidence, const struct row *row)
+{
+    struct judgement *judgement = gathering->judgement;
+    const struct result *result = &evidence->run.result;
+    gathering->first_row = gathering->first_row ? gathering->first_row : row;
+    if (!row->probe != !gathering->first_row->probe)
+        stop(judgement, DOUBT_PROBED,
+             "this kernel ran with probes, which slow it, in only some of the runs: %s has %s",
+             evidence->file_name, row->probe ? "them" : "none");
+    if (!metric_is_device_wide(result, judgement->column))
+        return;
+    if (row_has_flag(row, FLAG_UNSAMPLED))
+        judgement_doubt(judgement, DOUBT_LOSSY, side->missing_work,
+                        "in %s, this %s ran partly while no counters were sampled",
+                        evidence->file_name, judgement->rule.scope);
+    char reason[REASON_SIZE];
+    if (evidence_shares_gpu(evidence, reason))
+        stop(judgement, DOUBT_SHARED_GPU, "%s", reason);
+    /* However little it is, a compositor's work must not be what reaches a lower limit. */
+    if (side->files == &gathering->gate->runs &&
+        relation_is_lower_limit(judgement->rule.relation) && row_is_only_others_work(result, row))
+        judgement_doubt(judgement, DOUBT_SHARED_GPU, BARS_PASS,
+                        "in %s, all the GPU's work was other processes'", evidence->file_name);
+}
+
+static void add_work(struct side *side, const struct evidence *evidence, const struct row *row)
+{
+    double ns = row_gpu_work(&evidence->run.result, row);
+    if (isnan(ns))
+        return;
+    if (!side->idlest || ns < side->work.least)
+        side->idlest = evidence;
+    sample_add(&side->work, ns);
+    side->work_percent = fmax(side->work_percent, 100 * ns / (double)row->measured_ns);
+}
+
+static void take_row(struct gathering *gathering, struct side *side,
+                     const struct evidence *evidence, const struct row *row, ptrdiff_t column)
+{
+    struct judgement *judgement = gathering->judgement;
+    if (evidence_row_is_empty(evidence, row)) {
+        stop(judgement, DOUBT_NO_SAMPLES, "%s has no samples", evidence->file_name);
+    } else if (!value_known(row->values[column])) {
+        stop(judgement, DOUBT_MISSING_METRIC, "%s is unknown in %s", judgement->rule.metric,
+             evidence->file_name);
+    } else {
+        double factor = column_factor(&evidence->run.result.columns[column], judgement->column);
+        sample_add(&side->values, factor * value_as_real(row->values[column]));
+        examine_row(gathering, side, evidence, row);
+        add_work(side, evidence, row);
+        definitions_meet(&gathering->definitions, evidence, row);
+    }
+}
+
+/* A run that measured nothing at all is no zero. One may pass through no region, though. */
+static size_t runs_left_out(const struct evidence *evidence)
+{
+    return evidence->run.result.by == BY_REGION ? 0 : evidence->empty_repeats;
+}
+
+static void take_totals(struct gathering *gathering, struct side *side,
+                        const struct evidence *evidence, ptrdiff_t column)
+{
+    ARRAY_FOREACH (row, &evidence->run.rows)
+        take_row(gathering, side, evidence, row, column);
+}
+
+static void take_named(struct gathering *gathering, struct side *side,
+                       const struct evidence *evidence, ptrdiff_t column)
+{
+    struct row_range rows = {0};
+    if (gathering->name.found && !gathering->name.is_ambiguous)
+        rows = row_index_find(&evidence->by_name, gathering->name.found);
+    ARRAY_FOREACH (row, &rows)
+        take_row(gathering, side, evidence, *row, column);
+    size_t runs = evidence->repeats - runs_left_out(evidence);
+    side->absences += runs - MIN(rows.count, runs);
+    side->has_row |= rows.count > 0;
+    if (!rows.count && !side->lacking)
+        side->lacking = evidence;
+}
+
+static bool has_regions(const struct side *side)
+{
+    ARRAY_FOREACH (evidence, side->files)
+        if (evidence->run.result.by == BY_REGION && evidence->run.rows.count > 0)
+            return true;
+    return false;
+}
+
+static void take_file(struct gathering *gathering, struct side *side,
+                      const struct evidence *evidence)
+{
+    if (evidence->run.rows.count == 0 && gathering->by == BY_REGION && has_regions(side)) {
+        examine_file(gathering, side, evidence);
+        side->absences += evidence->repeats;
+        return;
+    }
+    if (evidence->run.rows.count == 0) {
+        stop(gathering->judgement, DOUBT_NO_SAMPLES, "%s: %s", evidence->file_name,
+             *evidence->no_data ? evidence->no_data : "it has no rows");
+        return;
+    }
+    if (runs_left_out(evidence))
+        stop(gathering->judgement, DOUBT_NO_SAMPLES, "%s has no rows for %zu of its %zu runs",
+             evidence->file_name, evidence->empty_repeats, evidence->repeats);
+    examine_file(gathering, side, evidence);
+    ptrdiff_t column = find_metric(gathering, evidence);
+    if (column >= 0)
+        (gathering->by == BY_TOTAL ? take_totals : take_named)(gathering, side, evidence, column);
+}
+
+static struct moments take_side(struct gathering *gathering, struct side *side)
+{
+    bool has_grouping = false;
+    ARRAY_FOREACH (evidence, side->files) {
+        if (evidence->run.result.by == gathering->by) {
+            has_grouping = true;
+            take_file(gathering, side, evidence);
+        }
+    }
+    const char *by = grouping_names[gathering->by];
+    if (!has_grouping)
+        stop(gathering->judgement, DOUBT_MISSING_METRIC,
+             "no %s has rows by %s; give a recording, or JSON made with --by %s", side->title, by,
+             by);
+    /* A name that some runs have is no typo: it just did not run in the others. */
+    if (side->lacking && !side->has_row)
+        doubt_name(gathering, side->lacking);
+    const struct column *column = gathering->judgement->column;
+    return column ? sample_figure(side->values, column, side->absences) : (struct moments){0};
+}
+
+static void doubt_idleness(const struct gathering *gathering, const struct side *runs,
+                           const struct side *baselines)
+{
+    double usual_ns = baselines->work.moments.mean;
+    if (!runs->idlest || usual_ns <= 0 || runs->work.least > IDLE_SHARE * usual_ns)
+        return;
+    /* The little that a GPU does during a region of CPU code is a compositor's, or chance. */
+    if (gathering->by != BY_TOTAL && baselines->work_percent < MATERIAL_PERCENT &&
+        !metric_is_device_wide(&runs->idlest->run.result, gathering->judgement->column))
+        return;
+    judgement_doubt(gathering->judgement, DOUBT_IDLE, BARS_PASS,
+                    "%s has %s GPU work, where the baseline has %s; did it fall back to the CPU?",
+                    runs->idlest->file_name, runs->work.least > 0 ? "next to no" : "no",
+                    quantity_text(value_real(usual_ns), unit_find("ns")).text);
+}
+
+static const struct evidence *find_replay(const struct side *side, enum grouping by, bool is_replay)
+{
+    ARRAY_FOREACH (evidence, side->files) {
+        const struct result *result = &evidence->run.result;
+        if (result->by == by &&
+            (warnings_find(&result->warnings, WARN_REPLAYED) != NULL) == is_replay)
+            return evidence;
+    }
+    return NULL;
+}
+
+/* Only this way round can it hide a regression, and older baselines do not tell of a replay. */
+static void doubt_replay(const struct gathering *gathering, const struct side *runs,
+                         const struct side *baselines)
+{
+    const struct evidence *replayed = find_replay(baselines, gathering->by, true);
+    const struct evidence *plain = find_replay(runs, gathering->by, false);
+    if (replayed && plain)
+        stop(gathering->judgement, DOUBT_PROBED,
+             "%s ran with --cuda-counters, which slows a program, but %s did not",
+             replayed->file_name, plain->file_name);
+}
+
+void gather_figures(struct gate *gate, struct judgement *judgement)
+{
+    const struct rule *rule = &judgement->rule;
+    struct gathering gathering = {
+        .gate = gate, .judgement = judgement, .by = rule_grouping(rule), .name.wanted = rule->name};
+    struct side runs = {.files = &gate->runs, .title = "run", .missing_work = BARS_SHORTFALL};
+    struct side baselines = {
+        .files = &gate->baselines, .title = "baseline", .missing_work = BARS_ANY_OUTCOME};
+    find_name(&gathering, &runs);
+    if (rule->has_baseline)
+        find_name(&gathering, &baselines);
+    judgement->current = take_side(&gathering, &runs);
+    if (rule->has_baseline) {
+        judgement->baseline = take_side(&gathering, &baselines);
+        doubt_idleness(&gathering, &runs, &baselines);
+        doubt_replay(&gathering, &runs, &baselines);
+    }
+    char reason[REASON_SIZE];
+    if (definitions_differ(&gathering.definitions, judgement->column, reason))
+        stop(judgement, DOUBT_REDEFINED, "%s", reason);
+}

@@ -1,0 +1,74 @@
+/* One JSON object a row, each complete in itself. */
+#include <time.h>
+
+#include "base/clock.h"
+#include "output/formats.h"
+#include "output/json/row.h"
+
+struct jsonl_state {
+    struct json_row_writer writer;
+    struct line opening; /* what every line starts with */
+    time_t second;       /* the one that `second_text` spells, since rows seldom change it */
+    char second_text[32];
+};
+
+static bool begin(struct output *output, const struct result *result, struct error *error)
+{
+    struct jsonl_state *state = output->state;
+    json_line_add(&state->opening, "{\"schema\":", json_object_new_string(JSON_SCHEMA_NAME));
+    json_line_add(&state->opening, ",\"device\":", json_of_device(&result->gpu));
+    json_line_add(&state->opening, ",\"set\":", json_text_or_null(result->set));
+    return state->opening.out_of_memory ? fail_no_memory(error)
+                                        : json_row_prepare(&state->writer, result, error);
+}
+
+/* The row's start in RFC 3339, in UTC. */
+static void add_time(struct jsonl_state *state, const struct result *result, const struct row *row)
+{
+    struct line *line = &state->writer.line;
+    int64_t ns;
+    if (result->wall_zero_ns <= 0 ||
+        __builtin_add_overflow(result->wall_zero_ns, row->start_ns, &ns) || ns < NS_PER_S) {
+        line_add(line, ",\"time\":null,");
+        return;
+    }
+    if (state->second != ns / NS_PER_S) {
+        state->second = ns / NS_PER_S;
+        strftime(state->second_text, sizeof state->second_text, ",\"time\":\"%FT%T",
+                 gmtime_r(&state->second, &(struct tm){0}));
+    }
+    /* The 1 in front keeps the leading zeros, and its place becomes the point. */
+    char fraction[DECIMAL_SIZE];
+    char *end = decimal_signed(fraction, (NS_PER_S + ns % NS_PER_S) / NS_PER_US);
+    fraction[0] = '.';
+    line_add(line, state->second_text);
+    line_add_bytes(line, fraction, (size_t)(end - fraction));
+    line_add(line, "Z\",");
+}
+
+static bool write_row(struct output *output, const struct result *result, const struct row *row,
+                      struct error *error)
+{
+    struct jsonl_state *state = output->state;
+    struct line *line = &state->writer.line;
+    line_add_bytes(line, state->opening.text.items, state->opening.text.count);
+    add_time(state, result, row);
+    json_row_add(&state->writer, row);
+    line_add(line, "}\n");
+    return line_write(line, output->out, error);
+}
+
+static void free_state(void *opaque)
+{
+    struct jsonl_state *state = opaque;
+    json_row_writer_free(&state->writer);
+    array_free(&state->opening.text);
+}
+
+const struct output_format jsonl_format = {
+    .name = "jsonl",
+    .state_size = sizeof(struct jsonl_state),
+    .begin = begin,
+    .row = write_row,
+    .free_state = free_state,
+};

@@ -1,0 +1,17 @@
+/* The objects that every JSON output is made of. Each is the caller's to put or to hand on. */
+#pragma once
+
+#include "base/json.h"
+#include "rows/row.h"
+
+#define JSON_SCHEMA_NAME "gpuprof/1"
+
+struct json_object *json_of_device(const struct gpu *gpu);
+struct json_object *json_of_capture(const struct capture_totals *capture);
+struct json_object *json_of_units(const struct result *result);
+struct json_object *json_of_warnings(const struct warnings *warnings);
+struct json_object *json_of_verdict(const struct verdict *verdict);
+struct json_object *json_of_flags(const struct row *row);
+struct json_object *json_of_probe(const struct probe_profile *profile);
+struct json_object *json_of_engines(const struct reading *usage);
+struct json_object *json_of_processes(const struct reading *usage);

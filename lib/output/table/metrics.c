@@ -1,0 +1,95 @@
+/* One row as a list: a metric a line, under the headings of the set's groups. */
+#include "base/text.h"
+#include "base/unit.h"
+#include "output/phrases.h"
+#include "output/table/table.h"
+
+enum { BAR_CELLS = 16, EIGHTHS = 8 };
+
+struct bar table_bar(const struct terminal *terminal, struct value percent)
+{
+    static const char *const eighths[] = {"·", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
+    struct bar bar = {""};
+    if (!value_known(percent))
+        return bar;
+    int left = (int)lrint(fmin(fmax(value_as_real(percent), 0), 100) / 100 * BAR_CELLS * EIGHTHS);
+    for (int cell = 0; cell < BAR_CELLS; cell++, left -= EIGHTHS) {
+        int filled = MIN(MAX(left, 0), EIGHTHS);
+        const char *plain = filled >= EIGHTHS / 2 ? "#" : ".";
+        text_append(bar.text, sizeof bar.text, "%s",
+                    terminal->unicode && terminal->colour ? eighths[filled] : plain);
+    }
+    return bar;
+}
+
+/* "EU Array" of "EU Array/Vertex Shader": finer groups would hold one metric each. */
+static size_t heading_length(const struct column *column)
+{
+    return strcspn(column->group, "/");
+}
+
+static bool share_heading(const struct column *left, const struct column *right)
+{
+    return heading_length(left) == heading_length(right) &&
+           strncmp(left->group, right->group, heading_length(left)) == 0;
+}
+
+static void add_metric(struct grid *grid, const struct terminal *terminal,
+                       const struct column *column, const struct row *row, size_t index)
+{
+    const struct unit *unit = unit_find(column->unit);
+    struct value value = row->values[index];
+    bool is_nothing = !value_known(value) || value_as_real(value) == 0;
+    grid_add(grid, is_nothing ? STYLE_DIM : STYLE_PLAIN, "  %s", column->name);
+    grid_add(grid, is_nothing ? STYLE_DIM : STYLE_BOLD, "%s", quantity_text(value, unit).text);
+    grid_add(grid, STYLE_PLAIN, "%s", phrase_row_spread(row, index).text);
+    if (unit->kind == UNIT_PERCENT)
+        grid_add(grid, STYLE_ACCENT, "%s", table_bar(terminal, value).text);
+    else if (is_nothing || unit->kind == UNIT_ENERGY ||
+             !*quantity_rate(value, unit, row->measured_ns).text)
+        grid_add(grid, STYLE_PLAIN, "%s", "");
+    else
+        grid_add(grid, STYLE_PLAIN, "%*s", BAR_CELLS * 3 / 4,
+                 quantity_rate(value, unit, row->measured_ns).text);
+    grid_add(grid, STYLE_DIM, "%s", column->title);
+}
+
+static bool is_under(const struct result *result, size_t index, const struct column *leader)
+{
+    return table_shows(result, index) && share_heading(leader, &result->columns[index]);
+}
+
+static bool starts_group(const struct result *result, size_t place)
+{
+    size_t index = column_in_place(result, place);
+    for (size_t earlier = 0; earlier < place; earlier++)
+        if (is_under(result, column_in_place(result, earlier), &result->columns[index]))
+            return false;
+    return table_shows(result, index);
+}
+
+bool table_print_metrics(const struct terminal *terminal, const struct result *result,
+                         const struct row *row, struct error *error)
+{
+    static const struct grid_column columns[] = {
+        {NULL, GRID_LEFT, GRID_CUT},   {NULL, GRID_QUANTITY, GRID_KEEP},
+        {NULL, GRID_RIGHT, GRID_KEEP}, {NULL, GRID_LEFT, GRID_DROP},
+        {NULL, GRID_LEFT, GRID_EXTRA},
+    };
+    struct grid grid = {.columns = columns, .column_count = LENGTH(columns)};
+    for (size_t first = 0; first < result->column_count; first++) {
+        if (!starts_group(result, first))
+            continue;
+        const struct column *leader = &result->columns[column_in_place(result, first)];
+        char heading[96];
+        text_clean(heading, sizeof heading, leader->group, heading_length(leader));
+        grid_add_line(&grid, STYLE_PLAIN, "");
+        grid_add_line(&grid, STYLE_BOLD, *heading ? heading : "Other");
+        for (size_t place = first; place < result->column_count; place++) {
+            size_t index = column_in_place(result, place);
+            if (is_under(result, index, leader))
+                add_metric(&grid, terminal, &result->columns[index], row, index);
+        }
+    }
+    return grid_print(&grid, terminal, error);
+}

@@ -1,0 +1,150 @@
+/* The format for people: what was measured, the rows, what was lost, and the verdict. */
+#include "output/table/table.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "base/unit.h"
+#include "output/formats.h"
+#include "output/phrases.h"
+
+struct table_state {
+    struct terminal terminal;
+    struct series series;
+    struct span_table spans;
+    probed_rows probed;
+};
+
+static bool is_series(const struct result *result)
+{
+    return result->interval_ns || result->by == BY_REPORT;
+}
+
+static void print_fact(const struct terminal *terminal, const char *label, enum style style,
+                       const char *text)
+{
+    enum { LABEL_WIDTH = 9 };
+    if (!*text)
+        return;
+    terminal_print(terminal, STYLE_DIM, "%-*s", LABEL_WIDTH, label);
+    terminal_hang(terminal, style, LABEL_WIDTH, text);
+}
+
+static void print_capture(const struct terminal *terminal, const struct result *result)
+{
+    bool is_lossy = result->capture.losses.buffers || result->capture.losses.reports ||
+                    !result->capture.complete;
+    print_fact(terminal, "Capture", is_lossy ? STYLE_WARNING : STYLE_PLAIN,
+               phrase_capture(result).text);
+}
+
+static bool begin(struct output *output, const struct result *result, struct error *error)
+{
+    (void)error;
+    struct terminal *terminal = &((struct table_state *)output->state)->terminal;
+    *terminal = terminal_of(output->out);
+    print_fact(terminal, "GPU", STYLE_BOLD, phrase_device(&result->gpu).text);
+    print_fact(terminal, "Command", STYLE_PLAIN, result->command);
+    print_fact(terminal, "Set", STYLE_PLAIN, result->set);
+    if (!is_series(result))
+        print_capture(terminal, result);
+    return true;
+}
+
+static void print_row_title(const struct terminal *terminal, const struct result *result,
+                            const struct row *row)
+{
+    char title[160] = "";
+    if (row->has_context)
+        text_append(title, sizeof title, "Context %s: %s, %.1f%% of the time measured",
+                    context_name(row->context).text, quantity_duration(row->measured_ns).text,
+                    100 * (double)row->measured_ns / (double)MAX(result->capture.measured_ns, 1));
+    else if (!result->run_count && (row->start_ns > 0 || row->end_ns < result->capture.duration_ns))
+        text_append(title, sizeof title, "From %s to %s: %s measured",
+                    quantity_duration(row->start_ns).text, quantity_duration(row->end_ns).text,
+                    quantity_duration(row->measured_ns).text);
+    if (*title) {
+        fputc('\n', terminal->out);
+        terminal_paragraph(terminal, STYLE_ACCENT, 0, title);
+    }
+}
+
+static bool print_row(struct output *output, const struct result *result, const struct row *row,
+                      struct error *error)
+{
+    struct table_state *state = output->state;
+    const struct terminal *terminal = &state->terminal;
+    if (is_series(result))
+        return series_print_row(&state->series, terminal, result, row, error);
+    if (row->name)
+        return span_table_add(&state->spans, result, row, error) &&
+               probed_rows_add(&state->probed, row, error);
+    print_row_title(terminal, result, row);
+    return table_print_metrics(terminal, result, row, error) &&
+           (!row->usage || result->columns_were_chosen ||
+            table_print_usage(terminal, row->usage, error));
+}
+
+static void print_verdict(const struct terminal *terminal, const struct verdict *verdict)
+{
+    if (verdict->count == 0)
+        return;
+    fputc('\n', terminal->out);
+    terminal_paragraph(terminal, STYLE_BOLD, 0, "Verdict (a heuristic)");
+    for (const struct finding *finding = verdict->findings;
+         finding < verdict->findings + verdict->count; finding++) {
+        terminal_paragraph(terminal, STYLE_ACCENT, 2, phrase_finding(finding).text);
+        terminal_paragraph(terminal, STYLE_PLAIN, 4, phrase_advice(finding).text);
+    }
+}
+
+static void print_hidden(const struct terminal *terminal, size_t count)
+{
+    char text[128] = "";
+    if (count)
+        text_append(text, sizeof text, "%zu more metric%s not fit; choose with -c, or use -f csv",
+                    count, count == 1 ? " does" : "s do");
+    print_fact(terminal, "Hidden", STYLE_PLAIN, text);
+}
+
+static bool end(struct output *output, const struct result *result, struct error *error)
+{
+    struct table_state *state = output->state;
+    const struct terminal *terminal = &state->terminal;
+    if (is_series(result)) {
+        fputc('\n', terminal->out);
+        print_capture(terminal, result);
+        print_hidden(terminal, state->series.left_out);
+    }
+    if (!span_table_print(&state->spans, terminal, error))
+        return false;
+    if (state->spans.grid.dropped)
+        fputc('\n', terminal->out);
+    print_hidden(terminal, state->spans.grid.dropped);
+    if (!probed_rows_print(&state->probed, terminal, result, error))
+        return false;
+    if (result->run_count && !table_print_runs(terminal, result, error))
+        return false;
+    const char *power_note = phrase_power_note(result, result->total);
+    if (*power_note && !is_series(result))
+        fputc('\n', terminal->out);
+    print_fact(terminal, "Note", STYLE_PLAIN, power_note);
+    print_verdict(terminal, &result->verdict);
+    return true;
+}
+
+static void free_state(void *state)
+{
+    array_free(&((struct table_state *)state)->series.columns);
+    span_table_free(&((struct table_state *)state)->spans);
+    probed_rows_free(&((struct table_state *)state)->probed);
+}
+
+const struct output_format table_format = {
+    .name = "table",
+    .state_size = sizeof(struct table_state),
+    .begin = begin,
+    .row = print_row,
+    .end = end,
+    .free_state = free_state,
+};

@@ -1,0 +1,79 @@
+/* The parts of the table format. */
+#pragma once
+
+#include "output/grid.h"
+#include "rows/row.h"
+
+/* Whether a column earns a place: a common name that only repeats another does if -c asked. */
+static inline bool table_shows(const struct result *result, size_t column)
+{
+    return result->columns_were_chosen || !result->columns[column].alias_of;
+}
+
+struct bar {
+    char text[64];
+};
+
+/* Empty for an unknown percentage. */
+struct bar table_bar(const struct terminal *terminal, struct value percent);
+
+/* One row as a list of metrics, in the set's groups. */
+bool table_print_metrics(const struct terminal *terminal, const struct result *result,
+                         const struct row *row, struct error *error);
+
+/* Its engines and processes. */
+bool table_print_usage(const struct terminal *terminal, const struct reading *usage,
+                       struct error *error);
+
+/* Each run of a repeated measurement. */
+bool table_print_runs(const struct terminal *terminal, const struct result *result,
+                      struct error *error);
+
+struct probed_row {
+    char *name;
+    uint64_t count;
+    struct probe_profile profile;
+};
+
+/* The in-kernel timestamps of probed kernels, kept to follow their table. A zeroed list is empty.
+ */
+typedef ARRAY(struct probed_row) probed_rows;
+
+bool probed_rows_add(probed_rows *rows, const struct row *row, struct error *error);
+
+/* Of a repeated measurement it prints those of each run. */
+bool probed_rows_print(const probed_rows *rows, const struct terminal *terminal,
+                       const struct result *result, struct error *error);
+
+void probed_rows_free(probed_rows *rows);
+
+/* Rows one a line, printed as they come. A zeroed series has printed nothing. */
+struct series {
+    ARRAY(size_t) columns; /* those that fit */
+    size_t left_out;
+    bool has_heading;
+};
+
+bool series_print_row(struct series *series, const struct terminal *terminal,
+                      const struct result *result, const struct row *row, struct error *error);
+
+struct shown_column {
+    size_t number; /* among the result's */
+    bool has_spread;
+};
+
+/* Kernels, calls or regions, kept until all have come. A zeroed table is empty. */
+struct span_table {
+    struct grid grid;
+    ARRAY(struct grid_column) headings;
+    ARRAY(struct shown_column) shown;
+};
+
+bool span_table_add(struct span_table *table, const struct result *result, const struct row *row,
+                    struct error *error);
+
+/* Prints nothing when it is empty. */
+bool span_table_print(struct span_table *table, const struct terminal *terminal,
+                      struct error *error);
+
+void span_table_free(struct span_table *table);

@@ -1,0 +1,79 @@
+/* The engines and processes of a row. */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "base/unit.h"
+#include "output/table/table.h"
+
+static bool print_engines(const struct terminal *terminal, const struct reading *usage,
+                          struct error *error)
+{
+    static const struct grid_column columns[] = {{NULL, GRID_LEFT, GRID_CUT},
+                                                 {NULL, GRID_QUANTITY, GRID_KEEP},
+                                                 {NULL, GRID_LEFT, GRID_DROP}};
+    struct grid grid = {.columns = columns, .column_count = LENGTH(columns)};
+    grid_add_line(&grid, STYLE_PLAIN, "");
+    grid_add_line(&grid, STYLE_BOLD, "Engines");
+    for (const struct engine_reading *engine = usage->engines;
+         engine < usage->engines + usage->engine_count; engine++) {
+        if (engine->capacity > 1)
+            grid_add(&grid, STYLE_PLAIN, "  %s (%" PRIu32 ")", engine->name, engine->capacity);
+        else
+            grid_add(&grid, STYLE_PLAIN, "  %s", engine->name);
+        grid_add(&grid, STYLE_BOLD, "%s",
+                 quantity_text(engine->busy_percent, unit_find("percent")).text);
+        grid_add(&grid, STYLE_ACCENT, "%s", table_bar(terminal, engine->busy_percent).text);
+    }
+    return grid_print(&grid, terminal, error);
+}
+
+static struct quantity resident_memory(const struct process_reading *process)
+{
+    uint64_t bytes = 0;
+    bool is_known = false;
+    for (const struct memory_reading *memory = process->memory;
+         memory < process->memory + process->region_count; memory++) {
+        if (memory->resident_bytes.kind != VALUE_INTEGER)
+            continue;
+        bytes += memory->resident_bytes.integer;
+        is_known = true;
+    }
+    return is_known ? quantity_size(bytes) : (struct quantity){"-"};
+}
+
+static bool print_processes(const struct terminal *terminal, const struct reading *usage,
+                            struct error *error)
+{
+    struct grid_column columns[3 + ENGINES_MAX] = {
+        {"Processes", GRID_LEFT, GRID_CUT},
+        {"pid", GRID_RIGHT, GRID_KEEP},
+        {"resident", GRID_QUANTITY, GRID_DROP},
+    };
+    struct grid grid = {.columns = columns, .column_count = 3};
+    for (size_t i = 0; i < usage->engine_count; i++)
+        columns[grid.column_count++] =
+            (struct grid_column){usage->engines[i].name, GRID_QUANTITY, GRID_DROP};
+    ARRAY_FOREACH (process, &usage->processes) {
+        grid_add(&grid, process->profiled ? STYLE_BOLD : STYLE_PLAIN, "  %s%s", process->name,
+                 process->profiled ? " (profiled)" : "");
+        grid_add(&grid, STYLE_PLAIN, "%" PRIu32, process->pid);
+        grid_add(&grid, STYLE_PLAIN, "%s", resident_memory(process).text);
+        for (size_t i = 0; i < usage->engine_count; i++)
+            grid_add(&grid, STYLE_PLAIN, "%s",
+                     quantity_text(process->busy_percent[i], unit_find("percent")).text);
+    }
+    fputc('\n', terminal->out);
+    return grid_print(&grid, terminal, error);
+}
+
+bool table_print_usage(const struct terminal *terminal, const struct reading *usage,
+                       struct error *error)
+{
+    if (*usage->throttle_reasons) {
+        char text[sizeof usage->throttle_reasons + 16];
+        snprintf(text, sizeof text, "Throttled by: %s", usage->throttle_reasons);
+        terminal_paragraph(terminal, STYLE_WARNING, 2, text);
+    }
+    return (usage->engine_count == 0 || print_engines(terminal, usage, error)) &&
+           (usage->processes.count == 0 || print_processes(terminal, usage, error));
+}

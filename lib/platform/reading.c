@@ -1,0 +1,46 @@
+#include "platform/reading.h"
+
+#include "base/text.h"
+
+struct memory_reading *region_named(struct memory_reading regions[REGIONS_MAX], size_t *count,
+                                    const char *name)
+{
+    for (size_t i = 0; i < *count; i++)
+        if (strcmp(regions[i].region, name) == 0)
+            return &regions[i];
+    if (*count == REGIONS_MAX)
+        return NULL;
+    TEXT_SET(regions[*count].region, name);
+    return &regions[(*count)++];
+}
+
+double process_busiest(const struct process_reading *process)
+{
+    double busiest = 0;
+    for (size_t i = 0; i < ENGINES_MAX; i++)
+        busiest = fmax(busiest, value_as_real(process->busy_percent[i]));
+    return busiest;
+}
+
+static double busiest_together(const struct reading *usage, bool profiled)
+{
+    double busiest = 0;
+    for (size_t i = 0; i < usage->engine_count; i++) {
+        double percent = 0;
+        ARRAY_FOREACH (process, &usage->processes)
+            if (process->profiled == profiled && value_known(process->busy_percent[i]))
+                percent += value_as_real(process->busy_percent[i]);
+        busiest = fmax(busiest, percent);
+    }
+    return busiest;
+}
+
+double usage_of_command(const struct reading *usage)
+{
+    return busiest_together(usage, true);
+}
+
+double usage_of_others(const struct reading *usage)
+{
+    return busiest_together(usage, false);
+}

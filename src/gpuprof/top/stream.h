@@ -1,6 +1,0 @@
-/* top without the screen: rows in one of the output formats, as they come. */
-#pragma once
-
-#include "gpuprof/top/feed.h"
-
-bool stream_rows(const struct top_options *options, struct error *error);
