@@ -12,7 +12,7 @@
 #include "base/files.h"
 #include "base/parse.h"
 #include "base/text.h"
-#include "source/counters.h"
+#include "source/vendors.h"
 
 /* Each merit outweighs all those after it. */
 static unsigned int rank(const struct device *device)
@@ -90,10 +90,10 @@ bool device_check_driver(const struct device *device, struct error *error)
         return true;
     error_set(error, ERROR_MEASURE, "no kernel driver is bound to %s at %s", gpu->name,
               gpu->address);
-    if (gpu->vendor_id != PCI_VENDOR_INTEL)
+    const struct vendor *vendor = vendor_of(gpu->vendor_id);
+    if (!vendor->kernel_module)
         return fail_measure(error, "%s; install its vendor's driver", error->message);
-    const char *module =
-        gpu->platform && gpu->platform->generation < GENERATION_XE2 ? "i915" : "xe";
+    const char *module = vendor->kernel_module(gpu);
     if (access(path_of("/sys/module/%s", module).text, F_OK) != 0)
         return fail_measure(error, "%s; load it with: sudo modprobe %s", error->message, module);
     return fail_measure(error, "%s, although %s is loaded; see why with: sudo dmesg | grep %s",

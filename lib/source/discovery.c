@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "source/device.h"
 #include "source/link.h"
-#include "source/nvidia/nvml_devices.h"
+#include "source/vendors.h"
 
 enum { DRM_DEVICES_MAX = 256, PCI_CLASS_DISPLAY = 0x030000, PCI_BASE_CLASS_MASK = 0xff0000 };
 
@@ -31,6 +31,12 @@ static struct device *device_at_pci(device_list *devices, unsigned int domain, u
     return device_at(devices, address);
 }
 
+static const struct platform *platform_of(const struct gpu *gpu)
+{
+    const struct vendor *vendor = vendor_of(gpu->vendor_id);
+    return vendor->platform_by_pci_id ? vendor->platform_by_pci_id(gpu->pci_id) : NULL;
+}
+
 static bool add_pci_device(device_list *devices, const struct pci_device *pci)
 {
     struct device *device = device_at_pci(devices, pci->domain, pci->bus, pci->dev, pci->func);
@@ -40,8 +46,7 @@ static bool add_pci_device(device_list *devices, const struct pci_device *pci)
     device->gpu.pci_id = pci->device_id;
     device->gpu.revision = pci->revision;
     /* Looking up one Intel name parses thousands, which takes seconds under AddressSanitizer. */
-    bool is_in_our_table = pci->vendor_id == PCI_VENDOR_INTEL && platform_by_pci_id(pci->device_id);
-    const char *name = is_in_our_table ? NULL : pci_device_get_device_name(pci);
+    const char *name = platform_of(&device->gpu) ? NULL : pci_device_get_device_name(pci);
     TEXT_SET(device->gpu.name, name ? name : "");
     return true;
 }
@@ -144,8 +149,7 @@ static void ask_driver(struct device *device)
 
 static void identify(struct gpu *gpu)
 {
-    if (gpu->vendor_id == PCI_VENDOR_INTEL)
-        gpu->platform = platform_by_pci_id(gpu->pci_id);
+    gpu->platform = platform_of(gpu);
     if (*gpu->name)
         return;
     if (gpu->platform)
@@ -164,16 +168,16 @@ static bool add_described(void *devices, const struct device *described)
     return device != NULL;
 }
 
-/*
- * NVIDIA's driver works without DRM, and in a container without PCI sysfs. Asking it wakes its
- * GPUs, so a machine that has a render node, such as a laptop, is spared that.
- */
-static bool add_nvml_devices(device_list *devices)
+/* Asking a vendor's library wakes its GPUs, so a machine with a render node is spared that. */
+static bool add_vendors_devices(device_list *devices)
 {
     ARRAY_FOREACH (device, devices)
         if (*device->render_node)
             return true;
-    return nvml_visit_devices(add_described, devices);
+    for (const struct vendor *vendor = vendors; vendor->id; vendor++)
+        if (vendor->visit_devices && !vendor->visit_devices(add_described, devices))
+            return false;
+    return true;
 }
 
 static int compare_addresses(const void *left, const void *right)
@@ -191,7 +195,7 @@ bool devices_discover(device_list *devices, struct error *error)
         ask_driver(device);
         identify(&device->gpu);
     }
-    if (!stored || !add_nvml_devices(devices)) {
+    if (!stored || !add_vendors_devices(devices)) {
         array_free(devices);
         return fail_no_memory(error);
     }

@@ -48,11 +48,11 @@ static bool check_grouping(const struct measurement *measurement, struct error *
 {
     const struct tracing_options *tracing = &measurement->capture->sources.tracing;
     enum grouping by = measurement->analysis.by;
-    if (by == BY_KERNEL && !tracing->opencl && !tracing_wants_cuda(tracing))
-        return fail_input(error,
-                          "--by kernel needs a trace of the kernels; add --opencl or --cuda");
-    if (by == BY_CALL && !tracing->opencl)
-        return fail_input(error, "--by call needs a trace of the calls; add --opencl");
+    char flags[128];
+    if ((by == BY_KERNEL || by == BY_CALL) &&
+        tracing_lacks(tracing, by == BY_CALL ? SPAN_CALL : SPAN_KERNEL, flags, sizeof flags))
+        return fail_input(error, "--by %s needs a trace of the %ss; add %s", grouping_names[by],
+                          grouping_names[by], flags);
     return by != BY_REGION || measurement->command[0] ||
            fail_input(error, "regions are those of a command; add -- COMMAND");
 }
@@ -139,7 +139,7 @@ static int measure_and_print(struct stat_options *options, char *const *command)
     options->capture.sources.counters_optional = true;
     tracing->per_core = report->analysis.decode.split.by_core;
     /* CPU counters show in no other rows. */
-    if (tracing->cpu_groups && !report->has_grouping && !report->analysis.interval_ns)
+    if (tracing_has(tracing, "cpu") && !report->has_grouping && !report->analysis.interval_ns)
         report->analysis.by = BY_REGION;
     struct series series = {
         .measurement = {.capture = &options->capture,

@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "source/monitor/kernel_watcher.h"
-#include "source/nvidia/nvml_watcher.h"
+#include "source/vendors.h"
 
 enum { LAGS_FOR_A_FAIR_FIGURE = 10 };
 
@@ -98,10 +98,9 @@ static struct watcher *open_watcher(const struct device *device,
                                     struct input_check checks[MONITOR_INPUT_COUNT],
                                     struct error *error)
 {
-    /* NVIDIA's driver tells the kernel's files nothing. */
-    struct watcher *watcher = strcmp(device->gpu.driver, NVIDIA_DRIVER) == 0
-                                  ? nvml_watcher_open(device, error)
-                                  : kernel_watcher_open(device, error);
+    const struct vendor *vendor = vendor_of(device->gpu.vendor_id);
+    bool has_own = vendor->open_watcher && strcmp(device->gpu.driver, vendor->watched_driver) == 0;
+    struct watcher *watcher = (has_own ? vendor->open_watcher : kernel_watcher_open)(device, error);
     if (watcher)
         watcher->check(watcher, checks);
     return watcher;

@@ -37,6 +37,11 @@ uint64_t oa_read_frequency_hz(const struct device *device, const char *megahertz
     return known ? (uint64_t)megahertz * HZ_PER_MHZ : 0;
 }
 
+const char *oa_kernel_module(const struct gpu *gpu)
+{
+    return gpu->platform && gpu->platform->generation < GENERATION_XE2 ? "i915" : "xe";
+}
+
 bool oa_known(const struct device *device, struct error *why_not)
 {
     if (!oa_driver_of(device, why_not))

@@ -24,7 +24,6 @@ struct expectation {
 struct program_source {
     struct source source;
     struct listener listener;
-    char variable[sizeof CHANNEL_VARIABLE "=" + CHANNEL_ADDRESS_LENGTH];
     ARRAY(struct ring_reader) readers;
     ARRAY(struct expectation) expectations;
     uint32_t sender_count;
@@ -168,16 +167,14 @@ struct source *program_source_open(struct warnings *warnings, struct error *erro
         free(program);
         return NULL;
     }
-    snprintf(program->variable, sizeof program->variable, CHANNEL_VARIABLE "=%s",
-             program->listener.address);
     program->warnings = warnings;
     program->source = (struct source){&program_ops, program->listener.fd, NEVER_DUE};
     return &program->source;
 }
 
-const char *program_source_variable(const struct source *source)
+const char *program_source_address(const struct source *source)
 {
-    return program_of(source)->variable;
+    return program_of(source)->listener.address;
 }
 
 bool program_source_expect(struct source *source, const char *producer,

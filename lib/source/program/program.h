@@ -6,8 +6,8 @@
 /* When it finishes, the warnings that it has recorded are added to `warnings` as well. */
 struct source *program_source_open(struct warnings *warnings, struct error *error);
 
-/* "NAME=VALUE", which the command's environment must hold. It lasts as long as the source. */
-const char *program_source_variable(const struct source *source);
+/* What CHANNEL_VARIABLE must hold in the command's environment. */
+const char *program_source_address(const struct source *source);
 
 /*
  * Has `absent` written in the end unless a library with that channel_producer attached. Both must

@@ -296,5 +296,5 @@ struct launch capture_launch(const struct capture *capture)
 {
     return (struct launch){capture->command, &capture->sources.environment,
                            capture->options->keep_root,
-                           tracing_first_option(&capture->options->sources.tracing) != NULL};
+                           tracing_needs(&capture->options->sources.tracing).flag != NULL};
 }

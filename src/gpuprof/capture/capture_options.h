@@ -26,7 +26,8 @@ extern const struct option_spec run_option_specs[];
 #define CAPTURE_OPTION_GROUPS(options) \
     SOURCE_OPTION_GROUPS(&(options)->sources), {queue_option_specs, options}
 #define RUN_OPTION_GROUPS(options) \
-    {run_option_specs, options}, {program_option_specs, &(options)->sources}
+    {run_option_specs, options}, {program_option_specs, &(options)->sources}, \
+    {tracer_option_specs(), &(options)->sources.tracing}
 // clang-format on
 
 static inline uint64_t capture_buffer_size(const struct capture_options *options)

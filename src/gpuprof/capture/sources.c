@@ -23,20 +23,6 @@ const struct option_spec source_option_specs[] = {
 const struct option_spec program_option_specs[] = {
     {"no-gpu", 0, NULL, "need no GPU: record only the command's own regions and traced calls",
      option_flag, FIELD(no_gpu)},
-    {"opencl", 0, NULL, "trace the OpenCL calls and kernels of the command and its children",
-     option_flag, FIELD(tracing.opencl)},
-    {"probe", 0, "KERNEL,...",
-     "time each work-group of these OpenCL kernels, given by name or glob; implies --opencl",
-     option_probe, FIELD(tracing)},
-    {"cuda", 0, NULL, "trace the CUDA kernels and copies of the command and its children",
-     option_flag, FIELD(tracing.cuda)},
-    {"cuda-counters", 0, NULL,
-     "replay each CUDA kernel for its exact counters, instead of sampling: slow", option_flag,
-     FIELD(tracing.cuda_counters)},
-    {"cpu", 0, "GROUP,...",
-     "add CPU counters to each region: active, stall, external, internal, instructions, "
-     "contention, system",
-     option_cpu_groups, FIELD(tracing.cpu_groups)},
     {0},
 };
 
@@ -69,7 +55,7 @@ static bool add_counters(struct sources *sources, const struct device *device,
     bool expected = request.set || counters_known(device, &ignored);
     bool is_needed = options->no_monitor || (expected && !options->counters_optional);
     if (error->kind == ERROR_INPUT ||
-        (is_needed && (request.set || !tracing_first_option(&options->tracing))))
+        (is_needed && (request.set || !tracing_needs(&options->tracing).flag)))
         return false;
     warnings_add(&sources->warnings, WARN_NO_OA, "no hardware counters: %s", error->message);
     return true;
@@ -84,25 +70,25 @@ static bool add_monitor(struct sources *sources, const struct device *device,
     return add(sources, monitor_open(device, period_ns, &sources->warnings, error), error);
 }
 
-/* Keeps the GPUs that can run CUDA, unless there are none. */
-static void prefer_cuda(device_list *devices)
+/* Keeps the GPUs of that driver, unless there are none. */
+static void prefer_driver(device_list *devices, const char *driver)
 {
     size_t count = 0;
     ARRAY_FOREACH (device, devices)
-        if (strcmp(device->gpu.driver, NVIDIA_DRIVER) == 0)
+        if (strcmp(device->gpu.driver, driver) == 0)
             devices->items[count++] = *device;
     if (count)
         devices->count = count;
 }
 
 static bool choose_device(struct device *device, const struct definition_options *options,
-                          bool for_cuda, struct error *error)
+                          const char *traced_driver, struct error *error)
 {
     device_list devices;
     if (!devices_discover(&devices, error))
         return false;
-    if (for_cuda && !options->device)
-        prefer_cuda(&devices);
+    if (traced_driver && !options->device)
+        prefer_driver(&devices, traced_driver);
     const struct device *chosen = devices_choose(&devices, options->device, error);
     if (chosen)
         *device = *chosen;
@@ -116,18 +102,16 @@ static bool add_device(struct sources *sources, const struct source_options *opt
                        struct error *error)
 {
     struct device device;
-    if (!choose_device(&device, &options->definitions, tracing_wants_cuda(&options->tracing),
-                       error)) {
-        if (!tracing_first_option(&options->tracing) || options->definitions.device ||
-            options->definitions.set)
+    struct tracing_needs tracing = tracing_needs(&options->tracing);
+    if (!choose_device(&device, &options->definitions, tracing.driver, error)) {
+        if (!tracing.flag || options->definitions.device || options->definitions.set)
             return false;
         warnings_add(&sources->warnings, WARN_NO_GPU, "recording the program alone: %s",
                      error->message);
         return true;
     }
     sources->header.gpu = device.gpu;
-    /* Replay needs the hardware that sampling would hold. */
-    bool samples = !options->no_oa && !options->tracing.cuda_counters;
+    bool samples = !options->no_oa && !tracing.holds_counters;
     return (!samples || add_counters(sources, &device, options, error)) &&
            (options->no_monitor || add_monitor(sources, &device, options, error));
 }
@@ -146,16 +130,18 @@ bool sources_open(struct sources *sources, const struct source_options *options,
 {
     bool has_command = *sources->header.command;
     bool wants_device = !options->no_gpu && !(options->no_oa && options->no_monitor);
-    const char *program_option =
-        options->no_gpu ? "--no-gpu" : tracing_first_option(&options->tracing);
+    struct tracing_needs tracing = tracing_needs(&options->tracing);
+    const char *program_option = options->no_gpu ? "no-gpu" : tracing.flag;
     if (!has_command && program_option)
-        return fail_input(error, "%s needs a program to watch; add -- COMMAND", program_option);
-    if (options->tracing.per_core && !options->tracing.cpu_groups)
+        return fail_input(error, "--%s needs a program to watch; add -- COMMAND", program_option);
+    if (options->tracing.per_core && !tracing_has(&options->tracing, "cpu"))
         return fail_input(error,
                           "--per-core needs CPU counters; add --cpu GROUP, such as --cpu active");
-    if (options->tracing.cuda_counters && (options->definitions.set || options->period_ns))
-        return fail_input(error, "--cuda-counters samples nothing, so it takes no set or period; "
-                                 "use --cuda for sampled counters by kernel");
+    if (tracing.holds_counters && (options->definitions.set || options->period_ns))
+        return fail_input(error,
+                          "--%s samples nothing, so it takes no set or period; leave them out, or "
+                          "use a tracer that samples",
+                          tracing.holds_counters);
     if (!wants_device && !program_option)
         return fail_input(error, "--no-oa and --no-monitor leave nothing to measure; drop one, or "
                                  "give --no-gpu for a program's regions alone");

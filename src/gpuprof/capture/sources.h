@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpuprof/capture/child.h"
-#include "gpuprof/capture/tracing.h"
+#include "gpuprof/capture/tracers.h"
 #include "gpuprof/definition_options.h"
 #include "source/counters.h"
 
@@ -20,7 +20,7 @@ struct source_options {
 /* --period, --no-oa and --no-monitor */
 extern const struct option_spec source_option_specs[];
 
-/* --no-gpu and the tracers, which need a command */
+/* --no-gpu, which needs a command */
 extern const struct option_spec program_option_specs[];
 
 // clang-format off

@@ -7,6 +7,7 @@
 #include "metrics/catalogue.h"
 #include "output/phrases.h"
 #include "source/monitor/monitor.h"
+#include "source/vendors.h"
 
 enum { DETAIL_COLUMN = 24 };
 
@@ -50,7 +51,7 @@ static bool check_counters(const struct terminal *terminal, const struct device 
     struct capture *capture = capture_open(options, NULL, &error);
     if (!capture) {
         print_check(terminal, "counters", INPUT_DENIED, error.message);
-        if (device->gpu.vendor_id == PCI_VENDOR_INTEL)
+        if (vendor_of(device->gpu.vendor_id)->counts_through_node)
             check_node(terminal, device, &error);
         return false;
     }

@@ -139,7 +139,7 @@ static bool measure_kernels(struct self_test *test, struct capture_options optio
         test->no_kernels = "OpenCL does not offer this GPU; install its OpenCL driver";
     if (test->no_kernels)
         return true;
-    options.sources.tracing.opencl = true;
+    tracing_ask(&options.sources.tracing, "opencl");
     options.sources.no_monitor = false; /* it tells whether the GPU was ours alone */
     struct measurement measurement = {
         .capture = &options,

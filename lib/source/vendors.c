@@ -1,0 +1,52 @@
+#include "source/vendors.h"
+
+#include "source/nvidia/nvml_devices.h"
+#include "source/nvidia/nvml_watcher.h"
+#include "source/nvidia/sampler.h"
+#include "source/oa/oa_source.h"
+
+const struct vendor vendors[] = {
+    {PCI_VENDOR_INTEL, platform_by_pci_id, oa_kernel_module, .counters_known = oa_known,
+     oa_read_facts, oa_open, .counts_through_node = true},
+    {PCI_VENDOR_NVIDIA, .visit_devices = nvml_visit_devices, NVIDIA_DRIVER, nvml_watcher_open,
+     sampler_known, nvml_read_facts, sampler_open},
+    {0},
+};
+
+const struct vendor *vendor_of(uint32_t id)
+{
+    const struct vendor *vendor = vendors;
+    while (vendor->id && vendor->id != id)
+        vendor++;
+    return vendor;
+}
+
+static const struct vendor *counting_vendor(const struct device *device, struct error *error)
+{
+    const struct vendor *vendor = vendor_of(device->gpu.vendor_id);
+    if (vendor->open_counters)
+        return vendor;
+    error_set(error, ERROR_MEASURE, "gpuprof knows no hardware counters of %s", device->gpu.name);
+    return NULL;
+}
+
+bool counters_known(const struct device *device, struct error *why_not)
+{
+    const struct vendor *vendor = counting_vendor(device, why_not);
+    return vendor && vendor->counters_known(device, why_not);
+}
+
+bool counters_read_facts(struct device *device, struct error *error)
+{
+    const struct vendor *vendor = counting_vendor(device, error);
+    return vendor && vendor->read_facts(device, error);
+}
+
+struct source *counters_open(const struct counter_request *request, struct recording_header *header,
+                             struct warnings *warnings, struct error *error)
+{
+    const struct vendor *vendor = vendor_of(request->device->gpu.vendor_id);
+    return counters_known(request->device, error)
+               ? vendor->open_counters(request, header, warnings, error)
+               : NULL;
+}

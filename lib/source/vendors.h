@@ -1,0 +1,31 @@
+/* How each vendor's GPUs are found, watched and counted. A new vendor is a row in vendors.c. */
+#pragma once
+
+#include "source/counters.h"
+
+struct watcher;
+
+/* Any function may be NULL, but for the three of the counters together. */
+struct vendor {
+    uint32_t id;
+    const struct platform *(*platform_by_pci_id)(uint32_t pci_id);
+    const char *(*kernel_module)(const struct gpu *gpu);
+    /* For a driver that works without DRM, and in a container without PCI sysfs. */
+    bool (*visit_devices)(bool (*visit)(void *context, const struct device *device), void *context);
+    /* For a driver that tells the kernel's files nothing. */
+    const char *watched_driver;
+    struct watcher *(*open_watcher)(const struct device *device, struct error *error);
+
+    /* As in source/counters.h. */
+    bool (*counters_known)(const struct device *device, struct error *why_not);
+    bool (*read_facts)(struct device *device, struct error *error);
+    struct source *(*open_counters)(const struct counter_request *request,
+                                    struct recording_header *header, struct warnings *warnings,
+                                    struct error *error);
+    bool counts_through_node; /* the render node */
+};
+
+/* It ends with a zeroed row, which stands for every other vendor. */
+extern const struct vendor vendors[];
+
+const struct vendor *vendor_of(uint32_t id);

@@ -1,0 +1,236 @@
+#include "gpuprof/capture/tracers.h"
+
+#include <stdio.h>
+
+#include "base/companion.h"
+#include "base/text.h"
+#include "source/program/program.h"
+#include "wire/channel.h"
+#include "wire/cpu_events.h"
+#include "wire/cuda.h"
+
+#define OPENCL_TRACER "libgpuprof-opencl.so"
+
+static bool option_globs(const char *text, void *field, struct error *error)
+{
+    struct tracer_request *request = field;
+    size_t length = strlen(text);
+    if (length == 0 || *text == ',' || text[length - 1] == ',' || strstr(text, ",,"))
+        return fail_input(error, "a kernel's name is empty; give names or globs, such as 'blur*'");
+    if (strlen(request->argument) + 1 + length >= sizeof request->argument)
+        return fail_input(error, "the names are too long; use a glob, such as 'blur*'");
+    text_append(request->argument, sizeof request->argument, "%s%s", request->is_asked ? "," : "",
+                text);
+    return request->is_asked = true;
+}
+
+static bool option_cpu_groups(const char *text, void *field, struct error *error)
+{
+    struct tracer_request *request = field;
+    const char *wrong = cpu_events_choose(text, (bool[CPU_EVENT_COUNT]){0});
+    if (!wrong && text[strspn(text, ", ")]) {
+        TEXT_SET(request->argument, text);
+        return request->is_asked = true;
+    }
+    char names[128] = "";
+    for (size_t i = 0; i < CPU_EVENT_COUNT; i++)
+        if (i == 0 || strcmp(cpu_events[i].group, cpu_events[i - 1].group) != 0)
+            text_append(names, sizeof names, "%s%s", i ? ", " : "", cpu_events[i].group);
+    wrong = wrong ? wrong : "";
+    return fail_input(error, "there is no group '%.*s'; choose from %s", (int)strcspn(wrong, ", "),
+                      wrong, names);
+}
+
+enum setting_value { SET_TEXT, SET_LIBRARY, SET_ARGUMENT, SET_GPU, SET_PER_CORE };
+
+/* A variable of the command's. A later tracer's setting replaces an earlier one's. */
+struct setting {
+    const char *name;
+    enum setting_value value;
+    const char *text;
+    bool leads_list; /* it goes before what the variable holds, with a colon */
+};
+
+static const struct tracer {
+    struct option_spec option;
+    const char *implies;            /* the flag of another */
+    const char *library, *built_by; /* what gpuprof must be built with to have it */
+    bool is_preloaded;
+    struct setting settings[4];
+    unsigned int span_kinds; /* a bit for each that only a tracer sends */
+    const char *producer;    /* the name that it gives on the channel */
+    struct warning absent;   /* if that never came */
+    const char *driver;
+    bool holds_counters;
+} tracers[] = {
+    {{"opencl", 0, NULL, "trace the OpenCL calls and kernels of the command and its children",
+      option_flag, 0},
+     .library = OPENCL_TRACER,
+     .built_by = "OpenCL's headers",
+     .is_preloaded = true,
+     /* The first layer is nearest the driver, and the only one that ocl-icd leaves to children. */
+     .settings = {{"OPENCL_LAYERS", SET_LIBRARY, .leads_list = true}},
+     .span_kinds = 1U << SPAN_CALL | 1U << SPAN_KERNEL | 1U << SPAN_TRANSFER,
+     .producer = "opencl",
+     .absent = {.id = WARN_TRACER_NOT_ATTACHED,
+                .message = "the OpenCL tracer never attached: the command used no OpenCL, is "
+                           "static or setuid, cleared its environment, cannot read " OPENCL_TRACER
+                           ", or has a network namespace of its own"}},
+    {{"probe", 0, "KERNEL,...",
+      "time each work-group of these OpenCL kernels, given by name or glob; implies --opencl",
+      option_globs, 0},
+     .implies = "opencl",
+     /* With a warm cache pyopencl would load binaries, which cannot be probed. */
+     .settings = {{PROBE_VARIABLE, .value = SET_ARGUMENT}, {"PYOPENCL_NO_CACHE", .text = "1"}}},
+    {{"cuda", 0, NULL, "trace the CUDA kernels and copies of the command and its children",
+      option_flag, 0},
+     .library = CUDA_INJECTION_FILE,
+     .built_by = "CUPTI",
+     .settings = {{"CUDA_INJECTION64_PATH", .value = SET_LIBRARY},
+                  {CUDA_DEVICE_VARIABLE, .value = SET_GPU},
+                  {CUDA_COUNTERS_VARIABLE, .text = "0"}},
+     .span_kinds = 1U << SPAN_KERNEL | 1U << SPAN_TRANSFER,
+     .producer = CUDA_PRODUCER,
+     .absent = {.id = WARN_CUDA_NOT_ATTACHED,
+                .message = "the CUDA tracer never attached: the command used no CUDA, cleared its "
+                           "environment, cannot load " CUDA_INJECTION_FILE
+                           " and its CUPTI, or has a network namespace of its own"},
+     .driver = NVIDIA_DRIVER},
+    {{"cuda-counters", 0, NULL,
+      "replay each CUDA kernel for its exact counters, instead of sampling: slow", option_flag, 0},
+     .implies = "cuda",
+     .settings = {{CUDA_COUNTERS_VARIABLE, .text = "1"}},
+     .holds_counters = true},
+    {{"cpu", 0, "GROUP,...",
+      "add CPU counters to each region: active, stall, external, internal, instructions, "
+      "contention, system",
+      option_cpu_groups, 0},
+     .settings = {{CPU_GROUPS_VARIABLE, .value = SET_ARGUMENT},
+                  {CPU_PER_CORE_VARIABLE, .value = SET_PER_CORE}},
+     .producer = "regions",
+     .absent = {.id = WARN_NO_REGIONS,
+                .message = "--cpu counts in regions, and the command marked none; link it with "
+                           "libgpuprof and call gpuprof_region_begin() and gpuprof_region_end()"}},
+};
+
+_Static_assert(LENGTH(tracers) <= TRACERS_MAX, "each has a request");
+
+const struct option_spec *tracer_option_specs(void)
+{
+    static struct option_spec specs[LENGTH(tracers) + 1];
+    for (size_t i = 0; i < LENGTH(tracers); i++) {
+        specs[i] = tracers[i].option;
+        specs[i].offset = offsetof(struct tracing_options, requests[i]);
+    }
+    return specs;
+}
+
+static bool is_named(const char *name, const char *flag)
+{
+    return name && strcmp(name, flag) == 0;
+}
+
+void tracing_ask(struct tracing_options *options, const char *flag)
+{
+    for (size_t i = 0; i < LENGTH(tracers); i++)
+        options->requests[i].is_asked |= is_named(tracers[i].option.name, flag);
+}
+
+bool tracing_has(const struct tracing_options *options, const char *flag)
+{
+    for (size_t i = 0; i < LENGTH(tracers); i++)
+        if (options->requests[i].is_asked &&
+            (is_named(tracers[i].option.name, flag) || is_named(tracers[i].implies, flag)))
+            return true;
+    return false;
+}
+
+struct tracing_needs tracing_needs(const struct tracing_options *options)
+{
+    struct tracing_needs needs = {0};
+    for (size_t i = 0; i < LENGTH(tracers); i++) {
+        const char *flag = tracers[i].option.name;
+        if (!needs.flag && options->requests[i].is_asked)
+            needs.flag = flag;
+        if (tracers[i].driver && tracing_has(options, flag))
+            needs.driver = tracers[i].driver;
+        if (tracers[i].holds_counters && tracing_has(options, flag))
+            needs.holds_counters = flag;
+    }
+    return needs;
+}
+
+bool tracing_lacks(const struct tracing_options *options, enum span_kind kind, char *flags,
+                   size_t size)
+{
+    *flags = '\0';
+    for (size_t i = 0; i < LENGTH(tracers); i++) {
+        if (!(tracers[i].span_kinds >> kind & 1))
+            continue;
+        if (tracing_has(options, tracers[i].option.name))
+            return false;
+        text_append(flags, size, "%s--%s", *flags ? " or " : "", tracers[i].option.name);
+    }
+    return *flags != '\0';
+}
+
+static bool set(environment_list *environment, const char *name, const char *value, bool leads_list,
+                struct error *error)
+{
+    const char *others = leads_list ? getenv(name) : NULL;
+    bool has_others = others && *others;
+    char **setting = array_append(environment);
+    if (setting && asprintf(setting, "%s=%s%s%s", name, value, has_others ? ":" : "",
+                            has_others ? others : "") < 0)
+        *setting = NULL;
+    return (setting && *setting) || fail_no_memory(error);
+}
+
+static bool load_library(const struct tracer *tracer, char path[PATH_MAX],
+                         environment_list *environment, struct error *error)
+{
+    if (!companion_find(tracer->library, path, error))
+        return fail_within(error, "this gpuprof was built without %s, which --%s needs",
+                           tracer->built_by, tracer->option.name);
+    if (tracer->is_preloaded && strchr(path, ':'))
+        return fail_measure(error, "loaders cannot take the colon in %s; install gpuprof elsewhere",
+                            path);
+    /* LD_PRELOAD splits at spaces too. A layer serves all but a few loaders by itself. */
+    if (!tracer->is_preloaded || strchr(path, ' '))
+        return true;
+    /* A program built with AddressSanitizer would otherwise refuse to start after a preload. */
+    return set(environment, "LD_PRELOAD", path, true, error) &&
+           set(environment, "ASAN_OPTIONS", "verify_asan_link_order=0", true, error);
+}
+
+static bool prepare(size_t number, const struct tracing_options *options, const struct gpu *gpu,
+                    environment_list *environment, struct error *error)
+{
+    const struct tracer *tracer = &tracers[number];
+    char path[PATH_MAX] = "";
+    bool prepared = !tracer->library || load_library(tracer, path, environment, error);
+    for (size_t i = 0; prepared && i < LENGTH(tracer->settings) && tracer->settings[i].name; i++) {
+        const struct setting *setting = &tracer->settings[i];
+        const char *const values[] = {[SET_TEXT] = setting->text,
+                                      [SET_LIBRARY] = path,
+                                      [SET_ARGUMENT] = options->requests[number].argument,
+                                      [SET_GPU] = gpu->address,
+                                      [SET_PER_CORE] = options->per_core ? "1" : ""};
+        prepared =
+            set(environment, setting->name, values[setting->value], setting->leads_list, error);
+    }
+    return prepared;
+}
+
+bool tracing_prepare(const struct tracing_options *options, struct source *program,
+                     const struct gpu *gpu, environment_list *environment, struct error *error)
+{
+    bool prepared =
+        set(environment, CHANNEL_VARIABLE, program_source_address(program), false, error);
+    for (size_t i = 0; prepared && i < LENGTH(tracers); i++)
+        if (tracing_has(options, tracers[i].option.name))
+            prepared = prepare(i, options, gpu, environment, error) &&
+                       (!tracers[i].producer || program_source_expect(program, tracers[i].producer,
+                                                                      &tracers[i].absent, error));
+    return prepared;
+}
