@@ -14,8 +14,7 @@ enum field { STAGE, CODE, TITLE, CONDITIONS, NEXT_SET, ADVICE };
 /* What the rules look at. */
 struct subject {
     const struct result *result;
-    struct metrics_view metrics;
-    const struct reading *usage; /* may be NULL */
+    const struct row *row;
 };
 
 static double engine_percent(const struct reading *usage, const char *name)
@@ -28,7 +27,7 @@ static double engine_percent(const struct reading *usage, const char *name)
 
 static double metric_percent(const struct subject *subject, const char *name)
 {
-    return value_as_real(metrics_value(subject->metrics, name));
+    return value_as_real(row_value(subject->row, name));
 }
 
 /* Unknown where much of it fell outside the busy time, as the traffic of a copy engine can. */
@@ -54,7 +53,7 @@ static double figure_of(char *term, const struct subject *subject, struct findin
         return platform ? platform->generation : NAN;
     if (strncmp(term, ENGINE_PREFIX, strlen(ENGINE_PREFIX)) == 0) {
         const char *engine = term + strlen(ENGINE_PREFIX);
-        return noted(finding, engine, engine_percent(subject->usage, engine), " busy");
+        return noted(finding, engine, engine_percent(subject->row->usage, engine), " busy");
     }
     char *divisor = term;
     const char *name = strsep(&divisor, "/");
@@ -119,24 +118,24 @@ static void apply_rules(struct verdict *verdict, const struct subject *subject,
     }
 }
 
-void advice_judge(struct result *result, struct metrics_view metrics)
+void advice_judge(struct result *result, const struct row *total)
 {
     struct verdict *verdict = &result->verdict;
     struct verdict earlier = *verdict;
-    apply_rules(verdict, &(struct subject){result, metrics, result->total->usage}, NULL);
+    apply_rules(verdict, &(struct subject){result, total}, NULL);
     for (size_t i = 0; i < earlier.count; i++)
         if (*earlier.findings[i].kernel)
             verdict->findings[verdict->count++] = earlier.findings[i];
 }
 
-void advice_judge_kernel(struct result *result, const struct row *row, struct metrics_view metrics)
+void advice_judge_kernel(struct result *result, const struct row *row)
 {
     struct verdict own;
-    apply_rules(&own, &(struct subject){result, metrics, NULL}, KERNEL_STAGE);
+    apply_rules(&own, &(struct subject){result, row}, KERNEL_STAGE);
     struct finding *finding = &own.findings[0];
-    if (own.count == 0 || !*finding->figures || !*row->name)
+    if (own.count == 0 || !*finding->figures || !*row_name(row))
         return;
-    TEXT_SET(finding->kernel, row->name);
+    TEXT_SET(finding->kernel, row_name(row));
     if (row_has_flag(row, FLAG_OVERLAP) || row_has_flag(row, FLAG_SHORT))
         text_append(finding->figures, sizeof finding->figures, " (mixed with other work)");
     result->verdict.findings[result->verdict.count++] = *finding;

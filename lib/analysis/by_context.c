@@ -1,5 +1,5 @@
 /* A row for each hardware context, in order of first sight; with -i, for each in each window. */
-#include "analysis/window.h"
+#include "analysis/grouper.h"
 
 /* Context words hold at most 21 bits of id, and real GPUs see a few hundred. */
 enum { CONTEXTS_MAX = 65536 };
@@ -20,18 +20,19 @@ static struct by_context *self(struct grouper *grouper)
 static bool send_window(struct grouper *grouper, int64_t end_ns, struct error *error)
 {
     struct by_context *groups = self(grouper);
-    struct row_outlet *outlet = grouper->outlet;
     for (size_t i = 0; i < groups->tallies.count; i++) {
         struct row row;
-        if (!row_maker_fill(&outlet->maker, &groups->tallies.items[i], NULL, &row, error))
+        if (!row_maker_fill(grouper->maker, &(struct row_sums){.tally = &groups->tallies.items[i]},
+                            &row, error))
             return false;
-        if (outlet->result.interval_ns) {
-            row.start_ns = window_start(outlet, groups->window_ns);
-            row.end_ns = MIN(window_end(outlet, groups->window_ns), end_ns);
+        if (grouper->table->interval_ns) {
+            row.start_ns = window_start(grouper, groups->window_ns);
+            row.end_ns = MIN(window_end(grouper, groups->window_ns), end_ns);
         }
-        row.has_context = true;
-        memcpy(&row.context, groups->contexts.keys.items[i].bytes, sizeof row.context);
-        if (!row_outlet_send(outlet, &row, error))
+        uint32_t context;
+        memcpy(&context, groups->contexts.keys.items[i].bytes, sizeof context);
+        row.keys = (struct keys){{context_key(context)}, 1};
+        if (!outlet_send(grouper->outlet, &row, error))
             return false;
     }
     groups->tallies.count = 0;
@@ -44,7 +45,7 @@ static bool take_interval(struct grouper *grouper, const struct interval *interv
 {
     struct by_context *groups = self(grouper);
     int64_t zero_ns = grouper->outlet->result.zero_ns;
-    if (interval->start_ns - zero_ns >= window_end(grouper->outlet, groups->window_ns) &&
+    if (interval->start_ns - zero_ns >= window_end(grouper, groups->window_ns) &&
         !send_window(grouper, INT64_MAX, error))
         return false;
     groups->window_ns = interval->start_ns - zero_ns;
@@ -77,20 +78,8 @@ static void release(struct grouper *grouper)
     struct by_context *groups = self(grouper);
     key_index_free(&groups->contexts);
     array_free(&groups->tallies);
-    free(groups);
 }
 
-static const struct grouper_ops ops = {.join_until = join_within_window,
-                                       .interval = take_interval,
-                                       .loss = take_loss,
-                                       .finish = send_window,
-                                       .free = release};
-
-struct grouper *by_context_new(struct row_outlet *outlet)
-{
-    struct by_context *groups = calloc(1, sizeof *groups);
-    if (!groups)
-        return NULL;
-    groups->grouper = (struct grouper){&ops, outlet};
-    return &groups->grouper;
-}
+const struct grouper_kind by_context = {sizeof(struct by_context), .join_until = window_end,
+                                        .interval = take_interval, .loss = take_loss,
+                                        .finish = send_window,     .free = release};

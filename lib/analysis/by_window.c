@@ -2,7 +2,7 @@
  * A row for each window of -i. Counters and readings reach us at different delays, so a window
  * waits until both have passed its end.
  */
-#include "analysis/window.h"
+#include "analysis/grouper.h"
 
 /* Readings later than this many of their periods are not waited for. */
 enum { READING_PATIENCE = 4 };
@@ -16,6 +16,7 @@ struct pending_window {
 
 struct by_window {
     struct grouper grouper;
+    bool has_sent;
     int64_t next_ns;                      /* the start of the first window that has not been sent */
     int64_t counters_ns, readings_ns;     /* how far each has come */
     ARRAY(struct pending_window) windows; /* only those with counters or losses */
@@ -40,21 +41,43 @@ static void drop_readings_until(struct by_window *groups, int64_t cpu_ns)
     groups->readings.count = kept;
 }
 
+/* The first and the last window take the spans outside the samples, so that windows add up. */
+static void count_spans(const struct by_window *groups, int64_t end_ns, struct value *program)
+{
+    const struct outlet *outlet = groups->grouper.outlet;
+    struct range range = outlet_range(outlet);
+    if (groups->has_sent)
+        range.from_ns = outlet->result.zero_ns + groups->next_ns;
+    if (end_ns < MIN(outlet->result.capture.duration_ns, outlet->to_ns))
+        range.to_ns = outlet->result.zero_ns + end_ns;
+    struct span_sums sums = {0};
+    if (end_ns > groups->next_ns || !groups->has_sent)
+        sums = span_survey_sum(&outlet->survey, range);
+    span_survey_measure(&outlet->survey, &sums, program);
+}
+
 static bool send_row(struct by_window *groups, const struct tally *tally, int64_t end_ns,
                      struct error *error)
 {
-    struct row_outlet *outlet = groups->grouper.outlet;
+    struct outlet *outlet = groups->grouper.outlet;
     int64_t zero_ns = outlet->result.zero_ns;
     struct usage usage = {0};
+    struct value program[PROGRAM_METRIC_COUNT] = {0};
     struct row row;
     bool sent = true;
     ARRAY_FOREACH (reading, &groups->readings)
         sent =
             sent && usage_add(&usage, reading, zero_ns + groups->next_ns, zero_ns + end_ns, error);
-    sent = sent && row_maker_fill(&outlet->maker, tally, &usage, &row, error);
+    if (row_maker_has(groups->grouper.maker, BLOCK_PROGRAM))
+        count_spans(groups, end_ns, program);
+    struct row_sums sums = {tally, &usage, .program = program};
+    sent = sent && row_maker_fill(groups->grouper.maker, &sums, &row, error);
     row.start_ns = groups->next_ns;
     row.end_ns = groups->next_ns = end_ns;
-    sent = sent && row_outlet_send(outlet, &row, error);
+    if (!outlet->plan.has_counters && !outlet->plan.reading_period_ns)
+        row.measured_ns = row.end_ns - row.start_ns;
+    sent = sent && outlet_send(outlet, &row, error);
+    groups->has_sent = true;
     usage_free(&usage);
     drop_readings_until(groups, zero_ns + end_ns);
     return sent;
@@ -63,30 +86,30 @@ static bool send_row(struct by_window *groups, const struct tally *tally, int64_
 /* Sends the next window, cut short at `limit_ns` if it reaches that far. */
 static bool send_next(struct by_window *groups, int64_t limit_ns, struct error *error)
 {
-    const struct row_outlet *outlet = groups->grouper.outlet;
+    const struct grouper *grouper = &groups->grouper;
     const struct pending_window *waiting =
         groups->sent < groups->windows.count ? &groups->windows.items[groups->sent] : NULL;
-    int64_t end_ns = MIN(window_end(outlet, groups->next_ns), MAX(limit_ns, groups->next_ns));
+    int64_t end_ns = MIN(window_end(grouper, groups->next_ns), MAX(limit_ns, groups->next_ns));
     if (waiting && waiting->start_ns <= groups->next_ns) {
         groups->sent++;
         return send_row(groups, &waiting->tally, end_ns, error);
     }
     int64_t empty_until_ns =
-        window_start(outlet, waiting ? MIN(waiting->start_ns, limit_ns) : limit_ns);
-    if ((empty_until_ns - groups->next_ns) / outlet->result.interval_ns > EMPTY_WINDOWS_MAX)
+        window_start(grouper, waiting ? MIN(waiting->start_ns, limit_ns) : limit_ns);
+    if ((empty_until_ns - groups->next_ns) / grouper->table->interval_ns > EMPTY_WINDOWS_MAX)
         end_ns = empty_until_ns;
     return send_row(groups, &(struct tally){0}, end_ns, error);
 }
 
 static bool send_finished(struct by_window *groups, struct error *error)
 {
-    const struct row_outlet *outlet = groups->grouper.outlet;
-    int64_t reached_ns = outlet->has_counters ? groups->counters_ns : groups->readings_ns;
-    if (outlet->reading_period_ns)
+    const struct outlet *outlet = groups->grouper.outlet;
+    int64_t reached_ns = outlet->plan.has_counters ? groups->counters_ns : groups->readings_ns;
+    if (outlet->plan.reading_period_ns)
         reached_ns =
             MIN(reached_ns, MAX(groups->readings_ns,
-                                reached_ns - READING_PATIENCE * outlet->reading_period_ns));
-    while (window_end(outlet, groups->next_ns) <= MIN(reached_ns, outlet->to_ns))
+                                reached_ns - READING_PATIENCE * outlet->plan.reading_period_ns));
+    while (window_end(&groups->grouper, groups->next_ns) <= MIN(reached_ns, outlet->to_ns))
         if (!send_next(groups, MIN(reached_ns, outlet->to_ns), error))
             return false;
     if (groups->sent > groups->windows.count / 2) {
@@ -101,7 +124,7 @@ static bool send_finished(struct by_window *groups, struct error *error)
 /* NULL when memory runs out. */
 static struct tally *tally_at(struct by_window *groups, int64_t ns)
 {
-    int64_t start_ns = window_start(groups->grouper.outlet, ns);
+    int64_t start_ns = window_start(&groups->grouper, ns);
     size_t count = groups->windows.count;
     if (count > groups->sent && groups->windows.items[count - 1].start_ns >= start_ns)
         return &groups->windows.items[count - 1].tally;
@@ -160,9 +183,9 @@ static bool take_reading(struct grouper *grouper, const struct reading *reading,
 static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
 {
     struct by_window *groups = self(grouper);
-    while (groups->next_ns < end_ns || groups->sent < groups->windows.count) {
+    while (groups->next_ns < end_ns || groups->sent < groups->windows.count || !groups->has_sent) {
         /* A loss right at the end lies in a window of no length, which is sent to tell of it. */
-        if (groups->next_ns >= end_ns)
+        if (groups->next_ns >= end_ns && groups->sent < groups->windows.count)
             groups->windows.items[groups->sent].start_ns = groups->next_ns;
         if (!send_next(groups, end_ns, error))
             return false;
@@ -176,23 +199,16 @@ static void release(struct grouper *grouper)
     drop_readings_until(groups, INT64_MAX);
     array_free(&groups->readings);
     array_free(&groups->windows);
-    free(groups);
 }
 
-static const struct grouper_ops ops = {.join_until = join_within_window,
-                                       .interval = take_interval,
-                                       .loss = take_loss,
-                                       .reading = take_reading,
-                                       .skip_to = skip_to,
-                                       .finish = finish,
-                                       .free = release};
-
-struct grouper *by_window_new(struct row_outlet *outlet)
+static bool start(struct grouper *grouper, struct error *error)
 {
-    struct by_window *groups = calloc(1, sizeof *groups);
-    if (!groups)
-        return NULL;
-    groups->grouper = (struct grouper){&ops, outlet};
-    groups->next_ns = outlet->from_ns;
-    return &groups->grouper;
+    (void)error;
+    self(grouper)->next_ns = grouper->outlet->from_ns;
+    return true;
 }
+
+const struct grouper_kind by_window = {
+    sizeof(struct by_window),  .start = start,    .join_until = window_end,
+    .interval = take_interval, .loss = take_loss, .reading = take_reading,
+    .skip_to = skip_to,        .finish = finish,  .free = release};

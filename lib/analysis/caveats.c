@@ -11,10 +11,10 @@ enum { NAMED_PROCESSES_MAX = 3 };
 
 static const char *const bounded_metrics[] = {"GpuBusy", "EuActive", "EuStall"};
 
-static void warn_of_impossible(struct warnings *warnings, struct metrics_view total)
+static void warn_of_impossible(struct warnings *warnings, const struct row *total)
 {
     for (size_t i = 0; i < LENGTH(bounded_metrics); i++) {
-        double percent = value_as_real(metrics_value(total, bounded_metrics[i]));
+        double percent = value_as_real(row_value(total, bounded_metrics[i]));
         if (percent > POSSIBLE_PERCENT_MAX)
             warnings_add(warnings, WARN_IMPOSSIBLE_VALUE,
                          "%s is %.0f%%, which cannot be: the recording is damaged, or the metric "
@@ -44,11 +44,11 @@ static void warn_of_bystanders(struct warnings *warnings, const struct reading *
                      names);
 }
 
-void caveats_add(struct result *result, struct metrics_view total)
+void caveats_add(struct result *result, const struct row *total)
 {
     warn_of_impossible(&result->warnings, total);
-    if (*result->command && result->total->usage) {
-        warn_of_bystanders(&result->warnings, result->total->usage);
-        result->others_percent = value_real(usage_of_others(result->total->usage));
+    if (*result->command && total->usage) {
+        warn_of_bystanders(&result->warnings, total->usage);
+        result->others_percent = value_real(usage_of_others(total->usage));
     }
 }

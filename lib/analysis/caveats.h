@@ -1,7 +1,7 @@
 /* Warnings about what the figures mean, as opposed to what the recording lost. */
 #pragma once
 
-#include "rows/row.h"
+#include "rows/sink.h"
 
-/* `total` is every metric of the result's total row. */
-void caveats_add(struct result *result, struct metrics_view total);
+/* `total` has every metric, whichever -c shows. */
+void caveats_add(struct result *result, const struct row *total);

@@ -1,30 +1,27 @@
-/* The one streaming pass over a recording that makes its rows. */
+/* Decodes a recording, and hands what lies in the range to the groupers that the plan calls for. */
 #pragma once
 
-#include "analysis/analysis.h"
-#include "analysis/slicer.h"
-#include "analysis/spans/survey.h"
-#include "analysis/spans/totals.h"
+#include "analysis/options.h"
+#include "rows/relay.h"
 
-struct pass {
-    struct analysis_options options;
-    struct decode_listener listener;
-    struct decoder decoder; /* its sink takes the bytes */
-    struct row_outlet outlet;
-    struct grouper *grouper; /* NULL for a single total */
-    struct slicer slicer;
-    struct tally total;
-    struct usage total_usage;
-    struct span_totals span_totals;
-    uint64_t spans;          /* in the selected range */
-    uint64_t measured_ticks; /* of the whole recording, selected or not */
-    struct row total_row;
-};
+struct pass;
 
-/* Starts from a zeroed pass. `options` and `spans` may still be changed until the first byte. */
-void pass_init(struct pass *pass, const struct analysis_options *options,
-               const struct span_survey *spans, struct row_sink *rows);
+/* NULL when memory runs out. */
+struct pass *pass_new(const struct analysis_options *options, struct row_sink *rows);
 
+/* Before the first byte: sends rows through `relay` if they are many enough to be worth a thread.
+ */
+void pass_relay_reports(struct pass *pass, struct row_relay *relay);
+
+/* Takes the bytes of the read in hand. */
+struct record_sink *pass_sink(struct pass *pass);
+
+/* False once the header has shown that one read is enough. */
+bool pass_may_read_twice(const struct pass *pass);
+
+/* After the last byte of the first read, and if pass_may_read_twice(), of the second. */
 bool pass_finish(struct pass *pass, struct error *error);
+
+const struct result *pass_result(const struct pass *pass);
 
 void pass_free(struct pass *pass);

@@ -7,17 +7,7 @@
 #include "rows/traits.h"
 
 /* One row of each run that has it. */
-struct matched_row {
-    const struct result *result;
-    const struct row *row;
-};
-
-typedef ARRAY(struct matched_row) matched_rows;
-
-bool repeats_can_average(enum grouping by, int64_t interval_ns)
-{
-    return by != BY_CONTEXT && by != BY_REPORT && !interval_ns;
-}
+typedef ARRAY(const struct row *) matched_rows;
 
 /* Rounding a larger mean changes it by less than the digits in which a fraction is printed. */
 #define ROUNDED_FROM 1e6
@@ -39,7 +29,7 @@ static void average_column(const matched_rows *rows, size_t run_count, const str
     double sum = 0;
     bool of_integers = true;
     ARRAY_FOREACH (match, rows) {
-        struct value value = row_value(match->result, match->row, column->name);
+        struct value value = row_value(*match, column->name);
         double number = value_as_real(value);
         least = moments.count == 0 || number < value_as_real(least) ? value : least;
         most = moments.count == 0 || number > value_as_real(most) ? value : most;
@@ -69,18 +59,18 @@ static bool add_usage(struct usage *usage, const struct row *row, struct error *
 static bool average_row(const struct result *result, const matched_rows *rows, struct value *values,
                         struct usage *usage, struct row *mean, struct error *error)
 {
-    *mean = (struct row){.values = values, .spreads = values + result->column_count};
+    *mean = (struct row){result->table, .values = values,
+                         .spreads = values + result->table->column_count};
     ARRAY_FOREACH (match, rows) {
-        mean->name = match->row->name;
-        mean->part = match->row->part;
-        mean->count += match->row->count;
-        mean->flags |= match->row->flags;
-        mean->start_ns += match->row->start_ns;
-        mean->end_ns += match->row->end_ns;
-        mean->measured_ns += match->row->measured_ns;
-        mean->samples += match->row->samples;
-        losses_add(&mean->losses, match->row->losses);
-        if (!add_usage(usage, match->row, error))
+        mean->keys = (*match)->keys;
+        mean->count += (*match)->count;
+        mean->flags |= (*match)->flags;
+        mean->start_ns += (*match)->start_ns;
+        mean->end_ns += (*match)->end_ns;
+        mean->measured_ns += (*match)->measured_ns;
+        mean->samples += (*match)->samples;
+        losses_add(&mean->losses, (*match)->losses);
+        if (!add_usage(usage, *match, error))
             return false;
     }
     size_t runs = MAX(result->run_count, 1), having = MAX(rows->count, 1);
@@ -91,9 +81,9 @@ static bool average_row(const struct result *result, const matched_rows *rows, s
     mean->start_ns /= (int64_t)having;
     mean->end_ns /= (int64_t)having;
     mean->measured_ns /= (int64_t)runs;
-    for (size_t i = 0; i < result->column_count; i++)
-        average_column(rows, runs, &result->columns[i], &values[i],
-                       &values[result->column_count + i]);
+    for (size_t i = 0; i < result->table->column_count; i++)
+        average_column(rows, runs, &result->table->columns[i], &values[i],
+                       &values[result->table->column_count + i]);
     /* Each run has processes of its own, and they are listed with it. */
     bool summarised = usage_summarise(usage, error);
     usage->summary.processes.count = 0;
@@ -105,7 +95,7 @@ static bool average_row(const struct result *result, const matched_rows *rows, s
 static bool send_mean(struct row_sink *sink, struct result *result, const matched_rows *rows,
                       bool is_total, struct error *error)
 {
-    struct value *values = calloc(2 * result->column_count + 1, sizeof *values);
+    struct value *values = calloc(2 * result->table->column_count + 1, sizeof *values);
     struct usage usage = {0};
     struct row mean;
     bool sent =
@@ -113,9 +103,8 @@ static bool send_mean(struct row_sink *sink, struct result *result, const matche
     if (sent && is_total) {
         result->total = &mean;
         /* With -c the runs were judged on metrics that are gone now, so the first verdict stays. */
-        if (!result->columns_were_chosen && result->by == BY_TOTAL)
-            advice_judge(result,
-                         (struct metrics_view){result->columns, values, result->column_count});
+        if (!result->table->columns_were_chosen && result->table->by == BY_TOTAL)
+            advice_judge(result, &mean);
         sent = sink->end(sink, result, error);
         result->total = NULL;
     } else if (sent) {
@@ -135,17 +124,15 @@ struct matches {
 static bool match_run(struct matches *matches, const struct run *run)
 {
     ARRAY_FOREACH (row, &run->rows) {
-        const char *name = row->name ? row->name : "";
-        size_t number = key_index_add(&matches->names, name, strlen(name));
+        struct keys_label label = keys_label(&row->keys);
+        size_t number = key_index_add(&matches->names, label.text, strlen(label.text));
         if (number == KEY_ABSENT ||
             (number >= matches->by_name.count && !array_append(&matches->by_name)))
             return false;
-        struct matched_row match = {&run->result, row};
-        if (!array_extend(&matches->by_name.items[number], &match, 1))
+        if (!array_extend(&matches->by_name.items[number], &row, 1))
             return false;
     }
-    struct matched_row total = {&run->result, run->result.total};
-    return array_extend(&matches->totals, &total, 1);
+    return array_extend(&matches->totals, &run->result.total, 1);
 }
 
 static struct result add_results(const struct run *runs, size_t count)
@@ -161,10 +148,8 @@ static struct result add_results(const struct run *runs, size_t count)
         sum.capture.complete &= capture->complete;
         losses_add(&sum.capture.losses, capture->losses);
         /* A run with no events lacks their columns. */
-        if (run->result.column_count > sum.column_count) {
-            sum.columns = run->result.columns;
-            sum.column_count = run->result.column_count;
-        }
+        if (run->result.table->column_count > sum.table->column_count)
+            sum.table = run->result.table;
         warnings_add_all(&sum.warnings, &run->result.warnings);
     }
     return sum;

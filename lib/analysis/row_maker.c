@@ -1,54 +1,107 @@
 #include "analysis/row_maker.h"
 
 #include "base/clock.h"
+#include "rows/selection.h"
 
-bool row_maker_init(struct row_maker *maker, const struct recording_header *header, bool with_usage,
-                    struct error *error)
+struct origin {
+    enum block block;
+    size_t number;
+};
+
+struct row_maker {
+    struct evaluator *evaluator;
+    uint64_t clock_hz;
+    size_t counter_count;         /* the evaluator's columns come first */
+    ARRAY(struct origin) origins; /* of the others */
+
+    struct table all, shown;
+    ARRAY(struct column) columns, picked_columns;
+    ARRAY(struct value) values, picked_values; /* of the latest row */
+    selection picked;                          /* empty when all are shown */
+};
+
+static bool add_columns(struct row_maker *maker, const struct column *columns, size_t count)
 {
-    if (header->set) {
-        maker->clock_hz = header->gpu.report_clock_hz;
-        maker->evaluator = evaluator_new(header->set, &header->gpu, header->layout, error);
-        if (!maker->evaluator)
-            return false;
-        const struct column *columns = evaluator_columns(maker->evaluator, &maker->counter_columns);
-        if (maker->counter_columns &&
-            !array_extend(&maker->columns, columns, maker->counter_columns))
-            return fail_no_memory(error);
-    }
-    for (size_t i = 0; with_usage && i < USAGE_COLUMN_COUNT; i++) {
-        bool is_taken =
-            column_find(maker->columns.items, maker->columns.count, usage_column(i)->name) >= 0;
-        if (!is_taken && !(array_extend(&maker->columns, usage_column(i), 1) &&
-                           array_extend(&maker->usage_columns, &i, 1)))
-            return fail_no_memory(error);
-    }
-    return true;
+    bool added = array_extend(&maker->columns, columns, count);
+    maker->all.columns = maker->columns.items;
+    maker->all.column_count = maker->columns.count;
+    return added;
+}
+
+bool row_maker_new(struct row_maker **maker, struct table table, struct evaluator *evaluator,
+                   uint64_t clock_hz, struct error *error)
+{
+    struct row_maker *made = *maker = malloc(sizeof *made);
+    if (!made)
+        return fail_no_memory(error);
+    *made = (struct row_maker){
+        .evaluator = evaluator, .clock_hz = clock_hz, .all = table, .shown = table};
+    const struct column *columns =
+        evaluator ? evaluator_columns(evaluator, &made->counter_count) : NULL;
+    return !columns || add_columns(made, columns, made->counter_count) || fail_no_memory(error);
+}
+
+bool row_maker_add(struct row_maker *maker, const struct column *column, enum block block,
+                   size_t number)
+{
+    struct origin origin = {block, number};
+    return array_extend(&maker->origins, &origin, 1) && add_columns(maker, column, 1);
 }
 
 bool row_maker_select(struct row_maker *maker, const char *const *lists, size_t list_count,
-                      struct result *result, struct error *error)
+                      struct error *error)
 {
-    maker->values = calloc(maker->columns.count + 1, sizeof *maker->values);
-    maker->picked_values = calloc(maker->columns.count + 1, sizeof *maker->picked_values);
-    if (!maker->values || !maker->picked_values)
+    size_t count = maker->columns.count;
+    maker->picked.count = 0;
+    if (!array_reserve(&maker->values, count + 1) ||
+        !array_reserve(&maker->picked_values, count + 1))
         return fail_no_memory(error);
-    if (list_count && !selection_make(&maker->picked, maker->columns.items, maker->columns.count,
-                                      lists, list_count, error))
+    if (list_count &&
+        !selection_make(&maker->picked, maker->columns.items, count, lists, list_count, error))
         return false;
     ARRAY_FOREACH (index, &maker->picked)
         if (!array_extend(&maker->picked_columns, &maker->columns.items[*index], 1))
             return fail_no_memory(error);
-    result->columns_were_chosen = list_count > 0;
-    result->columns = list_count ? maker->picked_columns.items : maker->columns.items;
-    result->column_count = list_count ? maker->picked_columns.count : maker->columns.count;
+    maker->shown.columns_were_chosen = list_count > 0;
+    maker->shown.columns = list_count ? maker->picked_columns.items : maker->columns.items;
+    maker->shown.column_count = list_count ? maker->picked_columns.count : count;
     return true;
 }
 
-const struct value *row_maker_shown(struct row_maker *maker)
+bool row_maker_has(const struct row_maker *maker, enum block block)
+{
+    ARRAY_FOREACH (origin, &maker->origins)
+        if (origin->block == block)
+            return true;
+    return false;
+}
+
+struct evaluator *row_maker_evaluator(const struct row_maker *maker)
+{
+    return maker->evaluator;
+}
+
+struct table *row_maker_table(struct row_maker *maker)
+{
+    return &maker->shown;
+}
+
+const struct table *row_maker_all(const struct row_maker *maker)
+{
+    return &maker->all;
+}
+
+static const struct value *shown_values(struct row_maker *maker)
 {
     for (size_t i = 0; i < maker->picked.count; i++)
-        maker->picked_values[i] = maker->values[maker->picked.items[i]];
-    return maker->picked.count ? maker->picked_values : maker->values;
+        maker->picked_values.items[i] = maker->values.items[maker->picked.items[i]];
+    return maker->picked.count ? maker->picked_values.items : maker->values.items;
+}
+
+const struct value *row_maker_take_lane(struct row_maker *maker, size_t lane)
+{
+    program_results(evaluator_program(maker->evaluator), lane, maker->values.items);
+    return shown_values(maker);
 }
 
 int64_t row_maker_measured_ns(const struct row_maker *maker, const struct counter_sums *sums)
@@ -56,28 +109,35 @@ int64_t row_maker_measured_ns(const struct row_maker *maker, const struct counte
     return (int64_t)scale_u64(sums->slots[SLOT_TIME], NS_PER_S, maker->clock_hz);
 }
 
-static const struct value *evaluate(struct row_maker *maker, const struct tally *tally,
-                                    const struct usage *usage)
+static const struct value *evaluate(struct row_maker *maker, const struct row_sums *sums)
 {
-    if (maker->evaluator && tally->samples)
-        evaluator_run(maker->evaluator, &tally->sums, maker->values);
+    struct value *value = maker->values.items, usage[USAGE_COLUMN_COUNT];
+    if (maker->evaluator && sums->tally->samples)
+        evaluator_run(maker->evaluator, &sums->tally->sums, value);
     else
-        memset(maker->values, 0, maker->counter_columns * sizeof *maker->values);
-    struct value *value = maker->values + maker->counter_columns;
-    ARRAY_FOREACH (index, &maker->usage_columns)
-        *value++ = usage ? usage_value(usage, *index) : value_unknown();
-    return row_maker_shown(maker);
+        memset(value, 0, maker->counter_count * sizeof *value);
+    for (size_t i = 0; i < USAGE_COLUMN_COUNT; i++)
+        usage[i] = sums->usage ? usage_value(sums->usage, i) : value_unknown();
+    const struct value *blocks[BLOCK_COUNT] = {
+        [BLOCK_USAGE] = usage, [BLOCK_SPANS] = sums->spans, [BLOCK_PROGRAM] = sums->program};
+    value += maker->counter_count;
+    ARRAY_FOREACH (origin, &maker->origins)
+        *value++ = blocks[origin->block] ? blocks[origin->block][origin->number] : value_unknown();
+    return shown_values(maker);
 }
 
-bool row_maker_fill(struct row_maker *maker, const struct tally *tally, struct usage *usage,
-                    struct row *row, struct error *error)
+bool row_maker_fill(struct row_maker *maker, const struct row_sums *sums, struct row *row,
+                    struct error *error)
 {
+    const struct tally *tally = sums->tally;
+    struct usage *usage = sums->usage;
     *row = (struct row){
+        .table = &maker->shown,
         .start_ns = tally->start_ns,
         .end_ns = tally->end_ns,
         .samples = tally->samples,
         .losses = tally->losses,
-        .values = evaluate(maker, tally, usage),
+        .values = evaluate(maker, sums),
     };
     if (maker->evaluator)
         row->measured_ns = row_maker_measured_ns(maker, &tally->sums);
@@ -91,13 +151,23 @@ bool row_maker_fill(struct row_maker *maker, const struct tally *tally, struct u
     return usage_summarise(usage, error);
 }
 
+struct row row_maker_unselected(const struct row_maker *maker, const struct row *row)
+{
+    struct row whole = *row;
+    whole.table = &maker->all;
+    whole.values = maker->values.items;
+    return whole;
+}
+
 void row_maker_free(struct row_maker *maker)
 {
-    evaluator_free(maker->evaluator);
-    array_free(&maker->usage_columns);
+    if (!maker)
+        return;
+    array_free(&maker->origins);
     array_free(&maker->columns);
-    array_free(&maker->picked);
     array_free(&maker->picked_columns);
-    free(maker->values);
-    free(maker->picked_values);
+    array_free(&maker->values);
+    array_free(&maker->picked_values);
+    array_free(&maker->picked);
+    free(maker);
 }

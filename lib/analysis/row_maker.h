@@ -1,48 +1,51 @@
-/* Turns sums into a row's values: runs the equations, adds the monitor's metrics, applies -c. */
+/* One table's columns, and how its rows get their values from sums. */
 #pragma once
 
 #include "analysis/tally.h"
 #include "analysis/usage/usage.h"
 #include "metrics/evaluator.h"
 #include "rows/row.h"
-#include "rows/selection.h"
 
-struct row_maker {
-    struct evaluator *evaluator; /* NULL with no counter stream */
-    uint64_t clock_hz;
-    size_t counter_columns;
-    selection usage_columns; /* those of the monitor's that follow the counters' */
+/* Where a column's value comes from, if not from the equations. Each numbers its own values. */
+enum block { BLOCK_USAGE, BLOCK_SPANS, BLOCK_PROGRAM, BLOCK_COUNT };
 
-    /* Every column, and the values of the latest row. */
-    ARRAY(struct column) columns;
-    struct value *values;
-
-    /* The same for the columns that are shown. `picked` is empty when those are all. */
-    selection picked;
-    ARRAY(struct column) picked_columns;
-    struct value *picked_values;
+/* What a row is made from. The columns of what is NULL are unknown; there is always a tally. */
+struct row_sums {
+    const struct tally *tally;
+    struct usage *usage;
+    const struct value *spans, *program;
 };
 
-/* Starts from a zeroed maker. */
-bool row_maker_init(struct row_maker *maker, const struct recording_header *header, bool with_usage,
+struct row_maker;
+
+/* Starts with the columns of `evaluator`, which it borrows and which may be NULL. */
+bool row_maker_new(struct row_maker **maker, struct table table, struct evaluator *evaluator,
+                   uint64_t clock_hz, struct error *error);
+
+/* False when memory runs out. */
+bool row_maker_add(struct row_maker *maker, const struct column *column, enum block block,
+                   size_t number);
+
+/* After the last column: settles which are shown, by the lists of -c. */
+bool row_maker_select(struct row_maker *maker, const char *const *lists, size_t list_count,
+                      struct error *error);
+
+bool row_maker_has(const struct row_maker *maker, enum block block);
+struct evaluator *row_maker_evaluator(const struct row_maker *maker);
+
+/* With the columns that are shown, and with all of them. */
+struct table *row_maker_table(struct row_maker *maker);
+const struct table *row_maker_all(const struct row_maker *maker);
+
+/* Fills all but the row's keys. The values last until the next call. */
+bool row_maker_fill(struct row_maker *maker, const struct row_sums *sums, struct row *row,
                     struct error *error);
 
-/* Settles which columns are shown, and tells the result. */
-bool row_maker_select(struct row_maker *maker, const char *const *lists, size_t list_count,
-                      struct result *result, struct error *error);
+/* The row that was last filled, with every metric whichever -c shows. */
+struct row row_maker_unselected(const struct row_maker *maker, const struct row *row);
 
-/* Fills all but the row's key. `usage` may be NULL. The values last until the next call. */
-bool row_maker_fill(struct row_maker *maker, const struct tally *tally, struct usage *usage,
-                    struct row *row, struct error *error);
-
-/* Two parts of that, for a grouper that sets `values` itself. */
-const struct value *row_maker_shown(struct row_maker *maker);
+/* Two parts of filling, for a grouper that runs the evaluator's program on many rows at once. */
+const struct value *row_maker_take_lane(struct row_maker *maker, size_t lane);
 int64_t row_maker_measured_ns(const struct row_maker *maker, const struct counter_sums *sums);
 
 void row_maker_free(struct row_maker *maker);
-
-/* Every metric of the latest row, whichever -c shows. */
-static inline struct metrics_view row_maker_metrics(const struct row_maker *maker)
-{
-    return (struct metrics_view){maker->columns.items, maker->values, maker->columns.count};
-}

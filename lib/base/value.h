@@ -64,3 +64,7 @@ struct column {
     /* For a common name that only repeats another column: that column's name. Else NULL. */
     const char *alias_of;
 };
+
+// clang-format off
+#define COLUMN(group, name, title, unit, description) {name, title, description, group, unit, NULL}
+// clang-format on

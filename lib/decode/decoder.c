@@ -4,9 +4,37 @@
 
 #include "base/text.h"
 #include "base/unit.h"
+#include "decode/intervals.h"
+#include "decode/pause.h"
+#include "decode/preamble.h"
 
 /* 73 years of uptime. Keeping times below it keeps every sum of two from overflowing. */
 #define TIME_LIMIT_NS (INT64_C(1) << 61)
+
+struct stream_decoder {
+    struct interval_decoder counters;
+    struct pause_tracker pause;
+    int64_t paused_until_ns;
+    uint64_t readings;
+    int64_t first_reading_ns, last_reading_ns; /* the start of the one, the end of the other */
+};
+
+struct decoder {
+    struct record_sink sink;
+    struct decode_options options;
+    struct decode_listener *listener;
+    struct warnings *warnings;
+
+    struct record_reader reader;
+    struct preamble preamble;
+    struct stream_decoder streams[STREAMS_MAX];
+    struct stream_decoder *stream; /* that of the record in hand */
+    struct reading reading;
+    struct span_reader *spans;
+    bool began, complete;
+    uint32_t last_type;
+    struct losses losses;
+};
 
 static bool reject(struct decoder *decoder, const char *damage)
 {
@@ -27,43 +55,46 @@ static bool begin(struct decoder *decoder, struct error *error)
                            error))
         return false;
     decoder->began = true;
-    const struct recording_header *header = &decoder->preamble.header;
-    if (header->set)
-        catalogue_warn_if_borrowed(header->set, header->gpu.platform, decoder->warnings);
-    if (header->layout)
-        interval_decoder_init(&decoder->counters, header, decoder->options.keep_long_intervals,
-                              decoder->listener);
+    for (size_t i = 0; i < STREAMS_MAX; i++) {
+        const struct stream *stream = &decoder->preamble.header.streams[i];
+        if (!stream->layout)
+            continue;
+        catalogue_warn_if_borrowed(stream->set, stream->gpu.platform, decoder->warnings);
+        interval_decoder_init(&decoder->streams[i].counters, stream, (uint16_t)i,
+                              decoder->options.keep_long_intervals, decoder->listener);
+    }
     return !decoder->listener->begin || decoder->listener->begin(decoder->listener, error);
 }
 
 static bool take_samples(struct decoder *decoder, const struct record *record, struct error *error)
 {
-    const struct oa_layout *layout = decoder->counters.layout;
+    const struct oa_layout *layout = decoder->stream->counters.layout;
     if (!layout || record->size != layout->size)
         return reject(decoder, "a report has the wrong size");
-    pause_tracker_see_report(&decoder->pause);
-    return interval_decoder_take(&decoder->counters, record->samples, error);
+    pause_tracker_see_report(&decoder->stream->pause);
+    return interval_decoder_take(&decoder->stream->counters, record->samples, error);
 }
 
 static bool take_totals(struct decoder *decoder, const struct record *record, struct error *error)
 {
-    const struct oa_layout *layout = decoder->counters.layout;
+    const struct oa_layout *layout = decoder->stream->counters.layout;
     if (!layout || !oa_layout_holds_totals(layout) || record->size % layout->size)
         return reject(decoder, "a report has the wrong size");
     struct report_run reports = {record->data, layout->size, record->size / layout->size};
-    pause_tracker_see_report(&decoder->pause);
-    return interval_decoder_take(&decoder->counters, reports, error);
+    pause_tracker_see_report(&decoder->stream->pause);
+    return interval_decoder_take(&decoder->stream->counters, reports, error);
 }
 
 static bool pass_on_loss(struct decoder *decoder, struct losses losses, struct error *error)
 {
     if (losses.buffers)
-        interval_decoder_break(&decoder->counters);
+        interval_decoder_break(&decoder->stream->counters);
     else
-        interval_decoder_miss(&decoder->counters);
+        interval_decoder_miss(&decoder->stream->counters);
     losses_add(&decoder->losses, losses);
-    struct decode_listener *listener = decoder->listener;
-    return !listener->loss || listener->loss(listener, decoder->counters.end_ns, losses, error);
+    struct loss loss = {(uint16_t)(decoder->stream - decoder->streams),
+                        decoder->stream->counters.end_ns, losses};
+    return !decoder->listener->loss || decoder->listener->loss(decoder->listener, loss, error);
 }
 
 static bool take_loss(struct decoder *decoder, const struct record *record, struct error *error)
@@ -72,34 +103,36 @@ static bool take_loss(struct decoder *decoder, const struct record *record, stru
         return reject(decoder, "a record of lost data has the wrong size");
     struct losses losses = {.reports = record->type == RECORD_REPORT_LOST,
                             .buffers = record->type == RECORD_BUFFER_LOST};
-    losses.pauses = losses.buffers && pause_tracker_see_hole(&decoder->pause);
+    losses.pauses = losses.buffers && pause_tracker_see_hole(&decoder->stream->pause);
     return pass_on_loss(decoder, losses, error);
 }
 
 /* IGT's recorders do not notice silence, and earlier versions of ours did not. */
 static bool pause_if_silent(struct decoder *decoder, struct error *error)
 {
-    if (!pause_tracker_finds_silence(&decoder->pause, decoder->counters.period_ns))
+    if (!pause_tracker_finds_silence(&decoder->stream->pause, decoder->stream->counters.period_ns))
         return true;
-    decoder->pause.is_paused = true;
-    warnings_add(decoder->warnings, WARN_COUNTERS_SILENT,
-                 "the GPU stopped sending reports after %s, as it does after a reset or a suspend, "
-                 "and the counters leave out the time without them",
-                 quantity_duration(decoder->counters.end_ns - decoder->counters.first_ns).text);
+    decoder->stream->pause.is_paused = true;
+    warnings_add(
+        decoder->warnings, WARN_COUNTERS_SILENT,
+        "the GPU stopped sending reports after %s, as it does after a reset or a suspend, "
+        "and the counters leave out the time without them",
+        quantity_duration(decoder->stream->counters.end_ns - decoder->stream->counters.first_ns)
+            .text);
     return pass_on_loss(decoder, (struct losses){.buffers = 1, .pauses = 1}, error);
 }
 
 static bool follow_pause(struct decoder *decoder, int64_t cpu_ns, struct error *error)
 {
-    pause_tracker_see_correlation(&decoder->pause, cpu_ns);
+    pause_tracker_see_correlation(&decoder->stream->pause, cpu_ns);
     if (!pause_if_silent(decoder, error))
         return false;
-    if (!decoder->pause.is_paused)
+    if (!decoder->stream->pause.is_paused)
         return true;
     /* A report from before this correlation may still be on its way. */
-    decoder->paused_until_ns = decoder->pause.previous_ns;
+    decoder->stream->paused_until_ns = decoder->stream->pause.previous_ns;
     struct decode_listener *listener = decoder->listener;
-    return !listener->paused || listener->paused(listener, decoder->paused_until_ns, error);
+    return !listener->paused || listener->paused(listener, decoder->stream->paused_until_ns, error);
 }
 
 static bool take_correlation(struct decoder *decoder, const struct record *record,
@@ -108,10 +141,11 @@ static bool take_correlation(struct decoder *decoder, const struct record *recor
     struct correlation correlation = {.cpu_ns = -1};
     if (record->size == sizeof correlation)
         memcpy(&correlation, record->data, sizeof correlation);
-    if (!is_time(correlation.cpu_ns) || !decoder->counters.layout)
+    if (!is_time(correlation.cpu_ns) || !decoder->stream->counters.layout)
         return reject(decoder, "a clock correlation is not valid");
-    report_clock_correlate(&decoder->counters.clock, correlation.cpu_ns, correlation.engine_ticks);
-    return !decoder->counters.reports || follow_pause(decoder, correlation.cpu_ns, error);
+    report_clock_correlate(&decoder->stream->counters.clock, correlation.cpu_ns,
+                           correlation.engine_ticks);
+    return !decoder->stream->counters.reports || follow_pause(decoder, correlation.cpu_ns, error);
 }
 
 static bool take_warning(struct decoder *decoder, const struct record *record, struct error *error)
@@ -129,7 +163,7 @@ static bool take_warning(struct decoder *decoder, const struct record *record, s
 
 static bool take_pause(struct decoder *decoder, const struct record *record, struct error *error)
 {
-    decoder->pause.is_announced = true;
+    decoder->stream->pause.is_announced = true;
     return take_warning(decoder, record, error);
 }
 
@@ -139,33 +173,20 @@ static bool take_reading(struct decoder *decoder, const struct record *record, s
     bool parsed = reading_parse(reading, record->data, record->size, error);
     if (!parsed && error->kind != ERROR_INPUT)
         return false;
-    if (!parsed || reading->start_ns < decoder->last_reading_ns ||
+    if (!parsed || reading->start_ns < decoder->stream->last_reading_ns ||
         reading->end_ns < reading->start_ns || !is_time(reading->end_ns))
         return reject(decoder, "a reading of the device monitor is not valid");
-    if (decoder->readings++ == 0)
-        decoder->first_reading_ns = reading->start_ns;
-    decoder->last_reading_ns = reading->end_ns;
+    if (decoder->stream->readings++ == 0)
+        decoder->stream->first_reading_ns = reading->start_ns;
+    decoder->stream->last_reading_ns = reading->end_ns;
+    reading->stream = record->stream;
     return !decoder->listener->reading ||
            decoder->listener->reading(decoder->listener, reading, error);
 }
 
 static bool take_spans(struct decoder *decoder, const struct record *record, struct error *error)
 {
-    return span_reader_feed(&decoder->spans, record->data, record->size, error);
-}
-
-static bool pass_on_span(void *context, const struct decoded_span *span, struct error *error)
-{
-    struct decoder *decoder = context;
-    return !decoder->listener->span ||
-           span_split(&decoder->splitter, &decoder->spans, span, decoder->listener, error);
-}
-
-static bool pass_on_probe(void *context, enum span_event type, struct varint_cursor *body,
-                          struct error *error)
-{
-    struct decode_listener *listener = ((struct decoder *)context)->listener;
-    return !listener->probe || listener->probe(listener, type, body, error);
+    return span_reader_feed(decoder->spans, record->data, record->size, error);
 }
 
 static bool take_unknown(struct decoder *decoder, const struct record *record, struct error *error)
@@ -202,7 +223,10 @@ static bool take_record(void *context, const struct record *record, struct error
     decoder->last_type = record->type;
     if (is_preamble)
         return preamble_take(&decoder->preamble, record, error);
-    for (size_t i = 0; record->stream == 0 && i < LENGTH(handlers); i++)
+    if (record->stream >= STREAMS_MAX)
+        return take_unknown(decoder, record, error);
+    decoder->stream = &decoder->streams[record->stream];
+    for (size_t i = 0; i < LENGTH(handlers); i++)
         if (handlers[i].type == record->type)
             return (decoder->began || begin(decoder, error)) &&
                    (!handlers[i].take || handlers[i].take(decoder, record, error));
@@ -215,18 +239,39 @@ static bool feed(struct record_sink *sink, const void *bytes, size_t size, struc
                               error);
 }
 
-void decoder_init(struct decoder *decoder, const struct decode_options *options,
-                  struct decode_listener *listener, struct warnings *warnings)
+struct decoder *decoder_new(const struct decode_options *options, struct decode_listener *listener,
+                            struct warnings *warnings)
 {
+    struct decoder *decoder = malloc(sizeof *decoder);
+    if (!decoder)
+        return NULL;
     *decoder = (struct decoder){
         .sink = {feed},
         .options = *options,
         .listener = listener,
         .warnings = warnings,
         .reader = {.take = take_record, .context = decoder},
-        .spans = {.take = pass_on_span, .take_probe = pass_on_probe, .context = decoder},
-        .splitter = {.split = options->split},
+        .spans = span_reader_new(listener),
     };
+    if (decoder->spans)
+        return decoder;
+    free(decoder);
+    return NULL;
+}
+
+struct record_sink *decoder_sink(struct decoder *decoder)
+{
+    return &decoder->sink;
+}
+
+const struct recording_header *decoder_header(const struct decoder *decoder)
+{
+    return &decoder->preamble.header;
+}
+
+const char *decoder_set_name(const struct decoder *decoder)
+{
+    return decoder->preamble.set_name;
 }
 
 static void warn_of_losses(const struct decoder *decoder)
@@ -255,9 +300,9 @@ static void warn_of_losses(const struct decoder *decoder)
             "the GPU dropped reports %" PRIu64
             " time%s; totals are whole, but coarser in time there; record with a longer --period",
             decoder->losses.reports, text_plural(decoder->losses.reports));
-    interval_decoder_warn(&decoder->counters, warnings);
-    span_reader_warn(&decoder->spans, warnings);
-    span_splitter_warn(&decoder->splitter, warnings);
+    for (size_t i = 0; i < STREAMS_MAX; i++)
+        interval_decoder_warn(&decoder->streams[i].counters, warnings);
+    span_reader_warn(decoder->spans, warnings);
 }
 
 bool decoder_finish(struct decoder *decoder, struct error *error)
@@ -269,26 +314,47 @@ bool decoder_finish(struct decoder *decoder, struct error *error)
     decoder->complete =
         is_whole &&
         decoder->last_type == (decoder->preamble.is_ours ? RECORD_END : RECORD_CORRELATION);
-    if (decoder->pause.is_paused && decoder->pause.has_correlation)
-        decoder->paused_until_ns = decoder->pause.latest_ns;
+    for (struct stream_decoder *stream = decoder->streams; stream < decoder->streams + STREAMS_MAX;
+         stream++)
+        if (stream->pause.is_paused && stream->pause.has_correlation)
+            stream->paused_until_ns = stream->pause.latest_ns;
     warn_of_losses(decoder);
     return true;
 }
 
-bool decoder_extent(const struct decoder *decoder, int64_t *zero_ns, int64_t *end_ns)
+static void add_stream(struct decoded *decoded, const struct stream_decoder *stream)
 {
-    bool has_counters = decoder->counters.layout != NULL;
-    *zero_ns = has_counters ? decoder->counters.first_ns : decoder->first_reading_ns;
-    *end_ns = has_counters ? MAX(decoder->counters.end_ns, decoder->paused_until_ns)
-                           : decoder->last_reading_ns;
-    return has_counters ? decoder->counters.reports > 0 : decoder->readings > 0;
+    const struct interval_decoder *counters = &stream->counters;
+    decoded->reports += counters->reports;
+    decoded->intervals += counters->intervals;
+    decoded->readings += stream->readings;
+    if (!(counters->layout ? counters->reports : stream->readings))
+        return;
+    int64_t first_ns = counters->layout ? counters->first_ns : stream->first_reading_ns;
+    int64_t last_ns =
+        counters->layout ? MAX(counters->end_ns, stream->paused_until_ns) : stream->last_reading_ns;
+    decoded->first_ns = decoded->has_samples ? MIN(decoded->first_ns, first_ns) : first_ns;
+    decoded->last_ns = decoded->has_samples ? MAX(decoded->last_ns, last_ns) : last_ns;
+    decoded->has_samples = true;
+}
+
+struct decoded decoder_progress(const struct decoder *decoder)
+{
+    struct decoded decoded = {.period_ns = decoder->streams->counters.period_ns,
+                              .losses = decoder->losses,
+                              .complete = decoder->complete};
+    for (size_t i = 0; i < STREAMS_MAX; i++)
+        add_stream(&decoded, &decoder->streams[i]);
+    return decoded;
 }
 
 void decoder_free(struct decoder *decoder)
 {
+    if (!decoder)
+        return;
     record_reader_free(&decoder->reader);
     preamble_free(&decoder->preamble);
     array_free(&decoder->reading.processes);
-    span_reader_free(&decoder->spans);
-    span_splitter_free(&decoder->splitter);
+    span_reader_free(decoder->spans);
+    free(decoder);
 }

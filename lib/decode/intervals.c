@@ -11,22 +11,23 @@
 /* A stream with no two timer reports in a row among so many has no period worth finding. */
 enum { PERIOD_SEARCH_REPORTS = 256 };
 
-void interval_decoder_init(struct interval_decoder *decoder, const struct recording_header *header,
-                           bool keep_long_steps, struct decode_listener *listener)
+void interval_decoder_init(struct interval_decoder *decoder, const struct stream *stream,
+                           uint16_t number, bool keep_long_steps, struct decode_listener *listener)
 {
-    uint64_t wrap_ns = (uint64_t)oa_layout_wrap_ns(header->layout, &header->gpu);
+    uint64_t wrap_ns = (uint64_t)oa_layout_wrap_ns(stream->layout, &stream->gpu);
     /* A step of over half the timestamp's range is more likely a step back. */
-    uint64_t forward_ticks = MIN(low_bits(header->layout->runs[0].bits - 1U), low_bits(40));
+    uint64_t forward_ticks = MIN(low_bits(stream->layout->runs[0].bits - 1U), low_bits(40));
     uint64_t wrap_ticks =
-        MIN(scale_u64(wrap_ns, header->gpu.report_clock_hz, NS_PER_S), forward_ticks);
+        MIN(scale_u64(wrap_ns, stream->gpu.report_clock_hz, NS_PER_S), forward_ticks);
     *decoder = (struct interval_decoder){
-        .layout = header->layout,
+        .stream = number,
+        .layout = stream->layout,
         .listener = listener,
-        .clock = report_clock_for(&header->gpu),
-        .contexts = context_tracker_for(header->layout, header->gpu.platform),
+        .clock = report_clock_for(&stream->gpu),
+        .contexts = context_tracker_for(stream->layout, stream->gpu.platform),
         .wrap_ticks = wrap_ticks,
         .longest_ticks = keep_long_steps ? forward_ticks : wrap_ticks,
-        .period_ns = header->period_ns,
+        .period_ns = stream->period_ns,
     };
 }
 
@@ -103,7 +104,8 @@ static bool emit_interval(struct interval_decoder *decoder, struct report_run *r
                           struct error *error)
 {
     struct decode_listener *listener = decoder->listener;
-    struct interval interval = {.start_ns = decoder->clock.now_ns,
+    struct interval interval = {.stream = decoder->stream,
+                                .start_ns = decoder->clock.now_ns,
                                 .context = decoder->contexts.context};
     int64_t limit_ns =
         listener->join_until ? listener->join_until(listener, interval.start_ns) : INT64_MAX;
@@ -114,8 +116,9 @@ static bool emit_interval(struct interval_decoder *decoder, struct report_run *r
     reports->count =
         count_joinable(decoder, *reports, report_clock_ticks_until(&decoder->clock, limit_ns));
     oa_accumulate(decoder->layout, decoder->previous, *reports, &interval.sums);
-    if (listener->step_sums)
-        step_sums_add(listener->step_sums, decoder->previous, *reports, &interval.sums);
+    if (listener->step_sums[decoder->stream])
+        step_sums_add(listener->step_sums[decoder->stream], decoder->previous, *reports,
+                      &interval.sums);
     memcpy(decoder->previous, report_at(*reports, reports->count - 1), decoder->layout->size);
     report_clock_advance(&decoder->clock, interval.sums.slots[SLOT_TIME]);
     interval.end_ns = decoder->end_ns = decoder->clock.now_ns;

@@ -6,6 +6,7 @@
 #include "decode/listener.h"
 
 struct interval_decoder {
+    uint16_t stream;
     const struct oa_layout *layout;
     struct decode_listener *listener;
     struct report_clock clock;
@@ -22,8 +23,8 @@ struct interval_decoder {
     uint64_t repeats, blanks, long_steps;
 };
 
-void interval_decoder_init(struct interval_decoder *decoder, const struct recording_header *header,
-                           bool keep_long_steps, struct decode_listener *listener);
+void interval_decoder_init(struct interval_decoder *decoder, const struct stream *stream,
+                           uint16_t number, bool keep_long_steps, struct decode_listener *listener);
 
 bool interval_decoder_take(struct interval_decoder *decoder, struct report_run reports,
                            struct error *error);

@@ -44,7 +44,8 @@ static bool take_topology(struct preamble *preamble, const struct record *record
                           struct error *error)
 {
     preamble->has_topology = true;
-    return topology_parse(&preamble->header.gpu.topology, record->data, record->size, error);
+    return topology_parse(&preamble->header.streams->gpu.topology, record->data, record->size,
+                          error);
 }
 
 static bool take_set(struct preamble *preamble, const struct record *record, struct error *error)
@@ -57,8 +58,9 @@ static bool take_set(struct preamble *preamble, const struct record *record, str
 
 static bool take_layout(struct preamble *preamble, const struct record *record, struct error *error)
 {
-    preamble->header.layout = oa_layout_of_totals_named((const char *)record->data, record->size);
-    return preamble->header.layout ||
+    preamble->header.streams->layout =
+        oa_layout_of_totals_named((const char *)record->data, record->size);
+    return preamble->header.streams->layout ||
            fail_input(error, "its reports have a layout that this gpuprof does not know; upgrade "
                              "gpuprof");
 }
@@ -94,7 +96,7 @@ static bool describe_foreign_gpu(struct preamble *preamble, const struct platfor
                                  struct error *error)
 {
     const struct igt_device *device = &preamble->device;
-    struct gpu *gpu = &preamble->header.gpu;
+    struct gpu *gpu = &preamble->header.streams->gpu;
     gpu->vendor_id = PCI_VENDOR_INTEL;
     gpu->pci_id = device->pci_id;
     gpu->revision = device->revision;
@@ -108,71 +110,71 @@ static bool describe_foreign_gpu(struct preamble *preamble, const struct platfor
                           ", which this gpuprof does not know; name its family with --platform",
                           device->pci_id);
     snprintf(gpu->name, sizeof gpu->name, "Intel %s", gpu->platform->title);
-    TEXT_SET(gpu->driver, dialect_drivers[preamble->header.dialect]);
+    TEXT_SET(gpu->driver, dialect_drivers[preamble->header.streams->dialect]);
     return true;
 }
 
 static bool settle_layout(struct preamble *preamble, struct error *error)
 {
-    struct recording_header *header = &preamble->header;
-    if (header->gpu.report_clock_hz < REPORT_CLOCK_MIN_HZ ||
-        header->gpu.report_clock_hz > REPORT_CLOCK_MAX_HZ)
+    struct stream *stream = preamble->header.streams;
+    if (stream->gpu.report_clock_hz < REPORT_CLOCK_MIN_HZ ||
+        stream->gpu.report_clock_hz > REPORT_CLOCK_MAX_HZ)
         return fail_input(error,
                           "its header is damaged: no GPU's timestamp ticks at %" PRIu64 " Hz",
-                          header->gpu.report_clock_hz);
-    if (header->gpu.vendor_id == PCI_VENDOR_INTEL && !header->gpu.platform)
+                          stream->gpu.report_clock_hz);
+    if (stream->gpu.vendor_id == PCI_VENDOR_INTEL && !stream->gpu.platform)
         return fail_input(error, "it is from a family of GPUs that this gpuprof does not know; "
                                  "upgrade gpuprof, or name one with --platform");
     /* xe-perf-recorder labels these reports with an older layout than the hardware writes. */
-    const struct platform *platform = header->gpu.platform;
-    if (!header->layout && platform && platform->generation == GENERATION_PONTE_VECCHIO)
-        header->layout = oa_layout_for(platform, OA_UNIT_RENDER);
-    if (!header->layout)
-        header->layout = oa_layout_by_format(header->dialect, preamble->device.format_id);
-    return header->layout ||
+    const struct platform *platform = stream->gpu.platform;
+    if (!stream->layout && platform && platform->generation == GENERATION_PONTE_VECCHIO)
+        stream->layout = oa_layout_for(platform, OA_UNIT_RENDER);
+    if (!stream->layout)
+        stream->layout = oa_layout_by_format(stream->dialect, preamble->device.format_id);
+    return stream->layout ||
            fail_input(error,
                       "its reports are in %s format %" PRIu32
                       ", which no metric set uses and gpuprof cannot decode",
-                      dialect_drivers[header->dialect], preamble->device.format_id);
+                      dialect_drivers[stream->dialect], preamble->device.format_id);
 }
 
 static bool settle_set(struct preamble *preamble, struct catalogue_query query,
                        struct warnings *warnings, struct error *error)
 {
-    struct recording_header *header = &preamble->header;
+    struct stream *stream = preamble->header.streams;
     const struct igt_device *device = &preamble->device;
     text_clean(preamble->set_name, sizeof preamble->set_name, device->set_name,
                sizeof device->set_name);
-    if (oa_layout_holds_totals(header->layout))
+    if (oa_layout_holds_totals(stream->layout))
         TEXT_SET(preamble->set_name, preamble->set->name);
     if (!preamble->set) {
         char guid[sizeof device->set_guid + 1];
         text_clean(guid, sizeof guid, device->set_guid, sizeof device->set_guid);
-        query.platform = header->gpu.platform;
-        query.driver = header->gpu.driver;
-        preamble->set = catalogue_load_recorded(&query, preamble->set_name, guid, header->layout,
+        query.platform = stream->gpu.platform;
+        query.driver = stream->gpu.driver;
+        preamble->set = catalogue_load_recorded(&query, preamble->set_name, guid, stream->layout,
                                                 warnings, error);
     }
-    header->set = preamble->set;
-    return header->set != NULL;
+    stream->set = preamble->set;
+    return stream->set != NULL;
 }
 
 bool preamble_complete(struct preamble *preamble, enum dialect dialect,
                        struct catalogue_query query, struct warnings *warnings, struct error *error)
 {
-    struct recording_header *header = &preamble->header;
-    header->dialect = dialect;
-    if (preamble->is_ours && !preamble->has_counters && !header->layout)
+    struct stream *stream = preamble->header.streams;
+    stream->dialect = dialect;
+    if (preamble->is_ours && !preamble->has_counters && !stream->layout)
         return true;
     bool is_described =
-        header->layout ? preamble->is_ours : preamble->has_device && preamble->has_topology;
+        stream->layout ? preamble->is_ours : preamble->has_device && preamble->has_topology;
     if (!is_described || (preamble->is_ours && !preamble->set))
         return fail_input(error, "it is cut off or damaged within its header, so nothing in it can "
                                  "be decoded; record it again");
     if (!preamble->is_ours && !describe_foreign_gpu(preamble, query.platform, error))
         return false;
     if (query.platform)
-        header->gpu.platform = query.platform;
+        stream->gpu.platform = query.platform;
     return settle_layout(preamble, error) && settle_set(preamble, query, warnings, error);
 }
 

@@ -2,11 +2,27 @@
 
 #include <inttypes.h>
 
+#include "base/key_index.h"
 #include "base/text.h"
+#include "decode/listener.h"
 #include "recording/span_batch.h"
 
 /* 73 years: sums and differences of a few such times cannot overflow. */
 #define TIME_MAX (UINT64_C(1) << 61)
+
+struct span_reader {
+    struct decode_listener *listener;
+    uint64_t spans, dropped, unknown, malformed, unnamed;
+    uint64_t enqueued, executed, probed, replayed;
+
+    struct key_index texts, sender_keys, name_keys;
+    ARRAY(struct span_sender) senders;
+    ARRAY(span_name) names; /* for each of name_keys */
+    ARRAY(uint64_t) numbers;
+    ARRAY(struct span_argument) arguments;
+    ARRAY(struct span_counter) counters;
+    ARRAY(struct span_stay) stays;
+};
 
 /* The event being read. */
 struct event {
@@ -18,6 +34,14 @@ struct event {
 struct name_key {
     uint32_t sender, number;
 };
+
+struct span_reader *span_reader_new(struct decode_listener *listener)
+{
+    struct span_reader *reader = calloc(1, sizeof *reader);
+    if (reader)
+        reader->listener = listener;
+    return reader;
+}
 
 const char *span_reader_text(const struct span_reader *reader, span_name name)
 {
@@ -212,21 +236,20 @@ static bool take_span(struct event *event, struct error *error)
     const struct span *span = &decoded.span;
     if (!parse_span(event, &decoded.span))
         return true;
-    reader->first_ns = reader->spans ? MIN(reader->first_ns, span->start_ns) : span->start_ns;
-    reader->last_ns = MAX(reader->last_ns, span->end_ns);
-    reader->spans++;
+    decoded.ordinal = reader->spans++;
     reader->unnamed += span->name == SPAN_NO_NAME;
     reader->enqueued += span->kind == SPAN_CALL && span->id && span->queue;
     reader->executed += span_is_on_device(span->kind) && span->id;
     reader->replayed += span->kind == SPAN_KERNEL && span->counter_count > 0;
-    return !reader->take || reader->take(reader->context, &decoded, error);
+    return !reader->listener->span || reader->listener->span(reader->listener, &decoded, error);
 }
 
 static bool take_probe(struct event *event, enum span_event type, struct error *error)
 {
     struct span_reader *reader = event->reader;
     reader->probed += type == SPAN_EVENT_PROBE_LAUNCH;
-    return !reader->take_probe || reader->take_probe(reader->context, type, &event->body, error);
+    return !reader->listener->probe ||
+           reader->listener->probe(reader->listener, type, &event->body, error);
 }
 
 static bool take_event(struct event *event, uint64_t type, struct error *error)
@@ -333,4 +356,5 @@ void span_reader_free(struct span_reader *reader)
     array_free(&reader->arguments);
     array_free(&reader->counters);
     array_free(&reader->stays);
+    free(reader);
 }

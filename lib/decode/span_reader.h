@@ -2,13 +2,9 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/key_index.h"
 #include "base/warnings.h"
 #include "wire/span.h"
 #include "wire/varint.h"
-
-/* Room for the longest text of an event, once it is clean. */
-enum { SPAN_TEXT_SIZE = 4200 };
 
 /* One library in one process. Ids and queue numbers hold within it. */
 struct span_sender {
@@ -24,32 +20,16 @@ struct decoded_span {
     struct span span; /* its names are the reader's: one text has one number in all senders */
     const struct span_sender *sender;
     const struct span_reader *reader;
+    uint64_t ordinal; /* among all spans */
 };
+
+struct decode_listener;
 
 /*
- * Start with {.take = ..., .context = ...}. Spans come in the order in which the program told of
- * them, not of time; but a command's call comes before its span on the device.
+ * Spans reach the listener in the order in which the program told of them, not of time; but a
+ * command's call comes before its span on the device. NULL when memory runs out.
  */
-struct span_reader {
-    bool (*take)(void *context, const struct decoded_span *decoded, struct error *error);
-    /* May be NULL. Gets the events of in-kernel timestamps, and may mark `body` as broken. */
-    bool (*take_probe)(void *context, enum span_event type, struct varint_cursor *body,
-                       struct error *error);
-    void *context;
-
-    uint64_t spans;
-    int64_t first_ns, last_ns; /* the earliest start and the latest end */
-    uint64_t dropped, unknown, malformed, unnamed;
-    uint64_t enqueued, executed, probed, replayed;
-
-    struct key_index texts, sender_keys, name_keys;
-    ARRAY(struct span_sender) senders;
-    ARRAY(span_name) names; /* for each of name_keys */
-    ARRAY(uint64_t) numbers;
-    ARRAY(struct span_argument) arguments;
-    ARRAY(struct span_counter) counters;
-    ARRAY(struct span_stay) stays;
-};
+struct span_reader *span_reader_new(struct decode_listener *listener);
 
 /* The data of one record. Events that make no sense are counted and passed over. */
 bool span_reader_feed(struct span_reader *reader, const uint8_t *data, size_t size,

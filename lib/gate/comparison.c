@@ -60,8 +60,8 @@ static void warn_of_definitions(struct comparison *comparison)
 
 static bool add_columns(struct comparison *comparison, const struct result *result)
 {
-    for (size_t i = 0; i < result->column_count; i++) {
-        const struct column *column = &result->columns[i];
+    for (size_t i = 0; i < result->table->column_count; i++) {
+        const struct column *column = &result->table->columns[i];
         if (column_find(comparison->columns.items, comparison->columns.count, column->name) < 0 &&
             !array_extend(&comparison->columns, column, 1))
             return false;
@@ -89,13 +89,13 @@ static bool add_names(struct comparison *comparison, struct key_index *names,
                       const struct evidence *evidence)
 {
     ARRAY_FOREACH (row, &evidence->run.rows) {
-        const char *name = row->name ? row->name : "";
+        const char *name = row_name(row) ? row_name(row) : "";
         if (key_index_find(names, name, strlen(name)) != KEY_ABSENT)
             continue;
         if (key_index_add(names, name, strlen(name)) == KEY_ABSENT)
             return false;
         ARRAY_FOREACH (column, &comparison->columns) {
-            struct change change = {.name = row->name, .column = column};
+            struct change change = {.name = row_name(row), .column = column};
             if (!array_extend(&comparison->changes, &change, 1))
                 return false;
         }
@@ -132,10 +132,10 @@ static void add_values(struct comparison *comparison, size_t column_number, bool
     const struct evidence *evidence = is_after ? comparison->after : comparison->before;
     const struct result *result = &evidence->run.result;
     const struct column *column = &comparison->columns.items[column_number];
-    ptrdiff_t own = column_find(result->columns, result->column_count, column->name);
+    ptrdiff_t own = table_find(result->table, column->name);
     if (own < 0)
         return;
-    double factor = column_factor(&result->columns[own], column);
+    double factor = column_factor(&result->table->columns[own], column);
     for (size_t i = column_number; i < comparison->changes.count; i += comparison->columns.count) {
         struct change *change = &comparison->changes.items[i];
         *(is_after ? &change->after : &change->before) =

@@ -22,22 +22,20 @@ void evidence_round(struct evidence *evidence)
     *others = as_in_json(*others);
     ARRAY_FOREACH (row, &evidence->run.rows) {
         struct value *values = (struct value *)row->values; /* the run's own copy */
-        for (size_t i = 0; i < evidence->run.result.column_count; i++)
+        for (size_t i = 0; i < evidence->run.result.table->column_count; i++)
             values[i] = as_in_json(values[i]);
     }
 }
 
 enum grouping grouping_comparable_named(const char *name)
 {
-    for (enum grouping by = 0; by < GROUPING_COUNT; by++)
-        if (by != BY_CONTEXT && by != BY_REPORT && strcasecmp(grouping_names[by], name) == 0)
-            return by;
-    return GROUPING_COUNT;
+    enum grouping by = grouping_named(name, strlen(name));
+    return by < GROUPING_COUNT && groupings[by].compares ? by : GROUPING_COUNT;
 }
 
 bool evidence_row_is_empty(const struct evidence *evidence, const struct row *row)
 {
-    if (row->name)
+    if (row_name(row))
         return row->count == 0;
     return row->measured_ns <= 0 || (row->samples == 0 && *evidence->run.result.set);
 }

@@ -1,5 +1,4 @@
 /* Reads back what lib/output/json/json.c writes. Keys that it does not know are ignored. */
-#include "analysis/usage/usage.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "gate/evidence.h"
@@ -55,25 +54,27 @@ static bool read_device(struct gpu *gpu, struct json_object *document, struct er
     return true;
 }
 
-static bool read_grouping(struct result *result, struct json_object *document, struct error *error)
+static bool read_grouping(struct table *table, struct json_object *document, struct error *error)
 {
     const char *by = json_text_at(document, "by");
-    result->by = grouping_comparable_named(by);
-    if (result->by == GROUPING_COUNT)
+    table->by = grouping_comparable_named(by);
+    if (table->by == GROUPING_COUNT)
         return fail_input(error, "rows by '%s' cannot be compared; make it without --by", by);
     return !json_object_object_get(document, "interval_ns") ||
            fail_input(error, "its rows are windows of time; make it without -i");
 }
 
-static bool read_columns(struct run *run, struct json_object *document, struct error *error)
+static bool read_table(struct run *run, struct json_object *document, struct error *error)
 {
     struct json_object *units;
     if (!find(document, "units", json_type_object, &units, error))
         return false;
     struct column *columns =
         run_keep(run, NULL, (size_t)json_object_object_length(units) * sizeof *columns);
-    if (!(run->result.columns = columns))
+    struct table *table = run_keep(run, &(struct table){.columns = columns}, sizeof *table);
+    if (!columns || !table)
         return fail_no_memory(error);
+    run->result.table = table;
     json_object_object_foreach (units, key, unit) {
         if (!json_object_is_type(unit, json_type_string))
             return fail_input(error, "the unit of %s is no string" REMEDY, key);
@@ -81,10 +82,10 @@ static bool read_columns(struct run *run, struct json_object *document, struct e
         const char *unit_name = keep_clean(run, json_object_get_string(unit));
         if (!name || !unit_name)
             return fail_no_memory(error);
-        columns[run->result.column_count++] = (struct column){
+        columns[table->column_count++] = (struct column){
             .name = name, .title = name, .description = "", .group = "", .unit = unit_name};
     }
-    return true;
+    return read_grouping(table, document, error);
 }
 
 static bool read_warnings(struct warnings *warnings, struct json_object *document,
@@ -139,17 +140,18 @@ static bool read_values(struct run *run, struct row *row, struct json_object *ob
     struct json_object *metrics;
     if (!find(object, "metrics", json_type_object, &metrics, error))
         return false;
-    if (run->rows.count * result->column_count > VALUES_MAX)
+    if (run->rows.count * result->table->column_count > VALUES_MAX)
         return fail_input(error, "it has more than %d values; choose metrics with -c", VALUES_MAX);
-    struct value *values = run_keep(run, NULL, result->column_count * sizeof *values);
+    struct value *values = run_keep(run, NULL, result->table->column_count * sizeof *values);
     if (!(row->values = values))
         return fail_no_memory(error);
-    for (size_t i = 0; i < result->column_count; i++) {
-        struct json_object *number = json_object_object_get(metrics, result->columns[i].name);
+    for (size_t i = 0; i < result->table->column_count; i++) {
+        struct json_object *number =
+            json_object_object_get(metrics, result->table->columns[i].name);
         values[i] = json_to_value(number);
         if (number && !value_known(values[i]))
             return fail_input(error, "the value of %s is neither a number nor null" REMEDY,
-                              result->columns[i].name);
+                              result->table->columns[i].name);
     }
     return true;
 }
@@ -228,9 +230,10 @@ static bool read_row(struct run *run, struct json_object *object, struct error *
     struct row *row = array_append(&run->rows);
     if (!row)
         return fail_no_memory(error);
+    row->table = run->result.table;
     if (!read_values(run, row, object, error))
         return false;
-    if (run->result.by == BY_TOTAL)
+    if (run->result.table->by == BY_TOTAL)
         return read_total(run, row, object, error);
     if (json_object_object_get_ex(object, "core", NULL) ||
         json_object_object_get_ex(object, "thread", NULL))
@@ -238,9 +241,10 @@ static bool read_row(struct run *run, struct json_object *object, struct error *
             error, "its rows are parts of regions; make it without --per-core and --per-thread");
     read_marks(row, object);
     struct json_object *name;
-    return find(object, "name", json_type_string, &name, error) &&
-           read_count(object, "count", &row->count, error) &&
-           ((row->name = keep_clean(run, json_object_get_string(name))) || fail_no_memory(error));
+    if (!find(object, "name", json_type_string, &name, error))
+        return false;
+    row->keys = (struct keys){{{"name", .text = keep_clean(run, json_object_get_string(name))}}, 1};
+    return row_name(row) ? read_count(object, "count", &row->count, error) : fail_no_memory(error);
 }
 
 static bool read_repeat(struct evidence *evidence, struct json_object *owner, struct error *error)
@@ -249,7 +253,7 @@ static bool read_repeat(struct evidence *evidence, struct json_object *owner, st
     if (!find(owner, "rows", json_type_array, &rows, error))
         return false;
     size_t count = json_object_array_length(rows);
-    if (evidence->run.result.by == BY_TOTAL && count > 1)
+    if (evidence->run.result.table->by == BY_TOTAL && count > 1)
         return fail_input(error, "it has %zu rows where one total belongs; make it without -i",
                           count);
     for (size_t i = 0; i < count; i++)
@@ -289,8 +293,7 @@ static bool read_document(struct evidence *evidence, struct json_object *documen
     result->capture.complete = true;
     evidence->has_first_definitions = !json_object_object_get(document, "definitions");
     return read_device(&result->gpu, document, error) &&
-           read_columns(&evidence->run, document, error) &&
-           read_grouping(result, document, error) && read_capture(result, document, error) &&
+           read_table(&evidence->run, document, error) && read_capture(result, document, error) &&
            read_warnings(&result->warnings, document, error) &&
            read_repeats(evidence, document, error);
 }

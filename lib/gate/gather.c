@@ -51,17 +51,17 @@ static ptrdiff_t find_metric(struct gathering *gathering, const struct evidence 
     struct judgement *judgement = gathering->judgement;
     const struct result *result = &evidence->run.result;
     const char *metric = judgement->rule.metric;
-    ptrdiff_t found = column_find(result->columns, result->column_count, metric);
+    ptrdiff_t found = table_find(result->table, metric);
     if (found < 0) {
         struct suggestions suggestions = {.wrong = metric};
         bool may_suggest = gathering->gate->names_offered < NAMES_OFFERED_MAX;
-        for (size_t i = 0; may_suggest && i < result->column_count; i++)
-            offer_name(gathering->gate, &suggestions, result->columns[i].name);
+        for (size_t i = 0; may_suggest && i < result->table->column_count; i++)
+            offer_name(gathering->gate, &suggestions, result->table->columns[i].name);
         stop(judgement, DOUBT_MISSING_METRIC, "%s has no metric %s%s", evidence->file_name, metric,
              suggestions_text(&suggestions));
         return -1;
     }
-    const struct column *column = &result->columns[found];
+    const struct column *column = &result->table->columns[found];
     if (!judgement->column) {
         judgement->column = column;
         TEXT_SET(judgement->rule.metric, column->name);
@@ -77,7 +77,7 @@ static ptrdiff_t find_metric(struct gathering *gathering, const struct evidence 
 static void find_name(struct gathering *gathering, const struct side *side)
 {
     ARRAY_FOREACH (evidence, side->files)
-        if (evidence->run.result.by == gathering->by)
+        if (evidence->run.result.table->by == gathering->by)
             name_search_in(&gathering->name, &evidence->by_name);
 }
 
@@ -88,15 +88,15 @@ static void doubt_name(struct gathering *gathering, const struct evidence *evide
     if (gathering->name.is_ambiguous && gathering->name.match == MATCH_START) {
         stop(gathering->judgement, DOUBT_MISSING_METRIC,
              "more than one %s starts like '%s'; give more of its name, which -f json shows whole",
-             rule->scope, name.text);
+             groupings[rule->by].name, name.text);
         return;
     }
     struct suggestions suggestions = {.wrong = rule->name};
     if (gathering->gate->names_offered < NAMES_OFFERED_MAX)
         ARRAY_FOREACH (row, &evidence->run.rows)
-            offer_name(gathering->gate, &suggestions, row->name);
+            offer_name(gathering->gate, &suggestions, row_name(row));
     stop(gathering->judgement, DOUBT_MISSING_METRIC, "%s has no %s '%s'%s", evidence->file_name,
-         rule->scope, name.text, suggestions_text(&suggestions));
+         groupings[rule->by].name, name.text, suggestions_text(&suggestions));
 }
 
 static void examine_file(struct gathering *gathering, const struct side *side,
@@ -136,7 +136,7 @@ static void examine_row(struct gathering *gathering, const struct side *side,
     if (row_has_flag(row, FLAG_UNSAMPLED))
         judgement_doubt(judgement, DOUBT_LOSSY, side->missing_work,
                         "in %s, this %s ran partly while no counters were sampled",
-                        evidence->file_name, judgement->rule.scope);
+                        evidence->file_name, groupings[gathering->by].name);
     char reason[REASON_SIZE];
     if (evidence_shares_gpu(evidence, reason))
         stop(judgement, DOUBT_SHARED_GPU, "%s", reason);
@@ -168,7 +168,8 @@ static void take_row(struct gathering *gathering, struct side *side,
         stop(judgement, DOUBT_MISSING_METRIC, "%s is unknown in %s", judgement->rule.metric,
              evidence->file_name);
     } else {
-        double factor = column_factor(&evidence->run.result.columns[column], judgement->column);
+        double factor =
+            column_factor(&evidence->run.result.table->columns[column], judgement->column);
         sample_add(&side->values, factor * value_as_real(row->values[column]));
         examine_row(gathering, side, evidence, row);
         add_work(side, evidence, row);
@@ -179,7 +180,7 @@ static void take_row(struct gathering *gathering, struct side *side,
 /* A run that measured nothing at all is no zero. One may pass through no region, though. */
 static size_t runs_left_out(const struct evidence *evidence)
 {
-    return evidence->run.result.by == BY_REGION ? 0 : evidence->empty_repeats;
+    return groupings[evidence->run.result.table->by].may_be_absent ? 0 : evidence->empty_repeats;
 }
 
 static void take_totals(struct gathering *gathering, struct side *side,
@@ -204,10 +205,10 @@ static void take_named(struct gathering *gathering, struct side *side,
         side->lacking = evidence;
 }
 
-static bool has_regions(const struct side *side)
+static bool has_rows(const struct side *side, enum grouping by)
 {
     ARRAY_FOREACH (evidence, side->files)
-        if (evidence->run.result.by == BY_REGION && evidence->run.rows.count > 0)
+        if (evidence->run.result.table->by == by && evidence->run.rows.count > 0)
             return true;
     return false;
 }
@@ -215,7 +216,8 @@ static bool has_regions(const struct side *side)
 static void take_file(struct gathering *gathering, struct side *side,
                       const struct evidence *evidence)
 {
-    if (evidence->run.rows.count == 0 && gathering->by == BY_REGION && has_regions(side)) {
+    if (evidence->run.rows.count == 0 && groupings[gathering->by].may_be_absent &&
+        has_rows(side, gathering->by)) {
         examine_file(gathering, side, evidence);
         side->absences += evidence->repeats;
         return;
@@ -238,12 +240,12 @@ static struct moments take_side(struct gathering *gathering, struct side *side)
 {
     bool has_grouping = false;
     ARRAY_FOREACH (evidence, side->files) {
-        if (evidence->run.result.by == gathering->by) {
+        if (evidence->run.result.table->by == gathering->by) {
             has_grouping = true;
             take_file(gathering, side, evidence);
         }
     }
-    const char *by = grouping_names[gathering->by];
+    const char *by = groupings[gathering->by].name;
     if (!has_grouping)
         stop(gathering->judgement, DOUBT_MISSING_METRIC,
              "no %s has rows by %s; give a recording, or JSON made with --by %s", side->title, by,
@@ -275,7 +277,7 @@ static const struct evidence *find_replay(const struct side *side, enum grouping
 {
     ARRAY_FOREACH (evidence, side->files) {
         const struct result *result = &evidence->run.result;
-        if (result->by == by &&
+        if (result->table->by == by &&
             (warnings_find(&result->warnings, WARN_REPLAYED) != NULL) == is_replay)
             return evidence;
     }
@@ -298,7 +300,7 @@ void gather_figures(struct gate *gate, struct judgement *judgement)
 {
     const struct rule *rule = &judgement->rule;
     struct gathering gathering = {
-        .gate = gate, .judgement = judgement, .by = rule_grouping(rule), .name.wanted = rule->name};
+        .gate = gate, .judgement = judgement, .by = rule->by, .name.wanted = rule->name};
     struct side runs = {.files = &gate->runs, .title = "run", .missing_work = BARS_SHORTFALL};
     struct side baselines = {
         .files = &gate->baselines, .title = "baseline", .missing_work = BARS_ANY_OUTCOME};

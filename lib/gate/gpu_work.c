@@ -1,10 +1,8 @@
 #include "gate/gpu_work.h"
 
-#include "analysis/spans/group.h"
-#include "analysis/spans/totals.h"
-#include "analysis/usage/usage.h"
 #include "base/clock.h"
 #include "base/unit.h"
+#include "rows/span_metrics.h"
 
 #define CPU_COUNTER_PREFIX "Cpu"
 
@@ -14,10 +12,10 @@ static const char *const busy_metrics[] = {"GpuBusyTime", "GpuUtilization", "Eng
 
 bool metric_is_device_wide(const struct result *result, const struct column *column)
 {
-    if (result->by == BY_TOTAL)
-        return !span_totals_have(column->name);
-    return *result->set && !span_columns_have(column->name) &&
-           strncmp(column->name, CPU_COUNTER_PREFIX, strlen(CPU_COUNTER_PREFIX)) != 0;
+    enum grouping by = result->table->by;
+    bool is_of_cpu = strncmp(column->name, CPU_COUNTER_PREFIX, strlen(CPU_COUNTER_PREFIX)) == 0;
+    return !metric_is_of_spans(by, column->name) &&
+           (by == BY_TOTAL || (*result->set && !is_of_cpu));
 }
 
 static double share_of_row(const struct row *row, double percent)
@@ -25,12 +23,12 @@ static double share_of_row(const struct row *row, double percent)
     return percent / 100 * (double)row->measured_ns;
 }
 
-double row_metric_ns(const struct result *result, const struct row *row, const char *name)
+double row_metric_ns(const struct row *row, const char *name)
 {
-    ptrdiff_t column = column_find(result->columns, result->column_count, name);
+    ptrdiff_t column = table_find(row->table, name);
     if (column < 0)
         return NAN;
-    const struct unit *unit = unit_find(result->columns[column].unit);
+    const struct unit *unit = unit_find(row->table->columns[column].unit);
     double number = value_as_real(row->values[column]);
     return unit->kind == UNIT_PERCENT ? share_of_row(row, number)
                                       : number * unit->to_base * (double)NS_PER_S;
@@ -45,21 +43,21 @@ double row_engine_busy_ns(const struct row *row)
 }
 
 /* The counters may not see every engine, such as those for video. */
-static double device_busy_ns(const struct result *result, const struct row *row)
+static double device_busy_ns(const struct row *row)
 {
     double ns = NAN;
     for (size_t i = 0; i < LENGTH(busy_metrics) && isnan(ns); i++)
-        ns = row_metric_ns(result, row, busy_metrics[i]);
+        ns = row_metric_ns(row, busy_metrics[i]);
     ns = fmax(ns, row_engine_busy_ns(row));
     /* A share of the cycles makes a little work look like much, as the clock slows in idle. */
-    return isnan(ns) ? row_metric_ns(result, row, "GpuBusy") : ns;
+    return isnan(ns) ? row_metric_ns(row, "GpuBusy") : ns;
 }
 
 double row_gpu_work(const struct result *result, const struct row *row)
 {
-    double busy_ns = device_busy_ns(result, row);
+    double busy_ns = device_busy_ns(row);
     if (isnan(busy_ns))
-        return row_metric_ns(result, row, "KernelTime");
+        return row_metric_ns(row, "KernelTime");
     if (!row->usage || !*result->command)
         return busy_ns;
     /* The driver's accounts miss a short-lived client, so they decide only where they must. */
@@ -69,5 +67,5 @@ double row_gpu_work(const struct result *result, const struct row *row)
 
 bool row_is_only_others_work(const struct result *result, const struct row *row)
 {
-    return device_busy_ns(result, row) > 0 && row_gpu_work(result, row) == 0;
+    return device_busy_ns(row) > 0 && row_gpu_work(result, row) == 0;
 }

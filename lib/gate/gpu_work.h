@@ -10,7 +10,7 @@
 bool metric_is_device_wide(const struct result *result, const struct column *column);
 
 /* Of a metric that is a time, or a percentage of the row's time. NaN when unknown. */
-double row_metric_ns(const struct result *result, const struct row *row, const char *name);
+double row_metric_ns(const struct row *row, const char *name);
 
 /* Of the busiest engine class, by the driver's accounts. NaN when unknown. */
 double row_engine_busy_ns(const struct row *row);

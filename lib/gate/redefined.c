@@ -21,9 +21,8 @@ static const struct {
 /* A clock that slows in idle makes the share of busy cycles exceed that of busy time. */
 static bool shows_a_steady_clock(const struct evidence *evidence, const struct row *row)
 {
-    const struct result *result = &evidence->run.result;
-    double by_cycles = row_metric_ns(result, row, "GpuBusy");
-    double by_time = row_metric_ns(result, row, "GpuBusyTime");
+    double by_cycles = row_metric_ns(row, "GpuBusy");
+    double by_time = row_metric_ns(row, "GpuBusyTime");
     if (evidence->has_first_definitions) {
         by_cycles = fmax(by_cycles, by_time);
         by_time = row_engine_busy_ns(row);

@@ -40,28 +40,28 @@ bool relation_holds(enum relation relation, double value, double limit)
     return relation_is_lower_limit(relation);
 }
 
-static bool fail_unknown_metric(const struct rule *rule, struct metrics_view metrics,
+static bool fail_unknown_metric(const struct rule *rule, const struct table *table,
                                 struct error *error)
 {
     struct suggestions suggestions = {.wrong = rule->metric};
-    for (size_t i = 0; i < metrics.count; i++)
-        suggestions_offer(&suggestions, metrics.columns[i].name);
+    for (size_t i = 0; i < table->column_count; i++)
+        suggestions_offer(&suggestions, table->columns[i].name);
     return fail_input(error, "there is no metric '%s' (see gpuprof list metrics)%s", rule->metric,
                       suggestions_text(&suggestions));
 }
 
-bool rule_test(const struct rule *rule, struct metrics_view metrics, enum rule_truth *truth,
-               struct error *error)
+bool rule_test(const struct rule *rule, const struct table *table, const struct value *values,
+               enum rule_truth *truth, struct error *error)
 {
     if (rule->has_baseline)
         return fail_input(error, "only gpuprof check has a baseline; compare with a number");
-    ptrdiff_t column = column_find(metrics.columns, metrics.count, rule->metric);
+    ptrdiff_t column = table_find(table, rule->metric);
     if (column < 0)
-        return fail_unknown_metric(rule, metrics, error);
+        return fail_unknown_metric(rule, table, error);
     struct limit limit;
-    if (!rule_limit(rule, &metrics.columns[column], &limit, error))
+    if (!rule_limit(rule, &table->columns[column], &limit, error))
         return false;
-    double value = value_as_real(metrics.values[column]);
+    double value = values ? value_as_real(values[column]) : NAN;
     if (isnan(value))
         *truth = RULE_UNKNOWN;
     else
@@ -76,7 +76,7 @@ static void add_scope(struct rule_text *spelling, const struct rule *rule)
     bool is_plain = *rule->name != '\0';
     for (const char *letter = rule->name; *letter; letter++)
         is_plain &= (unsigned char)*letter < 0x80 && !strchr(" <>=#\"'", *letter);
-    SAY(spelling, "%s:%s", rule->scope, is_plain ? rule->name : "\"");
+    SAY(spelling, "%s:%s", groupings[rule->by].name, is_plain ? rule->name : "\"");
     for (const char *letter = rule->name; !is_plain && *letter; letter++)
         SAY(spelling, "%s%c", *letter == '"' ? "\"" : "", *letter);
     SAY(spelling, "%s ", is_plain ? "" : "\"");
@@ -87,7 +87,7 @@ struct rule_text rule_text(const struct rule *rule)
     struct rule_text spelling = {""};
     double number = rule->amount.number;
     const char *suffix = rule->amount.suffix ? rule->amount.suffix->text : "";
-    if (rule->scope)
+    if (rule->by != BY_TOTAL)
         add_scope(&spelling, rule);
     SAY(&spelling, "%s %s ", rule->metric, relation_symbols[rule->relation]);
     if (!rule->has_baseline)

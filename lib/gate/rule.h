@@ -1,7 +1,7 @@
 /* One rule of a gate: "kernel:blur GpuBusyTime <= baseline + 5%". docs/gates.md has the grammar. */
 #pragma once
 
-#include "decode/span_reader.h"
+#include "base/error.h"
 #include "gate/amount.h"
 #include "rows/row.h"
 
@@ -19,7 +19,7 @@ static inline bool relation_is_lower_limit(enum relation relation)
 
 /* Owns no memory. Its strings are clean text. */
 struct rule {
-    const char *scope; /* "kernel", "region" or "call", as --by names them; NULL: the whole run */
+    enum grouping by;          /* its scope: the whole run, or one by span */
     char name[RULE_NAME_SIZE]; /* within the scope */
     char metric[RULE_METRIC_SIZE];
     enum relation relation;
@@ -49,11 +49,11 @@ bool relation_holds(enum relation relation, double value, double limit);
 enum rule_truth { RULE_UNKNOWN, RULE_HOLDS, RULE_BROKEN };
 
 /*
- * Tests one row, whatever the rule's scope. An unknown value gives RULE_UNKNOWN. Fails for a
- * baseline rule, a metric that is not among the columns, and a unit that does not fit.
+ * Tests one row, whatever the rule's scope. An unknown value, or NULL `values`, gives RULE_UNKNOWN.
+ * Fails for a baseline rule, a metric that is not among the columns, and a unit that does not fit.
  */
-bool rule_test(const struct rule *rule, struct metrics_view metrics, enum rule_truth *truth,
-               struct error *error);
+bool rule_test(const struct rule *rule, const struct table *table, const struct value *values,
+               enum rule_truth *truth, struct error *error);
 
 /* The rule in its usual spelling, which parses to the same rule. */
 struct rule_text {

@@ -7,7 +7,7 @@ static bool is_same_rule(const struct rule *left, const struct rule *right)
 {
     return left->amount.number == right->amount.number &&
            left->amount.suffix == right->amount.suffix && left->relation == right->relation &&
-           left->has_baseline == right->has_baseline && left->scope == right->scope &&
+           left->has_baseline == right->has_baseline && left->by == right->by &&
            strcmp(left->name, right->name) == 0 && strcasecmp(left->metric, right->metric) == 0;
 }
 
@@ -59,12 +59,4 @@ bool rule_list_read(rule_list *rules, const char *file_name, const char *text, s
     if (!user_text_open(&text, &size, error))
         return fail_within(error, "%s", file_name);
     return add_lines(rules, file_name, text, size, error);
-}
-
-enum grouping rule_grouping(const struct rule *rule)
-{
-    for (enum grouping by = 0; rule->scope && by < GROUPING_COUNT; by++)
-        if (strcmp(grouping_names[by], rule->scope) == 0)
-            return by;
-    return BY_TOTAL;
 }

@@ -18,6 +18,3 @@ bool rule_list_add(rule_list *rules, const char *text, struct error *error);
 /* A file's text: a rule or a comment on each line. It must hold a rule. */
 bool rule_list_read(rule_list *rules, const char *file_name, const char *text, size_t size,
                     struct error *error);
-
-/* The grouping whose rows the rule is about. */
-enum grouping rule_grouping(const struct rule *rule);

@@ -7,8 +7,6 @@
 #define NUMBER_MAX 1e100
 #define DIGITS "0123456789"
 
-static const char *const scopes[] = {"kernel", "region", "call"};
-
 /* With the no-break spaces of text that was copied from a web page, and a stray BOM. */
 static const char *const spaces[] = {" ", "\t", "\r", "\n", "\u00a0", "\u202f", "\ufeff"};
 
@@ -148,10 +146,8 @@ static bool parse_scope(struct cursor *cursor, struct rule *rule)
     skip_spaces(&after);
     if (!take(&after, ":"))
         return true;
-    for (size_t i = 0; i < LENGTH(scopes); i++)
-        if (strlen(scopes[i]) == length && strncasecmp(scopes[i], cursor->at, length) == 0)
-            rule->scope = scopes[i];
-    if (!rule->scope)
+    rule->by = grouping_named(cursor->at, length);
+    if (rule->by == GROUPING_COUNT || !grouping_is_by_span(rule->by))
         return fail_expected(cursor, "the scope kernel:NAME, region:NAME or call:NAME");
     *cursor = after;
     return parse_name(cursor, rule);
@@ -161,8 +157,9 @@ static bool parse_metric(struct cursor *cursor, struct rule *rule)
 {
     size_t length = identifier_length(cursor->at);
     if (length == 0 || length >= sizeof rule->metric || strspn(cursor->at, DIGITS) == length)
-        return fail_expected(cursor, rule->scope ? "a metric (quote a name that holds <, > or =)"
-                                                 : "a metric such as GpuUtilization");
+        return fail_expected(cursor, rule->by != BY_TOTAL
+                                         ? "a metric (quote a name that holds <, > or =)"
+                                         : "a metric such as GpuUtilization");
     memcpy(rule->metric, cursor->at, length);
     cursor->at += length;
     skip_spaces(cursor);
@@ -177,8 +174,9 @@ static bool parse_relation(struct cursor *cursor, struct rule *rule)
             return true;
         }
     }
-    return fail_expected(cursor, rule->scope ? "<=, <, >=, > or == (quote a name that has spaces)"
-                                             : "<=, <, >=, > or ==");
+    return fail_expected(cursor, rule->by != BY_TOTAL
+                                     ? "<=, <, >=, > or == (quote a name that has spaces)"
+                                     : "<=, <, >=, > or ==");
 }
 
 static bool parse_number(struct cursor *cursor, double *number)

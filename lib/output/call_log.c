@@ -2,23 +2,15 @@
 
 #include <inttypes.h>
 
-#include "analysis/spans/survey.h"
 #include "base/clock.h"
 #include "base/unit.h"
 #include "output/formats.h"
 #include "output/json/row.h"
-#include "output/span_parts.h"
 
 struct call_log {
     struct line line;
     uint64_t calls;
 };
-
-static const struct execution *execution_of(const struct result *result,
-                                            const struct decoded_span *call)
-{
-    return span_survey_execution(result->spans, call->sender->number, call->span.id);
-}
 
 /* Numbers as they are, and texts in quotes unless they are the hex of a number. */
 static void print_value(FILE *out, struct json_object *value)
@@ -31,11 +23,8 @@ static void print_value(FILE *out, struct json_object *value)
         fputs(value ? json_line(value) : "NULL", out);
 }
 
-static void print_arguments(FILE *out, const struct decoded_span *call)
+static void print_arguments(FILE *out, struct json_object *arguments)
 {
-    struct json_object *arguments = json_of_arguments(call);
-    if (!arguments)
-        return;
     const char *separator = "";
     json_object_object_foreach (arguments, name, value) {
         fprintf(out, "%s%s=", separator, name);
@@ -51,128 +40,114 @@ static void print_arguments(FILE *out, const struct decoded_span *call)
         }
         fputc(']', out);
     }
-    json_object_put(arguments);
 }
 
-static void print_command(FILE *out, const struct span *span, const struct execution *execution)
+static void print_command(FILE *out, const struct mark *call)
 {
-    if (span->queue)
-        fprintf(out, "  queue %" PRIu32, span->queue);
-    if (span->id)
-        fprintf(out, "  #%" PRIu64, span->id);
-    for (size_t i = 0; i < span->wait_count; i++) {
-        fputs(i ? "," : "  waits for ", out);
-        if (span->waits[i])
-            fprintf(out, "#%" PRIu64, span->waits[i]);
-        else
-            fputc('?', out);
+    if (call->queue)
+        fprintf(out, "  queue %" PRIu32, call->queue);
+    if (call->id)
+        fprintf(out, "  #%" PRIu64, call->id);
+    for (size_t i = 0; i < json_object_array_length(call->waits); i++) {
+        struct json_object *id = json_object_array_get_idx(call->waits, i);
+        fprintf(out, "%s%s%s", i ? "," : "  waits for ", id ? "#" : "?", id ? json_line(id) : "");
     }
-    if (!execution)
+    const struct command_moments *command = call->command;
+    if (!command)
         return;
     const struct {
         const char *name;
         int64_t ns;
-    } moments[] = {{"queued", execution->queued_ns},
-                   {"submitted", execution->submitted_ns},
-                   {"started", execution->start_ns}};
+    } moments[] = {{"queued", command->queued_ns},
+                   {"submitted", command->submitted_ns},
+                   {"started", command->start_ns}};
     for (size_t i = 0; i < LENGTH(moments); i++)
-        if (moments[i].ns >= span->start_ns)
+        if (moments[i].ns >= call->start_ns)
             fprintf(out, "  %s +%s", moments[i].name,
-                    quantity_duration(moments[i].ns - span->start_ns).text);
-    fprintf(out, "  ran %s", quantity_duration(execution->end_ns - execution->start_ns).text);
+                    quantity_duration(moments[i].ns - call->start_ns).text);
+    fprintf(out, "  ran %s", quantity_duration(command->end_ns - command->start_ns).text);
 }
 
-static bool print_call(struct output *output, const struct result *result,
-                       const struct decoded_span *call, struct error *error)
+static bool print_call(struct output *output, const struct result *result, const struct mark *call,
+                       struct error *error)
 {
-    (void)error;
-    const struct span *span = &call->span;
+    (void)result, (void)error;
     FILE *out = output->out;
-    if (span->kind != SPAN_CALL)
-        return true;
     if (((struct call_log *)output->state)->calls++ == 0)
         fprintf(out, "%12s %9s %7s %7s  %s\n", "Start (s)", "Took", "Process", "Thread", "Call");
-    fprintf(out, "%12.6f %9s %7" PRIu32 " %7" PRIu32 "  %s(",
-            (double)(span->start_ns - result->zero_ns) / (double)NS_PER_S,
-            quantity_duration(span->end_ns - span->start_ns).text, call->sender->pid, span->thread,
-            span_reader_text(call->reader, span->name));
-    print_arguments(out, call);
+    fprintf(out, "%12.6f %9s %7" PRIu32 " %7" PRId64 "  %s(",
+            (double)call->start_ns / (double)NS_PER_S,
+            quantity_duration(call->end_ns - call->start_ns).text, call->lane.pid,
+            call->lane.number, call->name);
+    print_arguments(out, call->arguments);
     fputc(')', out);
-    if (span->result_name)
-        fprintf(out, " = %s", span_reader_text(call->reader, span->result_name));
-    else if (span->has_result)
-        fprintf(out, " = %" PRId64, span->result);
-    print_command(out, span, execution_of(result, call));
+    if (call->result_name)
+        fprintf(out, " = %s", call->result_name);
+    else if (call->has_result)
+        fprintf(out, " = %" PRId64, call->result);
+    print_command(out, call);
     fputc('\n', out);
     return true;
 }
 
-static struct json_object *json_of_time(const struct result *result, int64_t ns)
+static struct json_object *json_of_time(int64_t ns)
 {
-    return ns ? json_object_new_int64(ns - result->zero_ns) : NULL;
+    return ns == MOMENT_UNKNOWN ? NULL : json_object_new_int64(ns);
 }
 
-static struct json_object *json_of_execution(const struct result *result,
-                                             const struct execution *execution)
+static struct json_object *json_of_execution(const struct command_moments *command)
 {
-    if (!execution)
+    if (!command)
         return NULL;
     struct json_object *object = json_object_new_object();
-    json_put(object, "queued_ns", json_of_time(result, execution->queued_ns));
-    json_put(object, "submitted_ns", json_of_time(result, execution->submitted_ns));
-    json_put(object, "start_ns", json_of_time(result, execution->start_ns));
-    json_put(object, "end_ns", json_of_time(result, execution->end_ns));
+    json_put(object, "queued_ns", json_of_time(command->queued_ns));
+    json_put(object, "submitted_ns", json_of_time(command->submitted_ns));
+    json_put(object, "start_ns", json_of_time(command->start_ns));
+    json_put(object, "end_ns", json_of_time(command->end_ns));
     return object;
 }
 
-static struct json_object *json_of_call(const struct result *result,
-                                        const struct decoded_span *call)
+static struct json_object *json_of_call(const struct mark *call)
 {
-    const struct span *span = &call->span;
     struct json_object *object = json_object_new_object();
-    json_put(object, "name", json_object_new_string(span_reader_text(call->reader, span->name)));
-    json_put(object, "pid", json_object_new_int64(call->sender->pid));
-    json_put(object, "tid", json_object_new_int64(span->thread));
-    json_put(object, "stream", json_object_new_int64(call->sender->number));
-    json_put(object, "start_ns", json_of_time(result, span->start_ns));
-    json_put(object, "end_ns", json_of_time(result, span->end_ns));
-    json_put(object, "arguments", json_of_arguments(call));
-    json_put(object, "result", span->has_result ? json_object_new_int64(span->result) : NULL);
-    json_put(object, "result_name",
-             json_text_or_null(span->result_name ? span_reader_text(call->reader, span->result_name)
-                                                 : NULL));
-    json_put(object, "queue", span->queue ? json_object_new_int64(span->queue) : NULL);
-    json_put(object, "id", span->id ? json_object_new_uint64(span->id) : NULL);
-    json_put(object, "waits", json_of_waits(span));
-    json_put(object, "execution", json_of_execution(result, execution_of(result, call)));
+    json_put(object, "name", json_object_new_string(call->name));
+    json_put(object, "pid", json_object_new_int64(call->lane.pid));
+    json_put(object, "tid", json_object_new_int64(call->lane.number));
+    json_put(object, "stream", json_object_new_int64(call->sender));
+    json_put(object, "start_ns", json_of_time(call->start_ns));
+    json_put(object, "end_ns", json_of_time(call->end_ns));
+    json_put(object, "arguments", json_object_get(call->arguments));
+    json_put(object, "result", call->has_result ? json_object_new_int64(call->result) : NULL);
+    json_put(object, "result_name", json_text_or_null(call->result_name));
+    json_put(object, "queue", call->queue ? json_object_new_int64(call->queue) : NULL);
+    json_put(object, "id", call->id ? json_object_new_uint64(call->id) : NULL);
+    json_put(object, "waits", json_object_get(call->waits));
+    json_put(object, "execution", json_of_execution(call->command));
     return object;
 }
 
 static bool write_jsonl_call(struct output *output, const struct result *result,
-                             const struct decoded_span *call, struct error *error)
+                             const struct mark *call, struct error *error)
 {
+    (void)result;
     struct call_log *log = output->state;
-    if (call->span.kind != SPAN_CALL)
-        return true;
     log->calls++;
-    json_line_add(&log->line, "", json_of_call(result, call));
+    json_line_add(&log->line, "", json_of_call(call));
     line_add(&log->line, "\n");
     return line_write(&log->line, output->out, error);
 }
 
 static bool write_json_call(struct output *output, const struct result *result,
-                            const struct decoded_span *call, struct error *error)
+                            const struct mark *call, struct error *error)
 {
     struct call_log *log = output->state;
-    if (call->span.kind != SPAN_CALL)
-        return true;
     if (log->calls++ == 0) {
         json_line_add(&log->line, "{\"schema\":", json_object_new_string(JSON_SCHEMA_NAME));
         json_line_add(&log->line, ",\n \"device\":", json_of_device(&result->gpu));
         json_line_add(&log->line, ",\n \"command\":", json_text_or_null(result->command));
     }
     json_line_add(&log->line, log->calls == 1 ? ",\n \"calls\":[\n  " : ",\n  ",
-                  json_of_call(result, call));
+                  json_of_call(call));
     return line_write(&log->line, output->out, error);
 }
 
@@ -200,8 +175,8 @@ static void free_state(void *state)
 
 #define LOG_FORMAT(format, write, finish)                                                          \
     {                                                                                              \
-        .name = (format), .state_size = sizeof(struct call_log), .span = (write), .end = (finish), \
-        .free_state = free_state                                                                   \
+        .name = (format), .state_size = sizeof(struct call_log), .wants.marks = 1 << MARK_CALL,    \
+        .mark = (write), .end = (finish), .free_state = free_state                                 \
     }
 
 static const struct output_format logs[] = {

@@ -21,26 +21,33 @@ static void add_text(struct line *line, const char *text)
     line_add(line, "\"");
 }
 
-static void add_names(struct line *line, const struct result *result, const char *suffix)
+static void add_names(struct line *line, const struct table *table, const char *suffix)
 {
     /* Metric names are identifiers, which need no quoting. */
-    for (size_t i = 0; i < result->column_count; i++) {
+    for (size_t i = 0; i < table->column_count; i++) {
         line_add(line, ",");
-        line_add(line, result->columns[i].name);
+        line_add(line, table->columns[i].name);
         line_add(line, suffix);
     }
 }
 
-static void add_header(struct line *line, const struct result *result, const struct row *row)
+/* The grouping's own key comes last, as in a label. */
+static const struct key *key_in_place(const struct row *row, size_t place)
 {
-    line_add(line, row->has_context ? "context," : "");
-    line_add(line, row->part.split.by_thread ? "thread," : "");
-    line_add(line, row->part.split.by_core ? "core," : "");
-    line_add(line, row->name ? "name,count,flags," : "");
+    return &row->keys.items[place + 1 < row->keys.count ? place + 1 : 0];
+}
+
+static void add_header(struct line *line, const struct row *row)
+{
+    for (size_t place = 0; place < row->keys.count; place++) {
+        line_add(line, key_in_place(row, place)->name);
+        line_add(line, ",");
+    }
+    line_add(line, row_name(row) ? "count,flags," : "");
     line_add(line, "start_ns,end_ns,measured_ns,samples");
-    add_names(line, result, "");
+    add_names(line, row->table, "");
     if (row->spreads)
-        add_names(line, result, "_stddev");
+        add_names(line, row->table, "_stddev");
     line_add(line, ",lost_reports,lost_buffers,simulated\n");
 }
 
@@ -49,16 +56,6 @@ static void add_values(struct line *line, const struct value *values, size_t cou
     char *end = line_room(line, count * (DECIMAL_SIZE + 1));
     if (end)
         line_commit(line, decimal_fields(end, values, count));
-}
-
-static void add_place(struct line *line, const struct span_part *part)
-{
-    if (part->split.by_thread)
-        line_add_number(line, "", part->thread);
-    line_add(line, part->split.by_thread ? "," : "");
-    if (part->split.by_core && part->core != CORE_UNKNOWN)
-        line_add_number(line, "", part->core);
-    line_add(line, part->split.by_core ? "," : "");
 }
 
 static void add_flags(struct line *line, const struct row *row)
@@ -81,25 +78,24 @@ static bool write_row(struct output *output, const struct result *result, const 
     struct csv_state *state = output->state;
     struct line *line = &state->line;
     if (!state->has_header)
-        add_header(line, result, row);
+        add_header(line, row);
     state->has_header = true;
-    if (row->has_context) {
-        line_add(line, context_name(row->context).text);
+    for (size_t place = 0; place < row->keys.count; place++) {
+        const struct key *key = key_in_place(row, place);
+        (key->text ? add_text : line_add)(line, key_value(key));
         line_add(line, ",");
     }
-    if (row->name) {
-        add_place(line, &row->part);
-        add_text(line, row_own_name(row));
-        line_add_number(line, ",", (int64_t)row->count);
+    if (row_name(row)) {
+        line_add_number(line, "", (int64_t)row->count);
         add_flags(line, row);
     }
     line_add_number(line, "", row->start_ns);
     line_add_number(line, ",", row->end_ns);
     line_add_number(line, ",", row->measured_ns);
     line_add_number(line, ",", (int64_t)row->samples);
-    add_values(line, row->values, result->column_count);
+    add_values(line, row->values, row->table->column_count);
     if (row->spreads)
-        add_values(line, row->spreads, result->column_count);
+        add_values(line, row->spreads, row->table->column_count);
     line_add_number(line, ",", (int64_t)row->losses.reports);
     line_add_number(line, ",", (int64_t)row->losses.buffers);
     line_add(line, simulated_fields[result->gpu.simulated]);

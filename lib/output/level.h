@@ -5,22 +5,16 @@
 #include "base/unit.h"
 #include "rows/row.h"
 
-/* Whether the rows follow one another in time. Those of contexts and kernels overlap. */
-static inline bool rows_form_timeline(const struct result *result)
-{
-    return result->by == BY_TOTAL || result->by == BY_REPORT;
-}
-
 static inline bool level_is_rate(const struct unit *unit)
 {
     return unit->kind == UNIT_COUNT || unit->kind == UNIT_BYTES;
 }
 
 /* A row's times and energies say what its percentages and powers do, so they need asking for. */
-static inline bool level_is_wanted(const struct result *result, size_t column)
+static inline bool level_is_wanted(const struct table *table, size_t column)
 {
-    const struct unit *unit = unit_find(result->columns[column].unit);
-    return result->columns_were_chosen || level_is_rate(unit) || !unit_adds_up(unit);
+    const struct unit *unit = unit_find(table->columns[column].unit);
+    return table->columns_were_chosen || level_is_rate(unit) || !unit_adds_up(unit);
 }
 
 /* The value in its own unit; for a count, for each second measured. */

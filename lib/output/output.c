@@ -9,7 +9,7 @@ static struct output *output_of(struct row_sink *sink)
     return CONTAINER_OF(sink, struct output, sink);
 }
 
-static bool check_stream(const struct output *output, bool flush, struct error *error)
+static bool check_writes(const struct output *output, bool flush, struct error *error)
 {
     if (output->out && ((flush && fflush(output->out) != 0) || ferror_unlocked(output->out)))
         return output->path ? output_file_fail(&output->file, error)
@@ -36,7 +36,7 @@ static bool write_begin(struct row_sink *sink, const struct result *result, stru
         return false;
     /* stdio's own 4 KiB would cost a system call for every few rows. Messages must not wait. */
     static char buffer[1 << 16];
-    if (result->by == BY_REPORT && output->out && fileno(output->out) != STDERR_FILENO &&
+    if (result->table->by == BY_REPORT && output->out && fileno(output->out) != STDERR_FILENO &&
         !isatty(fileno(output->out)))
         setvbuf(output->out, buffer, _IOFBF, sizeof buffer);
     return !output->format->begin || output->format->begin(output, result, error);
@@ -47,28 +47,21 @@ static bool write_row(struct row_sink *sink, const struct result *result, const 
 {
     struct output *output = output_of(sink);
     return (!output->format->row || output->format->row(output, result, row, error)) &&
-           check_stream(output, output->live, error) && show_rows_so_far(output, error);
+           check_writes(output, output->live, error) && show_rows_so_far(output, error);
 }
 
-static bool write_slice(struct row_sink *sink, const struct result *result,
-                        const struct slice *slice, struct error *error)
+static bool write_mark(struct row_sink *sink, const struct result *result, const struct mark *mark,
+                       struct error *error)
 {
     struct output *output = output_of(sink);
-    return output->format->slice(output, result, slice, error);
-}
-
-static bool write_span(struct row_sink *sink, const struct result *result,
-                       const struct decoded_span *span, struct error *error)
-{
-    struct output *output = output_of(sink);
-    return output->format->span(output, result, span, error) && check_stream(output, false, error);
+    return output->format->mark(output, result, mark, error) && check_writes(output, false, error);
 }
 
 static bool write_end(struct row_sink *sink, const struct result *result, struct error *error)
 {
     struct output *output = output_of(sink);
     output->has_ended = (!output->format->end || output->format->end(output, result, error)) &&
-                        check_stream(output, true, error);
+                        check_writes(output, true, error);
     return output->has_ended && (output->holds_back || output_finish(output, error));
 }
 
@@ -92,16 +85,15 @@ bool output_finish(struct output *output, struct error *error)
 bool output_open(struct output *output, const struct output_format *format, const char *path,
                  FILE *out, struct error *error)
 {
-    bool to_stream = !path || strcmp(path, "-") == 0;
+    bool has_no_path = !path || strcmp(path, "-") == 0;
     format = format ? format : &table_format;
     *output = (struct output){
-        .sink = {write_begin, write_row, format->slice ? write_slice : NULL, write_end,
-                 format->span ? write_span : NULL},
+        .sink = {write_begin, write_row, write_mark, write_end, format->wants},
         .format = format,
-        .path = to_stream ? NULL : output->file.name,
-        .out = to_stream ? out : NULL,
+        .path = has_no_path ? NULL : output->file.name,
+        .out = has_no_path ? out : NULL,
     };
-    if (!to_stream && !output_file_plan(&output->file, path, CONTENT_TEXT, error))
+    if (!has_no_path && !output_file_plan(&output->file, path, CONTENT_TEXT, error))
         return false;
     output->state = calloc(1, format->state_size + 1);
     return output->state || fail_no_memory(error);

@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "analysis/analysis.h"
 #include "output/file/file.h"
+#include "rows/sink.h"
 
 struct output;
 
@@ -13,16 +13,13 @@ struct output_format {
     const char *name;
     size_t state_size; /* of the zeroed `state` that it gets */
     bool begins_file;  /* it calls output_begin() itself, once it has something to write */
-    /* Asks for what it needs to draw, such as windows, where the user did not say. */
-    void (*adjust)(struct analysis_options *options);
+    struct sink_wants wants;
 
     bool (*begin)(struct output *output, const struct result *result, struct error *error);
     bool (*row)(struct output *output, const struct result *result, const struct row *row,
                 struct error *error);
-    bool (*slice)(struct output *output, const struct result *result, const struct slice *slice,
-                  struct error *error);
-    bool (*span)(struct output *output, const struct result *result,
-                 const struct decoded_span *span, struct error *error);
+    bool (*mark)(struct output *output, const struct result *result, const struct mark *mark,
+                 struct error *error);
     bool (*end)(struct output *output, const struct result *result, struct error *error);
     void (*free_state)(void *state);
 };

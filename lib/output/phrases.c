@@ -90,44 +90,20 @@ struct phrase phrase_row_spread(const struct row *row, size_t column)
 
 const char *phrase_power_note(const struct result *result, const struct row *row)
 {
-    static const char *const power_metrics[] = {"GpuPower", "GpuEnergy", "PackagePower",
-                                                "PackageEnergy"};
-    for (size_t i = 0;
-         *result->set && result->gpu.vendor_id == PCI_VENDOR_INTEL && i < LENGTH(power_metrics);
-         i++)
-        if (value_known(row_value(result, row, power_metrics[i])))
+    bool has_oa = *result->set && result->gpu.vendor_id == PCI_VENDOR_INTEL;
+    for (size_t i = 0; has_oa && i < row->table->column_count; i++) {
+        enum unit_kind kind = unit_find(row->table->columns[i].unit)->kind;
+        if ((kind == UNIT_POWER || kind == UNIT_ENERGY) && value_known(row->values[i]))
             return "an open OA stream keeps the GPU out of RC6 and raises idle power; --no-oa "
                    "measures without it";
+    }
     return "";
 }
 
-size_t column_in_place(const struct result *result, size_t place)
+size_t column_in_place(const struct table *table, size_t place)
 {
-    ptrdiff_t leader = column_find(result->columns, result->column_count, LEADING_METRIC);
-    if (result->columns_were_chosen || (ptrdiff_t)place > leader)
+    ptrdiff_t leader = table_find(table, LEADING_METRIC);
+    if (table->columns_were_chosen || (ptrdiff_t)place > leader)
         return place;
     return place ? place - 1 : (size_t)leader;
-}
-
-size_t headline_columns(const struct result *result, size_t columns[HEADLINES_MAX])
-{
-    static const char *const names[] = {
-        LEADING_METRIC,      "AvgGpuCoreFrequency",
-        "EuActive",          "EuStall",
-        "EuThreadOccupancy", "SmActive",
-        "SmOccupancy",       "TensorActive",
-        "MemoryBytesRead",   "MemoryBytesWritten",
-        "SamplersBusy",      "EngineBusy",
-        "GpuPower",          "GpuActualFrequency",
-        "GpuTemperature",    "GpuBusyTime",
-        "GpuEnergy",         "GpuBusy",
-    };
-    _Static_assert(LENGTH(names) <= HEADLINES_MAX, "they must fit the caller's array");
-    size_t count = 0;
-    for (size_t i = 0; i < LENGTH(names); i++) {
-        ptrdiff_t column = column_find(result->columns, result->column_count, names[i]);
-        if (column >= 0)
-            columns[count++] = (size_t)column;
-    }
-    return count;
 }

@@ -1,7 +1,8 @@
 /* Sentences about a result, worded once for every format that people read. */
 #pragma once
 
-#include "rows/row.h"
+#include "rows/sink.h"
+#include "rows/traits.h"
 
 /* Clean text, returned by value. */
 struct phrase {
@@ -29,12 +30,5 @@ struct phrase phrase_row_spread(const struct row *row, size_t column);
 /* What must be said wherever this row's power is shown; "" when nothing. */
 const char *phrase_power_note(const struct result *result, const struct row *row);
 
-/* The figure that comes first wherever people read. */
-#define LEADING_METRIC "GpuUtilization"
-
 /* The column to list in that place: the leading metric, then the rest in order, unless -c chose. */
-size_t column_in_place(const struct result *result, size_t place);
-
-/* Fills `columns` with the numbers of the metrics that say most, best first. Returns how many. */
-enum { HEADLINES_MAX = 20 };
-size_t headline_columns(const struct result *result, size_t columns[HEADLINES_MAX]);
+size_t column_in_place(const struct table *table, size_t place);

@@ -12,13 +12,13 @@ EMBED_TEXT(platform_table_text, "metrics/platforms.tsv");
 
 enum { PLATFORMS_MAX = 96, ALIASES_MAX = 3, NAME_SIZE = 16 };
 
-struct row {
+struct platform_entry {
     struct platform platform;
     char aliases[ALIASES_MAX][NAME_SIZE];
     const char *pci_ids; /* in the table's text, up to the end of the line */
 };
 
-static struct row rows[PLATFORMS_MAX];
+static struct platform_entry rows[PLATFORMS_MAX];
 static size_t row_count;
 
 /* Copies the text up to the next of `separators`, and steps over that. "-" stands for nothing. */
@@ -38,7 +38,7 @@ static unsigned long take_number(const char **cursor)
     return number;
 }
 
-static void parse_row(struct row *row, const char *cursor)
+static void parse_row(struct platform_entry *row, const char *cursor)
 {
     struct platform *platform = &row->platform;
     take_text(&cursor, "\t", platform->name, sizeof platform->name);
@@ -69,7 +69,7 @@ static void parse_table(void)
             parse_row(&rows[row_count++], line);
 }
 
-static const struct row *row_at(size_t index)
+static const struct platform_entry *row_at(size_t index)
 {
     static pthread_once_t parsed = PTHREAD_ONCE_INIT;
     pthread_once(&parsed, parse_table);
@@ -78,13 +78,13 @@ static const struct row *row_at(size_t index)
 
 const struct platform *platform_at(size_t index)
 {
-    const struct row *row = row_at(index);
+    const struct platform_entry *row = row_at(index);
     return row ? &row->platform : NULL;
 }
 
 const struct platform *platform_by_pci_id(uint32_t pci_id)
 {
-    const struct row *row;
+    const struct platform_entry *row;
     for (size_t i = 0; (row = row_at(i)); i++)
         for (const char *cursor = row->pci_ids; *cursor != '\n';) {
             char *end;
@@ -113,7 +113,8 @@ static bool same_name(const char *typed, const char *name)
     }
 }
 
-static bool answers_to(const struct row *row, const char *name, struct suggestions *suggestions)
+static bool answers_to(const struct platform_entry *row, const char *name,
+                       struct suggestions *suggestions)
 {
     suggestions_offer(suggestions, row->platform.name);
     for (size_t i = 0; i < ALIASES_MAX && row->aliases[i][0]; i++) {
@@ -127,7 +128,7 @@ static bool answers_to(const struct row *row, const char *name, struct suggestio
 const struct platform *platform_by_name(const char *name, struct error *error)
 {
     struct suggestions suggestions = {.wrong = name};
-    const struct row *row;
+    const struct platform_entry *row;
     for (size_t i = 0; (row = row_at(i)); i++)
         if (answers_to(row, name, &suggestions))
             return &row->platform;

@@ -20,23 +20,23 @@ static const struct member {
 } members[] = {
     MEMBER("command", MEMBER_TEXT, command),
     MEMBER("wall_offset_ns", MEMBER_NUMBER, wall_offset_ns),
-    MEMBER("period_ns", MEMBER_NUMBER, period_ns),
+    MEMBER("period_ns", MEMBER_NUMBER, streams[0].period_ns),
     MEMBER("reading_period_ns", MEMBER_NUMBER, reading_period_ns),
-    MEMBER("name", MEMBER_TEXT, gpu.name),
-    MEMBER("address", MEMBER_TEXT, gpu.address),
-    MEMBER("driver", MEMBER_TEXT, gpu.driver),
-    MEMBER("vendor_id", MEMBER_NUMBER, gpu.vendor_id),
-    MEMBER("pci_id", MEMBER_NUMBER, gpu.pci_id),
-    MEMBER("revision", MEMBER_NUMBER, gpu.revision),
-    MEMBER("report_clock_hz", MEMBER_NUMBER, gpu.report_clock_hz),
-    MEMBER("engine_clock_hz", MEMBER_NUMBER, gpu.engine_clock_hz),
-    MEMBER("min_frequency_hz", MEMBER_NUMBER, gpu.min_frequency_hz),
-    MEMBER("max_frequency_hz", MEMBER_NUMBER, gpu.max_frequency_hz),
-    MEMBER("threads_per_eu", MEMBER_NUMBER, gpu.threads_per_eu),
-    MEMBER("cores_per_slice", MEMBER_NUMBER, gpu.cores_per_slice),
-    MEMBER("l3_banks", MEMBER_NUMBER, gpu.l3_banks),
-    MEMBER("l3_bank_mask", MEMBER_NUMBER, gpu.l3_bank_mask),
-    MEMBER("compute_engines", MEMBER_NUMBER, gpu.compute_engines),
+    MEMBER("name", MEMBER_TEXT, streams[0].gpu.name),
+    MEMBER("address", MEMBER_TEXT, streams[0].gpu.address),
+    MEMBER("driver", MEMBER_TEXT, streams[0].gpu.driver),
+    MEMBER("vendor_id", MEMBER_NUMBER, streams[0].gpu.vendor_id),
+    MEMBER("pci_id", MEMBER_NUMBER, streams[0].gpu.pci_id),
+    MEMBER("revision", MEMBER_NUMBER, streams[0].gpu.revision),
+    MEMBER("report_clock_hz", MEMBER_NUMBER, streams[0].gpu.report_clock_hz),
+    MEMBER("engine_clock_hz", MEMBER_NUMBER, streams[0].gpu.engine_clock_hz),
+    MEMBER("min_frequency_hz", MEMBER_NUMBER, streams[0].gpu.min_frequency_hz),
+    MEMBER("max_frequency_hz", MEMBER_NUMBER, streams[0].gpu.max_frequency_hz),
+    MEMBER("threads_per_eu", MEMBER_NUMBER, streams[0].gpu.threads_per_eu),
+    MEMBER("cores_per_slice", MEMBER_NUMBER, streams[0].gpu.cores_per_slice),
+    MEMBER("l3_banks", MEMBER_NUMBER, streams[0].gpu.l3_banks),
+    MEMBER("l3_bank_mask", MEMBER_NUMBER, streams[0].gpu.l3_bank_mask),
+    MEMBER("compute_engines", MEMBER_NUMBER, streams[0].gpu.compute_engines),
 };
 
 static struct json_object *member_to_json(const struct member *member, const char *field)
@@ -59,11 +59,11 @@ char *recording_header_to_json(const struct recording_header *header)
     for (const struct member *member = members; member < members + LENGTH(members); member++)
         json_put(object, member->key,
                  member_to_json(member, (const char *)header + member->offset));
-    if (header->gpu.platform)
-        json_put(object, "platform", json_object_new_string(header->gpu.platform->name));
-    if (header->gpu.simulated != SIMULATED_UNKNOWN)
+    if (header->streams->gpu.platform)
+        json_put(object, "platform", json_object_new_string(header->streams->gpu.platform->name));
+    if (header->streams->gpu.simulated != SIMULATED_UNKNOWN)
         json_put(object, "simulated",
-                 json_object_new_boolean(header->gpu.simulated == SIMULATED_YES));
+                 json_object_new_boolean(header->streams->gpu.simulated == SIMULATED_YES));
     const char *line = json_line(object);
     char *json = line ? strdup(line) : NULL;
     json_object_put(object);
@@ -96,11 +96,12 @@ static bool read_header(struct recording_header *header, const struct json_objec
         member_from_json(member, (char *)header + member->offset, object);
     struct json_object *simulated = json_object_object_get(object, "simulated");
     if (simulated)
-        header->gpu.simulated = json_object_get_boolean(simulated) ? SIMULATED_YES : SIMULATED_NO;
+        header->streams->gpu.simulated =
+            json_object_get_boolean(simulated) ? SIMULATED_YES : SIMULATED_NO;
     /* An unknown platform matters only to a counter stream, whose decoder then says so. */
     struct error ignored;
     const char *platform = json_text_at(object, "platform");
-    header->gpu.platform = *platform ? platform_by_name(platform, &ignored) : NULL;
+    header->streams->gpu.platform = *platform ? platform_by_name(platform, &ignored) : NULL;
     return true;
 }
 

@@ -4,18 +4,25 @@
 #include "metrics/metric_set.h"
 #include "recording/record.h"
 
-struct recording_header {
-    struct gpu gpu;     /* zeroed when there is none */
-    char command[1024]; /* the profiled command, for people; "" when there is none */
-    /* CLOCK_REALTIME less CLOCK_MONOTONIC when capture began; 0 when unknown. */
-    int64_t wall_offset_ns;
-    int64_t reading_period_ns; /* of the device monitor; 0 when it did not run */
-
-    /* The counter stream. `layout` and `set` are NULL when there is none. */
+/* The counters of one set on one GPU. */
+struct stream {
+    struct gpu gpu; /* zeroed when there is none */
+    /* Both are NULL when its counters are not read. */
     const struct oa_layout *layout;
     const struct metric_set *set;
     enum dialect dialect;
     int64_t period_ns; /* nominal; 0 when unknown */
+};
+
+/* The header describes one. Records of any other are unknown records. */
+enum { STREAMS_MAX = 1 };
+
+struct recording_header {
+    char command[1024]; /* the profiled command, for people; "" when there is none */
+    /* CLOCK_REALTIME less CLOCK_MONOTONIC when capture began; 0 when unknown. */
+    int64_t wall_offset_ns;
+    int64_t reading_period_ns; /* of the device monitor; 0 when it did not run */
+    struct stream streams[STREAMS_MAX];
 };
 
 /* The JSON of a RECORD_HEADER, for the caller to free. NULL when memory runs out. */

@@ -1,8 +1,30 @@
 #include "recording/ring.h"
 
+#include "base/array.h"
 #include "base/clock.h"
 #include "base/unit.h"
 #include "recording/span_names.h"
+
+struct ring {
+    struct record_sink sink;
+    enum dialect dialect;
+    /* What is never dropped: the header, the warnings and the names of spans. */
+    ARRAY(uint8_t) preamble;
+    struct record_sink preamble_sink;
+    uint8_t *bytes;
+    size_t capacity;
+    uint64_t oldest, next; /* positions, which only grow */
+
+    /* The last two that were dropped: a report may be a little older than the one before it. */
+    struct correlation dropped[2];
+    size_t dropped_count;
+    bool oldest_is_torn;          /* it is a later chunk of a long record */
+    ARRAY(uint8_t) dropped_spans; /* the chunks so far of the RECORD_SPANS being dropped */
+
+    /* The newest correlation: its time, and the position behind it. */
+    int64_t correlated_ns;
+    uint64_t correlated_end;
+};
 
 static const enum record_type preamble_types[] = {
     RECORD_IGT_VERSION, RECORD_IGT_DEVICE, RECORD_IGT_TOPOLOGY, RECORD_HEADER,
@@ -112,17 +134,32 @@ static bool take(struct record_sink *sink, const void *bytes, size_t size, struc
     return true;
 }
 
-bool ring_init(struct ring *ring, size_t capacity, enum dialect dialect, struct error *error)
+struct ring *ring_new(size_t capacity, enum dialect dialect, struct error *error)
 {
-    *ring = (struct ring){
-        .sink = {take},
-        .preamble_sink = {add_to_preamble},
-        .dialect = dialect,
-        .bytes = malloc(capacity),
-        .capacity = capacity,
-    };
-    return ring->bytes || fail_measure(error, "there is no memory for a ring of %s; give less",
-                                       quantity_size(capacity).text);
+    struct ring *ring = malloc(sizeof *ring);
+    uint8_t *bytes = ring ? malloc(capacity) : NULL;
+    if (!bytes) {
+        free(ring);
+        error_set(error, ERROR_MEASURE, "there is no memory for a ring of %s; give less",
+                  quantity_size(capacity).text);
+        return NULL;
+    }
+    *ring = (struct ring){.sink = {take},
+                          .preamble_sink = {add_to_preamble},
+                          .dialect = dialect,
+                          .bytes = bytes,
+                          .capacity = capacity};
+    return ring;
+}
+
+struct record_sink *ring_sink(struct ring *ring)
+{
+    return &ring->sink;
+}
+
+struct ring_level ring_level(const struct ring *ring)
+{
+    return (struct ring_level){ring->next, ring->oldest, ring->correlated_ns};
 }
 
 static bool write_up_to(const struct ring *ring, uint64_t end, struct record_sink *sink,
@@ -157,7 +194,10 @@ bool ring_write_snapshot(const struct ring *ring, struct record_sink *sink, stru
 
 void ring_free(struct ring *ring)
 {
+    if (!ring)
+        return;
     free(ring->bytes);
     array_free(&ring->preamble);
     array_free(&ring->dropped_spans);
+    free(ring);
 }

@@ -1,32 +1,22 @@
 /* Keeps the latest records of a recording, and all that is needed to make a recording of them. */
 #pragma once
 
-#include "base/array.h"
 #include "recording/writer.h"
 
-struct ring {
-    struct record_sink sink;
-    enum dialect dialect;
-    /* What is never dropped: the header, the warnings and the names of spans. */
-    ARRAY(uint8_t) preamble;
-    struct record_sink preamble_sink;
-    uint8_t *bytes;
-    size_t capacity;
-    uint64_t oldest, next; /* positions, which only grow */
-
-    /* The last two that were dropped: a report may be a little older than the one before it. */
-    struct correlation dropped[2];
-    size_t dropped_count;
-    bool oldest_is_torn;          /* it is a later chunk of a long record */
-    ARRAY(uint8_t) dropped_spans; /* the chunks so far of the RECORD_SPANS being dropped */
-
-    /* The newest correlation: its time, and the position behind it. */
-    int64_t correlated_ns;
-    uint64_t correlated_end;
-};
+struct ring;
 
 /* `capacity` is 64 KiB or more, so that any record fits. It is touched only as it fills. */
-bool ring_init(struct ring *ring, size_t capacity, enum dialect dialect, struct error *error);
+struct ring *ring_new(size_t capacity, enum dialect dialect, struct error *error);
+
+/* Takes whole records. */
+struct record_sink *ring_sink(struct ring *ring);
+
+struct ring_level {
+    uint64_t taken, dropped; /* bytes */
+    int64_t correlated_ns;   /* the time of the newest correlation; 0 when there is none */
+};
+
+struct ring_level ring_level(const struct ring *ring);
 
 /* Writes all that it has, once the capture has ended. `sink` must take records cut anywhere. */
 bool ring_write_all(const struct ring *ring, struct record_sink *sink, struct error *error);

@@ -4,6 +4,9 @@
 
 #include "base/temporary.h"
 
+/* More than a header, so that what turns out to be read only once never touches the disk. */
+enum { HELD_MAX = 1 << 20 };
+
 static bool fail_to_copy(struct error *error)
 {
     return fail_measure(error,
@@ -26,26 +29,35 @@ static bool check_start(struct spool *spool, const void *bytes, size_t size, str
     return wanted == 0 || record_reader_feed(&spool->start, bytes, wanted, error);
 }
 
-bool spool_add(struct spool *spool, const void *bytes, size_t size, struct error *error)
+static bool move_to_disk(struct spool *spool, struct error *error)
 {
-    if (!check_start(spool, bytes, size, error))
-        return false;
+    size_t size = spool->held.count;
+    spool->held.count = 0;
     if (!spool->file)
         spool->file = temporary_file();
-    return (spool->file && fwrite(bytes, 1, size, spool->file) == size) || fail_to_copy(error);
+    return (spool->file && (!size || fwrite(spool->held.items, 1, size, spool->file) == size) &&
+            fflush(spool->file) == 0) ||
+           fail_to_copy(error);
+}
+
+bool spool_add(struct spool *spool, const void *bytes, size_t size, struct error *error)
+{
+    return check_start(spool, bytes, size, error) &&
+           (array_extend(&spool->held, bytes, size) || fail_no_memory(error)) &&
+           (spool->held.count < HELD_MAX || move_to_disk(spool, error));
 }
 
 int spool_rewind(struct spool *spool, struct error *error)
 {
-    if (fflush(spool->file) == 0 && lseek(fileno(spool->file), 0, SEEK_SET) == 0)
-        return fileno(spool->file);
-    (void)fail_to_copy(error);
-    return -1;
+    bool is_rewound = move_to_disk(spool, error) &&
+                      (lseek(fileno(spool->file), 0, SEEK_SET) == 0 || fail_to_copy(error));
+    return is_rewound ? fileno(spool->file) : -1;
 }
 
 void spool_free(struct spool *spool)
 {
     if (spool->file)
         fclose(spool->file);
+    array_free(&spool->held);
     record_reader_free(&spool->start);
 }

@@ -7,7 +7,8 @@
 
 /* Start zeroed. */
 struct spool {
-    FILE *file; /* NULL until something has come */
+    FILE *file;
+    ARRAY(char) held; /* not in the file yet */
     struct record_reader start;
     size_t start_size;
 };

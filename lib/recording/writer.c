@@ -66,10 +66,10 @@ static bool write_own_header(struct record_sink *sink, const struct recording_he
     return written;
 }
 
-static bool write_igt_device(struct record_sink *sink, const struct recording_header *header,
+static bool write_igt_device(struct record_sink *sink, const struct stream *stream,
                              struct error *error)
 {
-    const struct gpu *gpu = &header->gpu;
+    const struct gpu *gpu = &stream->gpu;
     struct igt_device device = {
         .report_clock_hz = gpu->report_clock_hz,
         .pci_id = gpu->pci_id,
@@ -77,32 +77,33 @@ static bool write_igt_device(struct record_sink *sink, const struct recording_he
         .min_frequency_hz = (uint32_t)gpu->min_frequency_hz,
         .max_frequency_hz = (uint32_t)gpu->max_frequency_hz,
         .engine_class =
-            header->set->unit == OA_UNIT_MEDIA ? ENGINE_CLASS_VIDEO : ENGINE_CLASS_RENDER,
-        .format_id = header->layout->format_ids[header->dialect],
+            stream->set->unit == OA_UNIT_MEDIA ? ENGINE_CLASS_VIDEO : ENGINE_CLASS_RENDER,
+        .format_id = stream->layout->format_ids[stream->dialect],
     };
-    snprintf(device.set_name, sizeof device.set_name, "%s", header->set->name);
-    snprintf(device.set_guid, sizeof device.set_guid, "%s", header->set->guid);
-    return write_plain(sink, record_wire_type(RECORD_IGT_DEVICE, header->dialect), &device,
+    snprintf(device.set_name, sizeof device.set_name, "%s", stream->set->name);
+    snprintf(device.set_guid, sizeof device.set_guid, "%s", stream->set->guid);
+    return write_plain(sink, record_wire_type(RECORD_IGT_DEVICE, stream->dialect), &device,
                        sizeof device, error);
 }
 
 bool record_write_header(struct record_sink *sink, const struct recording_header *header,
                          struct error *error)
 {
-    if (!header->layout)
+    const struct stream *stream = header->streams;
+    if (!stream->layout)
         return write_own_header(sink, header, error);
-    const char *definition = header->set->definition;
-    if (oa_layout_holds_totals(header->layout))
+    const char *definition = stream->set->definition;
+    if (oa_layout_holds_totals(stream->layout))
         return write_own_header(sink, header, error) &&
-               write_required_text(sink, RECORD_LAYOUT, header->layout->name, error) &&
+               write_required_text(sink, RECORD_LAYOUT, stream->layout->name, error) &&
                write_required_text(sink, RECORD_METRIC_SET, definition, error);
     struct igt_version version = {.version = IGT_FORMAT_VERSION};
     uint8_t topology[TOPOLOGY_ENCODED_MAX];
-    size_t topology_size = topology_encode(&header->gpu.topology, topology);
-    enum dialect dialect = header->dialect;
+    size_t topology_size = topology_encode(&stream->gpu.topology, topology);
+    enum dialect dialect = stream->dialect;
     return write_plain(sink, record_wire_type(RECORD_IGT_VERSION, dialect), &version,
                        sizeof version, error) &&
-           write_own_header(sink, header, error) && write_igt_device(sink, header, error) &&
+           write_own_header(sink, header, error) && write_igt_device(sink, stream, error) &&
            write_plain(sink, record_wire_type(RECORD_IGT_TOPOLOGY, dialect), topology,
                        topology_size, error) &&
            write_required_text(sink, RECORD_METRIC_SET, definition, error);

@@ -13,7 +13,7 @@ static void *deliver(void *argument)
     struct row_batch *batch = argument;
     for (size_t i = 0; i < batch->rows.count && !batch->has_failed; i++) {
         struct row *row = &batch->rows.items[i];
-        row->values = batch->values.items + i * batch->result.column_count;
+        row->values = batch->values.items + i * row->table->column_count;
         batch->has_failed = !batch->target->row(batch->target, &batch->result, row, &batch->error);
     }
     batch->rows.count = batch->values.count = 0;
@@ -55,7 +55,7 @@ static bool take_row(struct row_sink *sink, const struct result *result, const s
 {
     struct row_relay *relay = relay_of(sink);
     struct row_batch *batch = &relay->batches[relay->filling];
-    if (!array_extend(&batch->values, row->values, result->column_count) ||
+    if (!array_extend(&batch->values, row->values, row->table->column_count) ||
         !array_extend(&batch->rows, row, 1))
         return fail_no_memory(error);
     return batch->values.count + batch->rows.count < BATCH_VALUES ||

@@ -3,7 +3,7 @@
 
 #include <pthread.h>
 
-#include "rows/row.h"
+#include "rows/sink.h"
 
 struct row_batch {
     struct row_sink *target;
@@ -22,7 +22,7 @@ struct row_relay {
     pthread_t thread;
 };
 
-/* For rows that point to nothing but their values, and a target that takes no slices or spans. */
+/* For rows that point to nothing but their values, and a target that wants nothing more. */
 struct row_sink *row_relay_sink(struct row_relay *relay, struct row_sink *target);
 
 /* Waits for the thread. Harmless on a zeroed relay. */

@@ -1,9 +1,6 @@
 #include "rows/row.h"
 
-const char *const grouping_names[GROUPING_COUNT] = {
-    [BY_TOTAL] = "total",   [BY_CONTEXT] = "context", [BY_REPORT] = "report",
-    [BY_KERNEL] = "kernel", [BY_CALL] = "call",       [BY_REGION] = "region",
-};
+#include "base/text.h"
 
 const char *const row_flag_names[ROW_FLAG_COUNT] = {
     [FLAG_OVERLAP] = "overlap",
@@ -11,37 +8,63 @@ const char *const row_flag_names[ROW_FLAG_COUNT] = {
     [FLAG_UNSAMPLED] = "partly-sampled",
 };
 
-ptrdiff_t column_find(const struct column *columns, size_t count, const char *name)
+/* The name comes last, since a table cuts a long one at its end. */
+struct keys_label keys_label(const struct keys *keys)
 {
-    for (size_t i = 0; i < count; i++)
-        if (strcasecmp(columns[i].name, name) == 0)
-            return (ptrdiff_t)i;
-    return -1;
+    struct keys_label label;
+    *label.text = '\0';
+    for (size_t i = 1; i < keys->count; i++) {
+        const char *value = key_value(&keys->items[i]);
+        text_append(label.text, sizeof label.text, "%s %s%s", keys->items[i].name,
+                    *value ? value : "unknown", i + 1 < keys->count ? ", " : ": ");
+    }
+    text_append(label.text, sizeof label.text, "%s", key_value(keys->items));
+    return label;
 }
 
-struct value metrics_value(struct metrics_view metrics, const char *name)
+struct value row_value(const struct row *row, const char *name)
 {
-    ptrdiff_t column = column_find(metrics.columns, metrics.count, name);
-    return column < 0 ? value_unknown() : metrics.values[column];
+    ptrdiff_t column = table_find(row->table, name);
+    return column < 0 ? value_unknown() : row->values[column];
 }
 
-struct value row_value(const struct result *result, const struct row *row, const char *name)
+/* Without `bytes`, packing only adds up the size. */
+struct packing {
+    char *bytes;
+    size_t size;
+};
+
+static void *pack(struct packing *block, const void *source, size_t size)
 {
-    return metrics_value((struct metrics_view){result->columns, row->values, result->column_count},
-                         name);
+    void *copy = source && block->bytes ? memcpy(block->bytes + block->size, source, size) : NULL;
+    block->size += source ? roundup(size, sizeof(uint64_t)) : 0;
+    return copy;
 }
 
-struct context_name context_name(uint32_t context)
+static void pack_row(struct packing *block, const struct row *row)
 {
-    struct context_name name = {"idle"};
-    if (context == CONTEXT_IDLE)
-        return name;
-    if (context == CONTEXT_UNKNOWN)
-        return (struct context_name){"unknown"};
-    /* By hand, since a per-report export does this for every row. */
-    char *end = stpcpy(name.text, "0x");
-    for (int shift = (31 - __builtin_clz(context | 1)) / 4 * 4; shift >= 0; shift -= 4)
-        *end++ = "0123456789abcdef"[context >> shift & 0xf];
-    *end = '\0';
-    return name;
+    struct row copy = *row, *place = pack(block, row, sizeof *row);
+    size_t size = row->table->column_count * sizeof *row->values;
+    copy.values = pack(block, row->values, size);
+    copy.spreads = pack(block, row->spreads, size);
+    copy.probe = pack(block, row->probe, sizeof *row->probe);
+    ARRAY_FOREACH (key, &copy.keys)
+        key->text = pack(block, key->text, key->text ? strlen(key->text) + 1 : 0);
+    if (row->usage) {
+        struct reading usage = *row->usage;
+        usage.processes.items = pack(block, usage.processes.items,
+                                     usage.processes.count * sizeof *usage.processes.items);
+        copy.usage = pack(block, &usage, sizeof usage);
+    }
+    if (place)
+        *place = copy;
+}
+
+struct row *row_copy(const struct row *row)
+{
+    struct packing block = {0};
+    pack_row(&block, row);
+    block = (struct packing){malloc(block.size), 0};
+    pack_row(&block, row);
+    return (struct row *)block.bytes;
 }

@@ -8,71 +8,57 @@ void *run_keep(struct run *run, const void *source, size_t size)
     return source ? memcpy(*block, source, size) : *block;
 }
 
-/* Replaces a borrowed pointer, unless it is NULL, with one to a copy. */
-#define KEEP(run, pointer, size) (!(pointer) || ((pointer) = run_keep(run, pointer, size)))
-
-static bool keep_text(struct run *run, const char **text)
+static const struct table *keep_table(struct run *run, struct table table)
 {
-    return KEEP(run, *text, strlen(*text));
-}
-
-static bool keep_columns(struct run *run, const struct result *result)
-{
-    struct column *columns = run_keep(run, result->columns, result->column_count * sizeof *columns);
-    for (struct column *column = columns; columns && column < columns + result->column_count;
+    struct column *columns = run_keep(run, table.columns, table.column_count * sizeof *columns);
+    for (struct column *column = columns; columns && column < columns + table.column_count;
          column++) {
         const char **texts[] = {&column->name,  &column->title, &column->description,
                                 &column->group, &column->unit,  &column->alias_of};
         for (size_t i = 0; i < LENGTH(texts); i++)
-            if (!keep_text(run, texts[i]))
-                return false;
+            if (*texts[i] && !(*texts[i] = run_keep(run, *texts[i], strlen(*texts[i]))))
+                return NULL;
     }
-    run->result.columns = columns;
-    return columns != NULL;
+    table.columns = columns;
+    return columns ? run_keep(run, &table, sizeof table) : NULL;
 }
 
-static bool keep_usage(struct run *run, struct row *row)
+static struct row *keep_row(struct run *run, const struct row *row)
 {
-    struct reading *usage = run_keep(run, row->usage, sizeof *usage);
-    row->usage = usage;
-    return usage && KEEP(run, usage->processes.items,
-                         usage->processes.count * sizeof *usage->processes.items);
+    void **block = array_append(&run->blocks);
+    struct row *copy = block ? *block = row_copy(row) : NULL;
+    if (copy && run->result.table)
+        copy->table = run->result.table;
+    return copy;
 }
 
-static bool keep_row(struct run *run, struct row *row, size_t column_count)
+bool run_add(struct run *run, const struct row *row, struct error *error)
 {
-    size_t size = column_count * sizeof *row->values;
-    return keep_text(run, &row->name) && keep_text(run, &row->part.region) &&
-           KEEP(run, row->values, size) && KEEP(run, row->spreads, size) &&
-           KEEP(run, row->probe, sizeof *row->probe) && (!row->usage || keep_usage(run, row));
+    const struct row *copy = keep_row(run, row);
+    return (copy && array_extend(&run->rows, copy, 1)) || fail_no_memory(error);
 }
 
 static bool take_begin(struct row_sink *sink, const struct result *result, struct error *error)
 {
     struct run *run = CONTAINER_OF(sink, struct run, sink);
-    run->result = *result;
-    return keep_columns(run, result) || fail_no_memory(error);
+    return (run->result.table = keep_table(run, *result->table)) || fail_no_memory(error);
 }
 
 static bool take_row(struct row_sink *sink, const struct result *result, const struct row *row,
                      struct error *error)
 {
-    struct run *run = CONTAINER_OF(sink, struct run, sink);
-    struct row copy = *row;
-    return (keep_row(run, &copy, result->column_count) && array_extend(&run->rows, &copy, 1)) ||
-           fail_no_memory(error);
+    (void)result;
+    return run_add(CONTAINER_OF(sink, struct run, sink), row, error);
 }
 
 static bool take_end(struct row_sink *sink, const struct result *result, struct error *error)
 {
     struct run *run = CONTAINER_OF(sink, struct run, sink);
-    const struct column *columns = run->result.columns;
-    struct row *total = run_keep(run, result->total, sizeof *total);
+    const struct table *table = run->result.table;
     run->result = *result;
-    run->result.columns = columns;
-    run->result.total = total;
-    run->result.spans = NULL;
-    return (total && keep_row(run, total, result->column_count)) || fail_no_memory(error);
+    run->result.table = table;
+    run->result.timeline = result->timeline ? table : NULL;
+    return (run->result.total = keep_row(run, result->total)) || fail_no_memory(error);
 }
 
 struct row_sink *run_sink(struct run *run)

@@ -1,7 +1,7 @@
 /* A result and its rows, kept in memory to be compared, averaged or shown later. */
 #pragma once
 
-#include "rows/row.h"
+#include "rows/sink.h"
 
 /* Owns everything that its result and rows point to. A zeroed run is empty. */
 struct run {
@@ -10,6 +10,9 @@ struct run {
     ARRAY(void *) blocks;
     struct row_sink sink;
 };
+
+/* Adds a copy, which borrows the row's table. */
+bool run_add(struct run *run, const struct row *row, struct error *error);
 
 /* A sink that fills the run. The run may be moved once the sink has ended. */
 struct row_sink *run_sink(struct run *run);

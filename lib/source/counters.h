@@ -25,7 +25,7 @@ struct counter_request {
 
 /*
  * Takes hold of the counters, at the nearest period that the hardware has and that cannot hide a
- * wrap. On success it describes the GPU and the stream in `header`, whose set the source owns.
+ * wrap. On success it gives its `stream`, whose set the source owns.
  */
-struct source *counters_open(const struct counter_request *request, struct recording_header *header,
+struct source *counters_open(const struct counter_request *request, struct stream *stream,
                              struct warnings *warnings, struct error *error);

@@ -42,11 +42,11 @@ bool counters_read_facts(struct device *device, struct error *error)
     return vendor && vendor->read_facts(device, error);
 }
 
-struct source *counters_open(const struct counter_request *request, struct recording_header *header,
+struct source *counters_open(const struct counter_request *request, struct stream *stream,
                              struct warnings *warnings, struct error *error)
 {
     const struct vendor *vendor = vendor_of(request->device->gpu.vendor_id);
     return counters_known(request->device, error)
-               ? vendor->open_counters(request, header, warnings, error)
+               ? vendor->open_counters(request, stream, warnings, error)
                : NULL;
 }

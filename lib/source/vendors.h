@@ -19,9 +19,8 @@ struct vendor {
     /* As in source/counters.h. */
     bool (*counters_known)(const struct device *device, struct error *why_not);
     bool (*read_facts)(struct device *device, struct error *error);
-    struct source *(*open_counters)(const struct counter_request *request,
-                                    struct recording_header *header, struct warnings *warnings,
-                                    struct error *error);
+    struct source *(*open_counters)(const struct counter_request *request, struct stream *stream,
+                                    struct warnings *warnings, struct error *error);
     bool counts_through_node; /* the render node */
 };
 

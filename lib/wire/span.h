@@ -51,6 +51,9 @@ typedef uint32_t span_name;
 
 enum { SPAN_NO_NAME = 0 };
 
+/* Room for the longest text of an event, once it is clean. */
+enum { SPAN_TEXT_SIZE = 4200 };
+
 enum argument_format {
     ARGUMENT_NULL, /* a null pointer where a list or text could be */
     ARGUMENT_UNSIGNED,

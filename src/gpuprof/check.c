@@ -127,7 +127,7 @@ static bool load_rules(struct check *check, struct error *error)
         if (check->lacks_baseline)
             return fail_input(error, "%s: this rule needs a baseline; give --baseline RUN",
                               listed->origin);
-        check->files.wants[rule_grouping(&listed->rule)] = true;
+        check->files.wants[listed->rule.by] = true;
     }
     return true;
 }

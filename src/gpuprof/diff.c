@@ -59,12 +59,12 @@ static bool load(struct diff *diff, const char *path, enum run_role role, struct
 {
     if (!gate_load_run(&diff->runs, path, role, &diff->files, error))
         return false;
-    enum grouping by = diff->runs.items[diff->runs.count - 1].run.result.by;
+    enum grouping by = diff->runs.items[diff->runs.count - 1].run.result.table->by;
     return by == diff->by ||
            fail_input(error,
                       "%s has rows by %s, not by %s; give --by %s, or make it again with --by %s",
-                      path, grouping_names[by], grouping_names[diff->by], grouping_names[by],
-                      grouping_names[diff->by]);
+                      path, groupings[by].name, groupings[diff->by].name, groupings[by].name,
+                      groupings[diff->by].name);
 }
 
 static bool compare(struct diff *diff, struct operands files, struct error *error)

@@ -89,10 +89,15 @@ static bool load_recording(struct evidence *evidence, int fd, enum grouping by,
         const struct result *known = analysis_result(analysis);
         run_free(&evidence->run);
         evidence->run.result = (struct result){
-            .gpu = known->gpu, .capture = known->capture, .warnings = known->warnings, .by = by};
+            .gpu = known->gpu,
+            .capture = known->capture,
+            .warnings = known->warnings,
+            .table = run_keep(&evidence->run, &(struct table){.by = by}, sizeof(struct table))};
         TEXT_SET(evidence->no_data, error->message);
     }
     analysis_free(analysis);
+    if (!evidence->run.result.table)
+        return fail_no_memory(error);
     evidence->repeats = 1;
     evidence_round(evidence);
     return analysed || error->kind == ERROR_MEASURE;
@@ -121,7 +126,7 @@ static bool load(evidence_list *list, const char *name, int fd,
         return load_groupings(list, name, fd, options, error);
     struct intake intake = {.sink.write = keep_either};
     bool loaded = input_pour(fd, &intake.sink, NULL, error);
-    if (loaded && intake.copy.file) {
+    if (loaded && intake.sink.write == keep_copy) {
         int copy = spool_rewind(&intake.copy, error);
         loaded = copy >= 0 && load_groupings(list, name, copy, options, error);
     } else if (loaded) {

@@ -1,6 +1,6 @@
 /* gpuprof record: captures into a file. */
 #include "gpuprof/capture/flight_recorder.h"
-#include "gpuprof/capture/run.h"
+#include "gpuprof/capture/loop.h"
 #include "gpuprof/capture/signals.h"
 
 struct record_options {
@@ -22,7 +22,7 @@ static const struct option_spec record_option_specs[] = {
 };
 
 struct recorder {
-    struct run_observer observer;
+    struct capture_loop loop;
     const struct record_options *options;
     struct capture *capture;
     struct recording_file file;
@@ -38,25 +38,25 @@ static void tell_new_warnings(struct recorder *recorder)
         command_warn(&warnings->items[recorder->warnings_told++]);
 }
 
-static bool tick(struct run_observer *observer, bool snapshot, struct error *error)
+static bool tick(struct capture_loop *loop, struct error *error)
 {
-    struct recorder *recorder = CONTAINER_OF(observer, struct recorder, observer);
+    struct recorder *recorder = CONTAINER_OF(loop, struct recorder, loop);
     struct flight_recorder *flight = &recorder->flight;
     bool has_ring = recorder->options->flight.ring_size;
+    struct ring_level ring = has_ring ? ring_level(flight->ring) : (struct ring_level){0};
     if (capture_ended(recorder->capture))
         status_line_erase(&recorder->status);
     else
-        status_line_update(&recorder->status, has_ring ? flight->ring.next - flight->ring.oldest
-                                                       : recorder->file.size);
-    observer->spares_command = flight->trigger.fired && !recorder->options->capture.duration_ns;
-    if (has_ring && !flight_tick(flight, snapshot, error))
+        status_line_update(&recorder->status,
+                           has_ring ? ring.taken - ring.dropped : recorder->file.size);
+    loop->spares_command = flight->trigger.fired && !recorder->options->capture.duration_ns;
+    if (has_ring && !flight_tick(flight, loop->wants_snapshot, error))
         return false;
     /* Now, since the command may be long in ending. */
     return !capture_ended(recorder->capture) || recording_file_finish(&recorder->file, error);
 }
 
-static bool record(struct recorder *recorder, char *const *command, struct run_outcome *outcome,
-                   struct error *error)
+static bool record(struct recorder *recorder, char *const *command, struct error *error)
 {
     const struct record_options *options = recorder->options;
     struct recording_file *file = &recorder->file;
@@ -71,7 +71,7 @@ static bool record(struct recorder *recorder, char *const *command, struct run_o
     if (!capture_start(recorder->capture, error))
         return false;
     recorder->status = status_line_begin(recorder->capture);
-    struct record_sink *sink = &file->sink;
+    recorder->loop = (struct capture_loop){recorder->capture, &file->sink, .tick = tick};
     if (options->flight.ring_size) {
         recorder->flight = (struct flight_recorder){
             .options = &options->flight,
@@ -79,11 +79,11 @@ static bool record(struct recorder *recorder, char *const *command, struct run_o
             .file = file,
             .status = &recorder->status,
         };
-        sink = &recorder->flight.sink;
+        recorder->loop.sink = &recorder->flight.sink;
         if (!flight_start(&recorder->flight, error))
             return false;
     }
-    return capture_run(recorder->capture, sink, &recorder->observer, outcome, error);
+    return loop_run(&recorder->loop, error);
 }
 
 static int run_record(const struct command *command, int argc, char **argv)
@@ -98,9 +98,8 @@ static int run_record(const struct command *command, int argc, char **argv)
     };
     struct operands operands = options_parse(command, argc, argv, groups, OPERANDS_COMMAND);
     struct error error;
-    struct run_outcome outcome;
-    struct recorder recorder = {.observer = {.tick = tick}, .options = &options};
-    bool recorded = record(&recorder, operands.words, &outcome, &error);
+    struct recorder recorder = {.options = &options};
+    bool recorded = record(&recorder, operands.words, &error);
     status_line_erase(&recorder.status);
     if (recorder.file.is_in_place) {
         tell_new_warnings(&recorder);
@@ -109,7 +108,7 @@ static int run_record(const struct command *command, int argc, char **argv)
     output_file_close(&recorder.file.output);
     flight_close(&recorder.flight);
     capture_close(recorder.capture);
-    return recorded ? outcome.status : command_fail(&error);
+    return recorded ? recorder.loop.outcome.status : command_fail(&error);
 }
 
 const struct command record_command = {

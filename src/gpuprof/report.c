@@ -11,7 +11,7 @@ static const struct option_spec calls_option_specs[] = {
 
 static bool ask_for_calls(struct report_options *options, struct error *error)
 {
-    if (options->analysis.by != BY_TOTAL || span_split_is_any(options->analysis.decode.split) ||
+    if (options->analysis.by != BY_TOTAL || span_split_is_any(options->analysis.split) ||
         options->analysis.interval_ns || options->metrics.count)
         return fail_input(
             error,

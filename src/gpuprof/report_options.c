@@ -11,9 +11,9 @@ static bool option_grouping(const char *text, void *field, struct error *error)
     options->has_grouping = true;
     for (enum grouping by = 0; by < GROUPING_COUNT; by++) {
         options->analysis.by = by;
-        if (strcasecmp(text, grouping_names[by]) == 0)
+        if (strcasecmp(text, groupings[by].name) == 0)
             return true;
-        text_append(names, sizeof names, "%s%s", by ? ", " : "", grouping_names[by]);
+        text_append(names, sizeof names, "%s%s", by ? ", " : "", groupings[by].name);
     }
     return fail_input(error, "there is no grouping '%s'; choose from %s", text, names);
 }
@@ -31,9 +31,9 @@ const struct option_spec grouping_option_specs[] = {
      option_grouping, 0},
     {"per-core", 0, NULL,
      "a row for each region on each CPU core, where CPU counters were recorded", option_flag,
-     FIELD(analysis.decode.split.by_core)},
+     FIELD(analysis.split.by_core)},
     {"per-thread", 0, NULL, "a row for each region on each thread", option_flag,
-     FIELD(analysis.decode.split.by_thread)},
+     FIELD(analysis.split.by_thread)},
     {"from", 0, "TIME", "leave out what starts earlier than TIME after the first sample",
      option_time, FIELD(analysis.from_ns)},
     {"to", 0, "TIME", "leave out what starts at TIME or later", option_duration,
@@ -61,14 +61,12 @@ struct analysis_options report_options_analysis(const struct report_options *opt
                                                 const struct definition_options *definitions)
 {
     struct analysis_options analysis = options->analysis;
-    if (!options->has_grouping && span_split_is_any(analysis.decode.split))
+    if (!options->has_grouping && span_split_is_any(analysis.split))
         analysis.by = BY_REGION;
     analysis.decode.catalogue = definitions->catalogue;
     analysis.decode.platform = definitions->platform;
     analysis.metrics = options->metrics.items;
     analysis.metric_count = options->metrics.count;
-    if (options->format && options->format->adjust)
-        options->format->adjust(&analysis);
     return analysis;
 }
 

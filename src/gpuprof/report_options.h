@@ -1,6 +1,7 @@
 /* The options that say which rows are wanted, and in what form. */
 #pragma once
 
+#include "analysis/analysis.h"
 #include "gpuprof/definition_options.h"
 #include "output/output.h"
 

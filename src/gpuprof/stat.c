@@ -1,5 +1,4 @@
 /* gpuprof stat: record and report in one, once or repeatedly. */
-#include "analysis/repeats.h"
 #include "base/parse.h"
 #include "gpuprof/capture/outputs.h"
 #include "gpuprof/capture/series.h"
@@ -35,11 +34,11 @@ static bool check_repeats(const struct measurement *measurement, const struct st
                           struct error *error)
 {
     const struct analysis_options *analysis = &measurement->analysis;
-    if (!repeats_can_average(analysis->by, analysis->interval_ns) ||
+    if (!groupings[analysis->by].compares || analysis->interval_ns ||
         options->report.format == &trace_format)
         return fail_input(error, "-r averages whole runs, so it does not go with -i, --by context, "
                                  "--by report or -f trace; leave one out");
-    return !analysis->decode.split.by_thread ||
+    return !analysis->split.by_thread ||
            fail_input(error,
                       "each run has threads of its own, so -r does not go with --per-thread");
 }
@@ -47,14 +46,13 @@ static bool check_repeats(const struct measurement *measurement, const struct st
 static bool check_grouping(const struct measurement *measurement, struct error *error)
 {
     const struct tracing_options *tracing = &measurement->capture->sources.tracing;
-    enum grouping by = measurement->analysis.by;
+    const struct grouping_facts *grouping = &groupings[measurement->analysis.by];
     char flags[128];
-    if ((by == BY_KERNEL || by == BY_CALL) &&
-        tracing_lacks(tracing, by == BY_CALL ? SPAN_CALL : SPAN_KERNEL, flags, sizeof flags))
-        return fail_input(error, "--by %s needs a trace of the %ss; add %s", grouping_names[by],
-                          grouping_names[by], flags);
-    return by != BY_REGION || measurement->command[0] ||
-           fail_input(error, "regions are those of a command; add -- COMMAND");
+    if (grouping->title && tracing_lacks(tracing, grouping->span_kind, flags, sizeof flags))
+        return fail_input(error, "--by %s needs a trace of the %ss; add %s", grouping->name,
+                          grouping->name, flags);
+    return !grouping->title || measurement->command[0] ||
+           fail_input(error, "%ss are those of a command; add -- COMMAND", grouping->name);
 }
 
 /* So that a mistake costs no run. */
@@ -137,7 +135,7 @@ static int measure_and_print(struct stat_options *options, char *const *command)
     struct report_options *report = &options->report;
     struct tracing_options *tracing = &options->capture.sources.tracing;
     options->capture.sources.counters_optional = true;
-    tracing->per_core = report->analysis.decode.split.by_core;
+    tracing->per_core = report->analysis.split.by_core;
     /* CPU counters show in no other rows. */
     if (tracing_has(tracing, "cpu") && !report->has_grouping && !report->analysis.interval_ns)
         report->analysis.by = BY_REGION;
@@ -150,9 +148,6 @@ static int measure_and_print(struct stat_options *options, char *const *command)
         .warmups = options->warmups,
         .saved = {options->save, options->repeats, &options->capture, command},
     };
-    /* Means have no timeline, so a page gets no windows. */
-    if (options->repeats)
-        series.measurement.analysis.windows_max = 0;
     struct error error;
     struct output output = {0};
     bool succeeded = check_options(&series.measurement, options, &error) &&

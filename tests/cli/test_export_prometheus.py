@@ -236,5 +236,6 @@ def test_the_example_units_command_works():
 def test_the_manual_lists_every_name():
     source = (ROOT / "lib/output/prometheus/families.c").read_text()
     names = re.findall(r'\{\s*(?:\.name = )?"(\w+)",', source)
+    names += re.findall(r'\.kind = UNIT_\w+,\s*"(\w+)"', (ROOT / "lib/rows/traits.c").read_text())
     manual = (ROOT / "docs/export.md").read_text()
     assert len(names) > 40 and [name for name in names if f"`{name}`" not in manual] == []

@@ -179,11 +179,11 @@ def test_a_range_takes_the_spans_that_start_in_it():
     assert "no kernel starts" in gpuprof("report", path, "--by", "kernel", "--from", "7ms", status=3).stderr
 
 
-def test_a_span_before_the_first_sample_is_time_zero():
+def test_a_span_before_the_first_sample_counts_and_leaves_time_zero_alone():
     document = report(with_spans(staircase(), Stream().kernel("k", -MS, MS)), "--by", "kernel")
     (row,) = document["rows"]
-    assert (row["start_ns"], row["end_ns"], row["metrics"]["CsThreads"]) == (0, 2 * MS, 1000)
-    assert document["capture"]["duration_ns"] == 11 * MS
+    assert (row["start_ns"], row["end_ns"], row["metrics"]["CsThreads"]) == (0, MS, 1000)
+    assert (row["metrics"]["TotalTime"], document["capture"]["duration_ns"]) == (2 * MS, 10 * MS)
 
 
 def test_a_pipe_gives_the_same_as_a_file():

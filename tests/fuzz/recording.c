@@ -1,4 +1,5 @@
 /* A recording, through the decoder, a grouping and a format. Its length picks the last two. */
+#include "analysis/analysis.h"
 #include "base/clock.h"
 #include "fuzz.h"
 #include "output/output.h"
@@ -18,8 +19,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     FILE *nowhere = fopen("/dev/null", "w");
     struct output output;
     PROMISE(format && nowhere && output_open(&output, format, NULL, nowhere, &error));
-    if (format->adjust)
-        format->adjust(&options);
     struct analysis *analysis = analysis_new(&options, &output.sink, &error);
     struct record_sink *sink = analysis ? analysis_sink(analysis) : NULL;
     size_t half = size / 2;

@@ -17,7 +17,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     const struct column column = {rule.metric, "", "", "", size % 2 ? "ns" : "percent", NULL};
     enum rule_truth truth = RULE_UNKNOWN;
-    rule_test(&rule, (struct metrics_view){&column, &(struct value){0}, 1}, &truth, &error);
+    rule_test(&rule, &(struct table){.columns = &column, .column_count = 1}, &(struct value){0},
+              &truth, &error);
     PROMISE(truth == RULE_UNKNOWN);
     return 0;
 }

@@ -16,7 +16,8 @@ static bool test_text(const char *text, enum rule_truth *truth, struct error *er
     };
     struct rule rule;
     return rule_parse(&rule, text, strlen(text), error) &&
-           rule_test(&rule, (struct metrics_view){columns, values, LENGTH(columns)}, truth, error);
+           rule_test(&rule, &(struct table){.columns = columns, .column_count = LENGTH(columns)},
+                     values, truth, error);
 }
 
 TEST(limits_are_converted_to_the_metrics_unit)

@@ -25,16 +25,16 @@ static const char *judge(uint64_t time_ms, uint64_t mhz, double busy, int64_t fi
 {
     static char letters[16];
     static struct run run;
+    static const struct table table = {.columns = columns, .column_count = LENGTH(columns)};
     const struct value values[] = {value_integer(time_ms * 1000000), value_integer(mhz * 1000000),
                                    value_real(busy)};
     run.result = (struct result){
         .gpu = {.min_frequency_hz = 300000000, .max_frequency_hz = 1300000000},
         .period_ns = NS_PER_MS,
         .zero_ns = first_sample_ms * NS_PER_MS,
-        .columns = columns,
-        .column_count = LENGTH(columns),
+        .table = &table,
         .capture = {.reports = reports, .measured_ns = (int64_t)time_ms * NS_PER_MS},
-        .total = &(struct row){.values = values},
+        .total = &(struct row){&table, .values = values},
     };
     const struct trial trial = {&run, 0, 10 * NS_PER_MS, NS_PER_S, 1020 * NS_PER_MS};
     *letters = '\0';
@@ -80,13 +80,13 @@ static const char *judge_kernels(struct counted counted)
         value_real(bytes * counted.read),
         value_real(bytes * counted.written),
     };
-    struct row rows[] = {{.name = KNOWN_SPIN, .values = values},
-                         {.name = KNOWN_COPY, .values = values}};
+    const struct table table = {.columns = kernel_columns, .column_count = LENGTH(kernel_columns)};
+    struct row rows[] = {{&table, {{{"name", .text = KNOWN_SPIN}}, 1}, .values = values},
+                         {&table, {{{"name", .text = KNOWN_COPY}}, 1}, .values = values}};
     const struct run run = {
-        .result = {.columns = kernel_columns,
-                   .column_count = LENGTH(kernel_columns),
+        .result = {.table = &table,
                    .others_percent = value_real(counted.others_percent),
-                   .total = &(struct row){.values = total, .measured_ns = 2 * NS_PER_S}},
+                   .total = &(struct row){&table, .values = total, .measured_ns = 2 * NS_PER_S}},
         .rows = {.items = rows, .count = LENGTH(rows)},
     };
     static char letters[16];

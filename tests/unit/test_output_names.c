@@ -8,10 +8,10 @@ static bool is_written_as(const struct output_format *format, const char *name,
 {
     static const struct column column = {"GpuBusy", "", "", "", "percent", NULL};
     const struct value busy = value_real(50);
-    const struct row row = {.end_ns = 1000, .name = name, .count = 3, .values = &busy};
-    /* Formats treat all groupings that do not form a timeline alike. */
-    const struct result result = {
-        .by = BY_CONTEXT, .columns = &column, .column_count = 1, .total = &row};
+    const struct table table = {BY_KERNEL, .columns = &column, .column_count = 1};
+    const struct row row = {
+        &table, {{{"name", .text = name}}, 1}, .end_ns = 1000, .count = 3, .values = &busy};
+    const struct result result = {.table = &table, .total = &row};
     char *text = NULL;
     size_t size;
     struct error error;

@@ -1,5 +1,6 @@
 #include "analysis/analysis.h"
 #include "base/clock.h"
+#include "counters/context.h"
 #include "rows/run.h"
 #include "unit.h"
 
@@ -28,11 +29,11 @@ static void write_recording(struct memory_sink *file, enum dialect dialect)
     struct error error;
     struct metric_set *set = metric_set_parse(definition, strlen(definition), "test", &error);
     struct recording_header header = {
-        .gpu = {.platform = platform_by_pci_id(0x9a49), .report_clock_hz = 19200000},
-        .set = set,
-        .dialect = dialect};
-    header.gpu.topology = (struct topology){1, 1, 8, {{0xff}}};
-    header.layout = oa_layout_for(header.gpu.platform, OA_UNIT_RENDER);
+        .streams = {{.gpu = {.platform = platform_by_pci_id(0x9a49), .report_clock_hz = 19200000},
+                     .set = set,
+                     .dialect = dialect}}};
+    header.streams->gpu.topology = (struct topology){1, 1, 8, {{0xff}}};
+    header.streams->layout = oa_layout_for(header.streams->gpu.platform, OA_UNIT_RENDER);
     file->sink.write = keep_bytes;
     REQUIRE(set && record_write_header(&file->sink, &header, &error));
     file->header_end = file->bytes.count;

@@ -23,7 +23,7 @@ static bool holds(const struct collected *collected, const void *bytes, size_t s
 }
 
 /* Every word of a report, and a correlation's time, tell which number it has. */
-static void write_numbered(struct ring *ring, uint64_t number, uint64_t *seed)
+static void write_numbered(struct ring *ring, enum dialect dialect, uint64_t number, uint64_t *seed)
 {
     static const uint8_t filler[LONG_SIZE];
     struct error error;
@@ -31,12 +31,12 @@ static void write_numbered(struct ring *ring, uint64_t number, uint64_t *seed)
     for (size_t i = 0; i < LENGTH(report); i++)
         report[i] = number;
     if (number % 400 == 0)
-        CU_ASSERT(record_write_correlation(&ring->sink, ring->dialect,
+        CU_ASSERT(record_write_correlation(ring_sink(ring), dialect,
                                            (struct correlation){(int64_t)number, 0}, &error));
     if (unit_random(seed) % 200 == 0)
-        CU_ASSERT(record_write_private(&ring->sink, RECORD_READING, filler,
+        CU_ASSERT(record_write_private(ring_sink(ring), RECORD_READING, filler,
                                        unit_random(seed) % LONG_SIZE, &error));
-    CU_ASSERT(record_write_samples(&ring->sink, (uint8_t *)report, 1, REPORT_SIZE, &error));
+    CU_ASSERT(record_write_samples(ring_sink(ring), (uint8_t *)report, 1, REPORT_SIZE, &error));
 }
 
 static void check_latest(const struct collected *collected, enum dialect dialect, uint64_t last)
@@ -64,22 +64,22 @@ TEST(a_ring_holds_the_latest_reports_behind_their_correlation)
 {
     uint64_t seed = 1;
     for (enum dialect dialect = 0; dialect < DIALECT_COUNT; dialect++) {
-        struct ring ring;
         struct error error;
-        REQUIRE(ring_init(&ring, CAPACITY + 13, dialect, &error));
+        struct ring *ring = ring_new(CAPACITY + 13, dialect, &error);
+        REQUIRE(ring);
         REQUIRE(record_write_warning(
-            &ring.sink, &(struct warning){.id = WARN_TRIGGERED, .message = "early"}, &error));
+            ring_sink(ring), &(struct warning){.id = WARN_TRIGGERED, .message = "early"}, &error));
         for (uint64_t number = 0; number < 3000; number++) {
-            write_numbered(&ring, number, &seed);
+            write_numbered(ring, dialect, number, &seed);
             if (number % 37)
                 continue;
             struct collected collected = {.sink = {collect}};
-            REQUIRE(ring_write_all(&ring, &collected.sink, &error));
+            REQUIRE(ring_write_all(ring, &collected.sink, &error));
             check_latest(&collected, dialect, number);
             CU_ASSERT(holds(&collected, "early", strlen("early")));
             array_free(&collected.bytes);
         }
-        ring_free(&ring);
+        ring_free(ring);
     }
 }
 
@@ -88,14 +88,14 @@ TEST(a_ring_drops_spans_but_not_their_names)
     static struct span_batch batch = {.sender = 3, .pid = 77}, names = {.sender = 3, .pid = 77};
     static const uint8_t long_span[50000] = "a span";
     struct collected expected = {.sink = {collect}}, collected = {.sink = {collect}};
-    struct ring ring;
     struct error error;
-    REQUIRE(ring_init(&ring, CAPACITY, DIALECT_I915, &error));
+    struct ring *ring = ring_new(CAPACITY, DIALECT_I915, &error);
+    REQUIRE(ring);
     /* The name comes in the second chunk of a record that is larger than the ring. */
-    CU_ASSERT(span_batch_add(&batch, &ring.sink, SPAN_EVENT_PROCESS, "app", 3, &error));
-    CU_ASSERT(span_batch_add(&batch, &ring.sink, SPAN_EVENT_SPAN, long_span, 50000, &error));
-    CU_ASSERT(span_batch_add(&batch, &ring.sink, SPAN_EVENT_NAME, long_span, 20000, &error));
-    CU_ASSERT(ring_write_all(&ring, &collected.sink, &error));
+    CU_ASSERT(span_batch_add(&batch, ring_sink(ring), SPAN_EVENT_PROCESS, "app", 3, &error));
+    CU_ASSERT(span_batch_add(&batch, ring_sink(ring), SPAN_EVENT_SPAN, long_span, 50000, &error));
+    CU_ASSERT(span_batch_add(&batch, ring_sink(ring), SPAN_EVENT_NAME, long_span, 20000, &error));
+    CU_ASSERT(ring_write_all(ring, &collected.sink, &error));
 
     CU_ASSERT(span_batch_add(&names, &expected.sink, SPAN_EVENT_PROCESS, "app", 3, &error));
     CU_ASSERT(span_batch_add(&names, &expected.sink, SPAN_EVENT_NAME, long_span, 20000, &error));
@@ -104,5 +104,5 @@ TEST(a_ring_drops_spans_but_not_their_names)
     CU_ASSERT(holds(&collected, expected.bytes.items, expected.bytes.count));
     array_free(&expected.bytes);
     array_free(&collected.bytes);
-    ring_free(&ring);
+    ring_free(ring);
 }

@@ -1,4 +1,5 @@
-#include "decode/span_reader.h"
+#include "decode/listener.h"
+#include "recording/span_batch.h"
 #include "unit.h"
 #include "wire/varint.h"
 
@@ -35,11 +36,44 @@ static void add_span(struct record_bytes *record, const struct span *span, const
     add_event(record, SPAN_EVENT_SPAN, body, size + strlen(more_fields));
 }
 
-static void feed(struct span_reader *reader, const struct record_bytes *record)
+/* What a reader made of some records. */
+struct heard {
+    struct decode_listener listener;
+    void (*check)(const struct decoded_span *decoded);
+    uint64_t spans;
+    int64_t end_ns;
+    struct warnings warnings;
+};
+
+static bool hear(struct decode_listener *listener, const struct decoded_span *decoded,
+                 struct error *error)
+{
+    (void)error;
+    struct heard *heard = CONTAINER_OF(listener, struct heard, listener);
+    heard->spans++;
+    heard->end_ns = decoded->span.end_ns;
+    if (heard->check)
+        heard->check(decoded);
+    return true;
+}
+
+static void feed(struct heard *heard, const struct record_bytes *records, size_t count)
 {
     struct error error;
-    CU_ASSERT(
-        span_reader_feed(reader, record->bytes, (size_t)(record->end - record->bytes), &error));
+    heard->listener.span = hear;
+    struct span_reader *reader = span_reader_new(&heard->listener);
+    REQUIRE(reader);
+    for (const struct record_bytes *record = records; record < records + count; record++)
+        CU_ASSERT(
+            span_reader_feed(reader, record->bytes, (size_t)(record->end - record->bytes), &error));
+    span_reader_warn(reader, &heard->warnings);
+    span_reader_free(reader);
+}
+
+static bool warns_of(const struct heard *heard, enum warning_id id, const char *count)
+{
+    const struct warning *warning = warnings_find(&heard->warnings, id);
+    return warning && strstr(warning->message, count);
 }
 
 static void make_full_record(struct record_bytes *record)
@@ -82,9 +116,8 @@ static void make_full_record(struct record_bytes *record)
     add_span(record, &span, "");
 }
 
-static bool check_full_span(void *context, const struct decoded_span *decoded, struct error *error)
+static void check_full_span(const struct decoded_span *decoded)
 {
-    (void)context, (void)error;
     const struct span *span = &decoded->span;
     CU_ASSERT_STRING_EQUAL(span_reader_text(decoded->reader, span->name), "blur?");
     CU_ASSERT_STRING_EQUAL(span_reader_text(decoded->reader, decoded->sender->process), "app");
@@ -102,17 +135,15 @@ static bool check_full_span(void *context, const struct decoded_span *decoded, s
     CU_ASSERT(counter->value.real == 1.5 && counter->missed == 250000);
     CU_ASSERT(counter->has_core && counter->core == 0);
     CU_ASSERT(!value_known(counter[1].value) && !counter[1].has_core);
-    return true;
 }
 
 TEST(every_member_of_a_span_comes_back)
 {
     struct record_bytes record;
-    struct span_reader reader = {.take = check_full_span};
+    struct heard heard = {.check = check_full_span};
     make_full_record(&record);
-    feed(&reader, &record);
-    CU_ASSERT(reader.spans == 1 && reader.malformed == 0);
-    span_reader_free(&reader);
+    feed(&heard, &record, 1);
+    CU_ASSERT(heard.spans == 1 && !warnings_find(&heard.warnings, WARN_MALFORMED_EVENTS));
 }
 
 TEST(what_a_newer_version_adds_is_skipped_and_told_if_it_may_be_work)
@@ -123,42 +154,35 @@ TEST(what_a_newer_version_adds_is_skipped_and_told_if_it_may_be_work)
     add_event(&record, 200, "\xff\xff", 2);
     add_span(&record, &(struct span){SPAN_KIND_COUNT, 1, .end_ns = 50}, "");
     add_span(&record, &(struct span){SPAN_REGION, 1, .end_ns = 10}, "\x40\x05\x41\x02\xff\xff");
-    struct span_reader reader = {0};
-    feed(&reader, &record);
-    struct warnings warnings = {0};
-    span_reader_warn(&reader, &warnings);
-    CU_ASSERT(reader.spans == 1 && reader.last_ns == 10 && reader.unknown == 2);
-    CU_ASSERT(warnings.count == 1 && warnings_find(&warnings, WARN_UNKNOWN_RECORDS));
-    span_reader_free(&reader);
+    struct heard heard = {0};
+    feed(&heard, &record, 1);
+    CU_ASSERT(heard.spans == 1 && heard.end_ns == 10);
+    CU_ASSERT(heard.warnings.count == 1 && warns_of(&heard, WARN_UNKNOWN_RECORDS, "2 of"));
 }
 
 TEST(names_belong_to_their_sender_and_losses_are_told)
 {
-    struct record_bytes record;
-    struct span_reader reader = {0};
-    begin_record(&record, 0, 2);
-    add_name(&record, 1, "a");
-    feed(&reader, &record);
-    begin_record(&record, 1, 3);
-    add_span(&record, &(struct span){SPAN_REGION, .name = 1}, "");
-    add_span(&record, &(struct span){SPAN_REGION, 1, .start_ns = 9, .end_ns = 8}, "");
-    feed(&reader, &record);
-    struct warnings warnings = {0};
-    span_reader_warn(&reader, &warnings);
-    CU_ASSERT(reader.dropped == 5 && reader.unnamed == 1 && reader.malformed == 1);
-    CU_ASSERT_EQUAL(warnings.count, 3);
-    span_reader_free(&reader);
+    struct record_bytes records[2];
+    struct heard heard = {0};
+    begin_record(&records[0], 0, 2);
+    add_name(&records[0], 1, "a");
+    begin_record(&records[1], 1, 3);
+    add_span(&records[1], &(struct span){SPAN_REGION, .name = 1}, "");
+    add_span(&records[1], &(struct span){SPAN_REGION, 1, .start_ns = 9, .end_ns = 8}, "");
+    feed(&heard, records, LENGTH(records));
+    CU_ASSERT(warns_of(&heard, span_drop_warning(5).id, span_drop_warning(5).message));
+    CU_ASSERT(warns_of(&heard, WARN_UNNAMED_SPANS, "1 spans"));
+    CU_ASSERT(warns_of(&heard, WARN_MALFORMED_EVENTS, "1 of"));
+    CU_ASSERT_EQUAL(heard.warnings.count, 3);
 }
 
-static bool touch_names(void *context, const struct decoded_span *decoded, struct error *error)
+static void touch_names(const struct decoded_span *decoded)
 {
-    (void)context, (void)error;
     const struct span *span = &decoded->span;
     CU_ASSERT(span->start_ns >= 0 && span->end_ns >= span->start_ns);
     CU_ASSERT(span_reader_text(decoded->reader, span->name) != NULL);
     for (size_t i = 0; i < span->argument_count; i++)
         CU_ASSERT(span_reader_text(decoded->reader, span->arguments[i].name) != NULL);
-    return true;
 }
 
 TEST(damaged_records_are_survived)
@@ -171,10 +195,9 @@ TEST(damaged_records_are_survived)
         for (int i = 0; i < 4; i++)
             record.bytes[unit_random(&seed) % size] = (uint8_t)unit_random(&seed);
         record.end -= round % 2 ? unit_random(&seed) % size : 0;
-        struct span_reader reader = {.take = touch_names};
-        feed(&reader, &record);
-        malformed += reader.malformed;
-        span_reader_free(&reader);
+        struct heard heard = {.check = touch_names};
+        feed(&heard, &record, 1);
+        malformed += warns_of(&heard, WARN_MALFORMED_EVENTS, "");
     }
     CU_ASSERT(malformed > 2000);
 }

@@ -24,7 +24,7 @@ static struct gpu read_header(const char *json)
     struct recording_header header = {0};
     struct error error;
     REQUIRE(recording_header_from_json(&header, (const uint8_t *)json, strlen(json), &error));
-    return header.gpu;
+    return header.streams->gpu;
 }
 
 TEST(memory_units_follow_the_l3_bank_mask)
@@ -77,11 +77,11 @@ TEST(intel_gives_these_rules_only_from_xe2_on)
 
 TEST(a_recording_keeps_the_mask)
 {
-    struct recording_header header = {.gpu = part(0xe223, 32)};
-    header.gpu.l3_bank_mask = 0xf000000000007777;
+    struct recording_header header = {.streams[0].gpu = part(0xe223, 32)};
+    header.streams->gpu.l3_bank_mask = 0xf000000000007777;
     char *json = recording_header_to_json(&header);
     REQUIRE(json);
-    CU_ASSERT(read_header(json).l3_bank_mask == header.gpu.l3_bank_mask);
+    CU_ASSERT(read_header(json).l3_bank_mask == header.streams->gpu.l3_bank_mask);
     free(json);
 }
 

@@ -128,19 +128,17 @@ static bool add_launch(struct probe_totals *totals, const struct probe_launch *l
     return true;
 }
 
-static bool take_launch(struct probe_totals *totals, struct varint_cursor *body,
-                        struct probe_range range)
+static bool take_launch(struct probe_totals *totals, struct varint_cursor *body, struct range range)
 {
     if (!totals->scratch && !(totals->scratch = malloc(sizeof *totals->scratch)))
         return false;
     if (!probe_launch_parse(totals->scratch, body))
         return true;
-    int64_t ns = totals->scratch->enqueued_ns - range.zero_ns;
-    return ns < range.from_ns || ns >= range.to_ns || add_launch(totals, totals->scratch);
+    return !range_has(range, totals->scratch->enqueued_ns) || add_launch(totals, totals->scratch);
 }
 
 bool probe_totals_take(struct probe_totals *totals, enum span_event type,
-                       struct varint_cursor *body, struct probe_range range, struct error *error)
+                       struct varint_cursor *body, struct range range, struct error *error)
 {
     bool had_memory = type == SPAN_EVENT_PROBE_REQUEST ? take_request(totals, body)
                       : type == SPAN_EVENT_PROBE_NOTE  ? take_note(totals, body)

@@ -1,6 +1,7 @@
 /* Adds up the probed launches of each kernel, in room that does not grow with their number. */
 #pragma once
 
+#include "analysis/range.h"
 #include "base/error.h"
 #include "base/key_index.h"
 #include "rows/probe_profile.h"
@@ -17,14 +18,9 @@ struct probe_totals {
     struct probe_launch *scratch;
 };
 
-/* A launch counts when it was enqueued in this range, which counts from `zero_ns`. */
-struct probe_range {
-    int64_t zero_ns, from_ns, to_ns;
-};
-
-/* An event that makes no sense leaves `body` broken. */
+/* A launch counts if enqueued in the range. An event that makes no sense leaves `body` broken. */
 bool probe_totals_take(struct probe_totals *totals, enum span_event type,
-                       struct varint_cursor *body, struct probe_range range, struct error *error);
+                       struct varint_cursor *body, struct range range, struct error *error);
 
 /* For when all has been taken. NULL for a kernel that --probe did not name. */
 const struct probe_profile *probe_totals_profile(struct probe_totals *totals, const char *kernel);

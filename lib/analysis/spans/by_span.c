@@ -1,6 +1,7 @@
 /* A row for each name of kernel, call or region, the one with the most time first. */
 #include "analysis/advice.h"
 #include "analysis/grouper.h"
+#include "analysis/probes/totals.h"
 #include "analysis/spans/shares.h"
 #include "base/suggest.h"
 #include "base/text.h"
@@ -10,10 +11,12 @@ enum { NAMES_IN_A_WARNING = 3, NAME_LENGTH_IN_A_WARNING = 60, MAIN_KERNEL_PERCEN
 struct by_span {
     struct grouper grouper;
     const struct span_survey *survey;
-    bool is_grouped;
+    enum span_kind kind;
+    bool has_samples;
+    bool is_asked_for; /* else only times are wanted: no counters, probes, advice or warnings */
     span_groups groups;
     struct span_shares shares;
-    struct span_columns columns;
+    struct probe_totals probes;
 };
 
 static struct by_span *self(struct grouper *grouper)
@@ -21,17 +24,17 @@ static struct by_span *self(struct grouper *grouper)
     return CONTAINER_OF(grouper, struct by_span, grouper);
 }
 
-static struct span_group *find_group(const struct by_span *spans, span_name name)
+static struct span_group *find_group(const struct by_span *spans, uint32_t number)
 {
-    return name < spans->groups.count ? spans->groups.items[name] : NULL;
+    return number < spans->groups.count ? spans->groups.items[number] : NULL;
 }
 
 static struct span_group *add_group(struct by_span *spans, const struct stretch *first)
 {
-    while (spans->groups.count <= first->name)
+    while (spans->groups.count <= first->group)
         if (!array_append(&spans->groups))
             return NULL;
-    struct span_group *group = spans->groups.items[first->name] = calloc(1, sizeof *group);
+    struct span_group *group = spans->groups.items[first->group] = calloc(1, sizeof *group);
     if (!group)
         return NULL;
     group->start_ns = first->start_ns;
@@ -41,7 +44,7 @@ static struct span_group *add_group(struct by_span *spans, const struct stretch 
 
 static bool add_stretch(struct by_span *spans, const struct stretch *stretch)
 {
-    struct span_group *group = find_group(spans, stretch->name);
+    struct span_group *group = find_group(spans, stretch->group);
     if (!group && !(group = add_group(spans, stretch)))
         return false;
     int64_t duration_ns = stretch->end_ns - stretch->start_ns;
@@ -51,14 +54,16 @@ static bool add_stretch(struct by_span *spans, const struct stretch *stretch)
            span_shares_add(&spans->shares, *stretch);
 }
 
-/* Waits for the first data, since the selected range counts from time zero. */
-static bool make_groups(struct by_span *spans, struct error *error)
+static bool start(struct grouper *grouper, struct error *error)
 {
-    if (spans->is_grouped)
-        return true;
-    spans->is_grouped = true;
+    struct by_span *spans = self(grouper);
+    struct range range = outlet_range(grouper->outlet);
+    spans->survey = &grouper->outlet->survey;
+    spans->kind = groupings[grouper->table->by].span_kind;
+    spans->has_samples = row_maker_evaluator(grouper->maker) != NULL;
+    spans->is_asked_for = grouper->table == grouper->outlet->result.table;
     ARRAY_FOREACH (stretch, &spans->survey->stretches)
-        if (row_outlet_selects(spans->grouper.outlet, stretch->start_ns) &&
+        if (stretch->kind == spans->kind && range_has(range, stretch->start_ns) &&
             !add_stretch(spans, stretch))
             return fail_no_memory(error);
     span_shares_settle(&spans->shares, &spans->groups);
@@ -66,18 +71,17 @@ static bool make_groups(struct by_span *spans, struct error *error)
 }
 
 /* A step that holds an edge must come alone, and how long the next will be is not known. */
-static int64_t join_nothing(const struct grouper *grouper, int64_t ns)
+static int64_t join_until(const struct grouper *grouper, int64_t ns)
 {
-    (void)grouper;
-    return ns;
+    return row_maker_evaluator(grouper->maker) ? ns : INT64_MAX;
 }
 
 static bool take_interval(struct grouper *grouper, const struct interval *interval,
                           struct error *error)
 {
     struct by_span *spans = self(grouper);
-    return make_groups(spans, error) &&
-           (span_shares_take(&spans->shares, &spans->groups, interval) || fail_no_memory(error));
+    return !spans->has_samples || span_shares_take(&spans->shares, &spans->groups, interval) ||
+           fail_no_memory(error);
 }
 
 static bool take_loss(struct grouper *grouper, int64_t ns, struct losses losses,
@@ -125,26 +129,30 @@ static void add_execution(struct span_group *call, const struct span *span)
 }
 
 /* The survey kept only times. The rest is added up as the spans come by again. */
-static bool take_span(struct grouper *grouper, const struct decoded_span *decoded,
-                      struct error *error)
+static bool take_span(struct grouper *grouper, const struct span_part *part, struct error *error)
 {
+    (void)error;
     struct by_span *spans = self(grouper);
-    const struct span *span = &decoded->span;
-    if (!make_groups(spans, error))
-        return false;
-    bool is_own = span->kind == spans->survey->kind;
-    bool is_enqueued = spans->survey->kind == SPAN_CALL && span->origin;
-    struct span_group *group = find_group(spans, is_own ? span->name : span->origin);
+    const struct span *span = &part->decoded->span;
+    bool is_own = span->kind == spans->kind;
+    struct span_group *group = find_group(spans, is_own ? part->group : span->origin);
     if (group && is_own) {
-        group->name = span_reader_text(decoded->reader, span->name);
-        if (!group->spans_seen++)
-            group->part = span_part_of(decoded->reader, span->name);
+        group->keys = part->keys;
+        group->spans_seen++;
         group->failed += span->result != 0;
         add_counters(spans, group, span);
-    } else if (group && is_enqueued) {
+    } else if (group && spans->kind == SPAN_CALL && span->origin) {
         add_execution(group, span);
     }
     return true;
+}
+
+static bool take_probe(struct grouper *grouper, enum span_event type, struct varint_cursor *body,
+                       struct error *error)
+{
+    struct by_span *spans = self(grouper);
+    return !spans->is_asked_for || spans->kind != SPAN_KERNEL ||
+           probe_totals_take(&spans->probes, type, body, outlet_range(grouper->outlet), error);
 }
 
 static int by_duration(const void *left, const void *right)
@@ -156,8 +164,9 @@ static int most_time_first(const void *left, const void *right)
 {
     const struct span_group *one = *(struct span_group *const *)left,
                             *other = *(struct span_group *const *)right;
-    return one->total_ns != other->total_ns ? COMPARE(other->total_ns, one->total_ns)
-                                            : strcmp(one->name, other->name);
+    return one->total_ns != other->total_ns
+               ? COMPARE(other->total_ns, one->total_ns)
+               : strcmp(keys_label(&one->keys).text, keys_label(&other->keys).text);
 }
 
 /* The rows that bear one flag. */
@@ -172,7 +181,7 @@ static void note_flags(struct flagged flagged[ROW_FLAG_COUNT], const struct row 
         if (row_has_flag(row, flag) && flagged[flag].count++ < NAMES_IN_A_WARNING)
             text_append(flagged[flag].names, sizeof flagged[flag].names, "%s%s",
                         flagged[flag].count > 1 ? ", " : "",
-                        text_shorten(row->name, NAME_LENGTH_IN_A_WARNING).text);
+                        text_shorten(keys_label(&row->keys).text, NAME_LENGTH_IN_A_WARNING).text);
 }
 
 static void warn_of_flags(struct warnings *warnings, struct flagged flagged[ROW_FLAG_COUNT])
@@ -202,14 +211,14 @@ static void warn_of_flags(struct warnings *warnings, struct flagged flagged[ROW_
     }
 }
 
-static void warn_of_idle_probe(struct row_outlet *outlet, const span_groups *groups)
+static void warn_of_idle_probe(const struct by_span *spans, const span_groups *groups)
 {
-    struct suggestions suggestions = {.wrong = probe_totals_idle_glob(&outlet->probes)};
+    struct suggestions suggestions = {.wrong = probe_totals_idle_glob(&spans->probes)};
     if (!suggestions.wrong)
         return;
     ARRAY_FOREACH (group, groups)
-        suggestions_offer(&suggestions, (*group)->name);
-    warnings_add(&outlet->result.warnings, WARN_PROBE_UNMATCHED,
+        suggestions_offer(&suggestions, (*group)->keys.items->text);
+    warnings_add(&spans->grouper.outlet->result.warnings, WARN_PROBE_UNMATCHED,
                  "--probe %s matches no kernel that was launched%s", suggestions.wrong,
                  suggestions_text(&suggestions));
 }
@@ -217,28 +226,28 @@ static void warn_of_idle_probe(struct row_outlet *outlet, const span_groups *gro
 static bool send_group(struct by_span *spans, struct span_group *group, bool wants_advice,
                        struct flagged flagged[ROW_FLAG_COUNT], struct error *error)
 {
-    struct row_outlet *outlet = spans->grouper.outlet;
+    struct outlet *outlet = spans->grouper.outlet;
+    struct row_maker *maker = spans->grouper.maker;
     array_sort(&group->durations, by_duration);
-    unsigned int flags =
-        span_columns_fill(&spans->columns, group, outlet->result.period_ns, &outlet->maker);
+    struct value values[SPAN_VALUES_MAX];
+    unsigned int flags = span_columns_fill(maker, group, spans->survey->counters.count,
+                                           outlet->result.period_ns, values);
     struct tally tally = span_shares_tally(group);
-    if (!spans->columns.has_samples)
-        tally = (struct tally){0};
     struct row row;
-    if (!row_maker_fill(&outlet->maker, &tally, NULL, &row, error))
+    if (!row_maker_fill(maker, &(struct row_sums){&tally, .spans = values}, &row, error))
         return false;
-    row.name = group->name;
-    row.part = group->part;
+    row.keys = group->keys;
     row.count = group->durations.count;
     row.flags = flags;
-    row.probe = probe_totals_profile(&outlet->probes, group->name);
-    row.start_ns = group->start_ns - outlet->result.zero_ns;
-    row.end_ns = group->end_ns - outlet->result.zero_ns;
-    row.measured_ns = spans->columns.has_samples ? group->sampled_ns : group->active_ns;
+    row.probe = probe_totals_profile(&spans->probes, row_name(&row));
+    row.start_ns = MAX(group->start_ns - outlet->result.zero_ns, 0);
+    row.end_ns = MAX(group->end_ns - outlet->result.zero_ns, 0);
+    row.measured_ns = spans->has_samples ? group->sampled_ns : group->active_ns;
     note_flags(flagged, &row);
+    struct row whole = row_maker_unselected(maker, &row);
     if (wants_advice)
-        advice_judge_kernel(&outlet->result, &row, row_maker_metrics(&outlet->maker));
-    return row_outlet_send(outlet, &row, error);
+        advice_judge_kernel(&outlet->result, &whole);
+    return outlet_send(outlet, &row, error);
 }
 
 /* Advice on a kernel that takes next to none of the time would only distract. */
@@ -248,7 +257,8 @@ static size_t count_main_kernels(const struct by_span *spans, const span_groups 
     ARRAY_FOREACH (group, ranked)
         all_ns += (double)(*group)->total_ns;
     size_t count = 0;
-    while (spans->survey->kind == SPAN_KERNEL && count < MIN(ranked->count, KERNEL_FINDINGS_MAX) &&
+    while (spans->is_asked_for && spans->kind == SPAN_KERNEL &&
+           count < MIN(ranked->count, KERNEL_FINDINGS_MAX) &&
            100 * (double)ranked->items[count]->total_ns >= MAIN_KERNEL_PERCENT * all_ns)
         count++;
     return count;
@@ -256,38 +266,21 @@ static size_t count_main_kernels(const struct by_span *spans, const span_groups 
 
 static bool send_groups(struct by_span *spans, span_groups *ranked, struct error *error)
 {
-    struct row_outlet *outlet = spans->grouper.outlet;
+    struct outlet *outlet = spans->grouper.outlet;
     struct flagged flagged[ROW_FLAG_COUNT] = {0};
     array_sort(ranked, most_time_first);
     size_t main_kernels = count_main_kernels(spans, ranked);
     for (size_t i = 0; i < ranked->count; i++)
         if (!send_group(spans, ranked->items[i], i < main_kernels, flagged, error))
             return false;
-    if (spans->columns.has_samples)
+    if (spans->has_samples)
         warn_of_flags(&outlet->result.warnings, flagged);
-    warn_of_idle_probe(outlet, ranked);
+    warn_of_idle_probe(spans, ranked);
     if (spans->survey->has_more_counters)
         warnings_add(&outlet->result.warnings, WARN_MORE_COUNTERS,
                      "the spans carry more than %d counters; the rest are left out",
                      COUNTER_KINDS_MAX);
-    /* The total, which is made next, is of no one name. */
-    memset(outlet->maker.values, 0, outlet->maker.columns.count * sizeof *outlet->maker.values);
     return true;
-}
-
-static bool explain_no_spans(const struct by_span *spans, struct error *error)
-{
-    static const char *const remedies[GROUPING_COUNT] = {
-        [BY_KERNEL] = "record a program with --opencl or --cuda",
-        [BY_CALL] = "record an OpenCL program with --opencl",
-        [BY_REGION] = "mark some in the program with libgpuprof",
-    };
-    enum grouping by = spans->grouper.outlet->result.by;
-    const char *what = grouping_names[by];
-    if (spans->survey->stretches.count)
-        return fail_measure(error, "no data: no %s starts between --from and --to", what);
-    return fail_measure(error, "no data for --by %s: it holds no %ss; %s", what, what,
-                        remedies[by]);
 }
 
 static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
@@ -297,11 +290,9 @@ static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
     span_groups ranked = {0};
     bool sent = true;
     ARRAY_FOREACH (group, &spans->groups)
-        if (*group && (*group)->name)
+        if (*group && (*group)->spans_seen)
             sent = sent && (array_extend(&ranked, group, 1) || fail_no_memory(error));
-    sent = sent &&
-           (ranked.count ? send_groups(spans, &ranked, error)
-                         : grouper->outlet->may_have_no_rows || explain_no_spans(spans, error));
+    sent = sent && (!ranked.count || send_groups(spans, &ranked, error));
     array_free(&ranked);
     return sent;
 }
@@ -318,29 +309,10 @@ static void release(struct grouper *grouper)
     }
     array_free(&spans->groups);
     span_shares_free(&spans->shares);
-    span_columns_free(&spans->columns);
-    free(spans);
+    probe_totals_free(&spans->probes);
 }
 
-static bool add_columns(struct grouper *grouper, struct error *error)
-{
-    return span_columns_add(&self(grouper)->columns, &grouper->outlet->maker, error);
-}
-
-static const struct grouper_ops ops = {.add_columns = add_columns,
-                                       .join_until = join_nothing,
-                                       .interval = take_interval,
-                                       .loss = take_loss,
-                                       .span = take_span,
-                                       .finish = finish,
-                                       .free = release};
-
-struct grouper *by_span_new(struct row_outlet *outlet)
-{
-    struct by_span *spans = calloc(1, sizeof *spans);
-    if (!spans)
-        return NULL;
-    spans->grouper = (struct grouper){&ops, outlet};
-    spans->survey = spans->columns.survey = outlet->result.spans;
-    return &spans->grouper;
-}
+const struct grouper_kind by_span = {
+    sizeof(struct by_span),    .start = start,    .join_until = join_until,
+    .interval = take_interval, .loss = take_loss, .span = take_span,
+    .probe = take_probe,       .finish = finish,  .free = release};

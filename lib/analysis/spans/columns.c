@@ -7,123 +7,58 @@
 /* Clocks that are matched to within a microsecond or so make a sliver of either meaningless. */
 #define NOTICEABLE_PERCENT 1.0
 
-enum span_metric {
-    METRIC_COUNT,
-    METRIC_TOTAL_TIME,
-    METRIC_MEDIAN_TIME,
-    METRIC_MIN_TIME,
-    METRIC_MAX_TIME,
-    METRIC_ACTIVE_TIME,
-    METRIC_OVERLAP,
-    METRIC_SAMPLED,
-    METRIC_SHORT,
-    METRIC_FAILED,
-    METRIC_DEVICE_TIME,
-    METRIC_BYTES,
-    METRIC_BANDWIDTH,
-    SPAN_METRIC_COUNT,
-};
-
-enum audience { FOR_ALL, FOR_CALLS, FOR_WORK, FOR_SAMPLED_WORK };
-
-#define METRIC(audience, name, title, unit, description)                                           \
-    {                                                                                              \
-        audience,                                                                                  \
-        {                                                                                          \
-            name, title, description, SPAN_GROUP, unit, NULL                                       \
-        }                                                                                          \
-    }
-
-static const struct {
-    enum audience audience;
-    struct column column;
-} metrics[SPAN_METRIC_COUNT] = {
-    [METRIC_COUNT] = METRIC(FOR_ALL, "Count", "Count", "events", "How often it ran."),
-    [METRIC_TOTAL_TIME] =
-        METRIC(FOR_ALL, "TotalTime", "Total time", "ns", "The sum of its durations."),
-    [METRIC_MEDIAN_TIME] =
-        METRIC(FOR_ALL, "MedianTime", "Median time", "ns", "The median of its durations."),
-    [METRIC_MIN_TIME] = METRIC(FOR_ALL, "MinTime", "Shortest time", "ns", "Its shortest duration."),
-    [METRIC_MAX_TIME] = METRIC(FOR_ALL, "MaxTime", "Longest time", "ns", "Its longest duration."),
-    [METRIC_ACTIVE_TIME] = METRIC(FOR_WORK, "ActiveTime", "Active time", "ns",
-                                  "Time in which it ran at least once; overlaps count once."),
-    [METRIC_OVERLAP] = METRIC(FOR_WORK, "Overlap", "Overlap", "percent",
-                              "Share of ActiveTime in which one of another name ran too."),
-    [METRIC_SAMPLED] = METRIC(FOR_SAMPLED_WORK, "Sampled", "Sampled", "percent",
-                              "Share of ActiveTime for which there are counters."),
-    [METRIC_SHORT] = METRIC(FOR_SAMPLED_WORK, "ShorterThanPeriod", "Shorter than the period",
-                            "percent", "Share of TotalTime spent in runs shorter than the period."),
-    [METRIC_FAILED] =
-        METRIC(FOR_CALLS, "Failed", "Failed", "events", "Calls that returned an error."),
-    [METRIC_DEVICE_TIME] = METRIC(FOR_CALLS, "DeviceTime", "Device time", "ns",
-                                  "Time on the device of the commands that the calls enqueued."),
-    [METRIC_BYTES] = METRIC(FOR_CALLS, "Bytes", "Transferred", "bytes",
-                            "Bytes that those commands copied or filled."),
-    [METRIC_BANDWIDTH] = METRIC(FOR_CALLS, "Bandwidth", "Bandwidth", "gbps",
-                                "Bytes for each second that their transfers took on the device."),
-};
-
-bool span_columns_have(const char *name)
+static bool applies(struct row_maker *maker, enum span_metric metric)
 {
-    for (enum span_metric metric = 0; metric < SPAN_METRIC_COUNT; metric++)
-        if (strcmp(metrics[metric].column.name, name) == 0)
-            return true;
-    return false;
-}
-
-static bool applies(const struct span_columns *columns, enum span_metric metric)
-{
-    bool is_call = columns->survey->kind == SPAN_CALL;
+    bool is_call = groupings[row_maker_table(maker)->by].span_kind == SPAN_CALL;
     const bool wanted[] = {[FOR_ALL] = true,
                            [FOR_CALLS] = is_call,
                            [FOR_WORK] = !is_call,
-                           [FOR_SAMPLED_WORK] = columns->has_samples};
-    return wanted[metrics[metric].audience];
+                           [FOR_SAMPLED_WORK] = row_maker_evaluator(maker) != NULL};
+    return wanted[span_metrics[metric].audience];
 }
 
 /* Outputs and rules take a column's name for an identifier, and one that is unique. */
-static char *make_name(const struct row_maker *maker, const char *text, const char *suffix)
+static void make_name(char *name, size_t size, const struct table *taken, const char *text,
+                      const char *suffix)
 {
-    char name[128];
-    snprintf(name, sizeof name, "%s%s%s", isalpha((unsigned char)*text) ? "" : "Counter", text,
-             suffix);
+    snprintf(name, size, "%s%s%s", isalpha((unsigned char)*text) ? "" : "Counter", text, suffix);
     char *end = name;
     for (; *end; end++)
         if (!isascii(*end) || !isalnum(*end))
             *end = '_';
-    for (int copy = 2; column_find(maker->columns.items, maker->columns.count, name) >= 0; copy++)
-        snprintf(end, sizeof name - (size_t)(end - name), "_%d", copy);
-    return strdup(name);
+    for (int copy = 2; table_find(taken, name) >= 0; copy++)
+        snprintf(end, size - (size_t)(end - name), "_%d", copy);
 }
 
-static bool add_counter_column(struct span_columns *columns, struct row_maker *maker,
-                               const struct counter_kind *kind, bool is_coverage)
+static bool add_counter_column(struct row_maker *maker, struct counter_kind *kind, size_t number,
+                               bool is_coverage)
 {
-    char **name = array_append(&columns->texts);
-    if (!name || !(*name = make_name(maker, kind->text, is_coverage ? "Coverage" : "")))
-        return false;
+    char *name = kind->column_names[is_coverage];
+    make_name(name, sizeof *kind->column_names, row_maker_all(maker), kind->text,
+              is_coverage ? "Coverage" : "");
     struct column column = {
-        .name = *name,
-        .title = is_coverage ? *name : kind->text,
+        .name = name,
+        .title = is_coverage ? name : kind->text,
         .description = is_coverage ? "Share of the time in which it was really counted."
                                    : "Counted in each span, and added up.",
         .group = SPAN_COUNTER_GROUP,
         .unit = is_coverage ? "percent" : kind->unit,
     };
-    return array_extend(&maker->columns, &column, 1);
+    return row_maker_add(maker, &column, BLOCK_SPANS, SPAN_METRIC_COUNT + 2 * number + is_coverage);
 }
 
-bool span_columns_add(struct span_columns *columns, struct row_maker *maker, struct error *error)
+bool span_columns_add(struct row_maker *maker, struct span_survey *survey, struct error *error)
 {
-    columns->first = maker->columns.count;
-    columns->has_samples = maker->evaluator != NULL;
     for (enum span_metric metric = 0; metric < SPAN_METRIC_COUNT; metric++)
-        if (applies(columns, metric) && !array_extend(&maker->columns, &metrics[metric].column, 1))
+        if (applies(maker, metric) &&
+            !row_maker_add(maker, &span_metrics[metric].column, BLOCK_SPANS, metric))
             return fail_no_memory(error);
-    ARRAY_FOREACH (kind, &columns->survey->counters)
-        if (!add_counter_column(columns, maker, kind, false) ||
-            (kind->is_partial && !add_counter_column(columns, maker, kind, true)))
+    for (size_t i = 0; survey && i < survey->counters.count; i++) {
+        struct counter_kind *kind = &survey->counters.items[i];
+        if (!add_counter_column(maker, kind, i, false) ||
+            (kind->is_partial && !add_counter_column(maker, kind, i, true)))
             return fail_no_memory(error);
+    }
     return true;
 }
 
@@ -166,43 +101,31 @@ static void measure(const struct span_group *group, int64_t period_ns,
     values[METRIC_BANDWIDTH] = value_real((double)group->bytes / (double)group->transfer_ns);
 }
 
-static unsigned int flags_of(const struct span_columns *columns,
-                             const struct value values[SPAN_METRIC_COUNT])
+static unsigned int flags_of(struct row_maker *maker, const struct value values[SPAN_METRIC_COUNT])
 {
-    bool overlaps = applies(columns, METRIC_OVERLAP) &&
+    bool overlaps = applies(maker, METRIC_OVERLAP) &&
                     value_as_real(values[METRIC_OVERLAP]) >= NOTICEABLE_PERCENT;
     bool is_short =
-        columns->has_samples && value_as_real(values[METRIC_SHORT]) >= NOTICEABLE_PERCENT;
-    bool has_holes =
-        columns->has_samples && value_as_real(values[METRIC_SAMPLED]) <= 100 - NOTICEABLE_PERCENT;
+        applies(maker, METRIC_SHORT) && value_as_real(values[METRIC_SHORT]) >= NOTICEABLE_PERCENT;
+    bool has_holes = applies(maker, METRIC_SAMPLED) &&
+                     value_as_real(values[METRIC_SAMPLED]) <= 100 - NOTICEABLE_PERCENT;
     return (unsigned int)overlaps << FLAG_OVERLAP | (unsigned int)is_short << FLAG_SHORT |
            (unsigned int)has_holes << FLAG_UNSAMPLED;
 }
 
-unsigned int span_columns_fill(const struct span_columns *columns, const struct span_group *group,
-                               int64_t period_ns, struct row_maker *maker)
+unsigned int span_columns_fill(struct row_maker *maker, const struct span_group *group,
+                               size_t counter_count, int64_t period_ns,
+                               struct value values[SPAN_VALUES_MAX])
 {
-    struct value values[SPAN_METRIC_COUNT];
     measure(group, period_ns, values);
-    struct value *next = maker->values + columns->first;
-    for (enum span_metric metric = 0; metric < SPAN_METRIC_COUNT; metric++)
-        if (applies(columns, metric))
-            *next++ = values[metric];
-    for (size_t i = 0; i < columns->survey->counters.count; i++) {
+    struct value *next = values + SPAN_METRIC_COUNT;
+    for (const struct counter_total *total = group->counters;
+         total < group->counters + counter_count; total++) {
         /* A sum over only some of the spans would pass for that of all. */
-        const struct counter_total *total = &group->counters[i];
         bool is_whole = total->spans == group->durations.count;
         *next++ = is_whole ? total->sum : value_unknown();
-        if (columns->survey->counters.items[i].is_partial)
-            *next++ = is_whole ? percent(total->weight - total->missed_weight, total->weight)
-                               : value_unknown();
+        *next++ = is_whole ? percent(total->weight - total->missed_weight, total->weight)
+                           : value_unknown();
     }
-    return flags_of(columns, values);
-}
-
-void span_columns_free(struct span_columns *columns)
-{
-    ARRAY_FOREACH (text, &columns->texts)
-        free(*text);
-    array_free(&columns->texts);
+    return flags_of(maker, values);
 }

@@ -1,4 +1,4 @@
-/* All that is added up for the spans of one name. Times in this file are the CPU's. */
+/* All that is added up for the spans with the same keys. Times in this file are the CPU's. */
 #pragma once
 
 #include "analysis/row_maker.h"
@@ -13,8 +13,7 @@ struct counter_total {
 
 /* A zeroed group is empty. */
 struct span_group {
-    const char *name;
-    struct span_part part;
+    struct keys keys;
     ARRAY(int64_t) durations; /* sorted */
     uint64_t total_ns;
     int64_t start_ns, end_ns;
@@ -32,25 +31,16 @@ struct span_group {
     struct counter_total *counters; /* one for each of the survey's */
 };
 
-/* Indexed by span_name. NULL where that name has no span. */
+/* Indexed by a part's `group`. NULL where that has no span. */
 typedef ARRAY(struct span_group *) span_groups;
 
-/* The columns that a span grouping adds to its rows. They depend on the survey's counters. */
-struct span_columns {
-    const struct span_survey *survey;
-    size_t first; /* among the maker's */
-    bool has_samples;
-    ARRAY(char *) texts;
-};
+/* The values of BLOCK_SPANS: the metrics, then each counter and its coverage. */
+enum { SPAN_VALUES_MAX = SPAN_METRIC_COUNT + 2 * COUNTER_KINDS_MAX };
 
-/* Whether that is one of them, counters aside. */
-bool span_columns_have(const char *name);
+/* Those that suit the maker's grouping, and the counters of `survey` unless that is NULL. */
+bool span_columns_add(struct row_maker *maker, struct span_survey *survey, struct error *error);
 
-/* Adds them to the maker's. `columns` starts with its survey set and the rest zero. */
-bool span_columns_add(struct span_columns *columns, struct row_maker *maker, struct error *error);
-
-/* Puts the group's values where the maker's next row takes them from. Returns the row's flags. */
-unsigned int span_columns_fill(const struct span_columns *columns, const struct span_group *group,
-                               int64_t period_ns, struct row_maker *maker);
-
-void span_columns_free(struct span_columns *columns);
+/* Returns the flags of the group's row. */
+unsigned int span_columns_fill(struct row_maker *maker, const struct span_group *group,
+                               size_t counter_count, int64_t period_ns,
+                               struct value values[SPAN_VALUES_MAX]);

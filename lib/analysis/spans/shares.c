@@ -2,10 +2,10 @@
 
 bool span_shares_add(struct span_shares *shares, struct stretch span)
 {
-    while (shares->latest.count <= span.name)
+    while (shares->latest.count <= span.group)
         if (!array_append(&shares->latest) || !array_append(&shares->shared_ns))
             return false;
-    size_t *latest = &shares->latest.items[span.name];
+    size_t *latest = &shares->latest.items[span.group];
     struct stretch *piece = *latest ? &shares->pieces.items[*latest - 1] : NULL;
     if (piece && span.start_ns <= piece->end_ns) {
         piece->end_ns = MAX(piece->end_ns, span.end_ns);
@@ -29,11 +29,11 @@ void span_shares_settle(const struct span_shares *shares, const span_groups *gro
     const struct stretch *furthest = NULL;
     int64_t counted_until_ns = 0; /* how far `furthest` is known to be overlapped */
     ARRAY_FOREACH (piece, &shares->pieces) {
-        struct span_group *group = groups->items[piece->name];
+        struct span_group *group = groups->items[piece->group];
         group->active_ns += piece->end_ns - piece->start_ns;
         if (furthest) {
             group->overlap_ns += common_ns(piece, piece->start_ns, furthest->end_ns);
-            groups->items[furthest->name]->overlap_ns +=
+            groups->items[furthest->group]->overlap_ns +=
                 common_ns(piece, counted_until_ns, furthest->end_ns);
             counted_until_ns = MAX(counted_until_ns, MIN(piece->end_ns, furthest->end_ns));
         }
@@ -60,11 +60,11 @@ static void give(struct span_group *group, const struct interval *interval, int6
 static void blame_losses(struct span_shares *shares, const span_groups *groups)
 {
     ARRAY_FOREACH (piece, &shares->open)
-        shares->shared_ns.items[piece->name] = 1;
+        shares->shared_ns.items[piece->group] = 1;
     ARRAY_FOREACH (piece, &shares->open) {
-        if (shares->shared_ns.items[piece->name])
-            losses_add(&groups->items[piece->name]->tally.losses, shares->losses);
-        shares->shared_ns.items[piece->name] = 0;
+        if (shares->shared_ns.items[piece->group])
+            losses_add(&groups->items[piece->group]->tally.losses, shares->losses);
+        shares->shared_ns.items[piece->group] = 0;
     }
     shares->losses = (struct losses){0};
 }
@@ -80,13 +80,13 @@ bool span_shares_take(struct span_shares *shares, const span_groups *groups,
     if (shares->losses.buffers || shares->losses.reports)
         blame_losses(shares, groups);
     ARRAY_FOREACH (piece, &shares->open)
-        shares->shared_ns.items[piece->name] +=
+        shares->shared_ns.items[piece->group] +=
             common_ns(piece, interval->start_ns, interval->end_ns);
     size_t kept = 0;
     ARRAY_FOREACH (piece, &shares->open) {
-        int64_t *shared_ns = &shares->shared_ns.items[piece->name];
+        int64_t *shared_ns = &shares->shared_ns.items[piece->group];
         if (*shared_ns)
-            give(groups->items[piece->name], interval, *shared_ns);
+            give(groups->items[piece->group], interval, *shared_ns);
         *shared_ns = 0;
         if (piece->end_ns > interval->end_ns)
             shares->open.items[kept++] = *piece;

@@ -1,44 +1,9 @@
 #include "analysis/spans/split.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
-#include "base/text.h"
-
-/* It follows the NUL of the part's text in the reader's index, where no program's name has any. */
-struct __attribute__((packed)) part_key {
-    span_name region;
-    struct span_split split;
-    uint32_t thread;
-    int64_t core;
-};
-
-struct span_part span_part_of(const struct span_reader *reader, span_name name)
-{
-    const struct indexed_key *text = name ? &reader->texts.keys.items[name - 1] : NULL;
-    struct part_key key;
-    if (!text || text->size == strlen(text->bytes))
-        return (struct span_part){0};
-    memcpy(&key, text->bytes + text->size - sizeof key, sizeof key);
-    return (struct span_part){span_reader_text(reader, key.region), key.split, key.thread,
-                              key.core};
-}
-
-/* The place comes first, since a table cuts long names at the end. */
-static span_name name_part(struct span_reader *reader, struct part_key key)
-{
-    struct span_split split = key.split;
-    char text[SPAN_TEXT_SIZE + 64 + sizeof key] = "";
-    size_t room = sizeof text - sizeof key;
-    if (split.by_thread)
-        text_append(text, room, "thread %" PRIu32 "%s", key.thread, split.by_core ? ", " : "");
-    if (split.by_core && key.core == CORE_UNKNOWN)
-        text_append(text, room, "core unknown");
-    else if (split.by_core)
-        text_append(text, room, "core %" PRId64, key.core);
-    text_append(text, room, ": %s", span_reader_text(reader, key.region));
-    char *end = mempcpy(text + strlen(text) + 1, &key, sizeof key);
-    return (span_name)(key_index_add(&reader->texts, text, (size_t)(end - text)) + 1);
-}
+enum { CORE_UNKNOWN = -1 };
 
 /* The lowest core above `core` on which the span counted anything. */
 static int64_t next_core(const struct span *span, int64_t core)
@@ -53,23 +18,46 @@ static int64_t next_core(const struct span *span, int64_t core)
     return next;
 }
 
-/* One region on its way to the listener. */
+static struct span_part whole_part(const struct decoded_span *decoded)
+{
+    struct key name = {"name", .text = span_reader_text(decoded->reader, decoded->span.name)};
+    return (struct span_part){decoded, {{name}, 1}, decoded->span.name};
+}
+
+/* A negative number is unknown. */
+static void add_key(struct keys *keys, const char *name, int64_t number)
+{
+    struct key *key = &keys->items[keys->count++];
+    *key = (struct key){name, .is_number = true};
+    if (number >= 0)
+        snprintf(key->word, sizeof key->word, "%" PRIu32, (uint32_t)number);
+}
+
+/* One region on its way. */
 struct division {
     struct span_splitter *splitter;
-    struct span_reader *reader;
     const struct decoded_span *whole;
-    struct decode_listener *listener;
     struct error *error;
 };
 
-static bool send_part(const struct division *division, int64_t core, struct decoded_span part)
+static bool send_part(const struct division *division, int64_t core,
+                      const struct decoded_span *decoded)
 {
-    struct span_split split = division->splitter->split;
-    struct part_key key = {part.span.name, split, split.by_thread ? part.span.thread : 0, core};
-    division->splitter->coreless += split.by_core && core == CORE_UNKNOWN;
-    part.span.name = name_part(division->reader, key);
-    return (part.span.name || fail_no_memory(division->error)) &&
-           division->listener->span(division->listener, &part, division->error);
+    struct span_splitter *splitter = division->splitter;
+    struct span_split split = splitter->split;
+    struct span_part part = whole_part(decoded);
+    const int64_t identity[] = {decoded->span.name, split.by_thread ? decoded->span.thread : 0,
+                                core};
+    size_t group = key_index_add(&splitter->groups, identity, sizeof identity);
+    if (group == KEY_ABSENT)
+        return fail_no_memory(division->error);
+    part.group = (uint32_t)group;
+    if (split.by_thread)
+        add_key(&part.keys, "thread", decoded->span.thread);
+    if (split.by_core)
+        add_key(&part.keys, "core", core);
+    splitter->coreless += split.by_core && core == CORE_UNKNOWN;
+    return splitter->take(splitter->context, &part, division->error);
 }
 
 static bool send_core(const struct division *division, int64_t core, int64_t start_ns,
@@ -86,7 +74,7 @@ static bool send_core(const struct division *division, int64_t core, int64_t sta
          at < whole->counters + whole->counter_count; at++)
         if (core == (at->has_core ? (int64_t)at->core : CORE_UNKNOWN))
             kept[part.span.counter_count++] = *at;
-    return send_part(division, core, part);
+    return send_part(division, core, &part);
 }
 
 /* The parts follow each other and fill the region, so its time and the GPU's counters add up. */
@@ -121,18 +109,19 @@ static bool send_cores(const struct division *division)
     return send_core(division, CORE_UNKNOWN, span->start_ns, span->end_ns);
 }
 
-bool span_split(struct span_splitter *splitter, struct span_reader *reader,
-                const struct decoded_span *decoded, struct decode_listener *listener,
+bool span_split(struct span_splitter *splitter, const struct decoded_span *decoded,
                 struct error *error)
 {
     const struct span *span = &decoded->span;
-    if (span->kind != SPAN_REGION || !span_split_is_any(splitter->split))
-        return listener->span(listener, decoded, error);
+    if (span->kind != SPAN_REGION || !span_split_is_any(splitter->split)) {
+        struct span_part part = whole_part(decoded);
+        return splitter->take(splitter->context, &part, error);
+    }
     if (!array_reserve(&splitter->counters, span->counter_count + 1))
         return fail_no_memory(error);
-    const struct division division = {splitter, reader, decoded, listener, error};
+    const struct division division = {splitter, decoded, error};
     if (!splitter->split.by_core)
-        return send_part(&division, CORE_UNKNOWN, *decoded);
+        return send_part(&division, CORE_UNKNOWN, decoded);
     return span->stay_count ? send_stays(&division) : send_cores(&division);
 }
 
@@ -147,5 +136,6 @@ void span_splitter_warn(const struct span_splitter *splitter, struct warnings *w
 
 void span_splitter_free(struct span_splitter *splitter)
 {
+    key_index_free(&splitter->groups);
     array_free(&splitter->counters);
 }

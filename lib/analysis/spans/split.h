@@ -1,9 +1,9 @@
-/* Gives each thread's or core's part of a region a name of its own, and so a row of its own. */
+/* Gives each span its keys. A thread's or a core's part of a region can be a span of its own. */
 #pragma once
 
-#include "decode/listener.h"
-
-enum { CORE_UNKNOWN = -1 };
+#include "base/key_index.h"
+#include "decode/span_reader.h"
+#include "rows/row.h"
 
 struct span_split {
     bool by_thread, by_core;
@@ -15,28 +15,28 @@ static inline bool span_split_is_any(struct span_split split)
 }
 
 struct span_part {
-    const char *region; /* the name that the program gave; NULL for what is not a part */
-    struct span_split split;
-    uint32_t thread;
-    int64_t core;
+    const struct decoded_span *decoded;
+    struct keys keys;
+    uint32_t group; /* a small number for those keys, within its kind; undivided, its name */
 };
 
+/* Start with the first three members set and the rest zero. */
 struct span_splitter {
     struct span_split split;
+    bool (*take)(void *context, const struct span_part *part, struct error *error);
+    void *context;
+
+    struct key_index groups;
     uint64_t coreless; /* regions whose core was not recorded */
     ARRAY(struct span_counter) counters;
 };
 
 /*
- * Passes on the parts of a region, and any other span as it is. A region that moved between cores
- * is a part of each, with that core's counters and share of the time. `reader` gains their names.
+ * Passes on the parts of a region, and any other span whole. A region that moved between cores is
+ * a part of each, with that core's counters and share of the time.
  */
-bool span_split(struct span_splitter *splitter, struct span_reader *reader,
-                const struct decoded_span *decoded, struct decode_listener *listener,
+bool span_split(struct span_splitter *splitter, const struct decoded_span *decoded,
                 struct error *error);
-
-/* What a name that span_split() made stands for. */
-struct span_part span_part_of(const struct span_reader *reader, span_name name);
 
 void span_splitter_warn(const struct span_splitter *splitter, struct warnings *warnings);
 

@@ -31,37 +31,28 @@ static bool note_counter(struct span_survey *survey, const struct span_counter *
     return true;
 }
 
-static bool keep_stretch(struct span_survey *survey, const struct decoded_span *decoded)
+static void add_stretch(struct span_sums *sums, const struct stretch *stretch)
 {
-    const struct span *span = &decoded->span;
-    for (size_t i = 0; i < span->counter_count; i++)
-        if (!note_counter(survey, &span->counters[i], decoded->reader))
+    uint64_t *of_kind = sums->of[stretch->kind];
+    of_kind[MEASURE_COUNT]++;
+    of_kind[MEASURE_TIME] += (uint64_t)(stretch->end_ns - stretch->start_ns);
+    of_kind[MEASURE_BYTES] += stretch->bytes;
+}
+
+bool span_survey_take(struct span_survey *survey, const struct span_part *part)
+{
+    const struct survey_request *request = &survey->request;
+    const struct span *span = &part->decoded->span;
+    struct stretch stretch = {span->start_ns, span->end_ns, span->bytes, span->kind, part->group};
+    survey->first_ns = survey->count++ ? MIN(survey->first_ns, span->start_ns) : span->start_ns;
+    survey->last_ns = MAX(survey->last_ns, span->end_ns);
+    add_stretch(&survey->sums, &stretch);
+    for (size_t i = 0; request->counted_kinds >> span->kind & 1 && i < span->counter_count; i++)
+        if (!note_counter(survey, &span->counters[i], part->decoded->reader))
             return false;
-    struct stretch stretch = {span->start_ns, span->end_ns, span->name};
-    return array_extend(&survey->stretches, &stretch, 1);
-}
-
-static bool keep_execution(struct span_survey *survey, const struct decoded_span *decoded)
-{
-    const struct span *span = &decoded->span;
-    struct execution execution = {span->id,        decoded->sender->number, span->queue,
-                                  span->queued_ns, span->submitted_ns,      span->start_ns,
-                                  span->end_ns,    decoded->reader->spans};
-    return array_extend(&survey->executions, &execution, 1);
-}
-
-bool span_survey_take(struct span_survey *survey, const struct decoded_span *decoded,
-                      struct error *error)
-{
-    const struct span *span = &decoded->span;
-    survey->spans = decoded->reader->spans;
-    survey->zero_ns = decoded->reader->first_ns;
-    survey->last_ns = decoded->reader->last_ns;
-    bool is_stretch = survey->keeps_stretches && span->kind == survey->kind;
-    bool is_execution = survey->keeps_executions && span_is_on_device(span->kind);
-    return ((!is_stretch || keep_stretch(survey, decoded)) &&
-            (!is_execution || keep_execution(survey, decoded))) ||
-           fail_no_memory(error);
+    return (!(request->timed_kinds >> span->kind & 1) ||
+            array_extend(&survey->stretches, &stretch, 1)) &&
+           (!request->keeps_commands || commands_add(&survey->commands, part->decoded));
 }
 
 static int by_start(const void *left, const void *right)
@@ -70,50 +61,50 @@ static int by_start(const void *left, const void *right)
     return COMPARE(one->start_ns, other->start_ns);
 }
 
-static int by_id(const void *left, const void *right)
-{
-    const struct execution *one = left, *other = right;
-    return one->sender != other->sender ? COMPARE(one->sender, other->sender)
-                                        : COMPARE(one->id, other->id);
-}
-
-static int by_id_and_ordinal(const void *left, const void *right)
-{
-    const struct execution *one = left, *other = right;
-    int order = by_id(left, right);
-    return order ? order : COMPARE(one->ordinal, other->ordinal);
-}
-
-void span_survey_finish(struct span_survey *survey)
+bool span_survey_finish(struct span_survey *survey)
 {
     array_sort(&survey->stretches, by_start);
-    array_sort(&survey->executions, by_id_and_ordinal);
+    return commands_settle(&survey->commands);
 }
 
-const struct execution *span_survey_execution(const struct span_survey *survey, uint32_t sender,
-                                              uint64_t id)
+struct span_sums span_survey_sum(const struct span_survey *survey, struct range range)
 {
-    if (id == 0 || survey->executions.count == 0)
-        return NULL;
-    return bsearch(&(struct execution){.id = id, .sender = sender}, survey->executions.items,
-                   survey->executions.count, sizeof(struct execution), by_id);
+    if (range.from_ns == INT64_MIN && range.to_ns == INT64_MAX)
+        return survey->sums;
+    const struct stretch *stretches = survey->stretches.items;
+    size_t next = 0;
+    for (size_t past = survey->stretches.count; next < past;) {
+        size_t middle = next + (past - next) / 2;
+        if (stretches[middle].start_ns < range.from_ns)
+            next = middle + 1;
+        else
+            past = middle;
+    }
+    struct span_sums sums = {0};
+    for (; next < survey->stretches.count && stretches[next].start_ns < range.to_ns; next++)
+        add_stretch(&sums, &stretches[next]);
+    return sums;
 }
 
-const struct execution *span_survey_find(const struct span_survey *survey,
-                                         const struct decoded_span *decoded)
+bool span_survey_measure(const struct span_survey *survey, const struct span_sums *sums,
+                         struct value values[PROGRAM_METRIC_COUNT])
 {
-    struct execution wanted = {.id = decoded->span.id,
-                               .sender = decoded->sender->number,
-                               .ordinal = decoded->reader->spans};
-    if (survey->executions.count == 0)
-        return NULL;
-    return bsearch(&wanted, survey->executions.items, survey->executions.count, sizeof wanted,
-                   by_id_and_ordinal);
+    /* Only a tracer of calls sees all work. Else a kind that is absent may have gone untraced. */
+    bool saw_calls = survey->sums.of[SPAN_CALL][MEASURE_COUNT], knows_any = false;
+    for (size_t i = 0; i < PROGRAM_METRIC_COUNT; i++) {
+        enum span_kind kind = program_metrics[i].kind;
+        bool is_known =
+            survey->sums.of[kind][MEASURE_COUNT] || (saw_calls && span_is_on_device(kind));
+        values[i] =
+            is_known ? value_integer(sums->of[kind][program_metrics[i].measure]) : value_unknown();
+        knows_any |= is_known;
+    }
+    return knows_any;
 }
 
 void span_survey_free(struct span_survey *survey)
 {
     array_free(&survey->stretches);
     array_free(&survey->counters);
-    array_free(&survey->executions);
+    array_free(&survey->commands);
 }

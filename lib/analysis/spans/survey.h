@@ -1,62 +1,61 @@
-/* What the first pass keeps of the spans, since they are recorded after the counters of their time.
- */
+/* What the first read keeps of the spans. Times in this file are the CPU's. */
 #pragma once
 
-#include "decode/span_reader.h"
+#include "analysis/range.h"
+#include "analysis/spans/commands.h"
+#include "analysis/spans/split.h"
+#include "rows/span_metrics.h"
 
-/* Times in this file are the CPU's. */
 struct stretch {
     int64_t start_ns, end_ns;
-    span_name name;
+    uint64_t bytes;
+    enum span_kind kind;
+    uint32_t group;
 };
 
 /* A counter that some span carries. */
 struct counter_kind {
     span_name name;
     char text[64], unit[24];
-    bool is_partial; /* in some span it missed a part */
+    bool is_partial;           /* in some span it missed a part */
+    char column_names[2][128]; /* its own, and that of its coverage; see span_columns_add() */
 };
 
-enum { COUNTER_KINDS_MAX = 256 };
-
-/* A command's span on the device, to be found from its call or from a wait list. */
-struct execution {
-    uint64_t id; /* 0 when the span has none */
-    uint32_t sender, queue;
-    int64_t queued_ns, submitted_ns; /* 0 when unknown */
-    int64_t start_ns, end_ns;
-    uint64_t ordinal; /* among all spans */
+struct span_sums {
+    uint64_t of[SPAN_KIND_COUNT][SPAN_MEASURE_COUNT];
 };
 
-/* Start with the first three members set and the rest zero. */
+/* What to keep besides sums, in memory that grows with the spans. A bit for each enum span_kind. */
+struct survey_request {
+    unsigned int timed_kinds, counted_kinds;
+    bool keeps_commands;
+};
+
+/* Start with the request set and the rest zero. */
 struct span_survey {
-    bool keeps_stretches, keeps_executions;
-    enum span_kind kind; /* of the stretches and counters */
+    struct survey_request request;
 
-    uint64_t spans;
-    int64_t zero_ns;                 /* the earliest span or sample */
-    int64_t last_ns;                 /* the latest end of a span */
-    ARRAY(struct stretch) stretches; /* by start */
-    ARRAY(struct counter_kind) counters;
+    uint64_t count;
+    int64_t first_ns, last_ns;
+    struct span_sums sums;
+    ARRAY(struct stretch) stretches;     /* of the timed kinds, by start */
+    ARRAY(struct counter_kind) counters; /* of the counted kinds */
     bool has_more_counters;
-    ARRAY(struct execution) executions;
+    command_list commands;
 };
 
-bool span_survey_take(struct span_survey *survey, const struct decoded_span *decoded,
-                      struct error *error);
+/* These two are false when memory runs out. */
+bool span_survey_take(struct span_survey *survey, const struct span_part *part);
+bool span_survey_finish(struct span_survey *survey);
 
-/* After the last span. */
-void span_survey_finish(struct span_survey *survey);
+/* Of the spans in the range. Unless that is open at both ends, only the timed kinds count. */
+struct span_sums span_survey_sum(const struct span_survey *survey, struct range range);
+
+/* The program's metrics for such sums. False when none of them is known. */
+bool span_survey_measure(const struct span_survey *survey, const struct span_sums *sums,
+                         struct value values[PROGRAM_METRIC_COUNT]);
 
 /* The counter's place in `counters`; -1 when it has none. */
 ptrdiff_t span_survey_counter(const struct span_survey *survey, span_name name);
-
-/* NULL when that command has no device times, as for a user event. */
-const struct execution *span_survey_execution(const struct span_survey *survey, uint32_t sender,
-                                              uint64_t id);
-
-/* That of a span on a device, with or without an id. */
-const struct execution *span_survey_find(const struct span_survey *survey,
-                                         const struct decoded_span *decoded);
 
 void span_survey_free(struct span_survey *survey);

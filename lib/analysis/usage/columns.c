@@ -48,41 +48,36 @@ static struct value engine_busy_time(const struct usage *usage, enum gauge unuse
     return busiest.known_ns ? value_rounded(busiest.sum / 100) : value_unknown();
 }
 
-#define COLUMN(name, title, unit, description)                                                     \
-    {                                                                                              \
-        name, title, description, "Device", unit, NULL                                             \
-    }
-
 static const struct {
     struct column column;
     struct value (*value)(const struct usage *usage, enum gauge gauge);
     enum gauge gauge;
 } columns[USAGE_COLUMN_COUNT] = {
-    {COLUMN("EngineBusy", "Busiest engine class", "percent",
+    {COLUMN("Device", "EngineBusy", "Busiest engine class", "percent",
             "Use of the busiest engine class, by the driver's accounting."),
      engine_busy, GAUGE_COUNT},
-    {COLUMN("EngineBusyTime", "Busiest engine class, time", "ns",
+    {COLUMN("Device", "EngineBusyTime", "Busiest engine class, time", "ns",
             "The time measured, times EngineBusy."),
      engine_busy_time, GAUGE_COUNT},
-    {COLUMN("GpuActualFrequency", "Actual frequency", "hz",
+    {COLUMN("Device", "GpuActualFrequency", "Actual frequency", "hz",
             "The frequency that the driver measured, averaged over its readings."),
      gauge_whole_mean, GAUGE_FREQUENCY},
-    {COLUMN("GpuRequestedFrequency", "Requested frequency", "hz",
+    {COLUMN("Device", "GpuRequestedFrequency", "Requested frequency", "hz",
             "The frequency that the driver asked for, averaged over its readings."),
      gauge_whole_mean, GAUGE_REQUESTED_FREQUENCY},
-    {COLUMN("GpuThrottled", "Throttled", "percent",
+    {COLUMN("Device", "GpuThrottled", "Throttled", "percent",
             "Share of the time in which a power or heat limit held the frequency down."),
      gauge_mean, GAUGE_THROTTLED},
-    {COLUMN("GpuPower", "GPU power", "watts", "GpuEnergy for each second."), gauge_per_second,
-     GAUGE_GPU_ENERGY},
-    {COLUMN("GpuEnergy", "GPU energy", "joules", "Energy that the GPU used."), gauge_total,
-     GAUGE_GPU_ENERGY},
-    {COLUMN("PackagePower", "Package power", "watts", "PackageEnergy for each second."),
+    {COLUMN("Device", "GpuPower", "GPU power", "watts", "GpuEnergy for each second."),
+     gauge_per_second, GAUGE_GPU_ENERGY},
+    {COLUMN("Device", "GpuEnergy", "GPU energy", "joules", "Energy that the GPU used."),
+     gauge_total, GAUGE_GPU_ENERGY},
+    {COLUMN("Device", "PackagePower", "Package power", "watts", "PackageEnergy for each second."),
      gauge_per_second, GAUGE_PACKAGE_ENERGY},
-    {COLUMN("PackageEnergy", "Package energy", "joules",
+    {COLUMN("Device", "PackageEnergy", "Package energy", "joules",
             "Energy used by the CPU package that holds the GPU."),
      gauge_total, GAUGE_PACKAGE_ENERGY},
-    {COLUMN("GpuTemperature", "GPU temperature", "celsius",
+    {COLUMN("Device", "GpuTemperature", "GPU temperature", "celsius",
             "The temperature, averaged over the readings."),
      gauge_mean, GAUGE_TEMPERATURE},
 };

@@ -41,7 +41,7 @@ bool diff_write_csv(FILE *out, const struct comparison *comparison, struct error
     fprintf(out,
             "%smetric,unit,old,old_stddev,old_runs,new,new_stddev,new_runs,change,change_percent,"
             "p_value,status,simulated\n",
-            comparison->before->run.result.by == BY_TOTAL ? "" : "name,");
+            comparison->before->run.result.table->by == BY_TOTAL ? "" : "name,");
     ARRAY_FOREACH (change, &comparison->changes) {
         if (change->name)
             put_text(out, change->name);

@@ -10,7 +10,7 @@ static struct json_object *json_of_evidence(const struct evidence *evidence)
     json_put(object, "file", json_object_new_string(evidence->file_name));
     json_put(object, "device", json_of_device(&result->gpu));
     json_put(object, "set", json_text_or_null(result->set));
-    json_put(object, "by", json_object_new_string(grouping_names[result->by]));
+    json_put(object, "by", json_object_new_string(groupings[result->table->by].name));
     json_put(object, "runs", json_object_new_uint64(evidence->repeats));
     json_put(object, "warnings", json_of_warnings(&result->warnings));
     return object;
@@ -58,7 +58,8 @@ static struct json_object *json_of_judgement(const struct gate *gate,
     struct json_object *object = json_object_new_object();
     json_put(object, "rule", json_object_new_string(rule_text(rule).text));
     json_put(object, "outcome", json_object_new_string(outcome_names[judgement->outcome]));
-    json_put(object, "scope", json_text_or_null(rule->scope));
+    json_put(object, "scope",
+             json_text_or_null(rule->by == BY_TOTAL ? NULL : groupings[rule->by].name));
     json_put(object, "name", json_text_or_null(rule->name));
     json_put(object, "metric", json_object_new_string(rule->metric));
     json_put(object, "unit", json_text_or_null(judgement->column ? judgement->column->unit : NULL));

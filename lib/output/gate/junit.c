@@ -40,7 +40,7 @@ static void put_side(FILE *out, const char *label, const evidence_list *side)
 static void put_case(FILE *out, const struct gate *gate, const struct judgement *judgement)
 {
     const char *element = elements[judgement->outcome];
-    put(out, "  <testcase classname=\"gpuprof.", grouping_names[rule_grouping(&judgement->rule)]);
+    put(out, "  <testcase classname=\"gpuprof.", groupings[judgement->rule.by].name);
     put(out, "\" name=\"", rule_text(&judgement->rule).text);
     fprintf(out, "\" time=\"0\">\n   <%s", element);
     /* Jenkins shows the attribute, GitLab the text. */

@@ -60,7 +60,7 @@ static void put_figure(FILE *out, struct moments moments, const struct column *c
 bool diff_write_markdown(FILE *out, const struct comparison *comparison, struct error *error)
 {
     (void)error;
-    bool is_named = comparison->before->run.result.by != BY_TOTAL;
+    bool is_named = comparison->before->run.result.table->by != BY_TOTAL;
     put(out, "### gpuprof diff\n\n- Old ", word_evidence(comparison->before).text);
     put(out, "\n- New ", word_evidence(comparison->after).text);
     for (size_t i = 0; i < comparison->warnings.count; i++)

@@ -65,7 +65,8 @@ struct sentence word_evidence(const struct evidence *evidence)
 
 bool is_first_of_file(const evidence_list *side, const struct evidence *evidence)
 {
-    return evidence == side->items || evidence[-1].run.result.by == evidence->run.result.by ||
+    return evidence == side->items ||
+           evidence[-1].run.result.table->by == evidence->run.result.table->by ||
            strcmp(evidence[-1].file_name, evidence->file_name) != 0;
 }
 

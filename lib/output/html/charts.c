@@ -160,15 +160,15 @@ static void print_contexts(FILE *page, const struct timeline *timeline)
     }
 }
 
-static void print_legend(FILE *page, const struct result *result, const struct timeline *timeline)
+static void print_legend(FILE *page, const struct timeline *timeline)
 {
     fputs("<p class=note>", page);
-    if (timeline->rows && timeline->cell_ns == result->interval_ns)
+    if (timeline->rows && timeline->cell_ns == timeline->table->interval_ns)
         markup(page, "Each step is %s. ", quantity_duration(timeline->cell_ns).text);
     else if (timeline->rows)
         markup(page, "Each step is %s, and shows the lowest and the highest %s in it. ",
                quantity_duration(timeline->cell_ns).text,
-               result->interval_ns ? "window" : "report");
+               timeline->table->interval_ns ? "window" : "report");
     if (timeline->rows)
         fputs("The line breaks where a value is unknown. ", page);
     if (timeline->rows && timeline->metrics_left_out)
@@ -179,19 +179,19 @@ static void print_legend(FILE *page, const struct result *result, const struct t
     fputs("</p>\n", page);
 }
 
-void html_print_timeline(FILE *page, const struct result *result, const struct timeline *timeline)
+void html_print_timeline(FILE *page, const struct timeline *timeline)
 {
     if (timeline->start_ns == timeline->end_ns)
         return;
     fputs("<section id=timeline><h2>Timeline</h2>", page);
-    print_legend(page, result, timeline);
+    print_legend(page, timeline);
     if (find_holes(timeline))
         define_holes(page, timeline, find_holes(timeline));
     fputs("<div class=charts>", page);
     ARRAY_FOREACH (track, &timeline->tracks) {
         struct chart chart = {.page = page, .timeline = timeline, .track = track};
         if (track->kind == TRACK_METRIC) {
-            const struct column *column = &result->columns[track->column];
+            const struct column *column = &timeline->table->columns[track->column];
             print_chart(chart, column->name, column->title, unit_find(column->unit));
         } else if (track->kind == TRACK_ENGINE) {
             print_chart(chart, track->name, "Engine class busy", unit_find("percent"));

@@ -1,65 +1,54 @@
 /* One page that needs no network and no script, and whose size does not follow the recording's. */
 #include "base/embed.h"
 #include "output/formats.h"
-#include "output/html/kernels.h"
 #include "output/html/markup.h"
 #include "output/html/sections.h"
-#include "output/level.h"
 #include "output/phrases.h"
+#include "rows/span_metrics.h"
 
 EMBED_TEXT(html_style, "lib/output/html/style.css");
 
 /* A step is then a pixel or more wide, and the windows fit the cells wherever they start. */
-enum { WINDOWS_MAX = 300, GROUPS_MAX = 200 };
+enum { WINDOWS_MAX = 300, ROWS_MAX = 200 };
 _Static_assert((int)WINDOWS_MAX < TIMELINE_CELLS, "each window gets a cell of its own");
 
 struct html_state {
     struct timeline timeline;
-    struct run groups; /* the first rows, where they do not form a timeline */
-    size_t groups_left_out;
-    kernel_list kernels;
+    struct first_rows groups, kernels;
+    double kernels_ns;
 };
-
-static void adjust(struct analysis_options *options)
-{
-    if (options->by == BY_TOTAL)
-        options->windows_max = WINDOWS_MAX;
-}
 
 static bool begin(struct output *output, const struct result *result, struct error *error)
 {
     struct html_state *state = output->state;
-    return timeline_begin(&state->timeline, result) || fail_no_memory(error);
+    return timeline_begin(&state->timeline, result->timeline ? result->timeline : result->table) ||
+           fail_no_memory(error);
+}
+
+static bool keep_row(struct first_rows *rows, const struct row *row, struct error *error)
+{
+    rows->left_out += rows->kept.rows.count == ROWS_MAX;
+    return rows->left_out || run_add(&rows->kept, row, error);
 }
 
 static bool take_row(struct output *output, const struct result *result, const struct row *row,
                      struct error *error)
 {
     struct html_state *state = output->state;
-    if (rows_form_timeline(result))
-        return timeline_add_row(&state->timeline, result, row) || fail_no_memory(error);
-    if (state->groups.rows.count == GROUPS_MAX) {
-        state->groups_left_out++;
-        return true;
-    }
-    struct row_sink *groups = run_sink(&state->groups);
-    return groups->row(groups, result, row, error);
+    if (row->table == result->timeline)
+        return timeline_add_row(&state->timeline, row) || fail_no_memory(error);
+    if (row->table == result->table)
+        return table_is_total(row->table) || keep_row(&state->groups, row, error);
+    state->kernels_ns += value_as_real(row_value(row, span_metrics[METRIC_TOTAL_TIME].column.name));
+    return keep_row(&state->kernels, row, error);
 }
 
-static bool take_slice(struct output *output, const struct result *result,
-                       const struct slice *slice, struct error *error)
+static bool take_mark(struct output *output, const struct result *result, const struct mark *mark,
+                      struct error *error)
 {
     (void)result;
     struct html_state *state = output->state;
-    return timeline_add_slice(&state->timeline, slice) || fail_no_memory(error);
-}
-
-static bool take_span(struct output *output, const struct result *result,
-                      const struct decoded_span *span, struct error *error)
-{
-    (void)result;
-    struct html_state *state = output->state;
-    return kernel_list_add(&state->kernels, span) || fail_no_memory(error);
+    return timeline_add_mark(&state->timeline, mark) || fail_no_memory(error);
 }
 
 static void print_head(FILE *page, const struct result *result)
@@ -84,11 +73,11 @@ static bool end(struct output *output, const struct result *result, struct error
     html_print_heading(page, result);
     html_print_verdict(page, &result->verdict);
     html_print_cards(page, result);
-    html_print_kernels(page, &state->kernels);
-    html_print_groups(page, result, &state->groups, state->groups_left_out);
+    html_print_kernels(page, &state->kernels, state->kernels_ns);
+    html_print_groups(page, result, &state->groups);
     html_print_runs(page, result);
     if (result->run_count == 0)
-        html_print_timeline(page, result, &state->timeline);
+        html_print_timeline(page, &state->timeline);
     html_print_processes(page, result->total->usage);
     if (!html_print_metrics(page, result))
         return fail_no_memory(error);
@@ -100,18 +89,17 @@ static void free_state(void *opaque)
 {
     struct html_state *state = opaque;
     array_free(&state->timeline.tracks);
-    run_free(&state->groups);
-    array_free(&state->kernels);
+    run_free(&state->groups.kept);
+    run_free(&state->kernels.kept);
 }
 
 const struct output_format html_format = {
     .name = "html",
     .state_size = sizeof(struct html_state),
-    .adjust = adjust,
+    .wants = {WINDOWS_MAX, .kernels = true, .marks = MARKS_OF_COUNTERS},
     .begin = begin,
     .row = take_row,
-    .slice = take_slice,
-    .span = take_span,
+    .mark = take_mark,
     .end = end,
     .free_state = free_state,
 };

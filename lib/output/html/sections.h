@@ -12,11 +12,16 @@ void html_print_verdict(FILE *page, const struct verdict *verdict);
 void html_print_cards(FILE *page, const struct result *result);
 
 /* charts.c */
-void html_print_timeline(FILE *page, const struct result *result, const struct timeline *timeline);
+void html_print_timeline(FILE *page, const struct timeline *timeline);
 
 /* tables.c */
-void html_print_groups(FILE *page, const struct result *result, const struct run *groups,
-                       size_t left_out);
+struct first_rows {
+    struct run kept;
+    size_t left_out;
+};
+
+void html_print_kernels(FILE *page, const struct first_rows *kernels, double all_ns);
+void html_print_groups(FILE *page, const struct result *result, const struct first_rows *groups);
 void html_print_runs(FILE *page, const struct result *result);
 void html_print_processes(FILE *page, const struct reading *usage);
 

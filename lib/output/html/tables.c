@@ -1,4 +1,4 @@
-/* The page's wide tables: groups, runs and processes, one a line. */
+/* The page's wide tables: kernels, groups, runs and processes, one a line. */
 #include <inttypes.h>
 
 #include "base/unit.h"
@@ -11,13 +11,13 @@ enum { PROCESSES_MAX = 100 };
 
 static struct column_choice choose_columns(const struct result *result, bool for_spans)
 {
-    if (for_spans && !result->columns_were_chosen)
-        return span_choice(result);
+    if (for_spans && !result->table->columns_were_chosen)
+        return span_choice(result->table);
     struct column_choice shown = {0};
-    if (!result->columns_were_chosen)
-        shown.count = headline_columns(result, shown.numbers);
+    if (!result->table->columns_were_chosen)
+        shown.count = table_band(result->table, BAND_HEADLINE, shown.numbers);
     else
-        for (; shown.count < MIN(result->column_count, LENGTH(shown.numbers)); shown.count++)
+        for (; shown.count < MIN(result->table->column_count, LENGTH(shown.numbers)); shown.count++)
             shown.numbers[shown.count] = shown.count;
     return shown;
 }
@@ -26,21 +26,20 @@ static void print_metric_headings(FILE *page, const struct result *result,
                                   const struct column_choice *shown)
 {
     for (size_t i = 0; i < shown->count; i++)
-        markup(page, "<th>%s", result->columns[shown->numbers[i]].name);
+        markup(page, "<th>%s", result->table->columns[shown->numbers[i]].name);
     fputs("<tbody>\n", page);
 }
 
-/* Under the headings of `result`, the values of a row of `source`. */
+/* The row may be of another run, with fewer columns. */
 static void print_metric_cells(FILE *page, const struct result *result,
-                               const struct column_choice *shown, const struct result *source,
-                               const struct row *row)
+                               const struct column_choice *shown, const struct row *row)
 {
-    if (!row->name)
+    if (!row_name(row))
         markup(page, "<td>%s", quantity_duration(row->measured_ns).text);
     for (size_t i = 0; i < shown->count; i++) {
-        const struct column *column = &result->columns[shown->numbers[i]];
+        const struct column *column = &result->table->columns[shown->numbers[i]];
         markup(page, "<td>%s",
-               quantity_text(row_value(source, row, column->name), unit_find(column->unit)).text);
+               quantity_text(row_value(row, column->name), unit_find(column->unit)).text);
         struct phrase spread = phrase_row_spread(row, shown->numbers[i]);
         if (*spread.text)
             markup(page, " <small>%s</small>", spread.text);
@@ -54,13 +53,38 @@ static void open_table(FILE *page, const char *id, const char *title, const char
            first_heading);
 }
 
-static void close_table(FILE *page, size_t left_out)
+static void close_table(FILE *page, size_t left_out, const char *option)
 {
     fputs("</table></div>", page);
     if (left_out)
-        fprintf(page, "<p class=note>%zu more %s left out; -f json has them all.</p>", left_out,
-                left_out == 1 ? "is" : "are");
+        fprintf(page, "<p class=note>%zu more %s left out; %s has them all.</p>", left_out,
+                left_out == 1 ? "is" : "are", option);
     fputs("</section>\n", page);
+}
+
+static int64_t span_time(const struct row *row, enum span_metric metric)
+{
+    return (int64_t)MIN(row_value(row, span_metrics[metric].column.name).integer, INT64_MAX);
+}
+
+void html_print_kernels(FILE *page, const struct first_rows *kernels, double all_ns)
+{
+    if (kernels->kept.rows.count == 0)
+        return;
+    open_table(page, "kernels", "Kernels", "kernel");
+    fputs("<th>count<th>total<th>share<th>mean<th>shortest<th>longest<tbody>\n", page);
+    ARRAY_FOREACH (row, &kernels->kept.rows) {
+        int64_t total_ns = span_time(row, METRIC_TOTAL_TIME);
+        markup_row_name(page, row_name(row));
+        markup(
+            page, "<td>%s<td>%s<td>%s<td>%s<td>%s<td>%s\n", phrase_row_count(row).text,
+            quantity_duration(total_ns).text,
+            quantity_text(value_real(100 * (double)total_ns / all_ns), unit_find("percent")).text,
+            quantity_duration(total_ns / (int64_t)row->count).text,
+            quantity_duration(span_time(row, METRIC_MIN_TIME)).text,
+            quantity_duration(span_time(row, METRIC_MAX_TIME)).text);
+    }
+    close_table(page, kernels->left_out, "--by kernel");
 }
 
 static void print_samples(FILE *page, const struct row *row)
@@ -71,31 +95,31 @@ static void print_samples(FILE *page, const struct row *row)
             markup(page, "%s ", row_flag_names[flag]);
 }
 
-void html_print_groups(FILE *page, const struct result *result, const struct run *groups,
-                       size_t left_out)
+void html_print_groups(FILE *page, const struct result *result, const struct first_rows *groups)
 {
-    if (groups->rows.count == 0)
+    if (groups->kept.rows.count == 0)
         return;
+    bool is_by_span = grouping_is_by_span(result->table->by);
     char title[32];
-    snprintf(title, sizeof title, "By %s", grouping_names[result->by]);
-    open_table(page, "groups", title, grouping_names[result->by]);
-    fputs(groups->rows.items->name ? "<th>count" : "", page);
+    snprintf(title, sizeof title, "By %s", groupings[result->table->by].name);
+    open_table(page, "groups", title, groupings[result->table->by].name);
+    fputs(is_by_span ? "<th>count" : "", page);
     fputs(spans_show_samples(result) ? "<th>samples<th>flags" : "", page);
-    fputs(result->interval_ns ? "<th>from" : "", page);
-    fputs(groups->rows.items->name ? "" : "<th>measured", page);
-    struct column_choice shown = choose_columns(result, grouping_is_by_span(result->by));
+    fputs(result->table->interval_ns ? "<th>from" : "", page);
+    fputs(is_by_span ? "" : "<th>measured", page);
+    struct column_choice shown = choose_columns(result, is_by_span);
     print_metric_headings(page, result, &shown);
-    ARRAY_FOREACH (row, &groups->rows) {
-        markup_row_name(page, row->name ? row->name : context_name(row->context).text);
-        if (row->name)
+    ARRAY_FOREACH (row, &groups->kept.rows) {
+        markup_row_name(page, keys_label(&row->keys).text);
+        if (row_name(row))
             markup(page, "<td>%s", phrase_row_count(row).text);
         if (spans_show_samples(result))
             print_samples(page, row);
-        if (result->interval_ns)
+        if (result->table->interval_ns)
             markup(page, "<td>%s", quantity_duration(row->start_ns).text);
-        print_metric_cells(page, result, &shown, result, row);
+        print_metric_cells(page, result, &shown, row);
     }
-    close_table(page, left_out);
+    close_table(page, groups->left_out, "-f json");
 }
 
 void html_print_runs(FILE *page, const struct result *result)
@@ -109,9 +133,9 @@ void html_print_runs(FILE *page, const struct result *result)
     for (size_t i = 0; i < result->run_count; i++) {
         const struct result *run = &result->runs[i].result;
         fprintf(page, "<tr><th>%zu", i + 1);
-        print_metric_cells(page, result, &shown, run, run->total);
+        print_metric_cells(page, result, &shown, run->total);
     }
-    close_table(page, 0);
+    close_table(page, 0, NULL);
 }
 
 static void print_process(FILE *page, const struct reading *usage,
@@ -142,5 +166,5 @@ void html_print_processes(FILE *page, const struct reading *usage)
     size_t shown = MIN(usage->processes.count, PROCESSES_MAX);
     for (size_t i = 0; i < shown; i++)
         print_process(page, usage, &usage->processes.items[i]);
-    close_table(page, usage->processes.count - shown);
+    close_table(page, usage->processes.count - shown, "-f json");
 }

@@ -80,17 +80,18 @@ static struct track *find_track(struct timeline *timeline, enum track_kind kind,
     return added;
 }
 
-bool timeline_begin(struct timeline *timeline, const struct result *result)
+bool timeline_begin(struct timeline *timeline, const struct table *table)
 {
-    timeline->cell_ns = result->interval_ns ? result->interval_ns : NS_PER_US;
-    size_t headlines[HEADLINES_MAX], count = headline_columns(result, headlines);
-    if (result->columns_were_chosen) {
-        count = MIN(result->column_count, METRIC_TRACKS_MAX);
-        timeline->metrics_left_out = result->column_count - count;
+    timeline->table = table;
+    timeline->cell_ns = table->interval_ns ? table->interval_ns : NS_PER_US;
+    size_t headlines[BAND_SIZE_MAX], count = table_band(table, BAND_HEADLINE, headlines);
+    if (table->columns_were_chosen) {
+        count = MIN(table->column_count, METRIC_TRACKS_MAX);
+        timeline->metrics_left_out = table->column_count - count;
     }
     for (size_t i = 0; i < count; i++) {
-        size_t column = result->columns_were_chosen ? i : headlines[i];
-        if (!level_is_wanted(result, column))
+        size_t column = table->columns_were_chosen ? i : headlines[i];
+        if (!level_is_wanted(table, column))
             continue;
         struct track *track = array_append(&timeline->tracks);
         if (!track)
@@ -100,19 +101,20 @@ bool timeline_begin(struct timeline *timeline, const struct result *result)
     return true;
 }
 
-bool timeline_add_row(struct timeline *timeline, const struct result *result, const struct row *row)
+bool timeline_add_row(struct timeline *timeline, const struct row *row)
 {
+    const struct table *table = row->table;
     if (!make_room(timeline, row->start_ns, row->end_ns))
         return true;
     timeline->rows++;
     ARRAY_FOREACH (track, &timeline->tracks) {
         if (track->kind != TRACK_METRIC)
             continue;
-        const struct unit *unit = unit_find(result->columns[track->column].unit);
+        const struct unit *unit = unit_find(table->columns[track->column].unit);
         paint(timeline, track, row->start_ns, row->end_ns,
               value_as_real(level_of(row, track->column, unit)));
     }
-    for (size_t i = 0; row->usage && !result->columns_were_chosen && i < row->usage->engine_count;
+    for (size_t i = 0; row->usage && !table->columns_were_chosen && i < row->usage->engine_count;
          i++) {
         const struct engine_reading *engine = &row->usage->engines[i];
         struct track *track = find_track(timeline, TRACK_ENGINE, engine->name, ENGINES_MAX);
@@ -123,16 +125,14 @@ bool timeline_add_row(struct timeline *timeline, const struct result *result, co
     return true;
 }
 
-bool timeline_add_slice(struct timeline *timeline, const struct slice *slice)
+bool timeline_add_mark(struct timeline *timeline, const struct mark *mark)
 {
-    if (!make_room(timeline, slice->start_ns, slice->end_ns) ||
-        (!slice->is_hole && slice->context == CONTEXT_IDLE))
+    if (!make_room(timeline, mark->start_ns, mark->end_ns) || mark->kind == MARK_IDLE)
         return true;
-    struct track *track = slice->is_hole
+    struct track *track = mark->kind == MARK_HOLE
                               ? find_track(timeline, TRACK_HOLES, "", 1)
-                              : find_track(timeline, TRACK_CONTEXT,
-                                           context_name(slice->context).text, CONTEXT_TRACKS_MAX);
+                              : find_track(timeline, TRACK_CONTEXT, mark->name, CONTEXT_TRACKS_MAX);
     if (track)
-        paint(timeline, track, slice->start_ns, slice->end_ns, 0);
+        paint(timeline, track, mark->start_ns, mark->end_ns, 0);
     return track != NULL;
 }

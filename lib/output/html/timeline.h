@@ -1,10 +1,10 @@
 /*
- * Any number of rows and slices in a fixed number of cells a track. When time outgrows them, cells
+ * Any number of rows and marks in a fixed number of cells a track. When time outgrows them, cells
  * merge in pairs. A cell keeps the lowest and highest value, as percentages cannot be averaged.
  */
 #pragma once
 
-#include "rows/row.h"
+#include "rows/sink.h"
 
 enum { TIMELINE_CELLS = 512 };
 
@@ -24,6 +24,7 @@ struct track {
 
 /* A zeroed timeline is ready for timeline_begin(). */
 struct timeline {
+    const struct table *table; /* of its rows */
     int64_t cell_ns;
     int64_t start_ns, end_ns; /* equal while it is empty */
     size_t rows;
@@ -32,10 +33,9 @@ struct timeline {
 };
 
 /* These three are false when memory runs out. */
-bool timeline_begin(struct timeline *timeline, const struct result *result);
-bool timeline_add_row(struct timeline *timeline, const struct result *result,
-                      const struct row *row);
-bool timeline_add_slice(struct timeline *timeline, const struct slice *slice);
+bool timeline_begin(struct timeline *timeline, const struct table *table);
+bool timeline_add_row(struct timeline *timeline, const struct row *row);
+bool timeline_add_mark(struct timeline *timeline, const struct mark *mark);
 
 /* Cell `number` starts at `number * cell_ns`. Those from the first to the last exist. */
 static inline int64_t timeline_first(const struct timeline *timeline)

@@ -17,12 +17,13 @@ static bool begin(struct output *output, const struct result *result, struct err
     json_line_add(line, ",\n \"device\":", json_of_device(&result->gpu));
     json_line_add(line, ",\n \"command\":", json_text_or_null(result->command));
     json_line_add(line, ",\n \"set\":", json_text_or_null(result->set));
-    json_line_add(line, ",\n \"units\":", json_of_units(result));
-    json_line_add(line, ",\n \"by\":", json_object_new_string(grouping_names[result->by]));
+    json_line_add(line, ",\n \"units\":", json_of_units(result->table));
+    json_line_add(line, ",\n \"by\":", json_object_new_string(groupings[result->table->by].name));
     json_line_add(line, ",\n \"interval_ns\":",
-                  result->interval_ns ? json_object_new_int64(result->interval_ns) : NULL);
+                  result->table->interval_ns ? json_object_new_int64(result->table->interval_ns)
+                                             : NULL);
     line_add(line, ",\n \"rows\":[");
-    return json_row_prepare(writer, result, error);
+    return json_row_prepare(writer, result->table, error);
 }
 
 static void add_row(struct json_row_writer *writer, const struct row *row, bool is_first)
@@ -54,7 +55,7 @@ static bool add_runs(struct json_row_writer *writer, const struct result *result
 {
     line_add(&writer->line, ",\n \"runs\":[");
     for (const struct run *run = result->runs; run < result->runs + result->run_count; run++) {
-        if (!json_row_prepare(writer, &run->result, error))
+        if (!json_row_prepare(writer, run->result.table, error))
             return false;
         json_line_add(&writer->line, run == result->runs ? "\n {\"capture\":" : ",\n {\"capture\":",
                       json_of_capture(&run->result.capture));

@@ -19,7 +19,7 @@ static bool begin(struct output *output, const struct result *result, struct err
     json_line_add(&state->opening, ",\"device\":", json_of_device(&result->gpu));
     json_line_add(&state->opening, ",\"set\":", json_text_or_null(result->set));
     return state->opening.out_of_memory ? fail_no_memory(error)
-                                        : json_row_prepare(&state->writer, result, error);
+                                        : json_row_prepare(&state->writer, result->table, error);
 }
 
 /* The row's start in RFC 3339, in UTC. */

@@ -38,11 +38,11 @@ struct json_object *json_of_capture(const struct capture_totals *capture)
     return object;
 }
 
-struct json_object *json_of_units(const struct result *result)
+struct json_object *json_of_units(const struct table *table)
 {
     struct json_object *units = json_object_new_object();
-    for (size_t i = 0; i < result->column_count; i++)
-        json_put(units, result->columns[i].name, json_object_new_string(result->columns[i].unit));
+    for (size_t i = 0; i < table->column_count; i++)
+        json_put(units, table->columns[i].name, json_object_new_string(table->columns[i].unit));
     return units;
 }
 

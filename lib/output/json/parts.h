@@ -2,13 +2,13 @@
 #pragma once
 
 #include "base/json.h"
-#include "rows/row.h"
+#include "rows/sink.h"
 
 #define JSON_SCHEMA_NAME "gpuprof/1"
 
 struct json_object *json_of_device(const struct gpu *gpu);
 struct json_object *json_of_capture(const struct capture_totals *capture);
-struct json_object *json_of_units(const struct result *result);
+struct json_object *json_of_units(const struct table *table);
 struct json_object *json_of_warnings(const struct warnings *warnings);
 struct json_object *json_of_verdict(const struct verdict *verdict);
 struct json_object *json_of_flags(const struct row *row);

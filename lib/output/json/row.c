@@ -7,12 +7,12 @@ void json_line_add(struct line *line, const char *before, struct json_object *ob
     json_object_put(object);
 }
 
-bool json_row_prepare(struct json_row_writer *writer, const struct result *result,
+bool json_row_prepare(struct json_row_writer *writer, const struct table *table,
                       struct error *error)
 {
     writer->keys.text.count = writer->key_ends.count = 0;
-    for (size_t i = 0; i < result->column_count; i++) {
-        json_line_add(&writer->keys, i ? "," : "", json_object_new_string(result->columns[i].name));
+    for (size_t i = 0; i < table->column_count; i++) {
+        json_line_add(&writer->keys, i ? "," : "", json_object_new_string(table->columns[i].name));
         line_add(&writer->keys, ":");
         if (!array_extend(&writer->key_ends, &writer->keys.text.count, 1))
             return fail_no_memory(error);
@@ -38,28 +38,29 @@ static void add_values(struct json_row_writer *writer, const char *before,
     line_commit(&writer->line, end);
 }
 
-static void add_place(struct line *line, const struct span_part *part)
+static void add_key(struct line *line, const struct key *key)
 {
-    if (part->split.by_thread)
-        line_add_number(line, ",\"thread\":", part->thread);
-    if (part->split.by_core && part->core == CORE_UNKNOWN)
-        line_add(line, ",\"core\":null");
-    else if (part->split.by_core)
-        line_add_number(line, ",\"core\":", part->core);
+    const char *quote = key->is_number ? "" : "\"";
+    line_add(line, "\"");
+    line_add(line, key->name);
+    line_add(line, "\":");
+    if (key->text) {
+        json_line_add(line, "", json_object_new_string(key->text));
+    } else {
+        line_add(line, quote);
+        line_add(line, *key->word ? key->word : "null");
+        line_add(line, quote);
+    }
+    line_add(line, ",");
 }
 
 void json_row_add(struct json_row_writer *writer, const struct row *row)
 {
     struct line *line = &writer->line;
-    if (row->has_context) {
-        line_add(line, "\"context\":\"");
-        line_add(line, context_name(row->context).text);
-        line_add(line, "\",");
-    }
-    if (row->name) {
-        json_line_add(line, "\"name\":", json_object_new_string(row_own_name(row)));
-        add_place(line, &row->part);
-        line_add_number(line, ",\"count\":", (int64_t)row->count);
+    for (size_t i = 0; i < row->keys.count; i++)
+        add_key(line, &row->keys.items[i]);
+    if (row_name(row)) {
+        line_add_number(line, "\"count\":", (int64_t)row->count);
         json_line_add(line, ",\"flags\":", json_of_flags(row));
         line_add(line, ",");
     }

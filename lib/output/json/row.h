@@ -14,7 +14,7 @@ struct json_row_writer {
     ARRAY(size_t) key_ends; /* in `keys` */
 };
 
-bool json_row_prepare(struct json_row_writer *writer, const struct result *result,
+bool json_row_prepare(struct json_row_writer *writer, const struct table *table,
                       struct error *error);
 
 /* Adds the row's members to the writer's line, without the braces around them. */

@@ -3,7 +3,7 @@
 #define PREFIX "gpuprof_"
 
 /* Clean text has no newline, the third thing that would need escaping. */
-static void add_label(struct line *line, struct label label, const char **separator)
+static void add_label(struct line *line, struct series_label label, const char **separator)
 {
     if (!label.value || !*label.value)
         return;
@@ -19,24 +19,23 @@ static void add_label(struct line *line, struct label label, const char **separa
 }
 
 static void spell_name(struct exposition *exposition, enum family_id family,
-                       const struct label *labels)
+                       const struct series_label *labels)
 {
     struct line *name = &exposition->name;
     const char *separator = "{";
     name->text.count = 0;
     line_add(name, PREFIX);
-    line_add(name, families[family].name);
+    line_add(name, family_of(family).name);
     add_label(name, exposition->device, &separator);
-    add_label(name, exposition->group, &separator);
-    add_label(name, exposition->thread, &separator);
-    add_label(name, exposition->core, &separator);
+    for (size_t i = 0; i < KEYS_MAX; i++)
+        add_label(name, exposition->keys[i], &separator);
     for (; labels && labels->name; labels++)
         add_label(name, *labels, &separator);
     line_add(name, *separator == ',' ? "} " : " ");
 }
 
 void exposition_add(struct exposition *exposition, enum family_id family,
-                    const struct label *labels, double number)
+                    const struct series_label *labels, double number)
 {
     struct line *name = &exposition->name;
     if (isnan(number))
@@ -69,11 +68,11 @@ void exposition_forget_gauges(struct exposition *exposition)
 static void spell_heading(enum family_id family, struct line *text)
 {
     line_add(text, "# HELP " PREFIX);
-    line_add(text, families[family].name);
+    line_add(text, family_of(family).name);
     line_add(text, " ");
-    line_add(text, families[family].help);
+    line_add(text, family_of(family).help);
     line_add(text, "\n# TYPE " PREFIX);
-    line_add(text, families[family].name);
+    line_add(text, family_of(family).name);
     line_add(text, family_is_counter(family) ? " counter\n" : " gauge\n");
 }
 
@@ -97,7 +96,7 @@ static void spell_family(const struct series_table *table, enum family_id family
 void exposition_spell(const struct exposition *exposition, struct line *text)
 {
     text->out_of_memory |= exposition->name.out_of_memory;
-    for (enum family_id family = 0; family < family_count; family++)
+    for (enum family_id family = 0; family < FAMILY_COMMON + traits_count; family++)
         spell_family(family_is_counter(family) ? &exposition->counters : &exposition->gauges,
                      family, text);
 }

@@ -4,13 +4,14 @@
 #include "base/key_index.h"
 #include "output/line.h"
 #include "output/prometheus/families.h"
+#include "rows/row.h"
 
-struct label {
+struct series_label {
     const char *name, *value; /* left out when the value is NULL or "" */
 };
 
 /* A list of labels, as an argument. */
-#define LABELS(...) ((const struct label[]){__VA_ARGS__, {NULL, NULL}})
+#define LABELS(...) ((const struct series_label[]){__VA_ARGS__, {NULL, NULL}})
 
 struct exposed_value {
     enum family_id family;
@@ -24,14 +25,14 @@ struct series_table {
 
 /* A zeroed exposition is empty. */
 struct exposition {
-    struct label device, group, thread, core; /* go on every series that is added */
+    struct series_label device, keys[KEYS_MAX]; /* go on every series that is added */
     struct series_table counters, gauges;
     struct line name;
 };
 
 /* Adds to the series, which starts at 0. Does nothing for NaN. `labels` may be NULL. */
 void exposition_add(struct exposition *exposition, enum family_id family,
-                    const struct label *labels, double number);
+                    const struct series_label *labels, double number);
 
 void exposition_forget_gauges(struct exposition *exposition);
 

@@ -2,105 +2,59 @@
 
 #include "base/array.h"
 
-const struct family families[] = {
-    [FAMILY_DEVICE] = {.name = "device_info",
-                       .help = "The GPU, the metric set, and whether it is simulated."},
-    [FAMILY_TIME] = {.name = "sample_timestamp_seconds",
-                     .help = "When the sample ended, since 1970."},
-    [FAMILY_DURATION] = {.name = "sample_duration_seconds",
-                         .help = "The time that the gauges cover."},
-    [FAMILY_MEASURED] = {.name = "measured_seconds_total", .help = "Time measured, without holes."},
-    [FAMILY_SAMPLES] = {.name = "samples_total", .help = "Samples taken."},
-    [FAMILY_LOST_REPORTS] = {.name = "lost_reports_total",
-                             .help = "Times that the GPU dropped reports."},
-    [FAMILY_LOST_BUFFERS] = {.name = "lost_buffers_total",
-                             .help = "Holes: overflows, and times that the counters were off."},
-    [FAMILY_COMPLETE] = {.name = "capture_complete",
-                         .help = "0 when the recording was cut short, else 1."},
-    [FAMILY_WARNING] = {.name = "warning_info", .help = "A warning about these figures."},
-    [FAMILY_VERDICT] = {.name = "verdict_info",
-                        .help = "What limits the workload, by a heuristic."},
-    [FAMILY_EXECUTIONS] = {.name = "executions_total",
-                           .help = "Times that a kernel, call or region ran."},
-    [FAMILY_THROTTLE_REASON] = {.name = "throttle_reason_info",
-                                .help = "A limit that held the frequency down."},
-    [FAMILY_ENGINE_BUSY] = {.name = "engine_busy_ratio", .help = "Use of an engine class."},
-    [FAMILY_PROCESS_BUSY] = {.name = "process_engine_busy_ratio",
-                             .help = "Use of an engine class by the processes of one name."},
-    [FAMILY_PROCESS_RESIDENT] = {.name = "process_memory_resident_bytes",
-                                 .help = "Resident GPU memory of the processes of one name."},
-    [FAMILY_PROCESS_ALLOCATED] = {.name = "process_memory_allocated_bytes",
-                                  .help = "All GPU memory of the processes of one name."},
+static const struct family families[] = {
+    [FAMILY_DEVICE] = {"device_info", "The GPU, the metric set, and whether it is simulated."},
+    [FAMILY_TIME] = {"sample_timestamp_seconds", "When the sample ended, since 1970."},
+    [FAMILY_DURATION] = {"sample_duration_seconds", "The time that the gauges cover."},
+    [FAMILY_MEASURED] = {"measured_seconds_total", "Time measured, without holes."},
+    [FAMILY_SAMPLES] = {"samples_total", "Samples taken."},
+    [FAMILY_LOST_REPORTS] = {"lost_reports_total", "Times that the GPU dropped reports."},
+    [FAMILY_LOST_BUFFERS] = {"lost_buffers_total",
+                             "Holes: overflows, and times that the counters were off."},
+    [FAMILY_COMPLETE] = {"capture_complete", "0 when the recording was cut short, else 1."},
+    [FAMILY_WARNING] = {"warning_info", "A warning about these figures."},
+    [FAMILY_VERDICT] = {"verdict_info", "What limits the workload, by a heuristic."},
+    [FAMILY_EXECUTIONS] = {"executions_total", "Times that a kernel, call or region ran."},
+    [FAMILY_THROTTLE_REASON] = {"throttle_reason_info", "A limit that held the frequency down."},
+    [FAMILY_ENGINE_BUSY] = {"engine_busy_ratio", "Use of an engine class."},
+    [FAMILY_PROCESS_BUSY] = {"process_engine_busy_ratio",
+                             "Use of an engine class by the processes of one name."},
+    [FAMILY_PROCESS_RESIDENT] = {"process_memory_resident_bytes",
+                                 "Resident GPU memory of the processes of one name."},
+    [FAMILY_PROCESS_ALLOCATED] = {"process_memory_allocated_bytes",
+                                  "All GPU memory of the processes of one name."},
 
+    [FAMILY_BY_UNIT + UNIT_COUNT] = {"metric_events_total", "A count from the metric set."},
+    [FAMILY_BY_UNIT + UNIT_BYTES] = {"metric_bytes_total", "Bytes from the metric set."},
+    [FAMILY_BY_UNIT + UNIT_ENERGY] = {"metric_joules_total", "Energy from the metric set."},
+    [FAMILY_BY_UNIT + UNIT_DURATION] = {"metric_seconds_total", "A time from the metric set."},
+    [FAMILY_BY_UNIT + UNIT_PERCENT] = {"metric_ratio", "A share from the metric set."},
+    [FAMILY_BY_UNIT + UNIT_FREQUENCY] = {"metric_hertz", "A frequency from the metric set."},
+    [FAMILY_BY_UNIT + UNIT_POWER] = {"metric_watts", "A power from the metric set."},
+    [FAMILY_BY_UNIT + UNIT_TEMPERATURE] = {"metric_celsius", "A temperature from the metric set."},
     [FAMILY_BY_UNIT +
-        UNIT_COUNT] = {.name = "metric_events_total", .help = "A count from the metric set."},
-    [FAMILY_BY_UNIT +
-        UNIT_BYTES] = {.name = "metric_bytes_total", .help = "Bytes from the metric set."},
-    [FAMILY_BY_UNIT +
-        UNIT_ENERGY] = {.name = "metric_joules_total", .help = "Energy from the metric set."},
-    [FAMILY_BY_UNIT +
-        UNIT_DURATION] = {.name = "metric_seconds_total", .help = "A time from the metric set."},
-    [FAMILY_BY_UNIT +
-        UNIT_PERCENT] = {.name = "metric_ratio", .help = "A share from the metric set."},
-    [FAMILY_BY_UNIT +
-        UNIT_FREQUENCY] = {.name = "metric_hertz", .help = "A frequency from the metric set."},
-    [FAMILY_BY_UNIT +
-        UNIT_POWER] = {.name = "metric_watts", .help = "A power from the metric set."},
-    [FAMILY_BY_UNIT + UNIT_TEMPERATURE] = {.name = "metric_celsius",
-                                           .help = "A temperature from the metric set."},
-    [FAMILY_BY_UNIT + UNIT_BANDWIDTH] = {.name = "metric_bytes_per_second",
-                                         .help = "A bandwidth from the metric set."},
-    [FAMILY_BY_UNIT +
-        UNIT_NUMBER] = {.name = "metric_value", .help = "A plain number from the metric set."},
-
-    [FAMILY_COMMON] = {"gpu_busy_ratio", "Share of the cycles with work.", "GpuBusy", UNIT_PERCENT},
-    {"gpu_utilization_ratio", "Share of the time with work.", "GpuUtilization", UNIT_PERCENT},
-    {"gpu_busy_seconds_total", "Time with work.", "GpuBusyTime", UNIT_DURATION},
-    {"gpu_time_seconds_total", "Time measured by the GPU's clock.", "GpuTime", UNIT_DURATION},
-    {"gpu_core_clocks_total", "Cycles of the core clock.", "GpuCoreClocks", UNIT_COUNT},
-    {"gpu_core_frequency_hertz", "Core clock cycles for each second measured.",
-     "AvgGpuCoreFrequency", UNIT_FREQUENCY},
-    {"eu_active_ratio", "Share of the cycles in which an EU ran.", "EuActive", UNIT_PERCENT},
-    {"eu_stall_ratio", "Share of the cycles in which an EU waited.", "EuStall", UNIT_PERCENT},
-    {"eu_thread_occupancy_ratio", "Share of the thread slots in use.", "EuThreadOccupancy",
-     UNIT_PERCENT},
-    {"samplers_busy_ratio", "Share of the cycles with sampler work.", "SamplersBusy", UNIT_PERCENT},
-    {"memory_read_bytes_total", "Bytes read from memory.", "MemoryBytesRead", UNIT_BYTES},
-    {"memory_written_bytes_total", "Bytes written to memory.", "MemoryBytesWritten", UNIT_BYTES},
-    {"busiest_engine_ratio", "Use of the busiest engine class.", "EngineBusy", UNIT_PERCENT},
-    {"busiest_engine_seconds_total", "Time in use of each sample's busiest engine class.",
-     "EngineBusyTime", UNIT_DURATION},
-    {"gpu_actual_frequency_hertz", "Frequency that the driver measured.", "GpuActualFrequency",
-     UNIT_FREQUENCY},
-    {"gpu_requested_frequency_hertz", "Frequency that the driver asked for.",
-     "GpuRequestedFrequency", UNIT_FREQUENCY},
-    {"gpu_throttled_ratio", "Share of the time throttled.", "GpuThrottled", UNIT_PERCENT},
-    {"gpu_power_watts", "Power of the GPU.", "GpuPower", UNIT_POWER},
-    {"gpu_energy_joules_total", "Energy that the GPU used.", "GpuEnergy", UNIT_ENERGY},
-    {"package_power_watts", "Power of the CPU package.", "PackagePower", UNIT_POWER},
-    {"package_energy_joules_total", "Energy that the CPU package used.", "PackageEnergy",
-     UNIT_ENERGY},
-    {"gpu_temperature_celsius", "Temperature of the GPU.", "GpuTemperature", UNIT_TEMPERATURE},
-    {"execution_median_seconds", "The median duration of a kernel, call or region.", "MedianTime",
-     UNIT_DURATION},
-    {"execution_min_seconds", "The shortest duration of a kernel, call or region.", "MinTime",
-     UNIT_DURATION},
-    {"execution_max_seconds", "The longest duration of a kernel, call or region.", "MaxTime",
-     UNIT_DURATION},
+        UNIT_BANDWIDTH] = {"metric_bytes_per_second", "A bandwidth from the metric set."},
+    [FAMILY_BY_UNIT + UNIT_NUMBER] = {"metric_value", "A plain number from the metric set."},
 };
 
-const size_t family_count = LENGTH(families);
-
-bool family_is_counter(enum family_id family)
+struct family family_of(enum family_id id)
 {
-    return strcmp(strrchr(families[family].name, '_'), "_total") == 0;
+    if (id < FAMILY_COMMON)
+        return families[id];
+    return (struct family){traits[id - FAMILY_COMMON].series, traits[id - FAMILY_COMMON].help};
+}
+
+bool family_is_counter(enum family_id id)
+{
+    const char *name = family_of(id).name;
+    return name && strcmp(strrchr(name, '_'), "_total") == 0;
 }
 
 enum family_id family_of_column(const struct column *column)
 {
     enum unit_kind kind = unit_find(column->unit)->kind;
-    for (enum family_id family = FAMILY_COMMON; family < family_count; family++)
-        if (families[family].kind == kind && strcasecmp(families[family].column, column->name) == 0)
-            return family;
+    const struct traits *own = column_traits(column);
+    if (own && own->series && own->kind == kind)
+        return (enum family_id)(FAMILY_COMMON + (own - traits));
     return FAMILY_BY_UNIT + kind;
 }

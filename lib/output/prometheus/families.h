@@ -1,16 +1,12 @@
-/* Every metric name that Prometheus gets. Dashboards rely on them: add, but never change. */
+/* The names that Prometheus gets. Dashboards rely on them: add, but never change. */
 #pragma once
 
-#include <stddef.h>
-
-#include "base/unit.h"
+#include "rows/traits.h"
 
 /* A name that ends in "_total" is a counter. The help must agree across a collector's files. */
 struct family {
     const char *name; /* after "gpuprof_" */
     const char *help;
-    const char *column;  /* the common name that it shows, if any */
-    enum unit_kind kind; /* which that column must have */
 };
 
 enum family_id {
@@ -31,12 +27,11 @@ enum family_id {
     FAMILY_PROCESS_RESIDENT,
     FAMILY_PROCESS_ALLOCATED,
     FAMILY_BY_UNIT, /* plus a unit_kind: for all other metrics, which a label tells apart */
-    FAMILY_COMMON = FAMILY_BY_UNIT + UNIT_NUMBER + 1, /* the first of those with a column */
+    FAMILY_COMMON = FAMILY_BY_UNIT + UNIT_NUMBER + 1, /* plus a place among the traits */
 };
 
-extern const struct family families[];
-extern const size_t family_count;
+struct family family_of(enum family_id id);
 
-bool family_is_counter(enum family_id family);
+bool family_is_counter(enum family_id id);
 
 enum family_id family_of_column(const struct column *column);

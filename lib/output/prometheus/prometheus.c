@@ -34,7 +34,8 @@ static void add_process(struct exposition *exposition, const struct reading *usa
                        value_as_real(process->busy_percent[i]) / 100);
     for (size_t i = 0; i < process->region_count; i++) {
         const struct memory_reading *memory = &process->memory[i];
-        const struct label *labels = LABELS({"process", process->name}, {"memory", memory->region});
+        const struct series_label *labels =
+            LABELS({"process", process->name}, {"memory", memory->region});
         exposition_add(exposition, FAMILY_PROCESS_RESIDENT, labels,
                        value_as_real(memory->resident_bytes));
         exposition_add(exposition, FAMILY_PROCESS_ALLOCATED, labels,
@@ -56,15 +57,14 @@ static void add_usage(struct exposition *exposition, const struct reading *usage
         exposition_add(exposition, FAMILY_THROTTLE_REASON, LABELS({"reason", reason}), 1);
 }
 
-static void add_row(struct exposition *exposition, const struct result *result,
-                    const struct row *row)
+static void add_row(struct exposition *exposition, const struct row *row)
 {
     exposition_add(exposition, FAMILY_MEASURED, NULL, seconds(row->measured_ns));
     exposition_add(exposition, FAMILY_SAMPLES, NULL, (double)row->samples);
-    if (row->name)
+    if (row_name(row))
         exposition_add(exposition, FAMILY_EXECUTIONS, NULL, row_exact_count(row));
-    for (size_t i = 0; i < result->column_count; i++) {
-        const struct column *column = &result->columns[i];
+    for (size_t i = 0; i < row->table->column_count; i++) {
+        const struct column *column = &row->table->columns[i];
         enum family_id family = family_of_column(column);
         exposition_add(exposition, family,
                        LABELS({"metric", family < FAMILY_COMMON ? column->name : NULL}),
@@ -113,17 +113,17 @@ static bool publishes_each_row(const struct output *output)
 
 static bool follows_rows(const struct output *output, const struct result *result)
 {
-    return output->live && result->interval_ns;
+    return output->live && result->table->interval_ns;
 }
 
 static bool begin(struct output *output, const struct result *result, struct error *error)
 {
     (void)output;
-    if (result->interval_ns && !rows_form_timeline(result))
+    if (result->table->interval_ns && !groupings[result->table->by].follows_time)
         return fail_input(error,
                           "-f prometheus holds one value for each %s, so -i does not go with it; "
                           "leave out -i or --by",
-                          grouping_names[result->by]);
+                          groupings[result->table->by].name);
     return true;
 }
 
@@ -131,32 +131,27 @@ static struct exposition *exposition_for(struct output *output, const struct res
 {
     struct exposition *exposition = &((struct prometheus_state *)output->state)->exposition;
     const struct gpu *gpu = &result->gpu;
-    exposition->device = (struct label){"device", *gpu->address ? gpu->address : gpu->name};
+    exposition->device = (struct series_label){"device", *gpu->address ? gpu->address : gpu->name};
     return exposition;
 }
 
-static void add_group(struct exposition *exposition, const struct result *result,
-                      const struct row *row)
+/* The first key goes by the grouping's name: kernel="blur". */
+static void add_group(struct exposition *exposition, const struct row *row)
 {
-    struct context_name context = context_name(row->context);
-    char thread[DECIMAL_SIZE] = "", core[DECIMAL_SIZE] = "";
-    if (row->part.split.by_thread)
-        *decimal_unsigned(thread, row->part.thread) = '\0';
-    if (row->part.split.by_core && row->part.core != CORE_UNKNOWN)
-        *decimal_signed(core, row->part.core) = '\0';
-    exposition->group =
-        (struct label){grouping_names[result->by], row->name ? row_own_name(row) : context.text};
-    exposition->thread = (struct label){"thread", thread};
-    exposition->core = (struct label){"core", core};
-    add_row(exposition, result, row);
-    exposition->group = exposition->thread = exposition->core = (struct label){0};
+    for (size_t i = 0; i < row->keys.count; i++) {
+        const struct key *key = &row->keys.items[i];
+        exposition->keys[i] =
+            (struct series_label){i ? key->name : groupings[row->table->by].name, key_value(key)};
+    }
+    add_row(exposition, row);
+    memset(exposition->keys, 0, sizeof exposition->keys);
 }
 
 static bool take_row(struct output *output, const struct result *result, const struct row *row,
                      struct error *error)
 {
-    if (!rows_form_timeline(result)) {
-        add_group(exposition_for(output, result), result, row);
+    if (!groupings[result->table->by].follows_time) {
+        add_group(exposition_for(output, result), row);
         return true;
     }
     if (!follows_rows(output, result))
@@ -164,7 +159,7 @@ static bool take_row(struct output *output, const struct result *result, const s
     struct exposition *exposition = exposition_for(output, result);
     exposition_forget_gauges(exposition);
     add_circumstances(exposition, result, row);
-    add_row(exposition, result, row);
+    add_row(exposition, row);
     return !publishes_each_row(output) || (publish(output, error) && output_finish(output, error));
 }
 
@@ -182,8 +177,8 @@ static bool end(struct output *output, const struct result *result, struct error
             LABELS({"code", finding->code}, {"kernel", *finding->kernel ? finding->kernel : NULL}),
             1);
     }
-    if (rows_form_timeline(result))
-        add_row(exposition, result, result->total);
+    if (groupings[result->table->by].follows_time)
+        add_row(exposition, result->total);
     return publish(output, error);
 }
 

@@ -6,10 +6,10 @@
 
 enum { BAR_CELLS = 16, EIGHTHS = 8 };
 
-struct bar table_bar(const struct terminal *terminal, struct value percent)
+struct percent_bar table_bar(const struct terminal *terminal, struct value percent)
 {
     static const char *const eighths[] = {"·", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
-    struct bar bar = {""};
+    struct percent_bar bar = {""};
     if (!value_known(percent))
         return bar;
     int left = (int)lrint(fmin(fmax(value_as_real(percent), 0), 100) / 100 * BAR_CELLS * EIGHTHS);
@@ -54,41 +54,42 @@ static void add_metric(struct grid *grid, const struct terminal *terminal,
     grid_add(grid, STYLE_DIM, "%s", column->title);
 }
 
-static bool is_under(const struct result *result, size_t index, const struct column *leader)
+static bool is_under(const struct table *table, size_t index, const struct column *leader)
 {
-    return table_shows(result, index) && share_heading(leader, &result->columns[index]);
+    return table_shows(table, index) && share_heading(leader, &table->columns[index]);
 }
 
-static bool starts_group(const struct result *result, size_t place)
+static bool starts_group(const struct table *table, size_t place)
 {
-    size_t index = column_in_place(result, place);
+    size_t index = column_in_place(table, place);
     for (size_t earlier = 0; earlier < place; earlier++)
-        if (is_under(result, column_in_place(result, earlier), &result->columns[index]))
+        if (is_under(table, column_in_place(table, earlier), &table->columns[index]))
             return false;
-    return table_shows(result, index);
+    return table_shows(table, index);
 }
 
-bool table_print_metrics(const struct terminal *terminal, const struct result *result,
-                         const struct row *row, struct error *error)
+bool table_print_metrics(const struct terminal *terminal, const struct row *row,
+                         struct error *error)
 {
+    const struct table *table = row->table;
     static const struct grid_column columns[] = {
         {NULL, GRID_LEFT, GRID_CUT},   {NULL, GRID_QUANTITY, GRID_KEEP},
         {NULL, GRID_RIGHT, GRID_KEEP}, {NULL, GRID_LEFT, GRID_DROP},
         {NULL, GRID_LEFT, GRID_EXTRA},
     };
     struct grid grid = {.columns = columns, .column_count = LENGTH(columns)};
-    for (size_t first = 0; first < result->column_count; first++) {
-        if (!starts_group(result, first))
+    for (size_t first = 0; first < table->column_count; first++) {
+        if (!starts_group(table, first))
             continue;
-        const struct column *leader = &result->columns[column_in_place(result, first)];
+        const struct column *leader = &table->columns[column_in_place(table, first)];
         char heading[96];
         text_clean(heading, sizeof heading, leader->group, heading_length(leader));
         grid_add_line(&grid, STYLE_PLAIN, "");
         grid_add_line(&grid, STYLE_BOLD, *heading ? heading : "Other");
-        for (size_t place = first; place < result->column_count; place++) {
-            size_t index = column_in_place(result, place);
-            if (is_under(result, index, leader))
-                add_metric(&grid, terminal, &result->columns[index], row, index);
+        for (size_t place = first; place < table->column_count; place++) {
+            size_t index = column_in_place(table, place);
+            if (is_under(table, index, leader))
+                add_metric(&grid, terminal, &table->columns[index], row, index);
         }
     }
     return grid_print(&grid, terminal, error);

@@ -163,7 +163,7 @@ static bool print_probe(const struct terminal *terminal, const struct row *row, 
 {
     const struct probe_profile *profile = row->probe;
     char title[LINE_SIZE] = "";
-    text_append(title, sizeof title, "Inside %s", text_shorten(row->name, 120).text);
+    text_append(title, sizeof title, "Inside %s", text_shorten(row_name(row), 120).text);
     if (run)
         text_append(title, sizeof title, ", run %zu", run);
     text_append(title, sizeof title, ": %" PRIu64 " of %" PRIu64 " launches probed",
@@ -185,36 +185,15 @@ static bool print_probe(const struct terminal *terminal, const struct row *row, 
            print_steps(terminal, profile, error);
 }
 
-bool probed_rows_add(probed_rows *rows, const struct row *row, struct error *error)
+bool table_print_probes(const struct run *probed, const struct terminal *terminal,
+                        const struct result *result, struct error *error)
 {
-    if (!row->probe)
-        return true;
-    struct probed_row *kept = array_append(rows);
-    if (!kept || !(kept->name = strdup(row->name)))
-        return fail_no_memory(error);
-    kept->count = row->count;
-    kept->profile = *row->probe;
-    return true;
-}
-
-bool probed_rows_print(const probed_rows *rows, const struct terminal *terminal,
-                       const struct result *result, struct error *error)
-{
-    ARRAY_FOREACH (kept, rows) {
-        struct row row = {.name = kept->name, .count = kept->count, .probe = &kept->profile};
-        if (!print_probe(terminal, &row, 0, error))
+    ARRAY_FOREACH (row, &probed->rows)
+        if (!print_probe(terminal, row, 0, error))
             return false;
-    }
     for (size_t i = 0; i < result->run_count; i++)
         ARRAY_FOREACH (row, &result->runs[i].rows)
             if (row->probe && !print_probe(terminal, row, i + 1, error))
                 return false;
     return true;
-}
-
-void probed_rows_free(probed_rows *rows)
-{
-    ARRAY_FOREACH (kept, rows)
-        free(kept->name);
-    array_free(rows);
 }

@@ -5,18 +5,18 @@
 #include "rows/run.h"
 
 /* Runs differ most tellingly in what they add up, so those metrics come first. */
-static size_t choose_columns(const struct result *result, size_t chosen[HEADLINES_MAX])
+static size_t choose_columns(const struct result *result, size_t chosen[BAND_SIZE_MAX])
 {
-    size_t count = 0, headlines[HEADLINES_MAX];
-    if (result->columns_were_chosen) {
-        for (; count < MIN(result->column_count, HEADLINES_MAX); count++)
+    size_t count = 0, headlines[BAND_SIZE_MAX];
+    if (result->table->columns_were_chosen) {
+        for (; count < MIN(result->table->column_count, BAND_SIZE_MAX); count++)
             chosen[count] = count;
         return count;
     }
-    size_t headline_count = headline_columns(result, headlines);
+    size_t headline_count = table_band(result->table, BAND_HEADLINE, headlines);
     for (int wants_totals = 1; wants_totals >= 0; wants_totals--)
         for (size_t i = 0; i < headline_count; i++) {
-            enum unit_kind kind = unit_find(result->columns[headlines[i]].unit)->kind;
+            enum unit_kind kind = unit_find(result->table->columns[headlines[i]].unit)->kind;
             if ((kind == UNIT_DURATION || kind == UNIT_ENERGY) == wants_totals &&
                 value_known(result->total->values[headlines[i]]))
                 chosen[count++] = headlines[i];
@@ -27,23 +27,22 @@ static size_t choose_columns(const struct result *result, size_t chosen[HEADLINE
 bool table_print_runs(const struct terminal *terminal, const struct result *result,
                       struct error *error)
 {
-    size_t chosen[HEADLINES_MAX], count = choose_columns(result, chosen);
-    struct grid_column columns[2 + HEADLINES_MAX] = {{"Runs", GRID_LEFT, GRID_KEEP},
+    size_t chosen[BAND_SIZE_MAX], count = choose_columns(result, chosen);
+    struct grid_column columns[2 + BAND_SIZE_MAX] = {{"Runs", GRID_LEFT, GRID_KEEP},
                                                      {"measured", GRID_QUANTITY, GRID_KEEP}};
     struct grid grid = {.columns = columns, .column_count = 2};
     for (size_t i = 0; i < count; i++)
         columns[grid.column_count++] =
-            (struct grid_column){result->columns[chosen[i]].name, GRID_QUANTITY, GRID_DROP};
+            (struct grid_column){result->table->columns[chosen[i]].name, GRID_QUANTITY, GRID_DROP};
     for (size_t number = 0; number < result->run_count; number++) {
         const struct result *run = &result->runs[number].result;
         grid_add(&grid, STYLE_PLAIN, "  %zu", number + 1);
         grid_add(&grid, STYLE_PLAIN, "%s", quantity_duration(run->total->measured_ns).text);
         for (size_t i = 0; i < count; i++) {
-            const struct column *column = &result->columns[chosen[i]];
+            const struct column *column = &result->table->columns[chosen[i]];
             grid_add(
                 &grid, STYLE_PLAIN, "%s",
-                quantity_text(row_value(run, run->total, column->name), unit_find(column->unit))
-                    .text);
+                quantity_text(row_value(run->total, column->name), unit_find(column->unit)).text);
         }
     }
     fputc('\n', terminal->out);

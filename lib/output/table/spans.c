@@ -27,13 +27,13 @@ static bool show(struct span_table *table, const struct result *result, size_t c
 {
     struct shown_column shown = {column, result->run_count > 1 && squeeze == GRID_KEEP};
     return array_extend(&table->shown, &shown, 1) &&
-           add_heading(table, result->columns[column].name, GRID_QUANTITY, squeeze) &&
+           add_heading(table, result->table->columns[column].name, GRID_QUANTITY, squeeze) &&
            (!shown.has_spread || add_heading(table, "", GRID_RIGHT, GRID_KEEP));
 }
 
 static bool show_usual(struct span_table *table, const struct result *result)
 {
-    struct column_choice choice = span_choice(result);
+    struct column_choice choice = span_choice(result->table);
     bool added = true;
     for (size_t i = 0; i < choice.count; i++)
         added &= show(table, result, choice.numbers[i], i ? GRID_DROP : GRID_KEEP);
@@ -42,13 +42,11 @@ static bool show_usual(struct span_table *table, const struct result *result)
 
 static bool choose_columns(struct span_table *table, const struct result *result)
 {
-    static const char *const titles[GROUPING_COUNT] = {
-        [BY_KERNEL] = "Kernel", [BY_CALL] = "Call", [BY_REGION] = "Region"};
-    bool added = add_heading(table, titles[result->by], GRID_LEFT, GRID_CUT) &&
+    bool added = add_heading(table, groupings[result->table->by].title, GRID_LEFT, GRID_CUT) &&
                  add_heading(table, "Count", GRID_RIGHT, GRID_KEEP) &&
-                 (result->columns_were_chosen || show_usual(table, result));
-    for (size_t i = 0; result->columns_were_chosen && i < result->column_count; i++)
-        if (strcmp(result->columns[i].name, "Count") != 0)
+                 (result->table->columns_were_chosen || show_usual(table, result));
+    for (size_t i = 0; result->table->columns_were_chosen && i < result->table->column_count; i++)
+        if (strcmp(result->table->columns[i].name, "Count") != 0)
             added &= show(table, result, i, GRID_KEEP);
     added = added &&
             (!spans_show_samples(result) || add_heading(table, "Samples", GRID_RIGHT, GRID_KEEP)) &&
@@ -75,10 +73,11 @@ bool span_table_add(struct span_table *table, const struct result *result, const
     if (!table->grid.columns && !choose_columns(table, result))
         return fail_no_memory(error);
     struct grid *grid = &table->grid;
-    grid_add(grid, STYLE_BOLD, "%s", text_shorten(row->name, NAME_WIDTH_MAX).text);
+    grid_add(grid, STYLE_BOLD, "%s",
+             text_shorten(keys_label(&row->keys).text, NAME_WIDTH_MAX).text);
     grid_add(grid, STYLE_PLAIN, "%s", phrase_row_count(row).text);
     ARRAY_FOREACH (shown, &table->shown) {
-        add_value(grid, &result->columns[shown->number], row->values[shown->number]);
+        add_value(grid, &result->table->columns[shown->number], row->values[shown->number]);
         if (shown->has_spread)
             grid_add(grid, STYLE_PLAIN, "%s", phrase_row_spread(row, shown->number).text);
     }

@@ -10,15 +10,10 @@
 
 struct table_state {
     struct terminal terminal;
-    struct series series;
+    struct series_printer series;
     struct span_table spans;
-    probed_rows probed;
+    struct run probed;
 };
-
-static bool is_series(const struct result *result)
-{
-    return result->interval_ns || result->by == BY_REPORT;
-}
 
 static void print_fact(const struct terminal *terminal, const char *label, enum style style,
                        const char *text)
@@ -46,7 +41,7 @@ static bool begin(struct output *output, const struct result *result, struct err
     print_fact(terminal, "GPU", STYLE_BOLD, phrase_device(&result->gpu).text);
     print_fact(terminal, "Command", STYLE_PLAIN, result->command);
     print_fact(terminal, "Set", STYLE_PLAIN, result->set);
-    if (!is_series(result))
+    if (!table_is_series(result->table))
         print_capture(terminal, result);
     return true;
 }
@@ -55,9 +50,9 @@ static void print_row_title(const struct terminal *terminal, const struct result
                             const struct row *row)
 {
     char title[160] = "";
-    if (row->has_context)
+    if (row->keys.count)
         text_append(title, sizeof title, "Context %s: %s, %.1f%% of the time measured",
-                    context_name(row->context).text, quantity_duration(row->measured_ns).text,
+                    key_value(row->keys.items), quantity_duration(row->measured_ns).text,
                     100 * (double)row->measured_ns / (double)MAX(result->capture.measured_ns, 1));
     else if (!result->run_count && (row->start_ns > 0 || row->end_ns < result->capture.duration_ns))
         text_append(title, sizeof title, "From %s to %s: %s measured",
@@ -74,14 +69,14 @@ static bool print_row(struct output *output, const struct result *result, const 
 {
     struct table_state *state = output->state;
     const struct terminal *terminal = &state->terminal;
-    if (is_series(result))
-        return series_print_row(&state->series, terminal, result, row, error);
-    if (row->name)
+    if (table_is_series(result->table))
+        return series_print_row(&state->series, terminal, row, error);
+    if (row_name(row))
         return span_table_add(&state->spans, result, row, error) &&
-               probed_rows_add(&state->probed, row, error);
+               (!row->probe || run_add(&state->probed, row, error));
     print_row_title(terminal, result, row);
-    return table_print_metrics(terminal, result, row, error) &&
-           (!row->usage || result->columns_were_chosen ||
+    return table_print_metrics(terminal, row, error) &&
+           (!row->usage || result->table->columns_were_chosen ||
             table_print_usage(terminal, row->usage, error));
 }
 
@@ -111,7 +106,7 @@ static bool end(struct output *output, const struct result *result, struct error
 {
     struct table_state *state = output->state;
     const struct terminal *terminal = &state->terminal;
-    if (is_series(result)) {
+    if (table_is_series(result->table)) {
         fputc('\n', terminal->out);
         print_capture(terminal, result);
         print_hidden(terminal, state->series.left_out);
@@ -121,12 +116,12 @@ static bool end(struct output *output, const struct result *result, struct error
     if (state->spans.grid.dropped)
         fputc('\n', terminal->out);
     print_hidden(terminal, state->spans.grid.dropped);
-    if (!probed_rows_print(&state->probed, terminal, result, error))
+    if (!table_print_probes(&state->probed, terminal, result, error))
         return false;
     if (result->run_count && !table_print_runs(terminal, result, error))
         return false;
     const char *power_note = phrase_power_note(result, result->total);
-    if (*power_note && !is_series(result))
+    if (*power_note && !table_is_series(result->table))
         fputc('\n', terminal->out);
     print_fact(terminal, "Note", STYLE_PLAIN, power_note);
     print_verdict(terminal, &result->verdict);
@@ -137,7 +132,7 @@ static void free_state(void *state)
 {
     array_free(&((struct table_state *)state)->series.columns);
     span_table_free(&((struct table_state *)state)->spans);
-    probed_rows_free(&((struct table_state *)state)->probed);
+    run_free(&((struct table_state *)state)->probed);
 }
 
 const struct output_format table_format = {

@@ -2,24 +2,24 @@
 #pragma once
 
 #include "output/grid.h"
-#include "rows/row.h"
+#include "rows/run.h"
 
 /* Whether a column earns a place: a common name that only repeats another does if -c asked. */
-static inline bool table_shows(const struct result *result, size_t column)
+static inline bool table_shows(const struct table *table, size_t column)
 {
-    return result->columns_were_chosen || !result->columns[column].alias_of;
+    return table->columns_were_chosen || !table->columns[column].alias_of;
 }
 
-struct bar {
+struct percent_bar {
     char text[64];
 };
 
 /* Empty for an unknown percentage. */
-struct bar table_bar(const struct terminal *terminal, struct value percent);
+struct percent_bar table_bar(const struct terminal *terminal, struct value percent);
 
 /* One row as a list of metrics, in the set's groups. */
-bool table_print_metrics(const struct terminal *terminal, const struct result *result,
-                         const struct row *row, struct error *error);
+bool table_print_metrics(const struct terminal *terminal, const struct row *row,
+                         struct error *error);
 
 /* Its engines and processes. */
 bool table_print_usage(const struct terminal *terminal, const struct reading *usage,
@@ -29,33 +29,19 @@ bool table_print_usage(const struct terminal *terminal, const struct reading *us
 bool table_print_runs(const struct terminal *terminal, const struct result *result,
                       struct error *error);
 
-struct probed_row {
-    char *name;
-    uint64_t count;
-    struct probe_profile profile;
-};
-
-/* The in-kernel timestamps of probed kernels, kept to follow their table. A zeroed list is empty.
- */
-typedef ARRAY(struct probed_row) probed_rows;
-
-bool probed_rows_add(probed_rows *rows, const struct row *row, struct error *error);
-
-/* Of a repeated measurement it prints those of each run. */
-bool probed_rows_print(const probed_rows *rows, const struct terminal *terminal,
-                       const struct result *result, struct error *error);
-
-void probed_rows_free(probed_rows *rows);
+/* The in-kernel timestamps of those rows; of a repeated measurement, those of each run's. */
+bool table_print_probes(const struct run *probed, const struct terminal *terminal,
+                        const struct result *result, struct error *error);
 
 /* Rows one a line, printed as they come. A zeroed series has printed nothing. */
-struct series {
+struct series_printer {
     ARRAY(size_t) columns; /* those that fit */
     size_t left_out;
     bool has_heading;
 };
 
-bool series_print_row(struct series *series, const struct terminal *terminal,
-                      const struct result *result, const struct row *row, struct error *error);
+bool series_print_row(struct series_printer *series, const struct terminal *terminal,
+                      const struct row *row, struct error *error);
 
 struct shown_column {
     size_t number; /* among the result's */

@@ -47,19 +47,19 @@ static void add_sample(struct counters *counters, struct line *line, struct samp
     }
 }
 
-void counters_add_row(struct counters *counters, struct line *line, const struct result *result,
-                      const struct row *row)
+void counters_add_row(struct counters *counters, struct line *line, const struct row *row)
 {
+    const struct table *table = row->table;
     counters->stale.text.count = 0;
-    for (size_t i = 0; i < result->column_count; i++) {
-        const struct column *column = &result->columns[i];
+    for (size_t i = 0; i < table->column_count; i++) {
+        const struct column *column = &table->columns[i];
         const struct unit *unit = unit_find(column->unit);
         struct sample sample = {column->name, unit->name, level_is_rate(unit),
                                 level_of(row, i, unit)};
-        if (level_is_wanted(result, i))
+        if (level_is_wanted(table, i))
             add_sample(counters, line, sample, row->start_ns);
     }
-    for (size_t i = 0; row->usage && !result->columns_were_chosen && i < row->usage->engine_count;
+    for (size_t i = 0; row->usage && !table->columns_were_chosen && i < row->usage->engine_count;
          i++) {
         const struct engine_reading *engine = &row->usage->engines[i];
         char name[sizeof "Engine " + sizeof engine->name];

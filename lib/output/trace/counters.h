@@ -22,7 +22,6 @@ struct counters {
 };
 
 /* Adds an event to `line` for each value that differs from the one shown. */
-void counters_add_row(struct counters *counters, struct line *line, const struct result *result,
-                      const struct row *row);
+void counters_add_row(struct counters *counters, struct line *line, const struct row *row);
 
 void counters_free(struct counters *counters);

@@ -26,12 +26,6 @@ struct trace_state {
     } unknown;
 };
 
-static void adjust(struct analysis_options *options)
-{
-    if (options->by == BY_TOTAL)
-        options->windows_max = WINDOWS_MAX;
-}
-
 /* Named at its first use, so that the viewer shows no empty lanes. */
 static struct lane use_lane(struct trace_state *state, enum fixed_lane lane)
 {
@@ -58,23 +52,23 @@ static struct json_object *describe_losses(struct losses losses)
     return arguments;
 }
 
-static struct json_object *describe_row(const struct result *result, const struct row *row)
+static struct json_object *describe_row(const struct row *row)
 {
     struct json_object *arguments = describe_losses(row->losses);
     json_put(arguments, "measured_ns", json_object_new_int64(row->measured_ns));
-    if (row->name)
+    if (row_name(row))
         json_put(arguments, "count", json_object_new_uint64(row->count));
     struct json_object *metrics = json_put_object(arguments, "metrics");
-    for (size_t i = 0; i < result->column_count; i++)
+    for (size_t i = 0; i < row->table->column_count; i++)
         if (value_known(row->values[i]))
-            json_put(metrics, result->columns[i].name, json_from_value(row->values[i]));
+            json_put(metrics, row->table->columns[i].name, json_from_value(row->values[i]));
     return arguments;
 }
 
-static void add_group(struct trace_state *state, const struct result *result, const struct row *row)
+static void add_group(struct trace_state *state, const struct row *row)
 {
-    struct context_name context = context_name(row->context);
-    const char *name = row->name ? row->name : context.text;
+    struct keys_label label = keys_label(&row->keys);
+    const char *name = label.text;
     size_t known = state->groups.keys.count;
     size_t number = key_index_add(&state->groups, name, strlen(name));
     if (number == KEY_ABSENT) {
@@ -84,7 +78,7 @@ static void add_group(struct trace_state *state, const struct result *result, co
     struct lane lane = gpu_lane(FIXED_LANES + number);
     if (number == known)
         event_name_lane(&state->line, lane, name);
-    event_slice(&state->line, lane, name, row->start_ns, row->end_ns, describe_row(result, row));
+    event_slice(&state->line, lane, name, row->start_ns, row->end_ns, describe_row(row));
 }
 
 static void end_unknown_stretch(struct trace_state *state)
@@ -117,11 +111,12 @@ static bool write_row(struct output *output, const struct result *result, const 
                       struct error *error)
 {
     struct trace_state *state = output->state;
-    if (!rows_form_timeline(result)) {
-        add_group(state, result, row);
+    if (row->table != result->timeline) {
+        if (row->keys.count)
+            add_group(state, row);
         return line_write(&state->line, output->out, error);
     }
-    counters_add_row(&state->counters, &state->line, result, row);
+    counters_add_row(&state->counters, &state->line, row);
     mark_unknown(state, row);
     if (row->losses.reports || row->losses.buffers)
         event_instant(&state->line, use_lane(state, LANE_GAPS),
@@ -130,31 +125,23 @@ static bool write_row(struct output *output, const struct result *result, const 
     return line_write(&state->line, output->out, error);
 }
 
-static bool write_slice(struct output *output, const struct result *result,
-                        const struct slice *slice, struct error *error)
+static bool write_mark(struct output *output, const struct result *result, const struct mark *mark,
+                       struct error *error)
 {
     (void)result;
     struct trace_state *state = output->state;
-    if (slice->is_hole)
-        event_slice(&state->line, use_lane(state, LANE_GAPS), "no data", slice->start_ns,
-                    slice->end_ns, NULL);
-    else if (slice->context != CONTEXT_IDLE)
-        event_slice(&state->line, use_lane(state, LANE_CONTEXTS), context_name(slice->context).text,
-                    slice->start_ns, slice->end_ns, NULL);
-    return line_write(&state->line, output->out, error);
-}
-
-static bool write_span(struct output *output, const struct result *result,
-                       const struct decoded_span *span, struct error *error)
-{
-    struct trace_state *state = output->state;
-    program_lanes_add(&state->program, &state->line, result, span);
+    if (MARKS_OF_PROGRAM >> mark->kind & 1)
+        program_lanes_add(&state->program, &state->line, mark);
+    else
+        event_slice(&state->line,
+                    use_lane(state, mark->kind == MARK_HOLE ? LANE_GAPS : LANE_CONTEXTS),
+                    mark->name, mark->start_ns, mark->end_ns, NULL);
     return line_write(&state->line, output->out, error);
 }
 
 static struct json_object *describe_result(const struct result *result)
 {
-    struct json_object *arguments = describe_row(result, result->total);
+    struct json_object *arguments = describe_row(result->total);
     const char *power_note = phrase_power_note(result, result->total);
     if (*result->command)
         json_put(arguments, "command", json_object_new_string(result->command));
@@ -195,11 +182,10 @@ static void free_state(void *opaque)
 const struct output_format trace_format = {
     .name = "trace",
     .state_size = sizeof(struct trace_state),
-    .adjust = adjust,
+    .wants = {WINDOWS_MAX, .marks = 1 << MARK_HOLE | 1 << MARK_CONTEXT | MARKS_OF_PROGRAM},
     .begin = begin,
     .row = write_row,
-    .slice = write_slice,
-    .span = write_span,
+    .mark = write_mark,
     .end = end,
     .free_state = free_state,
 };

@@ -28,7 +28,7 @@ struct sampler {
     struct device device;
     struct metric_set *set;
     int64_t period_ns;
-    struct plan plan;
+    struct counter_list list;
     struct totals totals;
 };
 
@@ -191,13 +191,13 @@ static bool take_hold(struct sampler *sampler, struct warnings *warnings, struct
         return false;
     if (!sampler->module->attach(sampler->device.gpu.address, &refusal))
         return refuse(sampler, &refusal, error);
-    if (!plan_make(&sampler->plan, sampler->set, sampler->module, warnings, error))
+    if (!counter_list_make(&sampler->list, sampler->set, sampler->module, warnings, error))
         return false;
-    return sampler->module->configure(&sampler->plan.list, sampler->period_ns, &refusal) ||
+    return sampler->module->configure(&sampler->list.list, sampler->period_ns, &refusal) ||
            refuse(sampler, &refusal, error);
 }
 
-struct source *sampler_open(const struct counter_request *request, struct recording_header *header,
+struct source *sampler_open(const struct counter_request *request, struct stream *stream,
                             struct warnings *warnings, struct error *error)
 {
     struct sampler *sampler = calloc(1, sizeof *sampler);
@@ -220,12 +220,11 @@ struct source *sampler_open(const struct counter_request *request, struct record
         close_sampler(&sampler->source);
         return NULL;
     }
-    sampler->totals.plan = &sampler->plan;
+    sampler->totals.list = &sampler->list;
     sampler->totals.period_ns = sampler->totals.step_ns = sampler->period_ns;
     sampler->totals.tally = request->tally;
-    header->layout = sampler->totals.layout = oa_layout_for_totals(sampler->plan.total_count);
-    header->gpu = *gpu;
-    header->set = sampler->set;
-    header->period_ns = sampler->period_ns;
+    sampler->totals.layout = oa_layout_for_totals(sampler->list.total_count);
+    *stream = (struct stream){*gpu, sampler->totals.layout, sampler->set,
+                              .period_ns = sampler->period_ns};
     return &sampler->source;
 }

@@ -5,5 +5,5 @@
 
 bool sampler_known(const struct device *device, struct error *why_not);
 
-struct source *sampler_open(const struct counter_request *request, struct recording_header *header,
+struct source *sampler_open(const struct counter_request *request, struct stream *stream,
                             struct warnings *warnings, struct error *error);

@@ -37,10 +37,10 @@ static double value_of(struct planned_total total, const struct pm_sample *sampl
     return second == 0 ? 0 : first * second;
 }
 
-static bool is_sound(const struct plan *plan, const struct pm_sample *sample)
+static bool is_sound(const struct counter_list *list, const struct pm_sample *sample)
 {
-    for (size_t i = 0; i < plan->total_count; i++) {
-        double value = value_of(plan->totals[i], sample);
+    for (size_t i = 0; i < list->total_count; i++) {
+        double value = value_of(list->totals[i], sample);
         if (!(value >= 0 && value < SAMPLE_VALUE_MAX))
             return false;
     }
@@ -49,10 +49,10 @@ static bool is_sound(const struct plan *plan, const struct pm_sample *sample)
 
 static void add_values(struct totals *totals, const struct pm_sample *sample)
 {
-    for (size_t i = 0; i < totals->plan->total_count; i++) {
+    for (size_t i = 0; i < totals->list->total_count; i++) {
         double whole;
         totals->fractions[i] =
-            modf(totals->fractions[i] + value_of(totals->plan->totals[i], sample), &whole);
+            modf(totals->fractions[i] + value_of(totals->list->totals[i], sample), &whole);
         totals->sums[i] += (uint64_t)whole;
     }
 }
@@ -98,7 +98,7 @@ bool totals_add(struct totals *totals, const struct pm_sample *sample, struct re
     if (!totals->in_run && sample->start_ns == sample->end_ns)
         return true;
     int64_t end_ns;
-    bool follows = place_sample(totals, sample, &end_ns) && is_sound(totals->plan, sample);
+    bool follows = place_sample(totals, sample, &end_ns) && is_sound(totals->list, sample);
     if (totals->in_run && !follows && !totals_break(totals, sink, error))
         return false;
     totals->newest_ns = end_ns;

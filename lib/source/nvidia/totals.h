@@ -2,14 +2,14 @@
 #pragma once
 
 #include "source/counters.h"
-#include "source/nvidia/plan.h"
+#include "source/nvidia/counter_list.h"
 
 /* So few that a correlation is never far in time from the reports that it dates. */
 enum { TOTALS_BATCH = 64 };
 
 /* Start with the first five members set. */
 struct totals {
-    const struct plan *plan;
+    const struct counter_list *list;
     const struct oa_layout *layout;
     struct counter_tally *tally;
     int64_t period_ns;

@@ -9,7 +9,7 @@
 enum { OA_RING_BYTES = 16 << 20 };
 
 /* Both drivers number them alike. */
-enum engine_class {
+enum engine_number {
     ENGINE_RENDER = 0,
     ENGINE_VIDEO = 2,
     ENGINE_COMPUTE = 4,

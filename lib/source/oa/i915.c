@@ -40,7 +40,7 @@ static int query(int node, uint64_t id, void *answer)
 }
 
 /* How many engines of a class there are; `first` gets the lowest instance among them. */
-static uint32_t count_engines(int node, enum engine_class class, uint16_t *first)
+static uint32_t count_engines(int node, enum engine_number class, uint16_t *first)
 {
     union {
         struct drm_i915_query_engine_info list;

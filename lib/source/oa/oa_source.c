@@ -161,7 +161,7 @@ static void close_source(struct source *source)
 
 static const struct source_ops oa_ops = {start, drain, finish, close_source};
 
-struct source *oa_open(const struct counter_request *request, struct recording_header *header,
+struct source *oa_open(const struct counter_request *request, struct stream *stream,
                        struct warnings *warnings, struct error *error)
 {
     const struct gpu *gpu = &request->device->gpu;
@@ -187,10 +187,7 @@ struct source *oa_open(const struct counter_request *request, struct recording_h
         close_source(&oa->source);
         return NULL;
     }
-    header->gpu = oa->device.gpu;
-    header->layout = oa->stream.layout;
-    header->set = set;
-    header->dialect = oa->stream.driver->dialect;
-    header->period_ns = oa->stream.period_ns;
+    *stream = (struct stream){oa->device.gpu, oa->stream.layout, set, oa->stream.driver->dialect,
+                              oa->stream.period_ns};
     return &oa->source;
 }

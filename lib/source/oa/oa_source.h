@@ -8,5 +8,5 @@ const char *oa_kernel_module(const struct gpu *gpu);
 
 bool oa_known(const struct device *device, struct error *why_not);
 bool oa_read_facts(struct device *device, struct error *error);
-struct source *oa_open(const struct counter_request *request, struct recording_header *header,
+struct source *oa_open(const struct counter_request *request, struct stream *stream,
                        struct warnings *warnings, struct error *error);

@@ -238,15 +238,9 @@ void capture_command_interrupted(struct capture *capture)
     capture->command_interrupted = true;
 }
 
-bool capture_finish(struct capture *capture, struct record_sink *sink, struct error *error)
+bool capture_is_stopping(const struct capture *capture)
 {
-    capture_stop_at(capture, 0);
-    while (capture_pump(capture, sink, error)) {
-        if (capture->ended)
-            return true;
-        poll(&(struct pollfd){.fd = capture_fd(capture), .events = POLLIN}, 1, -1);
-    }
-    return false;
+    return capture->stop_ns != NEVER_DUE;
 }
 
 void capture_close(struct capture *capture)

@@ -7,12 +7,8 @@
  *     command_warn_all(capture_warnings(capture));
  *     capture_start(capture, &error);
  *
- * then either capture_run() from run.h, which does all the rest, or a loop of one's own:
- *
- *     poll capture_fd() and capture_pump(), until done or capture_ended();
- *     capture_finish();
- *
- * and in the end, or at any point before it, capture_close(). Nothing here touches signals.
+ * then loop_run() from loop.h, which does all the rest, and in the end, or at any point before it,
+ * capture_close(). Nothing here touches signals.
  */
 #pragma once
 
@@ -29,7 +25,6 @@ struct capture;
 struct capture *capture_open(const struct capture_options *options, char *const *command,
                              struct error *error);
 
-/* The GPU, the set and the periods. Its `set` is NULL when the counters are not read. */
 const struct recording_header *capture_header(const struct capture *capture);
 
 /* What could not be opened, for the user to see at once. The recording holds them too. */
@@ -64,11 +59,11 @@ void capture_command_ended(struct capture *capture, int status);
 /* That is kept as a warning too, in place of the status, if it is told before they finish. */
 void capture_command_interrupted(struct capture *capture);
 
-/* Stops now, and pumps up to the end mark. */
-bool capture_finish(struct capture *capture, struct record_sink *sink, struct error *error);
+/* Whether it has been given a time to finish. */
+bool capture_is_stopping(const struct capture *capture);
 
 /* Drops what was not pumped and frees the GPU's counters for the next capture. Takes NULL. */
 void capture_close(struct capture *capture);
 
-/* The command as capture_run() starts it, with the environment that the sources want. */
+/* The command as loop_run() starts it, with the environment that the sources want. */
 struct launch capture_launch(const struct capture *capture);

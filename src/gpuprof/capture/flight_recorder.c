@@ -1,6 +1,5 @@
 #include "gpuprof/capture/flight_recorder.h"
 
-#include <poll.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -64,8 +63,7 @@ static bool write_snapshot(struct flight_recorder *flight, struct error *error)
                      file->output.name);
         return true;
     }
-    if (!begin_recording(flight, error) ||
-        !ring_write_snapshot(&flight->ring, &file->sink, error) ||
+    if (!begin_recording(flight, error) || !ring_write_snapshot(flight->ring, &file->sink, error) ||
         !recording_file_finish(file, error))
         return false;
     flight->snapshots++;
@@ -74,23 +72,23 @@ static bool write_snapshot(struct flight_recorder *flight, struct error *error)
 }
 
 /* The recording names the command, and would pass for the whole of its run. */
-static bool note_wrap(struct ring *ring, struct error *error)
+static bool note_wrap(const struct flight_recorder *flight, struct error *error)
 {
     struct warning warning = {.id = WARN_RING_WRAPPED};
     text_append(warning.message, sizeof warning.message,
                 "the ring kept only the latest %s, so the figures leave out the start of the "
                 "capture; for more, record with a larger --ring",
-                quantity_size(ring->capacity).text);
-    return record_write_warning(&ring->sink, &warning, error);
+                quantity_size(flight->options->ring_size).text);
+    return record_write_warning(ring_sink(flight->ring), &warning, error);
 }
 
 static bool take(struct record_sink *sink, const void *bytes, size_t size, struct error *error)
 {
     struct flight_recorder *flight = CONTAINER_OF(sink, struct flight_recorder, sink);
-    struct ring *ring = &flight->ring;
-    bool had_wrapped = ring->oldest > 0;
-    if (!ring->sink.write(&ring->sink, bytes, size, error) ||
-        (!had_wrapped && ring->oldest > 0 && !note_wrap(ring, error)))
+    struct record_sink *ring = ring_sink(flight->ring);
+    bool had_wrapped = ring_level(flight->ring).dropped;
+    if (!ring->write(ring, bytes, size, error) ||
+        (!had_wrapped && ring_level(flight->ring).dropped && !note_wrap(flight, error)))
         return false;
     if (!flight->trigger.analysis || flight->trigger.fired)
         return true;
@@ -102,19 +100,13 @@ static bool take(struct record_sink *sink, const void *bytes, size_t size, struc
 static bool arm_trigger(struct flight_recorder *flight, struct error *error)
 {
     const struct flight_options *options = flight->options;
-    int64_t period_ns = capture_header(flight->capture)->period_ns;
+    int64_t period_ns = capture_header(flight->capture)->streams->period_ns;
     int64_t window_ns = options->window_ns ? options->window_ns : MAX(DEFAULT_WINDOW_NS, period_ns);
     if (window_ns < period_ns)
         return fail_input(error, "--interval is shorter than the period of %s; give a longer one",
                           quantity_duration(period_ns).text);
-    if (!trigger_open(&flight->trigger, &options->trigger, window_ns, error))
-        return false;
-    while (!trigger_knows_metrics(&flight->trigger) && !capture_ended(flight->capture)) {
-        poll(&(struct pollfd){.fd = capture_fd(flight->capture), .events = POLLIN}, 1, -1);
-        if (!capture_pump(flight->capture, &flight->sink, error))
-            return false;
-    }
-    return !trigger_knows_metrics(&flight->trigger) || trigger_check(&flight->trigger, error);
+    return trigger_open(&flight->trigger, &options->trigger, capture_header(flight->capture),
+                        window_ns, error);
 }
 
 bool flight_start(struct flight_recorder *flight, struct error *error)
@@ -124,9 +116,9 @@ bool flight_start(struct flight_recorder *flight, struct error *error)
     /* The draft has shown that the file can be written. Only a pipe or a device stays open. */
     if (output_file_is_regular(&flight->file->output))
         output_file_close(&flight->file->output);
-    return ring_init(&flight->ring, flight->options->ring_size,
-                     capture_header(flight->capture)->dialect, error) &&
-           (!*flight->options->trigger.metric || arm_trigger(flight, error));
+    flight->ring = ring_new(flight->options->ring_size,
+                            capture_header(flight->capture)->streams->dialect, error);
+    return flight->ring && (!*flight->options->trigger.metric || arm_trigger(flight, error));
 }
 
 static void follow_trigger(struct flight_recorder *flight)
@@ -136,7 +128,7 @@ static void follow_trigger(struct flight_recorder *flight)
         .message = "the trigger ended the recording before the command had "
                    "ended, so the figures cover only a part of its run"};
     if (!flight->fired_position) {
-        flight->fired_position = flight->ring.next;
+        flight->fired_position = ring_level(flight->ring).taken;
         status_line_erase(flight->status);
         command_note("the trigger fired: %s", rule_text(flight->trigger.rule).text);
         int64_t after_ns = flight->options->after_ns, stop_ns;
@@ -146,7 +138,7 @@ static void follow_trigger(struct flight_recorder *flight)
             capture_cut_at(flight->capture, stop_ns, &ended);
     }
     /* What comes after must not push out what led up to it. */
-    if (flight->ring.next - flight->fired_position > flight->ring.capacity / 2)
+    if (ring_level(flight->ring).taken - flight->fired_position > flight->options->ring_size / 2)
         capture_cut_at(flight->capture, 0, &ended);
 }
 
@@ -158,11 +150,12 @@ static bool note_trigger(struct flight_recorder *flight, struct error *error)
         command_note("the trigger never fired");
         return true;
     }
-    int64_t end_ns = flight->ring.correlated_ns ? flight->ring.correlated_ns : clock_now_ns();
+    int64_t end_ns = ring_level(flight->ring).correlated_ns;
+    end_ns = end_ns ? end_ns : clock_now_ns();
     struct warning warning = {.id = WARN_TRIGGERED};
     text_append(warning.message, sizeof warning.message, "the trigger '%s' fired %s before the end",
                 rule_text(trigger->rule).text, quantity_duration(end_ns - trigger->fired_ns).text);
-    return record_write_warning(&flight->ring.sink, &warning, error);
+    return record_write_warning(ring_sink(flight->ring), &warning, error);
 }
 
 bool flight_tick(struct flight_recorder *flight, bool snapshot, struct error *error)
@@ -173,17 +166,17 @@ bool flight_tick(struct flight_recorder *flight, bool snapshot, struct error *er
     if (capture_ended(capture))
         return (!flight->trigger.analysis || note_trigger(flight, error)) &&
                begin_recording(flight, error) &&
-               ring_write_all(&flight->ring, &flight->file->sink, error);
+               ring_write_all(flight->ring, &flight->file->sink, error);
     if (snapshot && !flight->snapshot_ns)
         flight->snapshot_ns = clock_now_ns();
     /* The next correlation closes the snapshot, behind the reports up to the moment asked for. */
-    bool has_caught_up =
-        !capture_header(capture)->layout || flight->ring.correlated_ns >= flight->snapshot_ns;
+    bool has_caught_up = !capture_header(capture)->streams->layout ||
+                         ring_level(flight->ring).correlated_ns >= flight->snapshot_ns;
     return !flight->snapshot_ns || !has_caught_up || write_snapshot(flight, error);
 }
 
 void flight_close(struct flight_recorder *flight)
 {
     trigger_close(&flight->trigger);
-    ring_free(&flight->ring);
+    ring_free(flight->ring);
 }

@@ -26,7 +26,7 @@ struct flight_recorder {
     struct capture *capture;
     struct recording_file *file;
     struct status_line *status;
-    struct ring ring;
+    struct ring *ring;
     int64_t snapshot_ns; /* when one was asked for that is yet to be written; else 0 */
     unsigned int snapshots;
     struct trigger trigger;
@@ -37,7 +37,7 @@ struct flight_recorder {
  */
 bool flight_start(struct flight_recorder *flight, struct error *error);
 
-/* As a run's observer. The last tick leaves the final recording in the file, still open. */
+/* As a loop's tick. The last tick leaves the final recording in the file, still open. */
 bool flight_tick(struct flight_recorder *flight, bool snapshot, struct error *error);
 
 void flight_close(struct flight_recorder *flight);

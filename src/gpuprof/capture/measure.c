@@ -1,5 +1,6 @@
 #include "gpuprof/capture/measure.h"
 
+#include "analysis/plan.h"
 #include "base/clock.h"
 #include "gpuprof/capture/signals.h"
 
@@ -17,18 +18,14 @@ static bool write_both(struct record_sink *sink, const void *bytes, size_t size,
            tee->analysis->write(tee->analysis, bytes, size, error);
 }
 
-/* Tries the options on a recording with no samples, so that a mistake costs no run. */
-static bool rehearse(const struct analysis_options *options, const struct recording_header *header,
-                     struct row_sink *rows, struct error *error)
+/* Before the command starts, so that a mistake costs no run. */
+static bool check_plan(const struct analysis_options *options,
+                       const struct recording_header *header, struct sink_wants wants,
+                       struct error *error)
 {
-    /* Windows of a length yet to be found, or a taker of spans, would defer all to the end. */
-    struct analysis_options at_once = *options;
-    at_once.windows_max = 0;
-    struct row_sink no_spans = {.slice = rows->slice};
-    struct analysis *analysis = analysis_new(&at_once, &no_spans, error);
-    bool suits = analysis && record_write_header(analysis_sink(analysis), header, error) &&
-                 record_write_end(analysis_sink(analysis), 0, error);
-    analysis_free(analysis);
+    struct plan plan = {0};
+    bool suits = plan_make(&plan, header, options, wants, error);
+    plan_free(&plan);
     return suits;
 }
 
@@ -41,7 +38,9 @@ static bool run_into(struct measurement *measurement, struct capture *capture, s
     if (!capture_start(capture, error))
         return false;
     measurement->started_ns = clock_now_ns();
-    bool ran = capture_run(capture, &tee->sink, NULL, &measurement->outcome, error);
+    struct capture_loop loop = {capture, .sink = &tee->sink};
+    bool ran = loop_run(&loop, error);
+    measurement->outcome = loop.outcome;
     measurement->ended_ns = clock_now_ns();
     return ran && (!tee->file || recording_file_finish(tee->file, error));
 }
@@ -56,9 +55,10 @@ bool measure(struct measurement *measurement, struct row_sink *rows, struct erro
     struct capture *capture = signals_catch(error)
                                   ? capture_open(measurement->capture, measurement->command, error)
                                   : NULL;
-    bool measured = capture &&
-                    rehearse(&measurement->analysis, capture_header(capture), rows, error) &&
-                    run_into(measurement, capture, &tee, error);
+    bool measured =
+        capture &&
+        check_plan(&measurement->analysis, capture_header(capture), rows->wants, error) &&
+        run_into(measurement, capture, &tee, error);
     if (capture)
         warnings_add_all(&measurement->warnings, capture_warnings(capture));
     /* When the GPU is lost, what came before is whole, and is shown before the error. */

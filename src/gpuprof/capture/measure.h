@@ -2,8 +2,8 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "gpuprof/capture/loop.h"
 #include "gpuprof/capture/recording_file.h"
-#include "gpuprof/capture/run.h"
 
 struct measurement {
     const struct capture_options *capture;

@@ -29,24 +29,11 @@ static bool measure_run(struct series *series, uint64_t number, struct row_sink 
            measure_with_input(series, rows, error);
 }
 
-static bool drop_result(struct row_sink *sink, const struct result *result, struct error *error)
-{
-    (void)sink, (void)result, (void)error;
-    return true;
-}
-
-static bool drop_row(struct row_sink *sink, const struct result *result, const struct row *row,
-                     struct error *error)
-{
-    (void)row;
-    return drop_result(sink, result, error);
-}
-
 /* Captured like the others, so that they warm what the tracers and the counters need as well. */
 static bool warm_up(struct series *series, struct error *error)
 {
     struct measurement *measurement = &series->measurement;
-    struct row_sink nowhere = {.begin = drop_result, .row = drop_row, .end = drop_result};
+    struct row_sink nowhere = {0};
     for (uint64_t number = 1; number <= series->warmups; number++) {
         measurement->analysis.may_have_no_rows = true;
         if (!measure_with_input(series, &nowhere, error))

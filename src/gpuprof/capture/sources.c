@@ -47,7 +47,8 @@ static bool add_counters(struct sources *sources, const struct device *device,
         .period_ns = options->period_ns,
         .tally = &sources->tally,
     };
-    if (add(sources, counters_open(&request, &sources->header, &sources->warnings, error), error))
+    if (add(sources, counters_open(&request, sources->header.streams, &sources->warnings, error),
+            error))
         return true;
     if (!request.set && !request.catalogue)
         error->kind = ERROR_MEASURE; /* the want of a default set is not the user's mistake */
@@ -110,7 +111,7 @@ static bool add_device(struct sources *sources, const struct source_options *opt
                      error->message);
         return true;
     }
-    sources->header.gpu = device.gpu;
+    sources->header.streams->gpu = device.gpu;
     bool samples = !options->no_oa && !tracing.holds_counters;
     return (!samples || add_counters(sources, &device, options, error)) &&
            (options->no_monitor || add_monitor(sources, &device, options, error));
@@ -121,8 +122,8 @@ static bool add_program(struct sources *sources, const struct source_options *op
 {
     struct source *program = program_source_open(&sources->warnings, error);
     return add(sources, program, error) &&
-           tracing_prepare(&options->tracing, program, &sources->header.gpu, &sources->environment,
-                           error);
+           tracing_prepare(&options->tracing, program, &sources->header.streams->gpu,
+                           &sources->environment, error);
 }
 
 bool sources_open(struct sources *sources, const struct source_options *options,

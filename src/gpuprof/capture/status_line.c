@@ -25,7 +25,7 @@ struct status_line status_line_begin(const struct capture *capture)
 
 static const char *simulation_mark(const struct capture *capture)
 {
-    return capture_header(capture)->gpu.simulated == SIMULATED_YES ? " (simulated)" : "";
+    return capture_header(capture)->streams->gpu.simulated == SIMULATED_YES ? " (simulated)" : "";
 }
 
 void status_line_update(struct status_line *status, uint64_t size)
@@ -39,7 +39,7 @@ void status_line_update(struct status_line *status, uint64_t size)
     char line[256] = "";
     text_append(line, sizeof line, "recording%s: %s, %s", simulation_mark(status->capture),
                 quantity_duration(now_ns - status->start_ns).text, quantity_size(size).text);
-    if (capture_header(status->capture)->set)
+    if (capture_header(status->capture)->streams->set)
         text_append(line, sizeof line, ", %" PRIu64 " reports", tally->reports);
     if (losses)
         text_append(line, sizeof line, ", losses: %" PRIu64, losses);
@@ -56,7 +56,7 @@ void status_line_erase(struct status_line *status)
 
 void status_line_summarize(const struct status_line *status, const char *name, uint64_t size)
 {
-    const struct recording_header *header = capture_header(status->capture);
+    const struct stream *stream = capture_header(status->capture)->streams;
     const struct counter_tally *tally = capture_tally(status->capture);
     if (tally->lost_buffers)
         command_note("warning: the kernel's buffer overflowed %" PRIu64 " time%s, leaving holes; "
@@ -73,10 +73,10 @@ void status_line_summarize(const struct status_line *status, const char *name, u
         command_note("warning: the GPU dropped reports %" PRIu64 " time%s; the totals still hold",
                      tally->lost_reports, text_plural(tally->lost_reports));
     char counters[256] = "";
-    if (header->set)
-        text_append(counters, sizeof counters, ", %s every %s", header->set->name,
-                    quantity_duration(header->period_ns).text);
+    if (stream->set)
+        text_append(counters, sizeof counters, ", %s every %s", stream->set->name,
+                    quantity_duration(stream->period_ns).text);
     command_note("wrote %s to %s%s%s%s%s", quantity_size(size).text, name,
-                 *header->gpu.name ? ": " : "", header->gpu.name, simulation_mark(status->capture),
+                 *stream->gpu.name ? ": " : "", stream->gpu.name, simulation_mark(status->capture),
                  counters);
 }

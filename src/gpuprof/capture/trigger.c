@@ -1,21 +1,15 @@
 #include "gpuprof/capture/trigger.h"
 
+#include "analysis/plan.h"
+
 bool option_trigger(const char *text, void *field, struct error *error)
 {
     struct rule *rule = field;
     if (!rule_parse(rule, text, strlen(text), error))
         return false;
-    return (!rule->scope && !rule->has_baseline) ||
+    return (rule->by == BY_TOTAL && !rule->has_baseline) ||
            fail_input(error, "a trigger has no scope and no baseline; compare one of the GPU's "
                              "metrics with a number, as in 'GpuUtilization > 90'");
-}
-
-static bool test_values(const struct trigger *trigger, const struct value *values,
-                        enum rule_truth *truth, struct error *error)
-{
-    const struct result *result = analysis_result(trigger->analysis);
-    struct metrics_view metrics = {result->columns, values, result->column_count};
-    return rule_test(trigger->rule, metrics, truth, error) || fail_within(error, "--trigger");
 }
 
 static bool test_window(struct row_sink *sink, const struct result *result, const struct row *row,
@@ -23,7 +17,7 @@ static bool test_window(struct row_sink *sink, const struct result *result, cons
 {
     struct trigger *trigger = CONTAINER_OF(sink, struct trigger, windows);
     enum rule_truth truth;
-    if (!test_values(trigger, row->values, &truth, error))
+    if (!rule_test(trigger->rule, row->table, row->values, &truth, error))
         return false;
     if (truth == RULE_HOLDS && !trigger->fired) {
         trigger->fired = true;
@@ -32,35 +26,26 @@ static bool test_window(struct row_sink *sink, const struct result *result, cons
     return true;
 }
 
-static bool pass_by(struct row_sink *sink, const struct result *result, struct error *error)
+static bool check_rule(const struct rule *rule, const struct recording_header *header,
+                       const struct analysis_options *options, struct error *error)
 {
-    (void)sink, (void)result, (void)error;
-    return true;
-}
-
-bool trigger_open(struct trigger *trigger, const struct rule *rule, int64_t window_ns,
-                  struct error *error)
-{
-    *trigger = (struct trigger){.rule = rule,
-                                .windows = {.begin = pass_by, .row = test_window, .end = pass_by}};
-    const struct analysis_options options = {.interval_ns = window_ns};
-    trigger->analysis = analysis_new(&options, &trigger->windows, error);
-    return trigger->analysis != NULL;
-}
-
-bool trigger_knows_metrics(const struct trigger *trigger)
-{
-    return analysis_result(trigger->analysis)->column_count > 0;
-}
-
-bool trigger_check(const struct trigger *trigger, struct error *error)
-{
-    struct value *unknowns =
-        calloc(analysis_result(trigger->analysis)->column_count, sizeof *unknowns);
+    struct plan plan = {0};
     enum rule_truth truth;
-    bool fits = unknowns ? test_values(trigger, unknowns, &truth, error) : fail_no_memory(error);
-    free(unknowns);
-    return fits;
+    bool fits = plan_make(&plan, header, options, (struct sink_wants){0}, error) &&
+                (!plan.reads_twice ||
+                 fail_input(error, "no GPU is sampled, so there is nothing to test")) &&
+                rule_test(rule, row_maker_table(plan.rows), NULL, &truth, error);
+    plan_free(&plan);
+    return fits || fail_within(error, "--trigger");
+}
+
+bool trigger_open(struct trigger *trigger, const struct rule *rule,
+                  const struct recording_header *header, int64_t window_ns, struct error *error)
+{
+    *trigger = (struct trigger){.rule = rule, .windows.row = test_window};
+    const struct analysis_options options = {.interval_ns = window_ns};
+    return check_rule(rule, header, &options, error) &&
+           (trigger->analysis = analysis_new(&options, &trigger->windows, error));
 }
 
 void trigger_close(struct trigger *trigger)

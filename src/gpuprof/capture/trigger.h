@@ -16,14 +16,8 @@ struct trigger {
 /* Parses a struct rule that can be tested on a window. */
 bool option_trigger(const char *text, void *field, struct error *error);
 
-/* Borrows the rule. */
-bool trigger_open(struct trigger *trigger, const struct rule *rule, int64_t window_ns,
-                  struct error *error);
-
-/* Whether it has seen enough of the capture to know its metrics. */
-bool trigger_knows_metrics(const struct trigger *trigger);
-
-/* Once it does: fails if the rule's metric is not among them, or has another kind of unit. */
-bool trigger_check(const struct trigger *trigger, struct error *error);
+/* Borrows the rule. Fails if its metric is not among the header's, or has another kind of unit. */
+bool trigger_open(struct trigger *trigger, const struct rule *rule,
+                  const struct recording_header *header, int64_t window_ns, struct error *error);
 
 void trigger_close(struct trigger *trigger);

@@ -57,7 +57,8 @@ static bool check_counters(const struct terminal *terminal, const struct device 
     }
     char detail[sizeof error.message] = "";
     const struct warnings *warnings = capture_warnings(capture);
-    text_append(detail, sizeof detail, "the set %s opens", capture_header(capture)->set->name);
+    text_append(detail, sizeof detail, "the set %s opens",
+                capture_header(capture)->streams->set->name);
     for (size_t i = 0; i < warnings->count; i++)
         text_append(detail, sizeof detail, "; %s", warnings->items[i].message);
     print_check(terminal, "counters", warnings->count ? INPUT_PARTIAL : INPUT_WORKS, detail);

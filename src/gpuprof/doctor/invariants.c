@@ -15,7 +15,7 @@
 
 static double total_of(const struct trial *trial, const char *name)
 {
-    return value_as_real(row_value(&trial->run->result, trial->run->result.total, name));
+    return value_as_real(row_value(trial->run->result.total, name));
 }
 
 static enum check_result check_time(const struct trial *trial, struct invariant *invariant)
@@ -78,14 +78,14 @@ static enum check_result check_percentages(const struct trial *trial, struct inv
 {
     const struct result *result = &trial->run->result;
     size_t known = 0;
-    for (size_t i = 0; i < result->column_count; i++) {
+    for (size_t i = 0; i < result->table->column_count; i++) {
         double percent = value_as_real(result->total->values[i]);
-        if (unit_find(result->columns[i].unit)->kind != UNIT_PERCENT || isnan(percent))
+        if (unit_find(result->table->columns[i].unit)->kind != UNIT_PERCENT || isnan(percent))
             continue;
         known++;
         if (percent < 0 || percent > POSSIBLE_PERCENT_MAX)
             SAY(invariant, "%s%s is %.0f%%", *invariant->figures ? ", " : "",
-                result->columns[i].name, percent);
+                result->table->columns[i].name, percent);
     }
     if (*invariant->figures)
         return CHECK_FAIL;

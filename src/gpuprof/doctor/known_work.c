@@ -13,14 +13,14 @@
 static const struct row *kernel_row(const struct trial *trial, const char *kernel)
 {
     ARRAY_FOREACH (row, &trial->run->rows)
-        if (strcmp(row->name, kernel) == 0)
+        if (strcmp(row_name(row), kernel) == 0)
             return row;
     return NULL;
 }
 
-static double figure(const struct trial *trial, const struct row *row, const char *metric)
+static double figure(const struct row *row, const char *metric)
 {
-    return row ? value_as_real(row_value(&trial->run->result, row, metric)) : NAN;
+    return row ? value_as_real(row_value(row, metric)) : NAN;
 }
 
 static double others_percent(const struct trial *trial)
@@ -48,7 +48,7 @@ static bool can_judge(const struct trial *trial, double counted, struct invarian
 static enum check_result check_busy_time(const struct trial *trial, struct invariant *invariant)
 {
     const struct row *spin = kernel_row(trial, KNOWN_SPIN);
-    double busy_ns = figure(trial, spin, "GpuBusyTime"), ns = figure(trial, spin, "TotalTime");
+    double busy_ns = figure(spin, "GpuBusyTime"), ns = figure(spin, "TotalTime");
     if (!can_judge(trial, busy_ns, invariant))
         return CHECK_SKIP;
     SAY(invariant, "%.1f ms; OpenCL timed %.1f ms", busy_ns / 1e6, ns / 1e6);
@@ -58,11 +58,11 @@ static enum check_result check_busy_time(const struct trial *trial, struct invar
 static enum check_result check_rest(const struct trial *trial, struct invariant *invariant)
 {
     const struct row *total = trial->run->result.total;
-    double busy_ns = figure(trial, total, "GpuBusyTime"), kernels_ns = 0;
+    double busy_ns = figure(total, "GpuBusyTime"), kernels_ns = 0;
     if (!can_judge(trial, busy_ns, invariant))
         return CHECK_SKIP;
     ARRAY_FOREACH (row, &trial->run->rows)
-        kernels_ns += figure(trial, row, "TotalTime");
+        kernels_ns += figure(row, "TotalTime");
     double ns = (double)total->measured_ns;
     SAY(invariant, "busy for %.1f ms of %.1f; all kernels took %.1f ms", busy_ns / 1e6, ns / 1e6,
         kernels_ns / 1e6);
@@ -73,8 +73,8 @@ static enum check_result check_rest(const struct trial *trial, struct invariant 
 static enum check_result check_units(const struct trial *trial, struct invariant *invariant)
 {
     const struct row *spin = kernel_row(trial, KNOWN_SPIN);
-    double percent = fmax(figure(trial, spin, "EuActive") + figure(trial, spin, "EuStall"),
-                          figure(trial, spin, "SmActive"));
+    double percent =
+        fmax(figure(spin, "EuActive") + figure(spin, "EuStall"), figure(spin, "SmActive"));
     if (!can_judge(trial, percent, invariant))
         return CHECK_SKIP;
     SAY(invariant, "%.0f%% of them held threads", percent);
@@ -85,10 +85,10 @@ static enum check_result check_bytes(const struct trial *trial, const char *metr
                                      struct invariant *invariant)
 {
     const struct row *copy = kernel_row(trial, KNOWN_COPY);
-    double counted = figure(trial, copy, metric);
+    double counted = figure(copy, metric);
     if (!can_judge(trial, counted, invariant))
         return CHECK_SKIP;
-    double known = figure(trial, copy, "Count") * KNOWN_COPY_BYTES;
+    double known = figure(copy, "Count") * KNOWN_COPY_BYTES;
     SAY(invariant, "%.2f GB; the kernel moved %.2f GB", counted / 1e9, known / 1e9);
     return passes_if(fabs(counted - known) <= BYTES_TOLERANCE * known);
 }

@@ -63,15 +63,15 @@ static void draw_gauge(struct pen *pen, const char *name, struct value value, co
 static void draw_gauges(const struct view *view, const struct row *row, struct pen pen)
 {
     const struct reading *usage = row->usage;
-    if (value_as_real(row_value(view->result, row, "GpuThrottled")) > 0)
+    if (value_as_real(row_value(row, "GpuThrottled")) > 0)
         pen_end(
             &pen, STYLE_WARNING,
             label(" throttled%s%s", *usage->throttle_reasons ? ": " : "", usage->throttle_reasons)
                 .text);
-    draw_gauge(&pen, "", row_value(view->result, row, "GpuActualFrequency"), "hz");
-    draw_gauge(&pen, "", row_value(view->result, row, "GpuTemperature"), "celsius");
-    draw_gauge(&pen, "GPU ", row_value(view->result, row, "GpuPower"), "watts");
-    draw_gauge(&pen, "package ", row_value(view->result, row, "PackagePower"), "watts");
+    draw_gauge(&pen, "", row_value(row, "GpuActualFrequency"), "hz");
+    draw_gauge(&pen, "", row_value(row, "GpuTemperature"), "celsius");
+    draw_gauge(&pen, "GPU ", row_value(row, "GpuPower"), "watts");
+    draw_gauge(&pen, "package ", row_value(row, "PackagePower"), "watts");
     static const char *const wordings[] = {"(the open OA stream raises idle power)",
                                            "(OA raises idle power)", "(raised by OA)"};
     size_t wording = 0;
@@ -84,7 +84,7 @@ static void draw_gauges(const struct view *view, const struct row *row, struct p
 static void draw_position(const struct view *view, struct pen pen)
 {
     const struct history *history = &view->history;
-    const struct row *last = &history->frames.items[history->frames.count - 1]->row;
+    const struct row *last = history->frames.items[history->frames.count - 1];
     const char *name = basename(view->replay);
     pen_print(&pen, STYLE_DIM, "replay ");
     pen_left(&pen, STYLE_PLAIN, MIN((int)text_width(name), pen_room(&pen) / 3), name);

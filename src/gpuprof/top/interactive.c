@@ -1,7 +1,5 @@
 #include "gpuprof/top/interactive.h"
 
-#include <unistd.h>
-
 #include "base/clock.h"
 #include "base/text.h"
 #include "gpuprof/capture/signals.h"
@@ -46,17 +44,18 @@ static bool open_feed(struct session *session, struct error *error)
     struct view *view = &session->view;
     view->picked.count = 0;
     session->has_picked = false;
-    feed_close(&session->feed);
     history_clear(&view->history);
+    feed_close(&session->feed);
     if (!feed_open(&session->feed, &options, &view->history.sink, error))
         return false;
 
     view->result = analysis_result(session->feed.analysis);
     view->gpu = &view->result->gpu;
-    view->interval_ns = view->result->interval_ns;
-    if (session->feed.capture) {
+    view->interval_ns = history_table(&view->history)->interval_ns;
+    session->feed.loop.watches_input = true;
+    if (session->feed.loop.capture) {
         /* The analysis knows these only once the first records have reached it. */
-        view->gpu = &capture_header(session->feed.capture)->gpu;
+        view->gpu = &capture_header(session->feed.loop.capture)->streams->gpu;
         view->interval_ns = options.rows.analysis.interval_ns;
         view->history.is_held = false;
     }
@@ -71,8 +70,9 @@ static bool pick_metrics(struct session *session, struct error *error)
     if (!rows->metrics.count || session->has_picked || !history_row(&view->history, 0))
         return true;
     session->has_picked = true;
-    if (selection_make(&view->picked, view->result->columns, view->result->column_count,
-                       rows->metrics.items, rows->metrics.count, error))
+    const struct table *table = history_table(&view->history);
+    if (selection_make(&view->picked, table->columns, table->column_count, rows->metrics.items,
+                       rows->metrics.count, error))
         return true;
     view->picked.count = 0;
     TEXT_SET(view->message, "Not all that -c names is measured now, so every metric is shown.");
@@ -224,11 +224,10 @@ static bool run_loop(struct session *session, struct error *error)
     while (!session->has_quit && !has_shown_enough(session)) {
         int64_t wait_ns = view->replay ? play(session) : WAIT_MAX_NS;
         uint64_t taken = view->history.taken;
-        struct feed_events events;
-        if (!feed_wait(&session->feed, STDIN_FILENO, wait_ns, &events, error) ||
-            !pick_metrics(session, error))
+        struct capture_loop *loop = &session->feed.loop;
+        if (!loop_turn(loop, wait_ns, error) || !pick_metrics(session, error))
             return false;
-        session->has_quit = events.stop || events.has_hung_up;
+        session->has_quit = loop->outcome.interrupted || loop->has_hung_up;
         if (view->history.taken != taken)
             draw(session);
         for (enum request request; !session->has_quit && keys_take(view, &request); draw(session))
@@ -241,7 +240,10 @@ static bool run_loop(struct session *session, struct error *error)
 /* The last screen of -n is gone before it can be read. */
 static bool repeat_warnings(struct feed *feed, struct error *error)
 {
-    bool is_finished = !feed->capture || feed_finish(feed, error);
+    feed->loop.watches_input = false;
+    if (feed->loop.capture)
+        capture_stop_at(feed->loop.capture, 0);
+    bool is_finished = !feed->loop.capture || feed_finish(feed, error);
     struct warnings warnings = {0};
     feed_warnings(feed, &warnings);
     for (size_t i = 0; i < warnings.count; i++)

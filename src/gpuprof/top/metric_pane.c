@@ -11,7 +11,8 @@ static const char *const order_names[METRIC_ORDERS] = {NULL, "name", "value"};
 
 static struct curve curve_of(const struct view *view, size_t column)
 {
-    return (struct curve){&view->history, column, unit_find(view->result->columns[column].unit)};
+    return (struct curve){&view->history, column,
+                          unit_find(history_table(&view->history)->columns[column].unit)};
 }
 
 /* Values compare only within a kind of unit. Percentages come first and unknown values last. */
@@ -33,27 +34,27 @@ static int compare_values(const struct view *view, size_t left, size_t right)
 
 struct sorting {
     const struct view *view;
-    size_t headlines[HEADLINES_MAX], headline_count;
+    size_t headlines[BAND_SIZE_MAX], headline_count;
 };
 
 /* A metric ranks as the common name that stands for it. */
 static size_t headline_rank(const struct sorting *sorting, size_t column)
 {
-    const struct column *columns = sorting->view->result->columns;
+    const struct column *columns = history_table(&sorting->view->history)->columns;
     for (size_t rank = 0; rank < sorting->headline_count; rank++) {
         const char *own_name = columns[sorting->headlines[rank]].alias_of;
         if (sorting->headlines[rank] == column ||
             (own_name && strcmp(own_name, columns[column].name) == 0))
             return rank;
     }
-    return HEADLINES_MAX;
+    return BAND_SIZE_MAX;
 }
 
 static int compare_metrics(const void *left_item, const void *right_item, void *context)
 {
     const struct sorting *sorting = context;
     const struct view *view = sorting->view;
-    const struct column *columns = view->result->columns;
+    const struct column *columns = history_table(&view->history)->columns;
     size_t left = *(const size_t *)left_item, right = *(const size_t *)right_item;
     int order = 0;
     if (view->metrics.order % METRIC_ORDERS == ORDER_OF_NAME)
@@ -75,11 +76,11 @@ static bool is_listed(const struct view *view, const struct column *column)
 
 void arrange_metrics(struct view *view)
 {
-    size_t count = history_row(&view->history, 0) ? view->result->column_count : 0;
+    size_t count = history_table(&view->history)->column_count;
     view->listed_metrics.count = 0;
     if (count == 0 || !array_reserve(&view->listed_metrics, count))
         return;
-    const struct column *columns = view->result->columns;
+    const struct column *columns = history_table(&view->history)->columns;
     size_t *listed = view->listed_metrics.items;
     for (size_t i = 0; i < (view->picked.count ? view->picked.count : count); i++) {
         size_t column = view->picked.count ? view->picked.items[i] : i;
@@ -87,7 +88,8 @@ void arrange_metrics(struct view *view)
             listed[view->listed_metrics.count++] = column;
     }
     struct sorting sorting = {.view = view};
-    sorting.headline_count = headline_columns(view->result, sorting.headlines);
+    sorting.headline_count =
+        table_band(history_table(&view->history), BAND_HEADLINE, sorting.headlines);
     if (!view->picked.count || view->metrics.order % METRIC_ORDERS != ORDER_OF_INTEREST)
         qsort_r(listed, view->listed_metrics.count, sizeof *listed, compare_metrics, &sorting);
 
@@ -102,7 +104,8 @@ const struct column *selected_column(const struct view *view)
 {
     if (view->listed_metrics.count == 0)
         return NULL;
-    return &view->result->columns[view->listed_metrics.items[view->metrics.cursor]];
+    return &history_table(&view->history)
+                ->columns[view->listed_metrics.items[view->metrics.cursor]];
 }
 
 void select_metric(struct view *view)
@@ -132,7 +135,7 @@ static void draw_metric(const struct view *view, int place, struct box box, int 
     struct pen pen = pen_at(box, place - view->metrics.first);
     pen_print(&pen, STYLE_ACCENT, "%s ", is_selected ? glyphs->pointer : " ");
     pen_left(&pen, is_selected ? STYLE_BOLD : STYLE_PLAIN, name_width,
-             view->result->columns[curve.column].name);
+             history_table(&view->history)->columns[curve.column].name);
     draw_quantity(&pen, is_selected ? STYLE_BOLD : style, quantity_text(value, curve.unit));
     /* The rate of energy is power, which has a line of its own. */
     bool has_rate = is_active && curve.unit->kind != UNIT_ENERGY;
@@ -156,7 +159,8 @@ void draw_metrics(struct view *view, struct box box)
         box_paragraph(&box, STYLE_DIM, *list->filter ? "No metric matches." : "No metrics.");
     size_t name_width = 0;
     ARRAY_FOREACH (column, &view->listed_metrics)
-        name_width = MAX(name_width, text_width(view->result->columns[*column].name));
+        name_width =
+            MAX(name_width, text_width(history_table(&view->history)->columns[*column].name));
     for (int place = list->first; place < MIN(list->first + box.height, list->count); place++)
         draw_metric(view, place, box, MIN((int)name_width, box.width * 2 / 5));
 }
@@ -166,7 +170,7 @@ void draw_selected_metric(const struct view *view, struct box box)
     const struct column *column = selected_column(view);
     if (!column)
         return;
-    struct curve curve = curve_of(view, (size_t)(column - view->result->columns));
+    struct curve curve = curve_of(view, (size_t)(column - history_table(&view->history)->columns));
     struct extremes extremes = curve_extremes(curve, graph_frames(box));
     struct label status = label("min %s %s max %s", quantity_text(extremes.low, curve.unit).text,
                                 glyphs->dot, quantity_text(extremes.high, curve.unit).text);

@@ -9,7 +9,7 @@ enum process_order { ORDER_OF_USE, ORDER_OF_MEMORY, ORDER_OF_PID, ORDER_OF_NAME,
 
 static const char *const order_names[PROCESS_ORDERS] = {"use", "memory", "pid", "name"};
 
-struct table {
+struct process_columns {
     const struct reading *usage;
     enum process_order order;
     ARRAY(const struct process_reading *) processes;
@@ -37,7 +37,7 @@ static struct value bytes_of(const struct memory_reading *memory)
 }
 
 /* The larger comes first. */
-static double weight_of(const struct process_reading *process, const struct table *table)
+static double weight_of(const struct process_reading *process, const struct process_columns *table)
 {
     if (table->order == ORDER_OF_USE)
         return process_busiest(process);
@@ -49,7 +49,7 @@ static double weight_of(const struct process_reading *process, const struct tabl
 
 static int compare_processes(const void *left_item, const void *right_item, void *context)
 {
-    const struct table *table = context;
+    const struct process_columns *table = context;
     const struct process_reading *left = *(const struct process_reading *const *)left_item;
     const struct process_reading *right = *(const struct process_reading *const *)right_item;
     int order = table->order == ORDER_OF_NAME
@@ -65,7 +65,7 @@ static int compare_regions(const void *left, const void *right)
 }
 
 /* A region that nobody uses gets no column. */
-static void note_regions(struct table *table, const struct process_reading *process)
+static void note_regions(struct process_columns *table, const struct process_reading *process)
 {
     for (size_t i = 0; i < process->region_count; i++) {
         double bytes = value_as_real(bytes_of(&process->memory[i]));
@@ -90,7 +90,7 @@ static const char *engine_heading(const struct engine_reading *engine)
 }
 
 /* The fullest region comes before the last engines, and those before the other regions. */
-static void fit_columns(struct table *table, int width)
+static void fit_columns(struct process_columns *table, int width)
 {
     qsort(table->regions, table->region_count, sizeof *table->regions, compare_regions);
     int room = width - PID_WIDTH - 1 - NAME_WIDTH;
@@ -107,7 +107,7 @@ static void fit_columns(struct table *table, int width)
     table->region_count = regions;
 }
 
-static void draw_column_names(const struct table *table, struct pen pen)
+static void draw_column_names(const struct process_columns *table, struct pen pen)
 {
     pen_right(&pen, STYLE_DIM, PID_WIDTH, "pid");
     pen_left(&pen, STYLE_DIM, NAME_WIDTH + 1, " name");
@@ -129,7 +129,7 @@ static struct value bytes_in(const struct process_reading *process, const char *
     return value_unknown();
 }
 
-static void draw_process(const struct table *table, const struct process_reading *process,
+static void draw_process(const struct process_columns *table, const struct process_reading *process,
                          struct pen pen)
 {
     enum style quiet = pen.inverse ? STYLE_PLAIN : STYLE_DIM;
@@ -150,7 +150,7 @@ static void draw_process(const struct table *table, const struct process_reading
     }
 }
 
-static void fill_table(struct table *table, const struct list *list)
+static void fill_table(struct process_columns *table, const struct list *list)
 {
     if (table->usage->processes.count == 0 ||
         !array_reserve(&table->processes, table->usage->processes.count))
@@ -167,7 +167,8 @@ static void fill_table(struct table *table, const struct list *list)
 void draw_processes(struct view *view, struct box box)
 {
     struct list *list = &view->processes;
-    struct table table = {.usage = usage_shown(view), .order = list->order % PROCESS_ORDERS};
+    struct process_columns table = {.usage = usage_shown(view),
+                                    .order = list->order % PROCESS_ORDERS};
     if (!table.usage)
         return;
     fill_table(&table, list);

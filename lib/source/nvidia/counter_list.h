@@ -12,7 +12,7 @@ struct planned_total {
 };
 
 /* It points into itself, so it must stay where it was made. */
-struct plan {
+struct counter_list {
     struct name_list list;
     struct planned_total totals[NAMED_COUNTERS_MAX];
     size_t total_count;
@@ -23,5 +23,6 @@ struct plan {
  * Also writes the choice into the set. A counter that the chip lacks is left out with a warning, as
  * is one of a built-in set that would need a second pass. A user's set must fit one pass.
  */
-bool plan_make(struct plan *plan, struct metric_set *set, const struct sampler_module *module,
-               struct warnings *warnings, struct error *error);
+bool counter_list_make(struct counter_list *list, struct metric_set *set,
+                       const struct sampler_module *module, struct warnings *warnings,
+                       struct error *error);

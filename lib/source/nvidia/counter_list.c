@@ -1,4 +1,4 @@
-#include "source/nvidia/plan.h"
+#include "source/nvidia/counter_list.h"
 
 #include "base/text.h"
 
@@ -6,10 +6,10 @@ _Static_assert(SAMPLER_NAMES_MAX >= 2 * NAMED_COUNTERS_MAX, "every total may be 
 
 enum { NAMES_TEXT_SIZE = 320 };
 
-struct planner {
-    struct plan *plan;
+struct lister {
+    struct counter_list *list;
     const struct sampler_module *module;
-    struct named_counters words; /* `plan->wanted`, before its products were cut in two */
+    struct named_counters words; /* `list->wanted`, before its products were cut in two */
     char sampled[sizeof(struct named_counters)];
     char lacking[NAMES_TEXT_SIZE], crowded[NAMES_TEXT_SIZE];
 };
@@ -32,19 +32,19 @@ static const char *bare_name(const char *name)
     return dot ? dot + 1 : name;
 }
 
-static void add_total(struct planner *planner, size_t index, bool bare)
+static void add_total(struct lister *lister, size_t index, bool bare)
 {
-    struct plan *plan = planner->plan;
-    char *first = plan->wanted.names[index];
-    const char *star = strchr(planner->words.names[index], '*');
+    struct counter_list *list = lister->list;
+    char *first = list->wanted.names[index];
+    const char *star = strchr(lister->words.names[index], '*');
     struct planned_total total = {.is_product = star != NULL};
     if (star) {
-        char *cut = first + (star - planner->words.names[index]);
+        char *cut = first + (star - lister->words.names[index]);
         *cut = '\0';
-        total.second = place_in(&plan->list, bare ? bare_name(cut + 1) : cut + 1);
+        total.second = place_in(&list->list, bare ? bare_name(cut + 1) : cut + 1);
     }
-    total.first = place_in(&plan->list, bare ? bare_name(first) : first);
-    plan->totals[plan->total_count++] = total;
+    total.first = place_in(&list->list, bare ? bare_name(first) : first);
+    list->totals[list->total_count++] = total;
 }
 
 static void note(char *names, size_t size, const char *name)
@@ -53,62 +53,62 @@ static void note(char *names, size_t size, const char *name)
 }
 
 /* Keeps the total if all still fits one pass. Returns the passes; 0 when the chip lacks it. */
-static size_t try_total(struct planner *planner, size_t index, bool bare)
+static size_t try_total(struct lister *lister, size_t index, bool bare)
 {
-    struct plan *plan = planner->plan;
-    size_t names_before = plan->list.count;
-    add_total(planner, index, bare);
-    size_t passes = planner->module->count_passes(&plan->list);
+    struct counter_list *list = lister->list;
+    size_t names_before = list->list.count;
+    add_total(lister, index, bare);
+    size_t passes = lister->module->count_passes(&list->list);
     if (passes != 1) {
-        plan->list.count = names_before;
-        plan->total_count--;
+        list->list.count = names_before;
+        list->total_count--;
     }
     return passes;
 }
 
 /* Asking takes some milliseconds, so each counter is tried by itself only when all will not do. */
-static void choose(struct planner *planner)
+static void choose(struct lister *lister)
 {
-    struct plan *plan = planner->plan;
-    for (size_t i = 0; i < planner->words.count; i++)
-        add_total(planner, i, false);
-    bool all_fit = planner->module->count_passes(&plan->list) == 1;
+    struct counter_list *list = lister->list;
+    for (size_t i = 0; i < lister->words.count; i++)
+        add_total(lister, i, false);
+    bool all_fit = lister->module->count_passes(&list->list) == 1;
     if (!all_fit)
-        plan->list.count = plan->total_count = 0;
-    for (size_t i = 0; i < planner->words.count; i++) {
-        const char *word = planner->words.names[i];
-        size_t passes = all_fit ? 1 : try_total(planner, i, false);
+        list->list.count = list->total_count = 0;
+    for (size_t i = 0; i < lister->words.count; i++) {
+        const char *word = lister->words.names[i];
+        size_t passes = all_fit ? 1 : try_total(lister, i, false);
         if (!passes && bare_name(word) != word)
-            passes = try_total(planner, i, true);
+            passes = try_total(lister, i, true);
         if (passes == 1)
-            note(planner->sampled, sizeof planner->sampled, word);
+            note(lister->sampled, sizeof lister->sampled, word);
         else
-            note(passes ? planner->crowded : planner->lacking, NAMES_TEXT_SIZE, word);
+            note(passes ? lister->crowded : lister->lacking, NAMES_TEXT_SIZE, word);
     }
 }
 
-static bool judge(const struct planner *planner, const struct metric_set *set,
+static bool judge(const struct lister *lister, const struct metric_set *set,
                   struct warnings *warnings, struct error *error)
 {
-    if (*planner->crowded && !named_set_is_built_in(set))
+    if (*lister->crowded && !named_set_is_built_in(set))
         return fail_input(error,
                           "%s needs more than one pass on this GPU, and sampling has only one; "
                           "move these to another set: %s",
-                          set->name, planner->crowded);
-    if (!planner->plan->total_count)
+                          set->name, lister->crowded);
+    if (!lister->list->total_count)
         return fail_input(error,
                           "this GPU can sample none of the counters of %s; check their spelling, "
                           "and that each ends in .sum or the like: %s",
-                          set->name, planner->lacking);
-    if (*planner->lacking)
+                          set->name, lister->lacking);
+    if (*lister->lacking)
         warnings_add(warnings, WARN_COUNTERS_LACKING,
                      "this GPU cannot sample these, so what is made of them is unknown: %s",
-                     planner->lacking);
-    if (*planner->crowded)
+                     lister->lacking);
+    if (*lister->crowded)
         warnings_add(warnings, WARN_COUNTERS_CROWDED,
                      "these would need a second pass on this GPU, so what is made of them is "
                      "unknown: %s",
-                     planner->crowded);
+                     lister->crowded);
     return true;
 }
 
@@ -127,21 +127,22 @@ static bool check_adds_up(const char *name, struct error *error)
                       name);
 }
 
-bool plan_make(struct plan *plan, struct metric_set *set, const struct sampler_module *module,
-               struct warnings *warnings, struct error *error)
+bool counter_list_make(struct counter_list *list, struct metric_set *set,
+                       const struct sampler_module *module, struct warnings *warnings,
+                       struct error *error)
 {
-    struct planner planner = {.plan = plan, .module = module};
-    if (!named_counters_find(set, &planner.words, error))
+    struct lister lister = {.list = list, .module = module};
+    if (!named_counters_find(set, &lister.words, error))
         return false;
-    if (!planner.words.count)
+    if (!lister.words.count)
         return fail_input(error, "%s names no counter, such as sm__cycles_active.sum", set->name);
-    for (size_t i = 0; i < planner.words.count; i++)
-        if (!check_adds_up(planner.words.names[i], error))
+    for (size_t i = 0; i < lister.words.count; i++)
+        if (!check_adds_up(lister.words.names[i], error))
             return fail_within(error, "%s", set->origin);
-    *plan = (struct plan){.wanted = planner.words};
-    choose(&planner);
-    if (!judge(&planner, set, warnings, error))
+    *list = (struct counter_list){.wanted = lister.words};
+    choose(&lister);
+    if (!judge(&lister, set, warnings, error))
         return false;
-    set->sampled = metric_set_keep(set, planner.sampled);
+    set->sampled = metric_set_keep(set, lister.sampled);
     return set->sampled ? set_write_definition(set, error) : fail_no_memory(error);
 }

@@ -1,0 +1,186 @@
+#include "analysis/plan.h"
+
+#include "analysis/spans/group.h"
+#include "base/clock.h"
+#include "base/unit.h"
+
+/* Keeps a damaged header from overflowing the sums of times. */
+#define READING_PERIOD_MAX_NS (NS_PER_S * 86400)
+
+bool plan_check_window(int64_t interval_ns, int64_t period_ns, struct error *error)
+{
+    return !interval_ns || interval_ns >= period_ns ||
+           fail_input(error,
+                      "-i %s is shorter than the sampling period of %s; give a longer "
+                      "interval, or --by report",
+                      quantity_duration(interval_ns).text, quantity_duration(period_ns).text);
+}
+
+static bool check_grouping(const struct plan *plan, const struct grouping_facts *grouping,
+                           struct error *error)
+{
+    if (grouping->needs_counters && !plan->has_counters)
+        return fail_measure(error, "no data for --by %s: it was recorded without counters",
+                            grouping->name);
+    return !grouping->needs_contexts || plan->has_contexts ||
+           fail_measure(error,
+                        "no data for --by %s: this GPU's reports name no context; leave out --by",
+                        grouping->name);
+}
+
+static bool compile_sets(struct plan *plan, const struct stream *streams, struct error *error)
+{
+    for (size_t i = 0; i < STREAMS_MAX; i++)
+        if (streams[i].set && !(plan->evaluators[i] = evaluator_new(streams[i].set, &streams[i].gpu,
+                                                                    streams[i].layout, error)))
+            return false;
+    return true;
+}
+
+static bool add_usage(struct row_maker *maker, struct error *error)
+{
+    for (size_t i = 0; i < USAGE_COLUMN_COUNT; i++)
+        if (table_find(row_maker_all(maker), usage_column(i)->name) < 0 &&
+            !row_maker_add(maker, usage_column(i), BLOCK_USAGE, i))
+            return fail_no_memory(error);
+    return true;
+}
+
+static bool add_program(struct row_maker *maker, struct error *error)
+{
+    for (size_t i = 0; i < PROGRAM_METRIC_COUNT; i++)
+        if (!row_maker_add(maker, &program_metrics[i].column, BLOCK_PROGRAM, i))
+            return fail_no_memory(error);
+    return true;
+}
+
+static bool select_columns(struct row_maker *maker, const struct analysis_options *options,
+                           struct error *error)
+{
+    return row_maker_select(maker, options->metrics, options->metric_count, error);
+}
+
+/* Windows wait for the end to count the program's spans, so they count them only if they must. */
+static bool choose_over_time(struct row_maker *maker, const struct recording_header *header,
+                             const struct analysis_options *options, bool are_windows,
+                             struct error *error)
+{
+    if (header->reading_period_ns > 0 && !add_usage(maker, error))
+        return false;
+    if (row_maker_all(maker)->column_count && (are_windows || !*header->command)) {
+        bool is_selected = select_columns(maker, options, error);
+        if (is_selected || !*header->command)
+            return is_selected;
+    }
+    return add_program(maker, error) && select_columns(maker, options, error);
+}
+
+static bool make_tables(struct plan *plan, const struct recording_header *header,
+                        const struct analysis_options *options, struct sink_wants wants,
+                        struct error *error)
+{
+    struct table asked = {.by = options->by, .interval_ns = options->interval_ns};
+    uint64_t clock_hz = header->streams->gpu.report_clock_hz;
+    if (!row_maker_new(&plan->rows, asked, *plan->evaluators, clock_hz, error) ||
+        (wants.kernels &&
+         !row_maker_new(&plan->kernels, (struct table){.by = BY_KERNEL}, NULL, 0, error)))
+        return false;
+    if (options->by != BY_TOTAL)
+        return grouping_is_by_span(options->by) || select_columns(plan->rows, options, error);
+    bool wants_timeline = wants.windows && !options->interval_ns;
+    return choose_over_time(plan->rows, header, options, options->interval_ns > 0, error) &&
+           (!wants_timeline ||
+            (row_maker_new(&plan->timeline, asked, *plan->evaluators, clock_hz, error) &&
+             choose_over_time(plan->timeline, header, options, true, error)));
+}
+
+static void plan_survey(struct plan *plan, const struct analysis_options *options,
+                        struct sink_wants wants)
+{
+    const struct row_maker *windows = options->interval_ns ? plan->rows : plan->timeline;
+    bool windows_count_spans = windows && row_maker_has(windows, BLOCK_PROGRAM);
+    bool is_by_span = grouping_is_by_span(options->by);
+    bool has_range = options->from_ns || options->to_ns;
+    struct survey_request *request = &plan->survey;
+    request->counted_kinds = (unsigned int)is_by_span << groupings[options->by].span_kind;
+    request->timed_kinds = request->counted_kinds | (unsigned int)wants.kernels << SPAN_KERNEL;
+    if (windows_count_spans || (has_range && row_maker_has(plan->rows, BLOCK_PROGRAM)))
+        request->timed_kinds = ~0U;
+    request->keeps_commands = wants.marks & MARKS_OF_PROGRAM;
+    plan->reads_twice = is_by_span || windows_count_spans || request->keeps_commands ||
+                        plan->timeline || plan->kernels;
+}
+
+bool plan_make(struct plan *plan, const struct recording_header *header,
+               const struct analysis_options *options, struct sink_wants wants, struct error *error)
+{
+    const struct grouping_facts *grouping = &groupings[options->by];
+    const struct stream *first = header->streams;
+    plan->has_counters = first->layout != NULL;
+    plan->has_contexts = first->layout && first->layout->context_offset;
+    /* Readings have no context, and are far coarser than reports. Beside spans they only tell who
+     * else used the GPU. */
+    if (!grouping->needs_counters && header->reading_period_ns > 0)
+        plan->reading_period_ns = MIN(header->reading_period_ns, READING_PERIOD_MAX_NS);
+    if (!plan_check_window(options->interval_ns, first->period_ns, error) ||
+        !check_grouping(plan, grouping, error) ||
+        (!grouping->lacks_counters && !compile_sets(plan, header->streams, error)) ||
+        !make_tables(plan, header, options, wants, error))
+        return false;
+    plan_survey(plan, options, wants);
+    return true;
+}
+
+/* The first of 1, 2, 5, 10, 20, ... that is long enough. */
+static int64_t round_length(int64_t shortest_ns)
+{
+    static const int64_t leading_digits[] = {1, 2, 5};
+    for (int64_t power = 1; power <= INT64_MAX / 100; power *= 10)
+        for (size_t i = 0; i < LENGTH(leading_digits); i++)
+            if (leading_digits[i] * power >= shortest_ns)
+                return leading_digits[i] * power;
+    return INT64_MAX / 100;
+}
+
+static void settle_timeline(struct plan *plan, const struct analysis_options *options,
+                            size_t windows_max, const struct decoded *decoded)
+{
+    if (!decoded->has_samples) {
+        row_maker_free(plan->timeline);
+        plan->timeline = NULL;
+        return;
+    }
+    int64_t end_ns = decoded->last_ns - decoded->first_ns;
+    if (options->to_ns)
+        end_ns = MIN(end_ns, options->to_ns);
+    int64_t even_ns = (end_ns - options->from_ns) / (int64_t)windows_max + 1;
+    int64_t period_ns = plan->has_counters ? decoded->period_ns : plan->reading_period_ns;
+    row_maker_table(plan->timeline)->interval_ns = round_length(MAX(even_ns, period_ns));
+}
+
+bool plan_settle(struct plan *plan, const struct analysis_options *options, struct sink_wants wants,
+                 struct span_survey *survey, const struct decoded *decoded, struct error *error)
+{
+    if (plan->timeline)
+        settle_timeline(plan, options, wants.windows, decoded);
+    if (plan->kernels && !(span_columns_add(plan->kernels, NULL, error) &&
+                           row_maker_select(plan->kernels, NULL, 0, error)))
+        return false;
+    if (grouping_is_by_span(options->by))
+        return span_columns_add(plan->rows, survey, error) &&
+               select_columns(plan->rows, options, error);
+    struct value program[PROGRAM_METRIC_COUNT];
+    if (row_maker_has(plan->rows, BLOCK_PROGRAM) && !options->metric_count &&
+        !span_survey_measure(survey, &survey->sums, program))
+        row_maker_table(plan->rows)->column_count -= PROGRAM_METRIC_COUNT;
+    return true;
+}
+
+void plan_free(struct plan *plan)
+{
+    row_maker_free(plan->rows);
+    row_maker_free(plan->timeline);
+    row_maker_free(plan->kernels);
+    for (size_t i = 0; i < STREAMS_MAX; i++)
+        evaluator_free(plan->evaluators[i]);
+}

@@ -1,0 +1,35 @@
+/* What will be computed: tables and their columns, settled from the header before any sample. */
+#pragma once
+
+#include "analysis/options.h"
+#include "analysis/row_maker.h"
+#include "analysis/spans/survey.h"
+#include "rows/sink.h"
+
+struct plan {
+    struct evaluator *evaluators[STREAMS_MAX]; /* NULL where rows take no counters */
+    struct row_maker *rows;                    /* of the user's table, and of the total */
+    struct row_maker *timeline, *kernels;      /* NULL unless the sink wants them */
+
+    bool has_counters, has_contexts;
+    int64_t reading_period_ns; /* 0 when rows take no readings */
+
+    /* Spans come after the counters of their time, so some rows need a survey, and a second read.
+     */
+    bool reads_twice;
+    struct survey_request survey;
+};
+
+/* Starts from a zeroed plan, which borrows the header's sets. Free it even after a failure. */
+bool plan_make(struct plan *plan, const struct recording_header *header,
+               const struct analysis_options *options, struct sink_wants wants,
+               struct error *error);
+
+/* What had to wait for the first read: the spans' own counters, and the timeline's windows. */
+bool plan_settle(struct plan *plan, const struct analysis_options *options, struct sink_wants wants,
+                 struct span_survey *survey, const struct decoded *decoded, struct error *error);
+
+/* An IGT file tells its period only by its reports, so this is asked again with them. */
+bool plan_check_window(int64_t interval_ns, int64_t period_ns, struct error *error);
+
+void plan_free(struct plan *plan);

@@ -1,0 +1,184 @@
+/* Turns each span into a mark: on its lane, with its details, and tied to what it waited for. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "analysis/grouper.h"
+#include "base/text.h"
+
+/* A command is numbered by its place in the survey. Then come their calls, and calls that wait. */
+struct span_marks {
+    struct grouper grouper;
+    size_t waiting_calls;
+    ARRAY(size_t) awaited;
+    struct command_moments moments;
+    char lane_name[512];
+};
+
+static struct json_object *json_of_number(uint64_t number, bool in_hex)
+{
+    if (!in_hex)
+        return json_object_new_uint64(number);
+    char text[sizeof "0x0123456789abcdef"];
+    snprintf(text, sizeof text, "0x%" PRIx64, number);
+    return json_object_new_string(text);
+}
+
+static struct json_object *json_of_list(const struct span_argument *argument)
+{
+    struct json_object *list = json_object_new_array();
+    for (size_t i = 0; i < argument->length; i++)
+        json_push(list, json_of_number(argument->list[i], argument->format == ARGUMENT_HEX_LIST));
+    return list;
+}
+
+static struct json_object *json_of_argument(const struct span_argument *argument,
+                                            const struct span_reader *reader)
+{
+    char text[SPAN_TEXT_SIZE];
+    switch (argument->format) {
+    case ARGUMENT_UNSIGNED:
+    case ARGUMENT_HEX:
+        return json_of_number(argument->number, argument->format == ARGUMENT_HEX);
+    case ARGUMENT_SIGNED:
+        return json_object_new_int64((int64_t)argument->number);
+    case ARGUMENT_NAME:
+        return json_object_new_string(span_reader_text(reader, (span_name)argument->number));
+    case ARGUMENT_TEXT:
+        text_clean(text, sizeof text, argument->text, argument->length);
+        return json_object_new_string(text);
+    case ARGUMENT_UNSIGNED_LIST:
+    case ARGUMENT_HEX_LIST:
+        return json_of_list(argument);
+    default:
+        return NULL;
+    }
+}
+
+static struct json_object *json_of_arguments(const struct decoded_span *decoded)
+{
+    struct json_object *object = json_object_new_object();
+    for (size_t i = 0; i < decoded->span.argument_count; i++) {
+        const struct span_argument *argument = &decoded->span.arguments[i];
+        json_put(object, span_reader_text(decoded->reader, argument->name),
+                 json_of_argument(argument, decoded->reader));
+    }
+    return object;
+}
+
+static struct json_object *json_of_waits(const struct span *span)
+{
+    struct json_object *list = json_object_new_array();
+    for (size_t i = 0; i < span->wait_count; i++)
+        json_push(list, span->waits[i] ? json_object_new_uint64(span->waits[i]) : NULL);
+    return list;
+}
+
+/* Returns the command's number. */
+static size_t describe_command(struct span_marks *marks, const struct device_command *command,
+                               struct mark *mark)
+{
+    const struct outlet *outlet = marks->grouper.outlet;
+    int64_t zero_ns = outlet->result.zero_ns;
+    marks->moments = (struct command_moments){
+        command->queued_ns ? command->queued_ns - zero_ns : MOMENT_UNKNOWN,
+        command->submitted_ns ? command->submitted_ns - zero_ns : MOMENT_UNKNOWN,
+        command->start_ns - zero_ns, command->end_ns - zero_ns};
+    mark->command = &marks->moments;
+    return (size_t)(command - outlet->survey.commands.items) + 1;
+}
+
+static void place_on_queue(struct span_marks *marks, const struct decoded_span *decoded,
+                           const struct device_command *command, struct mark *mark)
+{
+    span_name device = decoded->span.device;
+    mark->number = describe_command(marks, command, mark);
+    mark->cause = mark->number + marks->grouper.outlet->survey.commands.count;
+    mark->lane.number = command->lane;
+    snprintf(marks->lane_name, sizeof marks->lane_name,
+             "Queue %" PRIu32 " of pid %" PRIu32 "%s%s%.400s", command->queue, decoded->sender->pid,
+             command->is_spill ? ", at the same time" : "", device ? ": " : "",
+             device ? span_reader_text(decoded->reader, device) : "");
+    TEXT_SET(marks->lane_name, marks->lane_name);
+}
+
+/* False when memory runs out. */
+static bool place_on_thread(struct span_marks *marks, const struct decoded_span *decoded,
+                            struct mark *mark)
+{
+    const struct span *span = &decoded->span;
+    const command_list *commands = &marks->grouper.outlet->survey.commands;
+    const struct device_command *own = commands_find_id(commands, mark->sender, span->id);
+    mark->lane.number = span->thread;
+    snprintf(marks->lane_name, sizeof marks->lane_name, "Thread %" PRIu32, span->thread);
+    if (own) {
+        mark->waiter = describe_command(marks, own, mark);
+        mark->number = mark->waiter + commands->count;
+    } else if (span->wait_count && !span->id && !span->queue && span->result == 0) {
+        mark->waiter = mark->number = 2 * commands->count + ++marks->waiting_calls;
+    }
+    if (!array_reserve(&marks->awaited, span->wait_count))
+        return false;
+    for (size_t i = 0; mark->waiter && i < span->wait_count; i++) {
+        const struct device_command *awaited =
+            commands_find_id(commands, mark->sender, span->waits[i]);
+        if (awaited)
+            marks->awaited.items[mark->awaited_count++] = (size_t)(awaited - commands->items) + 1;
+    }
+    mark->awaited = marks->awaited.items;
+    return true;
+}
+
+static struct mark mark_of(const struct decoded_span *decoded, int64_t zero_ns)
+{
+    const struct span *span = &decoded->span;
+    enum mark_kind on_thread = span->kind == SPAN_CALL ? MARK_CALL : MARK_ON_THREAD;
+    return (struct mark){
+        .kind = span_is_on_device(span->kind) ? MARK_ON_QUEUE : on_thread,
+        .start_ns = span->start_ns - zero_ns,
+        .end_ns = span->end_ns - zero_ns,
+        .lane = {decoded->sender->pid,
+                 .process = span_reader_text(decoded->reader, decoded->sender->process)},
+        .sender = decoded->sender->number,
+        .queue = span->queue,
+        .id = span->id,
+        .bytes = span->bytes,
+        .has_result = span->has_result,
+        .result = span->result,
+        .result_name =
+            span->result_name ? span_reader_text(decoded->reader, span->result_name) : NULL,
+    };
+}
+
+static bool take_span(struct grouper *grouper, const struct span_part *part, struct error *error)
+{
+    struct span_marks *marks = CONTAINER_OF(grouper, struct span_marks, grouper);
+    const struct decoded_span *decoded = part->decoded;
+    struct mark mark = mark_of(decoded, grouper->outlet->result.zero_ns);
+    if (mark.kind == MARK_ON_QUEUE) {
+        const struct device_command *command =
+            commands_find(&grouper->outlet->survey.commands, decoded);
+        if (!command)
+            return fail_input(error, "it changed while it was being read; try again");
+        place_on_queue(marks, decoded, command, &mark);
+    } else if (!place_on_thread(marks, decoded, &mark)) {
+        return fail_no_memory(error);
+    }
+    struct keys_label label = keys_label(&part->keys);
+    mark.name = label.text;
+    mark.lane.name = marks->lane_name;
+    mark.arguments = json_of_arguments(decoded);
+    mark.waits = json_of_waits(&decoded->span);
+    bool sent = mark.arguments && mark.waits ? outlet_mark(grouper->outlet, &mark, error)
+                                             : fail_no_memory(error);
+    json_object_put(mark.arguments);
+    json_object_put(mark.waits);
+    return sent;
+}
+
+static void release(struct grouper *grouper)
+{
+    array_free(&CONTAINER_OF(grouper, struct span_marks, grouper)->awaited);
+}
+
+const struct grouper_kind span_marks = {sizeof(struct span_marks), .span = take_span,
+                                        .free = release};

@@ -1,0 +1,66 @@
+/* Where the rows and marks of a result go. */
+#pragma once
+
+#include "base/warnings.h"
+#include "platform/gpu.h"
+#include "rows/mark.h"
+#include "rows/row.h"
+#include "rows/verdict.h"
+
+struct capture_totals {
+    uint64_t reports;
+    int64_t duration_ns, measured_ns;
+    struct losses losses;
+    bool complete;
+};
+
+struct run;
+
+/* What is said once of all the rows. Its totals and warnings grow until the end. */
+struct result {
+    /* Of the first stream. */
+    struct gpu gpu;
+    char set[256];     /* "" with no counters */
+    int64_t period_ns; /* 0 when unknown */
+
+    char command[1024];
+    int64_t zero_ns;      /* on the CPU clock: the first sample, or with none the earliest span */
+    int64_t wall_zero_ns; /* the same since 1970; 0 when unknown */
+
+    const struct table *table;    /* the one that the user asked for */
+    const struct table *timeline; /* whose rows follow in time: that one, one wanted, or NULL */
+
+    struct capture_totals capture;
+    struct warnings warnings;
+    bool is_cut;                 /* --from or --to left some of the capture out of the rows */
+    struct value others_percent; /* usage_of_others(); unknown without a command or readings */
+
+    /* At the end only. */
+    const struct row *total; /* of all that was selected, whatever the grouping */
+    struct verdict verdict;
+    const struct run *runs; /* of `stat -r`, whose rows are their means */
+    size_t run_count;
+};
+
+/* What a sink takes besides the user's table. None of it changes that table, or time zero. */
+struct sink_wants {
+    size_t windows;     /* beside a total: a timeline of at most so many, of a round length */
+    bool kernels;       /* a table of the kernels' times */
+    unsigned int marks; /* a bit for each enum mark_kind */
+};
+
+/*
+ * Embed it in the real thing. Nothing that it is given outlasts the call, but for the tables. A
+ * function that is NULL is not called.
+ */
+struct row_sink {
+    /* Just before the first row or mark, so never when there is no data. */
+    bool (*begin)(struct row_sink *sink, const struct result *result, struct error *error);
+    bool (*row)(struct row_sink *sink, const struct result *result, const struct row *row,
+                struct error *error);
+    /* Those of the counters come in order of time, and spans as the program told of them. */
+    bool (*mark)(struct row_sink *sink, const struct result *result, const struct mark *mark,
+                 struct error *error);
+    bool (*end)(struct row_sink *sink, const struct result *result, struct error *error);
+    struct sink_wants wants;
+};

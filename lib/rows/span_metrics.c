@@ -1,0 +1,72 @@
+#include "rows/span_metrics.h"
+
+#include <string.h>
+
+const struct span_metric_facts span_metrics[SPAN_METRIC_COUNT] = {
+    [METRIC_COUNT] = {FOR_ALL, COLUMN(SPAN_GROUP, "Count", "Count", "events", "How often it ran.")},
+    [METRIC_TOTAL_TIME] = {FOR_ALL, COLUMN(SPAN_GROUP, "TotalTime", "Total time", "ns",
+                                           "The sum of its durations.")},
+    [METRIC_MEDIAN_TIME] = {FOR_ALL, COLUMN(SPAN_GROUP, "MedianTime", "Median time", "ns",
+                                            "The median of its durations.")},
+    [METRIC_MIN_TIME] = {FOR_ALL, COLUMN(SPAN_GROUP, "MinTime", "Shortest time", "ns",
+                                         "Its shortest duration.")},
+    [METRIC_MAX_TIME] = {FOR_ALL, COLUMN(SPAN_GROUP, "MaxTime", "Longest time", "ns",
+                                         "Its longest duration.")},
+    [METRIC_ACTIVE_TIME] = {FOR_WORK,
+                            COLUMN(SPAN_GROUP, "ActiveTime", "Active time", "ns",
+                                   "Time in which it ran at least once; overlaps count once.")},
+    [METRIC_OVERLAP] = {FOR_WORK,
+                        COLUMN(SPAN_GROUP, "Overlap", "Overlap", "percent",
+                               "Share of ActiveTime in which one of another name ran too.")},
+    [METRIC_SAMPLED] = {FOR_SAMPLED_WORK,
+                        COLUMN(SPAN_GROUP, "Sampled", "Sampled", "percent",
+                               "Share of ActiveTime for which there are counters.")},
+    [METRIC_SHORT] = {FOR_SAMPLED_WORK,
+                      COLUMN(SPAN_GROUP, "ShorterThanPeriod", "Shorter than the period", "percent",
+                             "Share of TotalTime spent in runs shorter than the period.")},
+    [METRIC_FAILED] = {FOR_CALLS, COLUMN(SPAN_GROUP, "Failed", "Failed", "events",
+                                         "Calls that returned an error.")},
+    [METRIC_DEVICE_TIME] = {FOR_CALLS,
+                            COLUMN(SPAN_GROUP, "DeviceTime", "Device time", "ns",
+                                   "Time on the device of the commands that the calls enqueued.")},
+    [METRIC_BYTES] = {FOR_CALLS, COLUMN(SPAN_GROUP, "Bytes", "Transferred", "bytes",
+                                        "Bytes that those commands copied or filled.")},
+    [METRIC_BANDWIDTH] = {FOR_CALLS,
+                          COLUMN(SPAN_GROUP, "Bandwidth", "Bandwidth", "gbps",
+                                 "Bytes for each second that their transfers took on the device.")},
+};
+
+const struct program_metric program_metrics[PROGRAM_METRIC_COUNT] = {
+    {SPAN_KERNEL, MEASURE_COUNT,
+     COLUMN("Program", "Kernels", "Kernel launches; see --by kernel", "events",
+            "Kernel launches that ran to their end.")},
+    {SPAN_KERNEL, MEASURE_TIME,
+     COLUMN("Program", "KernelTime", "Time in kernels", "ns",
+            "The sum of the kernels' durations.")},
+    {SPAN_TRANSFER, MEASURE_COUNT,
+     COLUMN("Program", "Transfers", "Copies and fills", "events",
+            "Copies and fills that ran to their end.")},
+    {SPAN_TRANSFER, MEASURE_TIME,
+     COLUMN("Program", "TransferTime", "Time in transfers", "ns",
+            "The sum of the transfers' durations.")},
+    {SPAN_TRANSFER, MEASURE_BYTES,
+     COLUMN("Program", "TransferBytes", "Bytes transferred", "bytes", "Bytes copied or filled.")},
+    {SPAN_CALL, MEASURE_COUNT,
+     COLUMN("Program", "Calls", "Traced calls; see --by call", "events",
+            "API calls that were traced.")},
+    {SPAN_CALL, MEASURE_TIME,
+     COLUMN("Program", "CallTime", "Time in traced calls", "ns",
+            "The sum of the calls' durations, on all threads.")},
+    {SPAN_REGION, MEASURE_COUNT,
+     COLUMN("Program", "Regions", "Regions; see --by region", "events",
+            "Regions that the program marked.")},
+};
+
+bool metric_is_of_spans(enum grouping by, const char *name)
+{
+    bool of_one = grouping_is_by_span(by);
+    for (size_t i = 0; i < (of_one ? SPAN_METRIC_COUNT : PROGRAM_METRIC_COUNT); i++)
+        if (strcmp((of_one ? span_metrics[i].column : program_metrics[i].column).name, name) == 0)
+            return true;
+    return false;
+}

@@ -1,0 +1,48 @@
+/* The metrics that come from the program's spans, and not from the GPU's counters. */
+#pragma once
+
+#include "rows/table.h"
+
+/* The groups of the columns that time spans, and that add up counters carried by them. */
+#define SPAN_GROUP "Spans"
+#define SPAN_COUNTER_GROUP "Counted in spans"
+
+enum { COUNTER_KINDS_MAX = 256 };
+
+enum span_metric {
+    METRIC_COUNT,
+    METRIC_TOTAL_TIME,
+    METRIC_MEDIAN_TIME,
+    METRIC_MIN_TIME,
+    METRIC_MAX_TIME,
+    METRIC_ACTIVE_TIME,
+    METRIC_OVERLAP,
+    METRIC_SAMPLED,
+    METRIC_SHORT,
+    METRIC_FAILED,
+    METRIC_DEVICE_TIME,
+    METRIC_BYTES,
+    METRIC_BANDWIDTH,
+    SPAN_METRIC_COUNT,
+};
+
+enum audience { FOR_ALL, FOR_CALLS, FOR_WORK, FOR_SAMPLED_WORK };
+
+/* Of one kernel, call or region. */
+extern const struct span_metric_facts {
+    enum audience audience;
+    struct column column;
+} span_metrics[SPAN_METRIC_COUNT];
+
+enum span_measure { MEASURE_COUNT, MEASURE_TIME, MEASURE_BYTES, SPAN_MEASURE_COUNT };
+enum { PROGRAM_METRIC_COUNT = 8 };
+
+/* Of all spans of a kind, in a total or a window. */
+extern const struct program_metric {
+    enum span_kind kind;
+    enum span_measure measure;
+    struct column column;
+} program_metrics[PROGRAM_METRIC_COUNT];
+
+/* Whether that is the name of one, in rows of that grouping. */
+bool metric_is_of_spans(enum grouping by, const char *name);
