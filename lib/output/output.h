@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "output/file/file.h"
+#include "file/file.h"
 #include "rows/sink.h"
 
 struct output;

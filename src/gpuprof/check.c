@@ -2,8 +2,8 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "file/place.h"
 #include "gpuprof/gate_files.h"
-#include "output/file/place.h"
 #include "output/gate/formats.h"
 #include "output/gate/wording.h"
 

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/warnings.h"
-#include "output/file/file.h"
+#include "file/file.h"
 
 /* With EXIT_SUCCESS, the exit statuses that scripts rely on. */
 enum { EXIT_VIOLATION = 1, EXIT_USAGE = 2, EXIT_UNMEASURED = 3 };

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "file/place.h"
 #include "gpuprof/recording_input.h"
-#include "output/file/place.h"
 #include "recording/spool.h"
 
 enum { TEXT_MIB_MAX = 256 };

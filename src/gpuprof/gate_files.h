@@ -1,9 +1,9 @@
 /* The files that check and diff read and write. */
 #pragma once
 
+#include "file/file.h"
 #include "gate/evidence.h"
 #include "gpuprof/definition_options.h"
-#include "output/file/file.h"
 
 /* What is not given is zero. */
 struct gate_file_options {

@@ -18,7 +18,8 @@ LAYERS = {
     "rows": BOTTOM,
     "analysis": DECODING | {"decode", "rows"},
     "gate": {"base", "platform", "rows"},
-    "output": {"base", "platform", "rows", "gate", "recording"},
+    "file": {"base", "recording"},
+    "output": {"base", "platform", "rows", "gate", "file"},
 }
 
 

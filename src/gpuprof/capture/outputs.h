@@ -1,8 +1,8 @@
 /* What the files of record, stat and top have in common. */
 #pragma once
 
+#include "file/file.h"
 #include "gpuprof/capture/capture_options.h"
-#include "output/file/file.h"
 
 /*
  * For a file that has just been planned: says whose it is to be, and fails if it would destroy what

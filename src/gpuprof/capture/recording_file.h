@@ -1,8 +1,8 @@
 /* A recording on its way to a file or a pipe. */
 #pragma once
 
+#include "file/file.h"
 #include "gpuprof/capture/capture_options.h"
-#include "output/file/file.h"
 #include "recording/writer.h"
 
 /* In the end, close its output. */

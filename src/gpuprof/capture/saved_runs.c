@@ -5,10 +5,10 @@
 #include <inttypes.h>
 #include <regex.h>
 
+#include "file/claim.h"
+#include "file/content.h"
+#include "file/place.h"
 #include "gpuprof/capture/outputs.h"
-#include "output/file/claim.h"
-#include "output/file/content.h"
-#include "output/file/place.h"
 
 /* What may follow NAME in the names of an earlier call. A single run takes care of NAME itself. */
 #define NUMBERED_ENDING "^\\.[0-9]+(\\.pid[-0-9]+)?(\\.old)?$"

@@ -8,7 +8,7 @@
 
 #include "base/array.h"
 #include "base/clock.h"
-#include "output/file/file.h"
+#include "file/file.h"
 
 enum { STOPS_THAT_END_US = 3 };
 

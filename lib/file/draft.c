@@ -1,4 +1,4 @@
-#include "output/file/draft.h"
+#include "file/draft.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -9,7 +9,7 @@
 
 #include "base/clock.h"
 #include "base/invoker.h"
-#include "output/file/place.h"
+#include "file/place.h"
 
 #define ACCESS_LIST "system.posix_acl_access"
 

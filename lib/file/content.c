@@ -1,4 +1,4 @@
-#include "output/file/content.h"
+#include "file/content.h"
 
 #include <elf.h>
 #include <fcntl.h>

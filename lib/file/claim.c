@@ -1,4 +1,4 @@
-#include "output/file/claim.h"
+#include "file/claim.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "output/file/place.h"
+#include "file/place.h"
 
 static int64_t modified_ns(const struct stat *status)
 {

@@ -1,7 +1,7 @@
 /* The hidden file in which an output grows until it takes its name. */
 #pragma once
 
-#include "output/file/file.h"
+#include "file/file.h"
 
 /*
  * Makes it beside the target, with the access that the target is to have, and locks it. Returns a

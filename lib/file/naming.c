@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "output/file/content.h"
-#include "output/file/file.h"
-#include "output/file/place.h"
+#include "file/content.h"
+#include "file/file.h"
+#include "file/place.h"
 
 #define IN_PLACE_HINT "to write into it instead, give /dev/fd/3 and add 3>FILE"
 

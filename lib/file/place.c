@@ -1,4 +1,4 @@
-#include "output/file/place.h"
+#include "file/place.h"
 
 #include <errno.h>
 #include <stdarg.h>

@@ -1,14 +1,14 @@
 /* Writing an output, and giving it its name. */
-#include "output/file/file.h"
+#include "file/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
 #include "base/text.h"
-#include "output/file/claim.h"
-#include "output/file/draft.h"
-#include "output/file/place.h"
+#include "file/claim.h"
+#include "file/draft.h"
+#include "file/place.h"
 
 static int open_descriptor(struct output_file *file)
 {
