@@ -2,7 +2,8 @@
  * Reading every descriptor of every process costs far more than all else that the monitor does.
  * So only young processes and our own descendants are searched at each refresh, and the rest by a
  * sweep with a fixed allowance. A process that has used no CPU time cannot have opened anything,
- * and asking for that time is one cheap system call.
+ * and asking for that time is one cheap system call. When somebody is known to have opened the GPU,
+ * all are searched, but a program that does so all the time must not make that the rule.
  */
 #include "source/monitor/processes.h"
 
@@ -18,6 +19,7 @@
 #define YOUTH_NS (3 * NS_PER_S)
 #define ADULTHOOD_NS (60 * NS_PER_S)
 #define SWEEP_NS (4 * NS_PER_S)
+#define BETWEEN_FULL_SEARCHES_NS (500 * NS_PER_MS)
 
 /* Costs are counted in descriptors looked at. */
 enum { SWEEP_COST_PER_S = 200, SEARCH_COST = 5 };
@@ -198,10 +200,15 @@ bool process_table_refresh(struct process_table *table, int64_t now_ns, struct e
     if (table->census.has_changed && !follow_census(table, now_ns))
         return fail_no_memory(error);
 
+    bool searches_all = table->node_was_opened && now_ns >= table->full_search_due_ns;
+    if (searches_all) {
+        table->node_was_opened = false;
+        table->full_search_due_ns = now_ns + BETWEEN_FULL_SEARCHES_NS;
+    }
     double cost = 0;
     ARRAY_FOREACH (process, &table->processes) {
         process->nodes_are_fresh = false;
-        if (is_due(process, now_ns) && !check(table, process, &cost))
+        if ((is_due(process, now_ns) || searches_all) && !check(table, process, &cost))
             return fail_no_memory(error);
     }
     if (!sweep(table, elapsed_ns))

@@ -32,9 +32,10 @@ struct process_table {
     uint32_t own_pid;
     process_list processes; /* in order of pid, without our own */
     bool some_are_hidden;   /* we may not see the descriptors of every process */
+    bool node_was_opened;   /* the caller sets it, to have every process searched soon */
 
     uint64_t refreshes;
-    int64_t refreshed_ns;
+    int64_t refreshed_ns, full_search_due_ns;
     size_t sweep_next;
     double sweep_credit;
     struct pid_census census;

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <stdio.h>
+#include <sys/inotify.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
@@ -188,3 +189,9 @@ static ssize_t sim_lgetxattr(const char *path, const char *name, void *value, si
     return NEXT(lgetxattr)(REDIRECT(AT_FDCWD, path), name, value, size);
 }
 INTERPOSE(lgetxattr, sim_lgetxattr);
+
+static int sim_inotify_add_watch(int fd, const char *path, uint32_t events)
+{
+    return NEXT(inotify_add_watch)(fd, REDIRECT(AT_FDCWD, path), events);
+}
+INTERPOSE(inotify_add_watch, sim_inotify_add_watch);
