@@ -101,8 +101,9 @@ def test_a_launcher_that_returns_while_its_work_goes_on(capture, launcher):
         "touch ready; sleep 0.2; exec sleep 600 3</dev/dri/renderD128",
         "touch ready; while :; do :; done",
         f"touch ready; exec setsid {BUILD}/tests/region_client +a -a {'sleep ' * 500}",
+        f"touch ready; sleep 0.2; exec {BUILD}/tests/region_client +a -a",
     ],
-    ids=["opens the GPU late", "is still loading", "marks regions in a session of its own"],
+    ids=["opens the GPU late", "is still loading", "marks regions in a session of its own", "is over at once"],
 )
 def test_work_that_is_left_behind_is_found(script, launcher):
     simulated(UNSHARED, "record", *launcher(script))

@@ -108,7 +108,8 @@ static void write_ending(struct capture *capture, bool command_has_succeeded)
     int64_t end_ns = clock_now_ns();
     /* Only now, so that the time which this may take is not measured. */
     struct warning outlived;
-    if (command_has_succeeded && survivors_are_at_work(&capture->survivors, &outlived))
+    if (command_has_succeeded &&
+        survivors_are_at_work(&capture->survivors, capture->sources.program->fd, &outlived))
         write_part_warning(capture, &outlived);
     if (!capture->failure.kind) {
         record_write_end(sink, end_ns, &capture->failure);

@@ -120,7 +120,7 @@ static bool add_device(struct sources *sources, const struct source_options *opt
 static bool add_program(struct sources *sources, const struct source_options *options,
                         struct error *error)
 {
-    struct source *program = program_source_open(&sources->warnings, error);
+    struct source *program = sources->program = program_source_open(&sources->warnings, error);
     return add(sources, program, error) &&
            tracing_prepare(&options->tracing, program, &sources->header.streams->gpu,
                            &sources->environment, error);

@@ -32,6 +32,7 @@ extern const struct option_spec program_option_specs[];
 
 struct sources {
     ARRAY(struct source *) list; /* in the order in which they start and finish */
+    struct source *program; /* the one of them that hears the command; NULL without a command */
     struct recording_header header;
     struct warnings warnings;
     struct counter_tally tally;

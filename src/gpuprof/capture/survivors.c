@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 #include <limits.h>
+#include <poll.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -12,7 +13,8 @@
 #include "source/monitor/proc_stat.h"
 
 #define WATCH_NS NS_PER_S
-#define PAUSE_NS (10 * NS_PER_MS)
+
+enum { PAUSE_MS = 10, GONE_WORKER = -1 };
 
 static const char *const gpu_nodes[] = {"*/dev/dri/*", "*/dev/nvidia*"};
 
@@ -106,7 +108,7 @@ static pid_t first_that(const pid_list *family, bool (*holds)(pid_t pid))
 }
 
 /* 0 when there is none. */
-static pid_t watch_for_worker(const struct survivors *survivors)
+static pid_t watch_for_worker(const struct survivors *survivors, int channel_fd)
 {
     int64_t end_ns = clock_now_ns() + WATCH_NS;
     pid_t last_active = 0;
@@ -117,29 +119,35 @@ static pid_t watch_for_worker(const struct survivors *survivors)
         pid_t worker = first_that(&family, has_measured_work);
         pid_t active = first_that(&family, is_active);
         array_free(&family);
-        if (worker || are_gone)
+        if (worker)
             return worker;
+        /* Work that fits between two looks has still knocked at the channel. */
+        if (poll(&(struct pollfd){channel_fd, .events = POLLIN}, 1, are_gone ? 0 : PAUSE_MS) > 0)
+            return GONE_WORKER;
+        if (are_gone)
+            return 0;
         looks++;
         active_looks += active != 0;
         last_active = active ? active : last_active;
-        struct timespec pause = timespec_from_ns(PAUSE_NS);
-        nanosleep(&pause, NULL);
     } while (clock_now_ns() < end_ns);
     return 2 * active_looks > looks ? last_active : 0;
 }
 
-bool survivors_are_at_work(const struct survivors *survivors, struct warning *warning)
+bool survivors_are_at_work(const struct survivors *survivors, int channel_fd,
+                           struct warning *warning)
 {
-    pid_t worker = watch_for_worker(survivors);
+    pid_t worker = watch_for_worker(survivors, channel_fd);
     if (!worker)
         return false;
     struct proc_stat status;
-    bool is_named = proc_stat_read(&status, "/proc", (uint32_t)worker);
+    char who[128] = "";
+    if (worker != GONE_WORKER && proc_stat_read(&status, "/proc", (uint32_t)worker))
+        text_append(who, sizeof who, "%s (pid %d)", status.name, worker);
     *warning = (struct warning){.id = WARN_WORK_OUTLIVED_COMMAND};
     text_append(warning->message, sizeof warning->message,
-                "the command returned while %s (pid %d), which it had started, went on working, so "
+                "the command returned while %s, which it had started, went on working, so "
                 "the figures leave out the rest; have the command wait for it",
-                is_named ? status.name : "a process", worker);
+                *who ? who : "a process");
     return true;
 }
 

@@ -15,7 +15,9 @@ void survivors_expect(struct survivors *survivors);
 /*
  * After it has ended: whether one of them works on, and if so the warning. One may take a moment to
  * open the GPU, so this watches them for up to a second. A daemon that sleeps does not count.
+ * `channel_fd` is readable once a program has come too late to be recorded.
  */
-bool survivors_are_at_work(const struct survivors *survivors, struct warning *warning);
+bool survivors_are_at_work(const struct survivors *survivors, int channel_fd,
+                           struct warning *warning);
 
 void survivors_free(struct survivors *survivors);
