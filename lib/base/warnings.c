@@ -72,3 +72,11 @@ void warnings_add_all(struct warnings *warnings, const struct warnings *more)
     for (size_t i = 0; i < more->count; i++)
         warnings_put(warnings, &more->items[i]);
 }
+
+const struct warning *warnings_find_kind(const struct warnings *warnings, enum warning_kind kind)
+{
+    for (size_t i = 0; i < warnings->count; i++)
+        if (warning_codes[warnings->items[i].id].kind == kind)
+            return &warnings->items[i];
+    return NULL;
+}

@@ -40,5 +40,6 @@ void warnings_add(struct warnings *warnings, enum warning_id id, const char *for
 
 void warnings_add_all(struct warnings *warnings, const struct warnings *more);
 
-/* NULL when there is none. */
+/* The first of that id or kind. NULL when there is none. */
 const struct warning *warnings_find(const struct warnings *warnings, enum warning_id id);
+const struct warning *warnings_find_kind(const struct warnings *warnings, enum warning_kind kind);

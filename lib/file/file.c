@@ -123,6 +123,19 @@ bool output_file_finish(struct output_file *file, struct error *error)
     return is_finished;
 }
 
+void output_file_insure_earlier(struct output_file *file, bool has_failed)
+{
+    char earlier[PATH_MAX], insured[PATH_MAX];
+    if (!output_file_is_regular(file) ||
+        !place_print(earlier, "%s%s", file->target, file->old_suffix) ||
+        !place_print(insured, "%s" OUTPUT_INSURED_SUFFIX, file->target))
+        return;
+    if (has_failed)
+        file->has_insured = link(earlier, insured) == 0;
+    else
+        unlink(insured);
+}
+
 void output_file_withdraw(struct output_file *file)
 {
     if (!output_file_is_regular(file))

@@ -23,6 +23,7 @@
 
 /* Beside a baseline, for the results of a run that was not fit to replace it. */
 #define OUTPUT_FAILED_SUFFIX ".failed"
+#define OUTPUT_INSURED_SUFFIX ".before-failure"
 
 enum output_content { CONTENT_TEXT, CONTENT_RECORDING };
 
@@ -32,6 +33,7 @@ struct output_file {
     FILE *out;              /* from its beginning until it is finished */
     char beside_suffix[32]; /* what it added to `name` to go beside another's file; else "" */
     bool has_moved;         /* it went there since the caller last cleared this */
+    bool has_insured;       /* the same for output_file_insure_earlier() */
 
     /* The caller's to set after the plan. */
     bool keeps_root;     /* under sudo, the file does not go to the invoking user */
@@ -69,6 +71,13 @@ bool output_file_publish(struct output_file *file, struct error *error);
 
 /* Closes `out`, finds any write that failed, and gives the file its name if none did. */
 bool output_file_finish(struct output_file *file, struct error *error);
+
+/*
+ * Runs that fail, one after the other, would push out what the last good one left. So the first of
+ * them gives that a further name, until one succeeds. Call it when the outcome is known: for a
+ * recording after it has taken its name, else before.
+ */
+void output_file_insure_earlier(struct output_file *file, bool has_failed);
 
 /* For work that failed: removes the earlier file, which would pass for its result. */
 void output_file_withdraw(struct output_file *file);

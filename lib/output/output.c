@@ -62,7 +62,13 @@ static bool write_end(struct row_sink *sink, const struct result *result, struct
     struct output *output = output_of(sink);
     output->has_ended = (!output->format->end || output->format->end(output, result, error)) &&
                         check_writes(output, true, error);
-    return output->has_ended && (output->holds_back || output_finish(output, error));
+    if (!output->has_ended || output->holds_back)
+        return output->has_ended;
+    /* JSON is what a gate takes for a baseline. */
+    if (output->format == &json_format)
+        output_file_insure_earlier(&output->file,
+                                   warnings_find_kind(&result->warnings, WARNING_EARLY_END));
+    return output_finish(output, error);
 }
 
 bool output_begin(struct output *output, struct error *error)

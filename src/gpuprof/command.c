@@ -46,5 +46,9 @@ void command_tell_place(struct output_file *file)
         command_note("another process wrote a file of that name meanwhile, so this one is %s; to "
                      "choose the names, put %%p or %%q{VARIABLE} in them",
                      file->name);
-    file->has_moved = false;
+    if (file->has_insured)
+        command_note(
+            "the run did not succeed, so the earlier %s is kept as %s" OUTPUT_INSURED_SUFFIX,
+            file->name, file->name);
+    file->has_moved = file->has_insured = false;
 }

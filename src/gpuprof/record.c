@@ -105,6 +105,9 @@ static int run_record(const struct command *command, int argc, char **argv)
         tell_new_warnings(&recorder);
         status_line_summarize(&recorder.status, recorder.file.output.name, recorder.file.size);
     }
+    struct run_outcome outcome = recorder.loop.outcome;
+    recording_file_note_outcome(&recorder.file, !recorded || outcome.status ||
+                                                    (outcome.interrupted && *operands.words));
     output_file_close(&recorder.file.output);
     flight_close(&recorder.flight);
     capture_close(recorder.capture);

@@ -160,6 +160,28 @@ def test_a_failed_run_replaces_no_baseline_and_lets_it_pass_for_no_new_run(optio
     assert doubts(judged("out", "--rule", "GpuBusy > 1", status=3)) == ["incomplete"]
 
 
+@pytest.mark.parametrize("capture", [["record", "-o"], ["record", "--ring", "1M", "-o"], ["stat", "--save"]])
+def test_no_number_of_failures_destroys_a_good_recording(capture):
+    simulated("tgl", *capture, "out", "--", "sleep", "0.05")
+    good = files()["out"]
+    said = [simulated("tgl", *capture, "out", "--", "sh", "-c", "sleep 0.05; false", status=1).stderr for _ in range(3)]
+    assert files()["out.before-failure"] == good
+    assert ["out.before-failure" in text for text in said] == [True, False, False]
+    simulated("tgl", *capture, "out", "--", "sleep", "0.05")
+    assert set(files()) == {"out", "out.old"}
+
+
+def test_the_json_of_a_failed_run_destroys_no_baseline():
+    write("report in/test.data -f json")
+    good = files()["out"]
+    simulated("tgl", "record", "-o", "in/failed", "--", "sh", "-c", "sleep 0.05; false", status=1)
+    for _ in range(2):
+        write("report in/failed -f json")
+    assert files()["out.before-failure"] == good != files()["out"]
+    write("report in/test.data -f json")
+    assert files() == {"out": good}
+
+
 def test_the_results_of_a_failed_run_are_as_private_as_the_baseline():
     shutil.copy("in/run", "out")
     os.chmod("out", 0o600)

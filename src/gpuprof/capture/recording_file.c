@@ -67,3 +67,10 @@ bool recording_file_finish(struct recording_file *file, struct error *error)
     command_tell_place(&file->output);
     return file->is_in_place;
 }
+
+void recording_file_note_outcome(struct recording_file *file, bool has_failed)
+{
+    if (file->is_in_place)
+        output_file_insure_earlier(&file->output, has_failed);
+    command_tell_place(&file->output);
+}

@@ -30,3 +30,6 @@ bool recording_file_begin(struct recording_file *file, struct error *error);
 
 /* Does nothing to one that has not begun. */
 bool recording_file_finish(struct recording_file *file, struct error *error);
+
+/* After the run. What a failed one has moved to NAME.old outlasts further failures. */
+void recording_file_note_outcome(struct recording_file *file, bool has_failed);

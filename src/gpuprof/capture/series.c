@@ -98,5 +98,7 @@ bool series_measure(struct series *series, struct row_sink *rows, struct error *
                     (series->repeats ? measure_repeatedly(series, rows, error)
                                      : measure_run(series, 1, rows, error));
     same_input_close(&series->input);
+    if (!series->repeats)
+        recording_file_note_outcome(&series->saved.first, !measured || series_was_cut(series));
     return measured;
 }
