@@ -136,7 +136,7 @@ void advice_judge_kernel(struct result *result, const struct row *row)
     if (own.count == 0 || !*finding->figures || !*row_name(row))
         return;
     TEXT_SET(finding->kernel, row_name(row));
-    if (row_has_flag(row, FLAG_OVERLAP) || row_has_flag(row, FLAG_SHORT))
+    if (row->flags & ~(1U << FLAG_UNSAMPLED))
         text_append(finding->figures, sizeof finding->figures, " (mixed with other work)");
     result->verdict.findings[result->verdict.count++] = *finding;
 }

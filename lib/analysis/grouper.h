@@ -11,6 +11,7 @@ struct outlet {
     int64_t from_ns, to_ns; /* the range selected, from time zero */
     struct plan plan;
     struct span_survey survey; /* whole before the first span, and before any `finish` */
+    struct usage usage;        /* the readings in the range; summarised before any `finish` */
 };
 
 /* The range on the CPU's clock. Without --from it takes in spans from before the first sample. */

@@ -160,11 +160,13 @@ static bool take_reading(struct decode_listener *listener, const struct reading 
     if (!follow_decoder(pass) || !pass->outlet.plan.reading_period_ns)
         return true;
     struct range range = outlet_range(&pass->outlet);
-    if (reading->end_ns <= MAX(range.from_ns, pass->outlet.result.zero_ns) ||
-        reading->start_ns >= range.to_ns)
+    range.from_ns = MAX(range.from_ns, pass->outlet.result.zero_ns);
+    if (reading->end_ns <= range.from_ns || reading->start_ns >= range.to_ns)
         return true;
     pass->extent.selects_readings |= reading->end_ns > reading->start_ns;
-    return TELL_GROUPERS(pass, reading, reading, error);
+    return (!pass->grouper_count ||
+            usage_add(&pass->outlet.usage, reading, range.from_ns, range.to_ns, error)) &&
+           TELL_GROUPERS(pass, reading, reading, error);
 }
 
 static bool take_part(void *context, const struct span_part *part, struct error *error)
@@ -267,7 +269,8 @@ bool pass_finish(struct pass *pass, struct error *error)
     if (is_first && outlet->plan.reads_twice)
         return begin_second_read(pass, error);
     int64_t end_ns = MIN(outlet->result.capture.duration_ns, outlet->to_ns);
-    return TELL_GROUPERS(pass, finish, end_ns, error) && outlet_begin(outlet, error) &&
+    return usage_summarise(&outlet->usage, error) && TELL_GROUPERS(pass, finish, end_ns, error) &&
+           outlet_begin(outlet, error) &&
            (!outlet->sink->end || outlet->sink->end(outlet->sink, &outlet->result, error));
 }
 
@@ -285,6 +288,7 @@ void pass_free(struct pass *pass)
     }
     plan_free(&pass->outlet.plan);
     span_survey_free(&pass->outlet.survey);
+    usage_free(&pass->outlet.usage);
     span_splitter_free(&pass->splitter);
     if (pass->current != pass->first)
         decoder_free(pass->current);

@@ -3,6 +3,7 @@
 #include "analysis/advice.h"
 #include "analysis/usage/usage.h"
 #include "base/unit.h"
+#include "rows/gpu_work.h"
 #include "rows/moments.h"
 #include "rows/traits.h"
 
@@ -147,6 +148,7 @@ static struct result add_results(const struct run *runs, size_t count)
         sum.capture.measured_ns += capture->measured_ns;
         sum.capture.complete &= capture->complete;
         losses_add(&sum.capture.losses, capture->losses);
+        result_keep_worst(&sum, run->result.others_percent, run->result.gpu_work_ns);
         /* A run with no events lacks their columns. */
         if (run->result.table->column_count > sum.table->column_count)
             sum.table = run->result.table;

@@ -51,3 +51,17 @@
 #define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
 
 bool array_grow(void *items_address, size_t *capacity, size_t wanted, size_t item_size);
+
+/* Of an array that is sorted by `member`: how many items have less than `limit` there. */
+#define ARRAY_COUNT_BELOW(array, member, limit)                                                    \
+    ({                                                                                             \
+        size_t below_ = 0;                                                                         \
+        for (size_t past_ = (array)->count; below_ < past_;) {                                     \
+            size_t middle_ = below_ + (past_ - below_) / 2;                                        \
+            if ((array)->items[middle_].member < (limit))                                          \
+                below_ = middle_ + 1;                                                              \
+            else                                                                                   \
+                past_ = middle_;                                                                   \
+        }                                                                                          \
+        below_;                                                                                    \
+    })

@@ -5,7 +5,7 @@
 
 #include "base/decimal.h"
 #include "base/unit.h"
-#include "gate/gpu_work.h"
+#include "rows/gpu_work.h"
 
 static struct value as_in_json(struct value value)
 {
@@ -53,10 +53,8 @@ static const char *message_of(const struct warning *warning)
 
 static const char *first_warning(const struct result *result, enum warning_kind kind)
 {
-    for (size_t i = 0; i < result->warnings.count; i++)
-        if (warning_codes[result->warnings.items[i].id].kind == kind)
-            return message_of(&result->warnings.items[i]);
-    return NULL;
+    const struct warning *warning = warnings_find_kind(&result->warnings, kind);
+    return warning ? message_of(warning) : NULL;
 }
 
 static bool is_loss(const struct result *result, const struct warning *warning)
@@ -108,13 +106,24 @@ static const char *gpu_name(const struct gpu *gpu)
     return *gpu->name ? gpu->name : "no known GPU";
 }
 
+static bool only_one_warns(const struct evidence *left, const struct evidence *right,
+                           enum warning_id id, const char *what, char reason[REASON_SIZE])
+{
+    bool left_does = warnings_find(&left->run.result.warnings, id) != NULL;
+    if (left_does == (warnings_find(&right->run.result.warnings, id) != NULL))
+        return false;
+    snprintf(reason, REASON_SIZE, "%s %s, but %s did not", (left_does ? left : right)->file_name,
+             what, (left_does ? right : left)->file_name);
+    return true;
+}
+
 bool evidence_gpus_differ(const struct evidence *left, const struct evidence *right,
                           char reason[REASON_SIZE])
 {
     const struct gpu *one = &left->run.result.gpu, *other = &right->run.result.gpu;
     /* A name depends on the PCI database of the machine that recorded. */
     if (one->pci_id == other->pci_id && (one->pci_id || strcmp(one->name, other->name) == 0))
-        return false;
+        return only_one_warns(left, right, WARN_HALF_GPU, "ran on half of the GPU", reason);
     snprintf(reason, REASON_SIZE,
              "%s is from %s (0x%04" PRIx32 "), but %s from %s (0x%04" PRIx32 ")", left->file_name,
              gpu_name(one), one->pci_id, right->file_name, gpu_name(other), other->pci_id);
@@ -132,20 +141,11 @@ bool evidence_mixes_simulation(const struct evidence *left, const struct evidenc
     return true;
 }
 
-static bool is_probed(const struct evidence *evidence)
-{
-    return warnings_find(&evidence->run.result.warnings, WARN_PROBED) != NULL;
-}
-
 bool evidence_mixes_probes(const struct evidence *left, const struct evidence *right,
                            char reason[REASON_SIZE])
 {
-    bool left_is = is_probed(left);
-    if (left_is == is_probed(right))
-        return false;
-    snprintf(reason, REASON_SIZE, "%s ran with --probe, which slows kernels, but %s did not",
-             (left_is ? left : right)->file_name, (left_is ? right : left)->file_name);
-    return true;
+    return only_one_warns(left, right, WARN_PROBED, "ran with --probe, which slows kernels",
+                          reason);
 }
 
 void evidence_list_free(evidence_list *list)

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "gate/evidence.h"
 #include "gate/user_text.h"
+#include "rows/gpu_work.h"
 
 #define SCHEMA "gpuprof/1"
 #define REMEDY "; make it with 'gpuprof report -f json' or 'gpuprof stat -f json'"
@@ -103,9 +104,9 @@ static bool read_warnings(struct warnings *warnings, struct json_object *documen
     return true;
 }
 
-static void keep_most_of_others(struct result *result, double percent)
+static struct value value_at(struct json_object *object, const char *key)
 {
-    result->others_percent = value_real(fmax(value_as_real(result->others_percent), percent));
+    return json_to_value(json_object_object_get(object, key));
 }
 
 static bool is_true_at(struct json_object *object, const char *key)
@@ -128,8 +129,7 @@ static bool read_capture(struct result *result, struct json_object *owner, struc
     totals->losses.reports = MAX(totals->losses.reports, losses.reports);
     totals->losses.buffers = MAX(totals->losses.buffers, losses.buffers);
     result->is_cut |= is_true_at(owner, "cut");
-    keep_most_of_others(
-        result, value_as_real(json_to_value(json_object_object_get(owner, "others_percent"))));
+    result_keep_worst(result, value_at(owner, "others_percent"), value_at(owner, "gpu_work_ns"));
     return true;
 }
 
@@ -167,7 +167,7 @@ static void add_process(struct reading *usage, struct json_object *process)
     struct value *sums = usage->processes.items[is_true_at(process, "profiled")].busy_percent;
     struct json_object *busy = json_object_object_get(process, "busy");
     for (size_t i = 0; i < usage->engine_count; i++) {
-        struct value percent = json_to_value(json_object_object_get(busy, usage->engines[i].name));
+        struct value percent = value_at(busy, usage->engines[i].name);
         if (value_known(percent))
             sums[i] = value_real(fmax(value_as_real(sums[i]), 0) + value_as_real(percent));
     }
@@ -190,13 +190,13 @@ static bool read_usage(struct run *run, struct row *row, struct json_object *obj
     for (size_t i = 0; i < usage->engine_count; i++) {
         struct json_object *engine = json_object_array_get_idx(engines, i);
         TEXT_SET(usage->engines[i].name, json_text_at(engine, "name"));
-        usage->engines[i].busy_percent = json_to_value(json_object_object_get(engine, "busy"));
+        usage->engines[i].busy_percent = value_at(engine, "busy");
     }
     for (size_t i = 0; i < length_of(processes); i++)
         add_process(usage, json_object_array_get_idx(processes, i));
     row->usage = usage;
     if (*run->result.command)
-        keep_most_of_others(&run->result, usage_of_others(usage));
+        result_keep_worst(&run->result, value_real(usage_of_others(usage)), value_unknown());
     return true;
 }
 

@@ -3,9 +3,9 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "base/unit.h"
-#include "gate/gpu_work.h"
 #include "gate/redefined.h"
 #include "gate/sample.h"
+#include "rows/gpu_work.h"
 
 /* Each takes an edit distance, and a gate may miss thousands of names among thousands. */
 enum { NAMES_OFFERED_MAX = 20000, NAME_COLUMNS_MAX = 200 };
@@ -14,6 +14,12 @@ enum { NAMES_OFFERED_MAX = 20000, NAME_COLUMNS_MAX = 200 };
 #define IDLE_SHARE 0.01
 
 #define stop(judgement, kind, ...) judgement_doubt(judgement, kind, BARS_ANY_OUTCOME, __VA_ARGS__)
+
+/* The GPU's, in ns. */
+struct work {
+    struct sample ns;
+    const struct evidence *idlest; /* NULL while none is known */
+};
 
 struct side {
     const evidence_list *files;
@@ -24,8 +30,7 @@ struct side {
     size_t absences;                /* runs without the rule's row */
     const struct evidence *lacking; /* the first file without it */
     bool has_row;
-    struct sample work; /* of the GPU, in ns */
-    const struct evidence *idlest;
+    struct work of_rows, of_runs;
     double work_percent; /* the most, of a row's time */
 };
 
@@ -99,7 +104,16 @@ static void doubt_name(struct gathering *gathering, const struct evidence *evide
          groupings[rule->by].name, name.text, suggestions_text(&suggestions));
 }
 
-static void examine_file(struct gathering *gathering, const struct side *side,
+static void add_work(struct work *work, const struct evidence *evidence, double ns)
+{
+    if (isnan(ns))
+        return;
+    if (!work->idlest || ns < work->ns.least)
+        work->idlest = evidence;
+    sample_add(&work->ns, ns);
+}
+
+static void examine_file(struct gathering *gathering, struct side *side,
                          const struct evidence *evidence)
 {
     struct judgement *judgement = gathering->judgement;
@@ -111,6 +125,7 @@ static void examine_file(struct gathering *gathering, const struct side *side,
                         "%s is only a part of a run: %s", file, why);
     if ((why = evidence_loss(evidence)))
         stop(judgement, DOUBT_LOSSY, "%s lost data: %s", file, why);
+    add_work(&side->of_runs, evidence, value_as_real(evidence->run.result.gpu_work_ns));
     gathering->first = gathering->first ? gathering->first : evidence;
     char reason[REASON_SIZE];
     if (evidence_gpus_differ(gathering->first, evidence, reason))
@@ -140,22 +155,16 @@ static void examine_row(struct gathering *gathering, const struct side *side,
     char reason[REASON_SIZE];
     if (evidence_shares_gpu(evidence, reason))
         stop(judgement, DOUBT_SHARED_GPU, "%s", reason);
+    if (row_has_flag(row, FLAG_SHARED))
+        stop(judgement, DOUBT_SHARED_GPU,
+             "in %s, other processes used the GPU while this %s ran, and device-wide figures "
+             "include their work",
+             evidence->file_name, groupings[gathering->by].name);
     /* However little it is, a compositor's work must not be what reaches a lower limit. */
     if (side->files == &gathering->gate->runs &&
         relation_is_lower_limit(judgement->rule.relation) && row_is_only_others_work(result, row))
         judgement_doubt(judgement, DOUBT_SHARED_GPU, BARS_PASS,
                         "in %s, all the GPU's work was other processes'", evidence->file_name);
-}
-
-static void add_work(struct side *side, const struct evidence *evidence, const struct row *row)
-{
-    double ns = row_gpu_work(&evidence->run.result, row);
-    if (isnan(ns))
-        return;
-    if (!side->idlest || ns < side->work.least)
-        side->idlest = evidence;
-    sample_add(&side->work, ns);
-    side->work_percent = fmax(side->work_percent, 100 * ns / (double)row->measured_ns);
 }
 
 static void take_row(struct gathering *gathering, struct side *side,
@@ -172,7 +181,9 @@ static void take_row(struct gathering *gathering, struct side *side,
             column_factor(&evidence->run.result.table->columns[column], judgement->column);
         sample_add(&side->values, factor * value_as_real(row->values[column]));
         examine_row(gathering, side, evidence, row);
-        add_work(side, evidence, row);
+        double work_ns = row_gpu_work(&evidence->run.result, row);
+        add_work(&side->of_rows, evidence, work_ns);
+        side->work_percent = fmax(side->work_percent, 100 * work_ns / (double)row->measured_ns);
         definitions_meet(&gathering->definitions, evidence, row);
     }
 }
@@ -257,20 +268,27 @@ static struct moments take_side(struct gathering *gathering, struct side *side)
     return column ? sample_figure(side->values, column, side->absences) : (struct moments){0};
 }
 
+static void compare_work(struct judgement *judgement, const struct work *now,
+                         const struct work *before)
+{
+    double usual_ns = before->ns.moments.mean;
+    if (now->idlest && usual_ns > 0 && now->ns.least <= IDLE_SHARE * usual_ns)
+        judgement_doubt(
+            judgement, DOUBT_IDLE, BARS_PASS,
+            "%s has %s GPU work, where the baseline has %s; did it fall back to the CPU?",
+            now->idlest->file_name, now->ns.least > 0 ? "next to no" : "no",
+            quantity_text(value_real(usual_ns), unit_find("ns")).text);
+}
+
 static void doubt_idleness(const struct gathering *gathering, const struct side *runs,
                            const struct side *baselines)
 {
-    double usual_ns = baselines->work.moments.mean;
-    if (!runs->idlest || usual_ns <= 0 || runs->work.least > IDLE_SHARE * usual_ns)
-        return;
+    const struct evidence *idlest = runs->of_rows.idlest;
     /* The little that a GPU does during a region of CPU code is a compositor's, or chance. */
-    if (gathering->by != BY_TOTAL && baselines->work_percent < MATERIAL_PERCENT &&
-        !metric_is_device_wide(&runs->idlest->run.result, gathering->judgement->column))
-        return;
-    judgement_doubt(gathering->judgement, DOUBT_IDLE, BARS_PASS,
-                    "%s has %s GPU work, where the baseline has %s; did it fall back to the CPU?",
-                    runs->idlest->file_name, runs->work.least > 0 ? "next to no" : "no",
-                    quantity_text(value_real(usual_ns), unit_find("ns")).text);
+    if (idlest && (gathering->by == BY_TOTAL || baselines->work_percent >= MATERIAL_PERCENT ||
+                   metric_is_device_wide(&idlest->run.result, gathering->judgement->column)))
+        compare_work(gathering->judgement, &runs->of_rows, &baselines->of_rows);
+    compare_work(gathering->judgement, &runs->of_runs, &baselines->of_runs);
 }
 
 static const struct evidence *find_replay(const struct side *side, enum grouping by, bool is_replay)

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "gate/gpu_work.h"
+#include "rows/gpu_work.h"
 
 /* By which the busy cycles may exceed the busy time, since they come from different counters. */
 #define STEADY_RATIO 1.03

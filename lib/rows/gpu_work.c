@@ -1,4 +1,4 @@
-#include "gate/gpu_work.h"
+#include "rows/gpu_work.h"
 
 #include "base/clock.h"
 #include "base/unit.h"
@@ -68,4 +68,14 @@ double row_gpu_work(const struct result *result, const struct row *row)
 bool row_is_only_others_work(const struct result *result, const struct row *row)
 {
     return device_busy_ns(row) > 0 && row_gpu_work(result, row) == 0;
+}
+
+void result_keep_worst(struct result *result, struct value others_percent, struct value work_ns)
+{
+    if (!value_known(result->others_percent) ||
+        value_as_real(others_percent) > value_as_real(result->others_percent))
+        result->others_percent = others_percent;
+    if (!value_known(result->gpu_work_ns) ||
+        value_as_real(work_ns) < value_as_real(result->gpu_work_ns))
+        result->gpu_work_ns = work_ns;
 }

@@ -1,7 +1,7 @@
 /* Whose work a row's figures show, and how much of it there was. */
 #pragma once
 
-#include "gate/evidence.h"
+#include "rows/sink.h"
 
 /* Of an engine's time. A desktop's compositor stays below it. */
 #define MATERIAL_PERCENT 10.0
@@ -20,3 +20,6 @@ double row_gpu_work(const struct result *result, const struct row *row);
 
 /* Whether the GPU worked during the row, but only for processes other than the command. */
 bool row_is_only_others_work(const struct result *result, const struct row *row);
+
+/* Of repeats, a result tells the most work of others and the least of its own. */
+void result_keep_worst(struct result *result, struct value others_percent, struct value work_ns);

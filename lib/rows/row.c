@@ -6,6 +6,7 @@ const char *const row_flag_names[ROW_FLAG_COUNT] = {
     [FLAG_OVERLAP] = "overlap",
     [FLAG_SHORT] = "shorter-than-period",
     [FLAG_UNSAMPLED] = "partly-sampled",
+    [FLAG_SHARED] = "shared",
 };
 
 /* The name comes last, since a table cuts a long one at its end. */

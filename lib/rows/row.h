@@ -35,7 +35,7 @@ struct keys_label {
 struct keys_label keys_label(const struct keys *keys);
 
 /* Why the device-wide counters of a kernel or region are not quite its own. */
-enum row_flag { FLAG_OVERLAP, FLAG_SHORT, FLAG_UNSAMPLED, ROW_FLAG_COUNT };
+enum row_flag { FLAG_OVERLAP, FLAG_SHORT, FLAG_UNSAMPLED, FLAG_SHARED, ROW_FLAG_COUNT };
 
 /* As exports show them. Each is also the code of a warning. */
 extern const char *const row_flag_names[ROW_FLAG_COUNT];

@@ -35,7 +35,7 @@ extern const struct span_metric_facts {
 } span_metrics[SPAN_METRIC_COUNT];
 
 enum span_measure { MEASURE_COUNT, MEASURE_TIME, MEASURE_BYTES, SPAN_MEASURE_COUNT };
-enum { PROGRAM_METRIC_COUNT = 8 };
+enum { PROGRAM_KERNEL_TIME = 1, PROGRAM_METRIC_COUNT = 8 };
 
 /* Of all spans of a kind, in a total or a window. */
 extern const struct program_metric {

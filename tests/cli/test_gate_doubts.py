@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from gate_runs import DOUBTS, as_json, doubts, judged, named_file, row, run_file, warned
-from harness import ROOT, gpuprof, report, simulated, warning_codes
+from harness import BUILD, GPUPROF, ROOT, SIM, gpuprof, report, run, simulated, warning_codes
 from synthetic import MS, ours
 from synthetic_spans import Stream, spans_alone, with_spans
 
@@ -145,6 +145,46 @@ def test_the_work_of_other_processes_passes_no_gate(command, machine, rule, stat
     simulated(["tgl", "-w", "compute-bound", *machine], *command, "-o", "run", "--", "sleep", "0.5")
     assert doubts(judged("run", "--rule", rule, status=status)) == ["shared-gpu"] * bool(status)
     gpuprof("check", "run", "--rule", rule, "--allow", "shared-gpu")
+
+
+def beside_a_neighbour(neighbour, command):
+    """Records the command. The neighbour, which is there first, is the GPU's only client."""
+    script = f"({neighbour}) & {GPUPROF} record -o run -- {command}; wait"
+    run(SIM, "tgl", "-w", "compute-bound", "--clients", "0", "--contexts", "1", "--", "sh", "-c", script)
+
+
+def test_an_older_process_that_opens_the_gpu_meanwhile_is_seen():
+    neighbour = "until [ -e go ]; do sleep 0.02; done; exec sleep 1.2 3</dev/dri/renderD128"
+    beside_a_neighbour(neighbour, "sh -c 'touch go; sleep 1'")
+    assert doubts(judged("run", "--rule", "GpuUtilization > 50", status=3)) == ["shared-gpu"]
+
+
+def test_others_work_is_doubted_in_the_region_that_it_fell_into():
+    neighbour = "until [ -e go ]; do sleep 0.01; done; exec sleep 0.3 3</dev/dri/renderD128"
+    client = f"{BUILD}/tests/region_client"
+    beside_a_neighbour(neighbour, f"sh -c '{client} +alone {'sleep ' * 130} -alone; touch go; "
+                                  f"{client} +crowded {'sleep ' * 12} -crowded'")
+    document = report("run", "--by", "region")
+    assert {row["name"]: "shared" in row["flags"] for row in document["rows"]} == {"alone": False, "crowded": True}
+    assert "shared" in warning_codes(document) and document["others_percent"] < 10
+    gpuprof("check", "run", "--rule", "region:alone GpuBusyTime < 1h", "--rule", "region:crowded TotalTime < 1h")
+    assert doubts(judged("run", "--rule", "region:crowded GpuBusyTime < 1h", status=3)) == ["shared-gpu"]
+
+
+@pytest.mark.parametrize("options", [[], ["-r", "2"]])
+def test_a_run_is_idle_even_if_its_rows_have_no_figure_of_the_gpu(options):
+    for path, workload in ("old", "compute-bound"), ("new", "idle"):
+        simulated(["tgl", "-w", workload, "--clients", "command"], "stat", *options, "--by", "region", "-c", "Count",
+                  "-f", "json", "-o", path, "--", f"{BUILD}/tests/region_client", "+a", *["sleep"] * 10, "-a")
+    rule = ["--baseline", "old", "--rule", "region:a Count <= baseline"]
+    assert doubts(judged("new", *rule, status=3)) == ["idle"]
+    gpuprof("check", "old", *rule)
+
+
+def test_half_a_gpu_is_another_gpu():
+    half = run_file("half", 10, **warned("half-gpu"))
+    assert doubts(judged(run_file("whole", 10), "--baseline", half, *RELATIVE, status=3)) == ["other-gpu"]
+    gpuprof("check", half, "--baseline", half, *RELATIVE)
 
 
 def test_a_recording_of_the_whole_device_has_no_other_processes():

@@ -2,9 +2,11 @@
 #include "analysis/advice.h"
 #include "analysis/grouper.h"
 #include "analysis/probes/totals.h"
+#include "analysis/spans/bystanders.h"
 #include "analysis/spans/shares.h"
 #include "base/suggest.h"
 #include "base/text.h"
+#include "rows/gpu_work.h"
 
 enum { NAMES_IN_A_WARNING = 3, NAME_LENGTH_IN_A_WARNING = 60, MAIN_KERNEL_PERCENT = 5 };
 
@@ -16,6 +18,7 @@ struct by_span {
     bool is_asked_for; /* else only times are wanted: no counters, probes, advice or warnings */
     span_groups groups;
     struct span_shares shares;
+    bystander_list bystanders;
     struct probe_totals probes;
 };
 
@@ -90,6 +93,13 @@ static bool take_loss(struct grouper *grouper, int64_t ns, struct losses losses,
     (void)ns, (void)error;
     losses_add(&self(grouper)->shares.losses, losses);
     return true;
+}
+
+static bool take_reading(struct grouper *grouper, const struct reading *reading,
+                         struct error *error)
+{
+    return !self(grouper)->has_samples || bystanders_add(&self(grouper)->bystanders, reading) ||
+           fail_no_memory(error);
 }
 
 static struct value add_values(struct value left, struct value right)
@@ -199,6 +209,8 @@ static void warn_of_flags(struct warnings *warnings, struct flagged flagged[ROW_
         [FLAG_UNSAMPLED] =
             {WARN_PARTLY_SAMPLED,
              "ran partly while no counters were sampled, so their totals are too low"},
+        [FLAG_SHARED] = {WARN_SHARED, "ran while other processes used the GPU, so their counters, "
+                                      "which are device-wide, include that work"},
     };
     for (enum row_flag flag = 0; flag < ROW_FLAG_COUNT; flag++) {
         struct flagged *rows = &flagged[flag];
@@ -283,10 +295,21 @@ static bool send_groups(struct by_span *spans, span_groups *ranked, struct error
     return true;
 }
 
+/* Where they worked throughout, the result says so once for all its rows. */
+static void blame_bystanders(struct by_span *spans)
+{
+    if (usage_of_others(&spans->grouper.outlet->usage.summary) >= MATERIAL_PERCENT)
+        return;
+    ARRAY_FOREACH (piece, &spans->shares.pieces)
+        spans->groups.items[piece->group]->others_ns +=
+            bystanders_work_ns(&spans->bystanders, piece->start_ns, piece->end_ns);
+}
+
 static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
 {
     (void)end_ns;
     struct by_span *spans = self(grouper);
+    blame_bystanders(spans);
     span_groups ranked = {0};
     bool sent = true;
     ARRAY_FOREACH (group, &spans->groups)
@@ -308,11 +331,13 @@ static void release(struct grouper *grouper)
         free(*group);
     }
     array_free(&spans->groups);
+    array_free(&spans->bystanders);
     span_shares_free(&spans->shares);
     probe_totals_free(&spans->probes);
 }
 
-const struct grouper_kind by_span = {
-    sizeof(struct by_span),    .start = start,    .join_until = join_until,
-    .interval = take_interval, .loss = take_loss, .span = take_span,
-    .probe = take_probe,       .finish = finish,  .free = release};
+const struct grouper_kind by_span = {sizeof(struct by_span),   .start = start,
+                                     .join_until = join_until, .interval = take_interval,
+                                     .loss = take_loss,        .reading = take_reading,
+                                     .span = take_span,        .probe = take_probe,
+                                     .finish = finish,         .free = release};

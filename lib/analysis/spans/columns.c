@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "analysis/spans/group.h"
+#include "rows/gpu_work.h"
 
 /* Clocks that are matched to within a microsecond or so make a sliver of either meaningless. */
 #define NOTICEABLE_PERCENT 1.0
@@ -101,7 +102,8 @@ static void measure(const struct span_group *group, int64_t period_ns,
     values[METRIC_BANDWIDTH] = value_real((double)group->bytes / (double)group->transfer_ns);
 }
 
-static unsigned int flags_of(struct row_maker *maker, const struct value values[SPAN_METRIC_COUNT])
+static unsigned int flags_of(struct row_maker *maker, const struct span_group *group,
+                             const struct value values[SPAN_METRIC_COUNT])
 {
     bool overlaps = applies(maker, METRIC_OVERLAP) &&
                     value_as_real(values[METRIC_OVERLAP]) >= NOTICEABLE_PERCENT;
@@ -109,8 +111,10 @@ static unsigned int flags_of(struct row_maker *maker, const struct value values[
         applies(maker, METRIC_SHORT) && value_as_real(values[METRIC_SHORT]) >= NOTICEABLE_PERCENT;
     bool has_holes = applies(maker, METRIC_SAMPLED) &&
                      value_as_real(values[METRIC_SAMPLED]) <= 100 - NOTICEABLE_PERCENT;
+    bool is_shared =
+        value_as_real(percent(group->others_ns, (double)group->active_ns)) >= MATERIAL_PERCENT;
     return (unsigned int)overlaps << FLAG_OVERLAP | (unsigned int)is_short << FLAG_SHORT |
-           (unsigned int)has_holes << FLAG_UNSAMPLED;
+           (unsigned int)has_holes << FLAG_UNSAMPLED | (unsigned int)is_shared << FLAG_SHARED;
 }
 
 unsigned int span_columns_fill(struct row_maker *maker, const struct span_group *group,
@@ -127,5 +131,5 @@ unsigned int span_columns_fill(struct row_maker *maker, const struct span_group 
         *next++ = is_whole ? percent(total->weight - total->missed_weight, total->weight)
                            : value_unknown();
     }
-    return flags_of(maker, values);
+    return flags_of(maker, group, values);
 }

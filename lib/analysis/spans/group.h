@@ -19,6 +19,7 @@ struct span_group {
     int64_t start_ns, end_ns;
     int64_t active_ns;  /* in which at least one of them ran */
     int64_t overlap_ns; /* the part of that in which another name ran too */
+    double others_ns;   /* the GPU's work for other processes in that time */
 
     /* Its share of the device's counters. `fractions` holds what is less than a whole interval. */
     int64_t sampled_ns;

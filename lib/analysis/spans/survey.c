@@ -72,14 +72,7 @@ struct span_sums span_survey_sum(const struct span_survey *survey, struct range 
     if (range.from_ns == INT64_MIN && range.to_ns == INT64_MAX)
         return survey->sums;
     const struct stretch *stretches = survey->stretches.items;
-    size_t next = 0;
-    for (size_t past = survey->stretches.count; next < past;) {
-        size_t middle = next + (past - next) / 2;
-        if (stretches[middle].start_ns < range.from_ns)
-            next = middle + 1;
-        else
-            past = middle;
-    }
+    size_t next = ARRAY_COUNT_BELOW(&survey->stretches, start_ns, range.from_ns);
     struct span_sums sums = {0};
     for (; next < survey->stretches.count && stretches[next].start_ns < range.to_ns; next++)
         add_stretch(&sums, &stretches[next]);

@@ -48,6 +48,7 @@ static void add_coverage(struct line *line, const struct result *result)
 {
     json_line_add(line, ",\"cut\":", json_object_new_boolean(result->is_cut));
     json_line_add(line, ",\"others_percent\":", json_from_value(result->others_percent));
+    json_line_add(line, ",\"gpu_work_ns\":", json_from_value(result->gpu_work_ns));
 }
 
 static bool add_runs(struct json_row_writer *writer, const struct result *result,
