@@ -151,11 +151,6 @@ bool option_duration(const char *text, void *field, struct error *error)
             fail_input(error, "'%s' is too short; give more than 0", text));
 }
 
-bool option_size(const char *text, void *field, struct error *error)
-{
-    return parse_size(text, field, error);
-}
-
 bool option_count(const char *text, void *field, struct error *error)
 {
     return parse_count(text, 1, UINT32_MAX, field, error);

@@ -43,5 +43,4 @@ bool option_text(const char *text, void *field, struct error *error);  /* const 
 bool option_texts(const char *text, void *field, struct error *error); /* text_list: repeatable */
 bool option_time(const char *text, void *field, struct error *error);  /* int64_t ns, from 0 */
 bool option_duration(const char *text, void *field, struct error *error); /* int64_t ns, above 0 */
-bool option_size(const char *text, void *field, struct error *error);     /* uint64_t bytes */
 bool option_count(const char *text, void *field, struct error *error);    /* uint64_t, from 1 */

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -39,16 +38,6 @@ static void show_progress(struct progress *progress, uint64_t bytes, uint64_t to
 static bool is_standard_input(const char *path)
 {
     return strcmp(path, "-") == 0;
-}
-
-bool recording_is_spared(const char *path, const char *output, struct error *error)
-{
-    struct stat from, to;
-    bool found = (is_standard_input(path) ? fstat(STDIN_FILENO, &from) : stat(path, &from)) == 0;
-    if (!found || !output || stat(output, &to) != 0 || !S_ISREG(to.st_mode) ||
-        from.st_dev != to.st_dev || from.st_ino != to.st_ino)
-        return true;
-    return fail_input(error, "-o %s would overwrite an input; name another file", output);
 }
 
 int recording_open(const char *path, struct error *error)

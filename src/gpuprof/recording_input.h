@@ -8,9 +8,6 @@
 /* "-" is standard input. Returns the descriptor, or -1. */
 int recording_open(const char *path, struct error *error);
 
-/* Fails when `output`, which may be NULL, names the same file as `path`. */
-bool recording_is_spared(const char *path, const char *output, struct error *error);
-
 /*
  * Sends its rows to `rows` and prints its warnings. A long read shows its progress on a terminal,
  * unless rows are printed there meanwhile. Errors are prefixed with the recording's name.

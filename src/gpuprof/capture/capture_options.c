@@ -1,10 +1,12 @@
 #include "gpuprof/capture/capture_options.h"
 
+#include "base/parse.h"
+
 #define FIELD(name) offsetof(struct capture_options, name)
 
 bool option_memory_size(const char *text, void *field, struct error *error)
 {
-    return option_size(text, field, error) &&
+    return parse_size(text, field, error) &&
            (*(uint64_t *)field >= 64 << 10 ||
             fail_input(error, "'%s' is too small; give 64K or more, such as 64M", text));
 }
