@@ -22,20 +22,11 @@ static struct opening opening_of(const char *path)
     return is_whole ? opening : (struct opening){0};
 }
 
-static bool pass_over(void *context, const struct record *record, struct error *error)
-{
-    (void)context, (void)record, (void)error;
-    return true;
-}
-
 bool content_is_recording(const char *path)
 {
-    struct opening opening = opening_of(path);
-    struct record_reader reader = {.take = pass_over};
+    enum dialect dialect;
     struct error ignored;
-    bool is_recognised = record_reader_feed(&reader, opening.bytes, sizeof opening, &ignored);
-    record_reader_free(&reader);
-    return is_recognised;
+    return recording_recognise(opening_of(path).bytes, &dialect, &ignored);
 }
 
 bool content_is_program(const char *path)

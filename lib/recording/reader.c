@@ -13,16 +13,14 @@ static struct record_header header_at(const uint8_t *bytes)
 }
 
 /* There is no magic string: the first record's type and size have to serve. */
-static bool recognise(struct record_reader *reader, const uint8_t *bytes, struct error *error)
+bool recording_recognise(const void *start, enum dialect *dialect, struct error *error)
 {
-    struct record_header first = header_at(bytes);
-    for (enum dialect dialect = 0; dialect < DIALECT_COUNT; dialect++) {
-        reader->dialect = dialect;
-        if (first.type == record_wire_type(RECORD_IGT_VERSION, dialect) &&
+    struct record_header first = header_at(start);
+    for (*dialect = 0; *dialect < DIALECT_COUNT; ++*dialect)
+        if (first.type == record_wire_type(RECORD_IGT_VERSION, *dialect) &&
             first.size == HEADER_SIZE + sizeof(struct igt_version))
             return true;
-    }
-    reader->dialect = DIALECT_I915;
+    *dialect = DIALECT_I915;
     return first.type == RECORD_HEADER ||
            fail_input(error, "not a recording of gpuprof, i915-perf-recorder or xe-perf-recorder; "
                              "if it is compressed, unpack it first");
@@ -112,7 +110,8 @@ static bool take_records(struct record_reader *reader, const uint8_t *bytes, siz
                          bool at_end, struct error *error)
 {
     const uint8_t *end = bytes + size;
-    if (reader->offset == 0 && size >= HEADER_SIZE && !recognise(reader, bytes, error))
+    if (reader->offset == 0 && size >= HEADER_SIZE &&
+        !recording_recognise(bytes, &reader->dialect, error))
         return false;
     while (!reader->damage && (size_t)(end - bytes) >= HEADER_SIZE) {
         struct record_header header = header_at(bytes);

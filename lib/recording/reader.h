@@ -15,6 +15,9 @@ struct record {
     struct report_run samples; /* of RECORD_SAMPLE: all that follow one another at this size */
 };
 
+/* Fails unless a recording can start with these bytes, as many as a record_header has. */
+bool recording_recognise(const void *start, enum dialect *dialect, struct error *error);
+
 /* Start with {.take = ..., .context = ...}. */
 struct record_reader {
     /* False with `error` set ends the reading. What `record` points to lasts for the call. */

@@ -15,18 +15,11 @@ static bool fail_to_copy(struct error *error)
                         temporary_folder());
 }
 
-static bool ignore_record(void *context, const struct record *record, struct error *error)
+static bool check_start(const struct spool *spool, struct error *error)
 {
-    (void)context, (void)record, (void)error;
-    return true;
-}
-
-static bool check_start(struct spool *spool, const void *bytes, size_t size, struct error *error)
-{
-    size_t wanted = MIN(size, sizeof(struct record_header) - spool->start_size);
-    spool->start.take = ignore_record;
-    spool->start_size += wanted;
-    return wanted == 0 || record_reader_feed(&spool->start, bytes, wanted, error);
+    enum dialect dialect;
+    bool holds_start = !spool->file && spool->held.count >= sizeof(struct record_header);
+    return !holds_start || recording_recognise(spool->held.items, &dialect, error);
 }
 
 static bool move_to_disk(struct spool *spool, struct error *error)
@@ -42,8 +35,8 @@ static bool move_to_disk(struct spool *spool, struct error *error)
 
 bool spool_add(struct spool *spool, const void *bytes, size_t size, struct error *error)
 {
-    return check_start(spool, bytes, size, error) &&
-           (array_extend(&spool->held, bytes, size) || fail_no_memory(error)) &&
+    return (array_extend(&spool->held, bytes, size) || fail_no_memory(error)) &&
+           check_start(spool, error) &&
            (spool->held.count < HELD_MAX || move_to_disk(spool, error));
 }
 
@@ -59,5 +52,4 @@ void spool_free(struct spool *spool)
     if (spool->file)
         fclose(spool->file);
     array_free(&spool->held);
-    record_reader_free(&spool->start);
 }

@@ -9,8 +9,6 @@
 struct spool {
     FILE *file;
     ARRAY(char) held; /* not in the file yet */
-    struct record_reader start;
-    size_t start_size;
 };
 
 /* Refuses what is no recording by its first bytes, so that an endless pipe fills no disk. */
