@@ -3,7 +3,8 @@
 #include "base/array.h"
 #include "base/clock.h"
 #include "base/unit.h"
-#include "recording/span_names.h"
+#include "recording/span_batch.h"
+#include "wire/span.h"
 
 struct ring {
     struct record_sink sink;
@@ -64,6 +65,30 @@ static bool add_to_preamble(struct record_sink *sink, const void *bytes, size_t 
     return array_extend(&ring->preamble, bytes, size) || fail_no_memory(error);
 }
 
+/*
+ * A span's name is spelled out once and then given by number, so it must not be dropped. This
+ * writes the data of a RECORD_SPANS again with its names alone; nothing if it has none.
+ */
+static bool rewrite_names(const uint8_t *data, size_t size, struct record_sink *sink,
+                          struct error *error)
+{
+    struct varint_cursor events = {.next = data, .end = data + size};
+    struct span_batch names;
+    names.sender = (uint32_t)varint_take(&events);
+    names.pid = (uint32_t)varint_take(&events);
+    names.size = names.dropped = 0;
+    varint_take(&events); /* events dropped back then do not concern what is left */
+    while (varint_more(&events)) {
+        uint64_t type = varint_take(&events);
+        struct varint_cursor body = varint_take_block(&events);
+        if ((type == SPAN_EVENT_NAME || type == SPAN_EVENT_PROCESS) &&
+            !span_batch_add(&names, sink, (uint8_t)type, body.next,
+                            (uint16_t)varint_bytes_left(&body), error))
+            return false;
+    }
+    return span_batch_flush(&names, sink, error);
+}
+
 static bool save_span_names(struct ring *ring, struct private_header chunk, uint64_t position,
                             struct error *error)
 {
@@ -73,8 +98,7 @@ static bool save_span_names(struct ring *ring, struct private_header chunk, uint
     copy_out(ring, position, ring->dropped_spans.items + ring->dropped_spans.count, chunk.length);
     bool continues = chunk.flags & PRIVATE_CONTINUES;
     ring->dropped_spans.count = continues ? size : 0;
-    return continues ||
-           span_names_rewrite(ring->dropped_spans.items, size, &ring->preamble_sink, error);
+    return continues || rewrite_names(ring->dropped_spans.items, size, &ring->preamble_sink, error);
 }
 
 static bool drop_oldest(struct ring *ring, struct error *error)

@@ -1,7 +1,6 @@
 /* The timeline as SVG that stretches to any width. Labels are HTML, so that they do not. */
 #include <inttypes.h>
 
-#include "output/html/axis.h"
 #include "output/html/markup.h"
 #include "output/html/sections.h"
 #include "output/level.h"
@@ -9,8 +8,19 @@
 /* A chart's coordinates are whole cells across, and this many steps down. */
 enum { HEIGHT = 100 };
 
-/* Counters are latched a few clocks apart, so a full percentage may be a little more. */
-#define FULL_PERCENT_MAX 102.0
+/* As many as fit a phone. Labels stay this share of the width clear of the right edge. */
+#define AXIS_STEPS_MAX 6.0
+#define AXIS_MARGIN 0.04
+
+struct time_unit {
+    const char *symbol;
+    double ns;
+    double shortest_step; /* that is labelled in it */
+};
+
+static const struct time_unit time_units[] = {
+    {"h", 3600e9, 0.5}, {"min", 60e9, 0.5}, {"s", 1e9, 0.05}, {"ms", 1e6, 0.05}, {"us", 1e3, 0},
+};
 
 struct chart {
     FILE *page;
@@ -114,6 +124,36 @@ static void print_plot(const struct chart *chart, const char *label)
     fputs(find_holes(timeline) ? "<use href=\"#holes\"/></svg>" : "</svg>", chart->page);
 }
 
+/* The first of 1, 2, 5, 10, 20, ..., times any power of ten, that is not below `number`. */
+static double round_up(double number)
+{
+    static const double leading_digits[] = {1, 2, 5};
+    double power = pow(10, floor(log10(number)));
+    for (size_t i = 0; i < LENGTH(leading_digits); i++)
+        if (leading_digits[i] * power >= number)
+            return leading_digits[i] * power;
+    return 10 * power;
+}
+
+/* A row of labels as wide as the chart above it. */
+static void print_time_axis(FILE *page, int64_t start_ns, int64_t end_ns)
+{
+    double shortest_step_ns = (double)(end_ns - start_ns) / AXIS_STEPS_MAX;
+    const struct time_unit *unit = time_units;
+    while (shortest_step_ns < unit->ns * unit->shortest_step)
+        unit++;
+    double step = round_up(shortest_step_ns / unit->ns);
+    double start = (double)start_ns / unit->ns, length = (double)(end_ns - start_ns) / unit->ns;
+    fputs("<div class=axis>", page);
+    for (int i = 0; i <= AXIS_STEPS_MAX; i++) {
+        double time = (ceil(start / step) + i) * step, place = (time - start) / length;
+        if (place < 1 - AXIS_MARGIN)
+            fprintf(page, "<span style=\"left:%.2f%%\">%.12g %s</span>", 100 * place, time,
+                    unit->symbol);
+    }
+    fputs("</div>", page);
+}
+
 static struct quantity level_text(double level, const struct unit *unit)
 {
     return level_is_rate(unit) ? quantity_rate(value_real(level), unit, NS_PER_S)
@@ -126,8 +166,8 @@ static void print_chart(struct chart chart, const char *name, const char *title,
     struct cell range = track_summary(chart.track);
     if (!range.covered_ns)
         return;
-    chart.top = range.high > 0 ? axis_round_up(range.high) : 1;
-    if (unit->kind == UNIT_PERCENT && range.high <= FULL_PERCENT_MAX)
+    chart.top = range.high > 0 ? round_up(range.high) : 1;
+    if (unit->kind == UNIT_PERCENT && range.high <= POSSIBLE_PERCENT_MAX)
         chart.top = 100;
     markup(chart.page,
            "<figure><figcaption><b>%s</b> <span>%s</span> <small>%s to %s</small></figcaption>"
@@ -135,7 +175,7 @@ static void print_chart(struct chart chart, const char *name, const char *title,
            name, title, level_text(range.low, unit).text, level_text(range.high, unit).text,
            level_text(chart.top, unit).text);
     print_plot(&chart, name);
-    axis_print_times(chart.page, chart.timeline->start_ns, chart.timeline->end_ns);
+    print_time_axis(chart.page, chart.timeline->start_ns, chart.timeline->end_ns);
     fputs("</figure>\n", chart.page);
 }
 
@@ -155,7 +195,7 @@ static void print_contexts(FILE *page, const struct timeline *timeline)
         print_plot(&(struct chart){page, timeline, track, 100}, track->name);
     }
     if (has_contexts) {
-        axis_print_times(page, timeline->start_ns, timeline->end_ns);
+        print_time_axis(page, timeline->start_ns, timeline->end_ns);
         fputs("</figure>\n", page);
     }
 }

@@ -8,7 +8,6 @@
 #include "base/clock.h"
 #include "base/quiet_threads.h"
 #include "base/text.h"
-#include "gpuprof/capture/command_line.h"
 #include "gpuprof/capture/queue.h"
 #include "gpuprof/capture/survivors.h"
 
@@ -133,12 +132,31 @@ static void *capture_thread(void *argument)
     return NULL;
 }
 
+/*
+ * The command as a recording names it, and so as every report and export does. Any argument may be
+ * a token or a password, and files are passed on. So unless `keeps_all`, there stay only the
+ * program and the arguments that name existing files; "..." stands for each stretch of the others.
+ */
+static void describe_command(char *line, size_t size, char *const *words, bool keeps_all)
+{
+    *line = '\0';
+    text_append(line, size, "%s", *words);
+    bool was_kept = true;
+    for (char *const *word = words + 1; *word; word++) {
+        bool is_kept = keeps_all || access(*word, F_OK) == 0;
+        if (is_kept || was_kept)
+            text_append(line, size, " %s", is_kept ? *word : "...");
+        was_kept = is_kept;
+    }
+    text_clean(line, size, line, SIZE_MAX);
+}
+
 static bool set_up(struct capture *capture, struct error *error)
 {
     struct recording_header *header = &capture->sources.header;
     if (capture->command) {
-        command_line_describe(header->command, sizeof header->command, capture->command,
-                              capture->options->keep_arguments);
+        describe_command(header->command, sizeof header->command, capture->command,
+                         capture->options->keep_arguments);
         survivors_expect(&capture->survivors);
     }
     if (!queue_init(&capture->queue, error) ||

@@ -2,11 +2,12 @@
 
 #include <curses.h>
 #include <stdarg.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "base/array.h"
 #include "base/text.h"
-#include "gpuprof/top/rescue.h"
+#include "gpuprof/capture/signals.h"
 
 enum { LINE_SIZE = 1024, ESCAPE_DELAY_MS = 50 };
 
@@ -61,10 +62,33 @@ static const struct {
 static SCREEN *screen;
 static bool in_colour;
 
+/* What puts the terminal right when a signal kills us, where ncurses cannot safely be called. */
+static struct termios modes;
+static char farewell[256];
+
+static void rescue(void)
+{
+    if (write(STDOUT_FILENO, farewell, strlen(farewell)) >= 0)
+        tcsetattr(STDOUT_FILENO, TCSANOW, &modes);
+}
+
+/* Once ncurses knows the terminal. Signals that are handled or ignored already stay so. */
+static void arm_rescue(void)
+{
+    /* Plain text, a visible cursor, ordinary keys, and the screen that was there before. */
+    static const char *const capabilities[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
+    for (size_t i = 0; i < LENGTH(capabilities); i++) {
+        const char *sequence = tigetstr(capabilities[i]);
+        if (sequence)
+            text_append(farewell, sizeof farewell, "%.*s", (int)strcspn(sequence, "$"), sequence);
+    }
+    signals_set_last_act(rescue);
+}
+
 bool screen_open(bool ascii, struct error *error)
 {
     struct terminal terminal = terminal_of(stdout);
-    rescue_note_modes();
+    tcgetattr(STDOUT_FILENO, &modes); /* before ncurses changes them */
     screen = newterm(NULL, stdout, stdin);
     if (!screen || !tigetstr("cup")) {
         screen_close();
@@ -74,7 +98,7 @@ bool screen_open(bool ascii, struct error *error)
                           "--format table",
                           type ? type : "");
     }
-    rescue_arm();
+    arm_rescue();
     glyphs = terminal.unicode && !ascii ? &unicode_glyphs : &ascii_glyphs;
     cbreak();
     noecho();
@@ -94,7 +118,7 @@ void screen_close(void)
     if (!screen)
         return;
     endwin();
-    rescue_disarm();
+    signals_set_last_act(NULL);
     delscreen(screen);
     screen = NULL;
 }
