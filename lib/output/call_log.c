@@ -7,11 +7,6 @@
 #include "output/formats.h"
 #include "output/json/row.h"
 
-struct call_log {
-    struct line line;
-    uint64_t calls;
-};
-
 /* Numbers as they are, and texts in quotes unless they are the hex of a number. */
 static void print_value(FILE *out, struct json_object *value)
 {
@@ -73,7 +68,7 @@ static bool print_call(struct output *output, const struct result *result, const
 {
     (void)result, (void)error;
     FILE *out = output->out;
-    if (((struct call_log *)output->state)->calls++ == 0)
+    if (output->marks == 0)
         fprintf(out, "%12s %9s %7s %7s  %s\n", "Start (s)", "Took", "Process", "Thread", "Call");
     fprintf(out, "%12.6f %9s %7" PRIu32 " %7" PRId64 "  %s(",
             (double)call->start_ns / (double)NS_PER_S,
@@ -130,59 +125,45 @@ static bool write_jsonl_call(struct output *output, const struct result *result,
                              const struct mark *call, struct error *error)
 {
     (void)result;
-    struct call_log *log = output->state;
-    log->calls++;
-    json_line_add(&log->line, "", json_of_call(call));
-    line_add(&log->line, "\n");
-    return line_write(&log->line, output->out, error);
+    json_line_add(&output->line, "", json_of_call(call));
+    line_add(&output->line, "\n");
+    return line_write(&output->line, output->out, error);
 }
 
 static bool write_json_call(struct output *output, const struct result *result,
                             const struct mark *call, struct error *error)
 {
-    struct call_log *log = output->state;
-    if (log->calls++ == 0) {
-        json_line_add(&log->line, "{\"schema\":", json_object_new_string(JSON_SCHEMA_NAME));
-        json_line_add(&log->line, ",\n \"device\":", json_of_device(&result->gpu));
-        json_line_add(&log->line, ",\n \"command\":", json_text_or_null(result->command));
+    if (output->marks == 0) {
+        json_line_add(&output->line, "{\"schema\":", json_object_new_string(JSON_SCHEMA_NAME));
+        json_line_add(&output->line, ",\n \"device\":", json_of_device(&result->gpu));
+        json_line_add(&output->line, ",\n \"command\":", json_text_or_null(result->command));
     }
-    json_line_add(&log->line, log->calls == 1 ? ",\n \"calls\":[\n  " : ",\n  ",
+    json_line_add(&output->line, output->marks == 0 ? ",\n \"calls\":[\n  " : ",\n  ",
                   json_of_call(call));
-    return line_write(&log->line, output->out, error);
+    return line_write(&output->line, output->out, error);
 }
 
 static bool end(struct output *output, const struct result *result, struct error *error)
 {
     (void)result;
-    return ((struct call_log *)output->state)->calls > 0 ||
+    return output->marks > 0 ||
            fail_measure(error, "no data for --calls: record a program with --opencl, or widen "
                                "--from and --to");
 }
 
 static bool end_json(struct output *output, const struct result *result, struct error *error)
 {
-    struct line *line = &((struct call_log *)output->state)->line;
+    struct line *line = &output->line;
     json_line_add(line, "],\n \"capture\":", json_of_capture(&result->capture));
     json_line_add(line, ",\n \"warnings\":", json_of_warnings(&result->warnings));
     line_add(line, "}\n");
     return end(output, result, error) && line_write(line, output->out, error);
 }
 
-static void free_state(void *state)
-{
-    array_free(&((struct call_log *)state)->line.text);
-}
-
-#define LOG_FORMAT(format, write, finish)                                                          \
-    {                                                                                              \
-        .name = (format), .state_size = sizeof(struct call_log), .wants.marks = 1 << MARK_CALL,    \
-        .mark = (write), .end = (finish), .free_state = free_state                                 \
-    }
-
 static const struct output_format logs[] = {
-    LOG_FORMAT("table", print_call, end),
-    LOG_FORMAT("json", write_json_call, end_json),
-    LOG_FORMAT("jsonl", write_jsonl_call, end),
+    {"table", .wants.marks = 1 << MARK_CALL, .mark = print_call, .end = end},
+    {"json", .wants.marks = 1 << MARK_CALL, .mark = write_json_call, .end = end_json},
+    {"jsonl", .wants.marks = 1 << MARK_CALL, .mark = write_jsonl_call, .end = end},
 };
 
 const struct output_format *call_log_format(const struct output_format *format, struct error *error)

@@ -2,11 +2,6 @@
 #include "output/formats.h"
 #include "output/line.h"
 
-struct csv_state {
-    struct line line;
-    bool has_header;
-};
-
 static const char *const simulated_fields[] = {
     [SIMULATED_UNKNOWN] = ",\n", [SIMULATED_NO] = ",false\n", [SIMULATED_YES] = ",true\n"};
 
@@ -75,11 +70,9 @@ static void add_flags(struct line *line, const struct row *row)
 static bool write_row(struct output *output, const struct result *result, const struct row *row,
                       struct error *error)
 {
-    struct csv_state *state = output->state;
-    struct line *line = &state->line;
-    if (!state->has_header)
+    struct line *line = &output->line;
+    if (output->rows == 0)
         add_header(line, row);
-    state->has_header = true;
     for (size_t place = 0; place < row->keys.count; place++) {
         const struct key *key = key_in_place(row, place);
         (key->text ? add_text : line_add)(line, key_value(key));
@@ -102,12 +95,4 @@ static bool write_row(struct output *output, const struct result *result, const 
     return line_write(line, output->out, error);
 }
 
-static void free_state(void *state)
-{
-    array_free(&((struct csv_state *)state)->line.text);
-}
-
-const struct output_format csv_format = {.name = "csv",
-                                         .state_size = sizeof(struct csv_state),
-                                         .row = write_row,
-                                         .free_state = free_state};
+const struct output_format csv_format = {.name = "csv", .row = write_row};

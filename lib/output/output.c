@@ -4,11 +4,6 @@
 
 #include "output/formats.h"
 
-static struct output *output_of(struct row_sink *sink)
-{
-    return CONTAINER_OF(sink, struct output, sink);
-}
-
 static bool check_writes(const struct output *output, bool flush, struct error *error)
 {
     if (output->out && ((flush && fflush(output->out) != 0) || ferror_unlocked(output->out)))
@@ -31,7 +26,7 @@ static bool show_rows_so_far(struct output *output, struct error *error)
 
 static bool write_begin(struct row_sink *sink, const struct result *result, struct error *error)
 {
-    struct output *output = output_of(sink);
+    struct output *output = CONTAINER_OF(sink, struct output, sink);
     if (!output->format->begins_file && !output_begin(output, error))
         return false;
     /* stdio's own 4 KiB would cost a system call for every few rows. Messages must not wait. */
@@ -45,21 +40,25 @@ static bool write_begin(struct row_sink *sink, const struct result *result, stru
 static bool write_row(struct row_sink *sink, const struct result *result, const struct row *row,
                       struct error *error)
 {
-    struct output *output = output_of(sink);
-    return (!output->format->row || output->format->row(output, result, row, error)) &&
-           check_writes(output, output->live, error) && show_rows_so_far(output, error);
+    struct output *output = CONTAINER_OF(sink, struct output, sink);
+    bool is_written = !output->format->row || output->format->row(output, result, row, error);
+    output->rows++;
+    return is_written && check_writes(output, output->live, error) &&
+           show_rows_so_far(output, error);
 }
 
 static bool write_mark(struct row_sink *sink, const struct result *result, const struct mark *mark,
                        struct error *error)
 {
-    struct output *output = output_of(sink);
-    return output->format->mark(output, result, mark, error) && check_writes(output, false, error);
+    struct output *output = CONTAINER_OF(sink, struct output, sink);
+    bool is_written = output->format->mark(output, result, mark, error);
+    output->marks++;
+    return is_written && check_writes(output, false, error);
 }
 
 static bool write_end(struct row_sink *sink, const struct result *result, struct error *error)
 {
-    struct output *output = output_of(sink);
+    struct output *output = CONTAINER_OF(sink, struct output, sink);
     output->has_ended = (!output->format->end || output->format->end(output, result, error)) &&
                         check_writes(output, true, error);
     if (!output->has_ended || output->holds_back)
@@ -110,6 +109,7 @@ void output_close(struct output *output)
     if (output->state && output->format->free_state)
         output->format->free_state(output->state);
     free(output->state);
+    array_free(&output->line.text);
     output_file_close(&output->file);
     *output = (struct output){0};
 }

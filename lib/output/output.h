@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "file/file.h"
+#include "output/line.h"
 #include "rows/sink.h"
 
 struct output;
@@ -33,6 +34,10 @@ struct output {
     bool live;       /* set it to have each row flushed, and a file of lines seen as it grows */
     bool holds_back; /* set it to call output_finish() yourself, once the rows have ended */
     bool has_ended;
+
+    /* For the format. */
+    struct line line;
+    uint64_t rows, marks; /* that it has been given before the one in hand */
     void *state;
 };
 

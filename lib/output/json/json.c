@@ -4,15 +4,9 @@
 #include "output/json/row.h"
 #include "rows/run.h"
 
-struct json_state {
-    struct json_row_writer writer;
-    bool has_rows;
-};
-
 static bool begin(struct output *output, const struct result *result, struct error *error)
 {
-    struct json_row_writer *writer = &((struct json_state *)output->state)->writer;
-    struct line *line = &writer->line;
+    struct line *line = &output->line;
     json_line_add(line, "{\"schema\":", json_object_new_string(JSON_SCHEMA_NAME));
     json_line_add(line, ",\n \"device\":", json_of_device(&result->gpu));
     json_line_add(line, ",\n \"command\":", json_text_or_null(result->command));
@@ -23,24 +17,22 @@ static bool begin(struct output *output, const struct result *result, struct err
                   result->table->interval_ns ? json_object_new_int64(result->table->interval_ns)
                                              : NULL);
     line_add(line, ",\n \"rows\":[");
-    return json_row_prepare(writer, result->table, error);
+    return json_names_spell(output->state, result->table, error);
 }
 
-static void add_row(struct json_row_writer *writer, const struct row *row, bool is_first)
+static void add_row(struct output *output, const struct row *row, bool is_first)
 {
-    line_add(&writer->line, is_first ? "\n  {" : ",\n  {");
-    json_row_add(writer, row);
-    line_add(&writer->line, "}");
+    line_add(&output->line, is_first ? "\n  {" : ",\n  {");
+    json_row_add(&output->line, output->state, row);
+    line_add(&output->line, "}");
 }
 
 static bool write_row(struct output *output, const struct result *result, const struct row *row,
                       struct error *error)
 {
     (void)result;
-    struct json_state *state = output->state;
-    add_row(&state->writer, row, !state->has_rows);
-    state->has_rows = true;
-    return line_write(&state->writer.line, output->out, error);
+    add_row(output, row, output->rows == 0);
+    return line_write(&output->line, output->out, error);
 }
 
 /* What the rows cover, for a gate to tell whether they are the command's whole work. */
@@ -51,31 +43,29 @@ static void add_coverage(struct line *line, const struct result *result)
     json_line_add(line, ",\"gpu_work_ns\":", json_from_value(result->gpu_work_ns));
 }
 
-static bool add_runs(struct json_row_writer *writer, const struct result *result,
-                     struct error *error)
+static bool add_runs(struct output *output, const struct result *result, struct error *error)
 {
-    line_add(&writer->line, ",\n \"runs\":[");
+    line_add(&output->line, ",\n \"runs\":[");
     for (const struct run *run = result->runs; run < result->runs + result->run_count; run++) {
-        if (!json_row_prepare(writer, run->result.table, error))
+        if (!json_names_spell(output->state, run->result.table, error))
             return false;
-        json_line_add(&writer->line, run == result->runs ? "\n {\"capture\":" : ",\n {\"capture\":",
+        json_line_add(&output->line, run == result->runs ? "\n {\"capture\":" : ",\n {\"capture\":",
                       json_of_capture(&run->result.capture));
-        add_coverage(&writer->line, &run->result);
-        line_add(&writer->line, ",\"rows\":[");
+        add_coverage(&output->line, &run->result);
+        line_add(&output->line, ",\"rows\":[");
         ARRAY_FOREACH (row, &run->rows)
-            add_row(writer, row, row == run->rows.items);
-        line_add(&writer->line, "]}");
+            add_row(output, row, row == run->rows.items);
+        line_add(&output->line, "]}");
     }
-    line_add(&writer->line, "]");
+    line_add(&output->line, "]");
     return true;
 }
 
 static bool end(struct output *output, const struct result *result, struct error *error)
 {
-    struct json_row_writer *writer = &((struct json_state *)output->state)->writer;
-    struct line *line = &writer->line;
+    struct line *line = &output->line;
     line_add(line, "]");
-    if (result->run_count && !add_runs(writer, result, error))
+    if (result->run_count && !add_runs(output, result, error))
         return false;
     json_line_add(line, ",\n \"capture\":", json_of_capture(&result->capture));
     add_coverage(line, result);
@@ -88,14 +78,14 @@ static bool end(struct output *output, const struct result *result, struct error
     return line_write(line, output->out, error);
 }
 
-static void free_state(void *state)
+static void free_state(void *names)
 {
-    json_row_writer_free(&((struct json_state *)state)->writer);
+    json_names_free(names);
 }
 
 const struct output_format json_format = {
     .name = "json",
-    .state_size = sizeof(struct json_state),
+    .state_size = sizeof(struct json_names),
     .begin = begin,
     .row = write_row,
     .end = end,

@@ -6,7 +6,7 @@
 #include "output/json/row.h"
 
 struct jsonl_state {
-    struct json_row_writer writer;
+    struct json_names names;
     struct line opening; /* what every line starts with */
     time_t second;       /* the one that `second_text` spells, since rows seldom change it */
     char second_text[32];
@@ -19,13 +19,13 @@ static bool begin(struct output *output, const struct result *result, struct err
     json_line_add(&state->opening, ",\"device\":", json_of_device(&result->gpu));
     json_line_add(&state->opening, ",\"set\":", json_text_or_null(result->set));
     return state->opening.out_of_memory ? fail_no_memory(error)
-                                        : json_row_prepare(&state->writer, result->table, error);
+                                        : json_names_spell(&state->names, result->table, error);
 }
 
 /* The row's start in RFC 3339, in UTC. */
-static void add_time(struct jsonl_state *state, const struct result *result, const struct row *row)
+static void add_time(struct line *line, struct jsonl_state *state, const struct result *result,
+                     const struct row *row)
 {
-    struct line *line = &state->writer.line;
     int64_t ns;
     if (result->wall_zero_ns <= 0 ||
         __builtin_add_overflow(result->wall_zero_ns, row->start_ns, &ns) || ns < NS_PER_S) {
@@ -50,10 +50,10 @@ static bool write_row(struct output *output, const struct result *result, const 
                       struct error *error)
 {
     struct jsonl_state *state = output->state;
-    struct line *line = &state->writer.line;
+    struct line *line = &output->line;
     line_add_bytes(line, state->opening.text.items, state->opening.text.count);
-    add_time(state, result, row);
-    json_row_add(&state->writer, row);
+    add_time(line, state, result, row);
+    json_row_add(line, &state->names, row);
     line_add(line, "}\n");
     return line_write(line, output->out, error);
 }
@@ -61,7 +61,7 @@ static bool write_row(struct output *output, const struct result *result, const 
 static void free_state(void *opaque)
 {
     struct jsonl_state *state = opaque;
-    json_row_writer_free(&state->writer);
+    json_names_free(&state->names);
     array_free(&state->opening.text);
 }
 

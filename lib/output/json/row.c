@@ -7,35 +7,32 @@ void json_line_add(struct line *line, const char *before, struct json_object *ob
     json_object_put(object);
 }
 
-bool json_row_prepare(struct json_row_writer *writer, const struct table *table,
-                      struct error *error)
+bool json_names_spell(struct json_names *names, const struct table *table, struct error *error)
 {
-    writer->keys.text.count = writer->key_ends.count = 0;
+    names->spelled.text.count = names->ends.count = 0;
     for (size_t i = 0; i < table->column_count; i++) {
-        json_line_add(&writer->keys, i ? "," : "", json_object_new_string(table->columns[i].name));
-        line_add(&writer->keys, ":");
-        if (!array_extend(&writer->key_ends, &writer->keys.text.count, 1))
+        json_line_add(&names->spelled, i ? "," : "",
+                      json_object_new_string(table->columns[i].name));
+        line_add(&names->spelled, ":");
+        if (!array_extend(&names->ends, &names->spelled.text.count, 1))
             return fail_no_memory(error);
     }
-    return !writer->keys.out_of_memory || fail_no_memory(error);
+    return !names->spelled.out_of_memory || fail_no_memory(error);
 }
 
-static void add_values(struct json_row_writer *writer, const char *before,
+static void add_values(struct line *line, const struct json_names *names, const char *before,
                        const struct value *values)
 {
-    line_add(&writer->line, before);
-    char *end = line_room(&writer->line,
-                          writer->keys.text.count + writer->key_ends.count * DECIMAL_SIZE + 1);
+    line_add(line, before);
+    char *end = line_room(line, names->spelled.text.count + names->ends.count * DECIMAL_SIZE + 1);
     if (!end)
         return;
-    for (size_t i = 0, key_start = 0; i < writer->key_ends.count;
-         key_start = writer->key_ends.items[i++]) {
-        end = mempcpy(end, writer->keys.text.items + key_start,
-                      writer->key_ends.items[i] - key_start);
+    for (size_t i = 0, key_start = 0; i < names->ends.count; key_start = names->ends.items[i++]) {
+        end = mempcpy(end, names->spelled.text.items + key_start, names->ends.items[i] - key_start);
         end = value_known(values[i]) ? decimal_value(end, values[i]) : stpcpy(end, "null");
     }
     *end++ = '}';
-    line_commit(&writer->line, end);
+    line_commit(line, end);
 }
 
 static void add_key(struct line *line, const struct key *key)
@@ -54,9 +51,8 @@ static void add_key(struct line *line, const struct key *key)
     line_add(line, ",");
 }
 
-void json_row_add(struct json_row_writer *writer, const struct row *row)
+void json_row_add(struct line *line, const struct json_names *names, const struct row *row)
 {
-    struct line *line = &writer->line;
     for (size_t i = 0; i < row->keys.count; i++)
         add_key(line, &row->keys.items[i]);
     if (row_name(row)) {
@@ -70,9 +66,9 @@ void json_row_add(struct json_row_writer *writer, const struct row *row)
     line_add_number(line, ",\"samples\":", (int64_t)row->samples);
     line_add_number(line, ",\"lost_reports\":", (int64_t)row->losses.reports);
     line_add_number(line, ",\"lost_buffers\":", (int64_t)row->losses.buffers);
-    add_values(writer, ",\"metrics\":{", row->values);
+    add_values(line, names, ",\"metrics\":{", row->values);
     if (row->spreads)
-        add_values(writer, ",\"stddev\":{", row->spreads);
+        add_values(line, names, ",\"stddev\":{", row->spreads);
     if (row->probe)
         json_line_add(line, ",\"probe\":", json_of_probe(row->probe));
     if (row->usage) {
@@ -83,9 +79,8 @@ void json_row_add(struct json_row_writer *writer, const struct row *row)
     }
 }
 
-void json_row_writer_free(struct json_row_writer *writer)
+void json_names_free(struct json_names *names)
 {
-    array_free(&writer->line.text);
-    array_free(&writer->keys.text);
-    array_free(&writer->key_ends);
+    array_free(&names->spelled.text);
+    array_free(&names->ends);
 }

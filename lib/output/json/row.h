@@ -7,20 +7,17 @@
 #include "output/json/parts.h"
 #include "output/line.h"
 
-/* A zeroed writer is ready for json_row_prepare(). */
-struct json_row_writer {
-    struct line line;
-    struct line keys;       /* `,"Name":` for each column, one after the other */
-    ARRAY(size_t) key_ends; /* in `keys` */
+/* The names of a table's columns, escaped once for all its rows. Start zeroed. */
+struct json_names {
+    struct line spelled; /* `,"Name":` for each column, one after the other */
+    ARRAY(size_t) ends;  /* in `spelled` */
 };
 
-bool json_row_prepare(struct json_row_writer *writer, const struct table *table,
-                      struct error *error);
+bool json_names_spell(struct json_names *names, const struct table *table, struct error *error);
+void json_names_free(struct json_names *names);
 
-/* Adds the row's members to the writer's line, without the braces around them. */
-void json_row_add(struct json_row_writer *writer, const struct row *row);
+/* Adds the row's members, without the braces around them. */
+void json_row_add(struct line *line, const struct json_names *names, const struct row *row);
 
 /* Adds `before`, then the object, which it takes. */
 void json_line_add(struct line *line, const char *before, struct json_object *object);
-
-void json_row_writer_free(struct json_row_writer *writer);

@@ -9,11 +9,6 @@
 #include "output/level.h"
 #include "output/prometheus/exposition.h"
 
-struct prometheus_state {
-    struct exposition exposition;
-    struct line text;
-};
-
 static double seconds(int64_t ns)
 {
     return (double)ns / (double)NS_PER_S;
@@ -100,9 +95,8 @@ static void add_circumstances(struct exposition *exposition, const struct result
 
 static bool publish(struct output *output, struct error *error)
 {
-    struct prometheus_state *state = output->state;
-    exposition_spell(&state->exposition, &state->text);
-    return output_begin(output, error) && line_write(&state->text, output->out, error);
+    exposition_spell(output->state, &output->line);
+    return output_begin(output, error) && line_write(&output->line, output->out, error);
 }
 
 /* A program that reads a pipe can take each series only once, so it waits for the last row. */
@@ -129,7 +123,7 @@ static bool begin(struct output *output, const struct result *result, struct err
 
 static struct exposition *exposition_for(struct output *output, const struct result *result)
 {
-    struct exposition *exposition = &((struct prometheus_state *)output->state)->exposition;
+    struct exposition *exposition = output->state;
     const struct gpu *gpu = &result->gpu;
     exposition->device = (struct series_label){"device", *gpu->address ? gpu->address : gpu->name};
     return exposition;
@@ -172,26 +166,22 @@ static bool end(struct output *output, const struct result *result, struct error
     exposition_add(exposition, FAMILY_COMPLETE, NULL, result->capture.complete);
     for (size_t i = 0; i < result->verdict.count; i++) {
         const struct finding *finding = &result->verdict.findings[i];
-        exposition_add(
-            exposition, FAMILY_VERDICT,
-            LABELS({"code", finding->code}, {"kernel", *finding->kernel ? finding->kernel : NULL}),
-            1);
+        exposition_add(exposition, FAMILY_VERDICT,
+                       LABELS({"code", finding->code}, {"kernel", finding->kernel}), 1);
     }
     if (groupings[result->table->by].follows_time)
         add_row(exposition, result->total);
     return publish(output, error);
 }
 
-static void free_state(void *opaque)
+static void free_state(void *exposition)
 {
-    struct prometheus_state *state = opaque;
-    exposition_free(&state->exposition);
-    array_free(&state->text.text);
+    exposition_free(exposition);
 }
 
 const struct output_format prometheus_format = {
     .name = "prometheus",
-    .state_size = sizeof(struct prometheus_state),
+    .state_size = sizeof(struct exposition),
     .begins_file = true,
     .begin = begin,
     .row = take_row,
