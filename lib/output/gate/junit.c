@@ -1,6 +1,7 @@
 /* One test case a rule. Its name holds no measurement, since CI matches branches by name. */
 #include "output/gate/formats.h"
 #include "output/gate/wording.h"
+#include "output/html/markup.h"
 
 static const char *const elements[OUTCOME_COUNT] = {
     [OUTCOME_SKIPPED] = "skipped",
@@ -9,22 +10,14 @@ static const char *const elements[OUTCOME_COUNT] = {
     [OUTCOME_FAIL] = "failure",
 };
 
-/* Writes `before` as it is, then clean text. */
-static void put(FILE *out, const char *before, const char *text)
-{
-    fputs(before, out);
-    for (; *text; text++)
-        fprintf(out, strchr("<>&\"'", *text) ? "&#%d;" : "%c", *text);
-}
-
 static void put_details(FILE *out, const struct gate *gate, const struct judgement *judgement)
 {
     struct sentence figures = word_figures(judgement);
-    put(out, "", figures.text);
+    markup(out, "%s", figures.text);
     bool has_text = *figures.text != '\0';
     for (enum doubt kind = 0; kind < DOUBT_COUNT; kind++) {
         if (*judgement->reasons[kind]) {
-            put(out, has_text ? "; " : "", word_doubt(gate, judgement, kind).text);
+            markup(out, "%s%s", has_text ? "; " : "", word_doubt(gate, judgement, kind).text);
             has_text = true;
         }
     }
@@ -34,15 +27,14 @@ static void put_side(FILE *out, const char *label, const evidence_list *side)
 {
     ARRAY_FOREACH (evidence, side)
         if (is_first_of_file(side, evidence))
-            put(out, label, word_evidence(evidence).text);
+            markup(out, "\n%s %s", label, word_evidence(evidence).text);
 }
 
 static void put_case(FILE *out, const struct gate *gate, const struct judgement *judgement)
 {
     const char *element = elements[judgement->outcome];
-    put(out, "  <testcase classname=\"gpuprof.", groupings[judgement->rule.by].name);
-    put(out, "\" name=\"", rule_text(&judgement->rule).text);
-    fprintf(out, "\" time=\"0\">\n   <%s", element);
+    markup(out, "  <testcase classname=\"gpuprof.%s\" name=\"%s\" time=\"0\">\n   <%s",
+           groupings[judgement->rule.by].name, rule_text(&judgement->rule).text, element);
     /* Jenkins shows the attribute, GitLab the text. */
     if (judgement->outcome != OUTCOME_PASS) {
         fputs(" message=\"", out);
@@ -66,8 +58,8 @@ bool check_write_junit(FILE *out, const struct gate *gate, struct error *error)
     ARRAY_FOREACH (judgement, &gate->judgements)
         put_case(out, gate, judgement);
     fputs("  <system-out>", out);
-    put_side(out, "\nRun ", &gate->runs);
-    put_side(out, "\nBaseline ", &gate->baselines);
+    put_side(out, "Run", &gate->runs);
+    put_side(out, "Baseline", &gate->baselines);
     fputs("\n  </system-out>\n </testsuite>\n</testsuites>\n", out);
     return true;
 }

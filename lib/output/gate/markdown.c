@@ -76,7 +76,7 @@ bool diff_write_markdown(FILE *out, const struct comparison *comparison, struct 
         put_figure(out, change->before, change->column);
         put_figure(out, change->after, change->column);
         fprintf(out, " | %s | %s |\n", word_change(change->before, change->after).text,
-                word_change_kind(change->kind));
+                change_labels[change->kind]);
     }
     put(out, "\n", word_diff_footnote(comparison).text);
     fputs("\n\n", out);

@@ -78,7 +78,7 @@ bool diff_write_table(FILE *out, const struct comparison *comparison, struct err
         add_side(&grid, change->before, change->column);
         add_side(&grid, change->after, change->column);
         grid_add(&grid, style, "%s", word_change(change->before, change->after).text);
-        grid_add(&grid, style, "%s", word_change_kind(change->kind));
+        grid_add(&grid, style, "%s", change_labels[change->kind]);
     }
     if (!grid_print(&grid, &terminal, error))
         return false;

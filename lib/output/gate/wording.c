@@ -144,19 +144,15 @@ struct sentence word_summary(const struct gate *gate)
     return words;
 }
 
-const char *word_change_kind(enum change_kind kind)
-{
-    static const char *const words[CHANGE_KIND_COUNT] = {
-        [CHANGE_UNKNOWN] = "unknown",
-        [CHANGE_ONLY_OLD] = "only in old",
-        [CHANGE_ONLY_NEW] = "only in new",
-        [CHANGE_SAME] = "same",
-        [CHANGE_UNTESTED] = "",
-        [CHANGE_WITHIN_NOISE] = "within noise",
-        [CHANGE_SIGNIFICANT] = "significant",
-    };
-    return words[kind];
-}
+const char *const change_labels[CHANGE_KIND_COUNT] = {
+    [CHANGE_UNKNOWN] = "unknown",
+    [CHANGE_ONLY_OLD] = "only in old",
+    [CHANGE_ONLY_NEW] = "only in new",
+    [CHANGE_SAME] = "same",
+    [CHANGE_UNTESTED] = "",
+    [CHANGE_WITHIN_NOISE] = "within noise",
+    [CHANGE_SIGNIFICANT] = "significant",
+};
 
 bool change_is_shown(const struct comparison *comparison, const struct change *change)
 {

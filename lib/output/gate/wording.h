@@ -39,7 +39,7 @@ struct sentence word_doubt(const struct gate *gate, const struct judgement *judg
 struct sentence word_summary(const struct gate *gate);
 
 /* "within noise"; may be "". */
-const char *word_change_kind(enum change_kind kind);
+extern const char *const change_labels[CHANGE_KIND_COUNT];
 
 /* A metric that is zero or unknown on both sides earns no line, unless -c asked for it. */
 bool change_is_shown(const struct comparison *comparison, const struct change *change);

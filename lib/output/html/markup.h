@@ -1,4 +1,4 @@
-/* Writing HTML so that no text can become markup. */
+/* Writing HTML or XML so that no text can become markup. */
 #pragma once
 
 #include <stdio.h>
