@@ -61,10 +61,10 @@ static bool print_json(struct json_object *document, const struct warnings *warn
 
 static int run_list(const struct command *command, int argc, char **argv)
 {
-    struct definition_options options = {0};
+    struct listing listing = {0};
     bool is_json = false;
-    const struct option_group groups[] = {{device_option_specs, &options},
-                                          {definition_option_specs, &options},
+    const struct option_group groups[] = {{device_option_specs, &listing.options},
+                                          {definition_option_specs, &listing.options},
                                           {format_specs, &is_json},
                                           {0}};
     struct error error;
@@ -73,17 +73,15 @@ static int run_list(const struct command *command, int argc, char **argv)
     if (!subject)
         return command_fail(&error);
 
-    struct warnings warnings = {0};
     struct terminal terminal = terminal_of(stdout);
-    struct json_object *document = json_object_new_object();
+    struct json_object *document = listing.document = json_object_new_object();
     json_put(document, "schema", json_text_or_null(JSON_SCHEMA_NAME));
-    bool listed = (document || fail_no_memory(&error)) &&
-                  subject->gather(&options, document, &warnings, &error) &&
-                  (is_json ? print_json(document, &warnings, &error)
+    bool listed = (document || fail_no_memory(&error)) && subject->gather(&listing, &error) &&
+                  (is_json ? print_json(document, &listing.warnings, &error)
                            : subject->print(document, &terminal, &error));
     json_object_put(document);
     fflush(stdout);
-    command_warn_all(&warnings);
+    command_warn_all(&listing.warnings);
     return listed ? EXIT_SUCCESS : command_fail(&error);
 }
 

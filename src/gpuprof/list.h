@@ -4,11 +4,18 @@
 #include "base/json.h"
 #include "gpuprof/definition_options.h"
 #include "output/grid.h"
+#include "platform/gpu.h"
+
+struct listing {
+    struct definition_options options;
+    struct gpu gpu; /* that sets and metrics are listed for */
+    struct json_object *document;
+    struct warnings warnings;
+};
 
 struct list_subject {
     const char *name; /* also the key of its array in the document */
-    bool (*gather)(const struct definition_options *options, struct json_object *document,
-                   struct warnings *warnings, struct error *error);
+    bool (*gather)(struct listing *listing, struct error *error);
     bool (*print)(const struct json_object *document, const struct terminal *terminal,
                   struct error *error);
 };

@@ -7,13 +7,6 @@
 #include "output/json/parts.h"
 #include "source/counters.h"
 
-static void assume_full_part(struct gpu *gpu)
-{
-    const struct platform *platform = gpu->platform;
-    topology_fill(&gpu->topology, platform->typical_slices, platform->typical_subslices,
-                  platform->typical_eus);
-}
-
 static bool find_live_gpu(const struct definition_options *options, struct gpu *gpu,
                           struct error *error)
 {
@@ -47,28 +40,25 @@ static bool find_live_gpu(const struct definition_options *options, struct gpu *
 }
 
 /* The GPU that the list is for. --platform alone needs none to be there. */
-static bool settle_gpu(const struct definition_options *options, struct gpu *gpu,
-                       struct json_object *document, struct error *error)
+static bool settle_gpu(struct listing *listing, struct error *error)
 {
-    *gpu = (struct gpu){.platform = options->platform};
+    const struct definition_options *options = &listing->options;
+    struct json_object *document = listing->document;
+    struct gpu *gpu = &listing->gpu;
+    gpu->platform = options->platform;
     bool is_live = options->device || !options->platform;
     if (is_live && !find_live_gpu(options, gpu, error))
         return false;
     const struct platform *platform = gpu->platform;
     bool is_assumed = platform && topology_eu_count(&gpu->topology) == 0;
     if (is_assumed)
-        assume_full_part(gpu);
+        topology_fill(&gpu->topology, platform->typical_slices, platform->typical_subslices,
+                      platform->typical_eus);
     json_put(document, "device", is_live ? json_of_device(gpu) : NULL);
     json_put(document, "platform", json_text_or_null(platform ? platform->name : NULL));
     json_put(document, "platform_title", json_text_or_null(platform ? platform->title : gpu->name));
     json_put(document, "topology_assumed", json_object_new_boolean(is_assumed));
     return true;
-}
-
-static struct catalogue_query query_for(const struct definition_options *options,
-                                        const struct gpu *gpu)
-{
-    return (struct catalogue_query){options->catalogue, gpu->platform, gpu->driver};
 }
 
 static bool is_true(const struct json_object *object, const char *key)
@@ -87,29 +77,19 @@ static void print_title(const struct json_object *document, const char *what,
     fputs("\n\n", terminal->out);
 }
 
-struct set_listing {
-    const struct gpu *gpu;
-    struct json_object *items;
-};
-
 static const struct oa_layout *layout_for(const struct metric_set *set, const struct gpu *gpu)
 {
     return gpu->platform ? oa_layout_for(gpu->platform, set->unit)
                          : oa_layout_for_totals(NAMED_COUNTERS_MAX);
 }
 
-static struct evaluator *compile(const struct metric_set *set, const struct gpu *gpu,
-                                 struct error *error)
-{
-    return evaluator_new(set, gpu, layout_for(set, gpu), error);
-}
-
 static bool add_set(void *context, const struct metric_set *set, struct error *error)
 {
-    const struct set_listing *listing = context;
-    if (!layout_for(set, listing->gpu))
+    const struct listing *listing = context;
+    const struct oa_layout *layout = layout_for(set, &listing->gpu);
+    if (!layout)
         return true;
-    struct evaluator *evaluator = compile(set, listing->gpu, error);
+    struct evaluator *evaluator = evaluator_new(set, &listing->gpu, layout, error);
     if (!evaluator)
         return false;
     size_t count;
@@ -123,29 +103,34 @@ static bool add_set(void *context, const struct metric_set *set, struct error *e
     json_put(item, "metrics", json_from_value(value_integer(count)));
     json_put(item, "guid", json_text_or_null(set->guid));
     json_put(item, "origin", json_text_or_null(set->origin));
-    json_push(listing->items, item);
+    json_push(json_object_object_get(listing->document, "sets"), item);
     return true;
 }
 
-static bool gather_sets(const struct definition_options *options, struct json_object *document,
-                        struct warnings *warnings, struct error *error)
+static struct catalogue_query query_for(const struct listing *listing)
 {
-    struct gpu gpu;
-    if (!settle_gpu(options, &gpu, document, error))
+    return (struct catalogue_query){listing->options.catalogue, listing->gpu.platform,
+                                    listing->gpu.driver};
+}
+
+static bool gather_sets(struct listing *listing, struct error *error)
+{
+    if (!settle_gpu(listing, error))
         return false;
-    struct catalogue_query query = query_for(options, &gpu);
-    struct set_listing listing = {&gpu, json_put_array(document, "sets")};
-    if (options->set) {
-        struct metric_set *set = catalogue_load(&query, options->set, error);
-        bool added = set && add_set(&listing, set, error);
+    json_put_array(listing->document, "sets");
+    struct catalogue_query query = query_for(listing);
+    if (listing->options.set) {
+        struct metric_set *set = catalogue_load(&query, listing->options.set, error);
+        bool added = set && add_set(listing, set, error);
         metric_set_free(set);
         return added;
     }
-    if (!catalogue_visit(&query, add_set, &listing, error))
+    if (!catalogue_visit(&query, add_set, listing, error))
         return false;
     struct catalogue_advice advice = catalogue_advice(&query);
     if (*advice.text)
-        warnings_add(warnings, WARN_NO_CATALOGUE, "there is no catalogue; %s", advice.text);
+        warnings_add(&listing->warnings, WARN_NO_CATALOGUE, "there is no catalogue; %s",
+                     advice.text);
     return true;
 }
 
@@ -183,15 +168,14 @@ static struct json_object *json_of_metric(const struct column *column, const str
     return item;
 }
 
-static bool add_metrics(const struct metric_set *set, const struct gpu *gpu,
-                        struct json_object *document, struct warnings *warnings,
-                        struct error *error)
+static bool add_metrics(struct listing *listing, const struct metric_set *set, struct error *error)
 {
-    struct evaluator *evaluator = compile(set, gpu, error);
+    const struct gpu *gpu = &listing->gpu;
+    struct evaluator *evaluator = evaluator_new(set, gpu, layout_for(set, gpu), error);
     if (!evaluator)
         return false;
-    json_put(document, "set", json_text_or_null(set->name));
-    struct json_object *items = json_put_array(document, "metrics");
+    json_put(listing->document, "set", json_text_or_null(set->name));
+    struct json_object *items = json_put_array(listing->document, "metrics");
     size_t count;
     const struct column *columns = evaluator_columns(evaluator, &count);
     for (size_t i = 0; i < count; i++)
@@ -204,20 +188,18 @@ static bool add_metrics(const struct metric_set *set, const struct gpu *gpu,
     struct register_config config;
     struct error why_not;
     if (!register_config_build(&config, set, gpu, &why_not))
-        warnings_add(warnings, WARN_NOT_RECORDABLE, "%s", why_not.message);
+        warnings_add(&listing->warnings, WARN_NOT_RECORDABLE, "%s", why_not.message);
     register_config_free(&config);
     return true;
 }
 
-static bool gather_metrics(const struct definition_options *options, struct json_object *document,
-                           struct warnings *warnings, struct error *error)
+static bool gather_metrics(struct listing *listing, struct error *error)
 {
-    struct gpu gpu;
-    if (!settle_gpu(options, &gpu, document, error))
+    if (!settle_gpu(listing, error))
         return false;
-    struct catalogue_query query = query_for(options, &gpu);
-    struct metric_set *set = catalogue_load(&query, options->set, error);
-    bool added = set && add_metrics(set, &gpu, document, warnings, error);
+    struct catalogue_query query = query_for(listing);
+    struct metric_set *set = catalogue_load(&query, listing->options.set, error);
+    bool added = set && add_metrics(listing, set, error);
     metric_set_free(set);
     return added;
 }

@@ -20,19 +20,20 @@ static struct json_object *json_of_listed_device(struct device *device, size_t n
     return item;
 }
 
-static bool gather_devices(const struct definition_options *options, struct json_object *document,
-                           struct warnings *warnings, struct error *error)
+static bool gather_devices(struct listing *listing, struct error *error)
 {
+    const char *wanted = listing->options.device;
     device_list devices = {0};
     const struct device *chosen = NULL;
     bool found = devices_discover(&devices, error) &&
-                 (!options->device || (chosen = devices_choose(&devices, options->device, error)));
-    struct json_object *items = json_put_array(document, "devices");
+                 (!wanted || (chosen = devices_choose(&devices, wanted, error)));
+    struct json_object *items = json_put_array(listing->document, "devices");
     for (size_t i = 0; found && i < devices.count; i++)
         if (!chosen || chosen == &devices.items[i])
             json_push(items, json_of_listed_device(&devices.items[i], i));
     if (found && !devices.count)
-        warnings_add(warnings, WARN_NO_GPU, "this machine has no GPU (see gpuprof doctor)");
+        warnings_add(&listing->warnings, WARN_NO_GPU,
+                     "this machine has no GPU (see gpuprof doctor)");
     array_free(&devices);
     return found;
 }
@@ -58,14 +59,12 @@ static bool print_devices(const struct json_object *document, const struct termi
     return !list_item(document, "devices", 0) || grid_print(&grid, terminal, error);
 }
 
-static bool gather_platforms(const struct definition_options *options, struct json_object *document,
-                             struct warnings *warnings, struct error *error)
+static bool gather_platforms(struct listing *listing, struct error *error)
 {
-    (void)warnings;
-    struct json_object *items = json_put_array(document, "platforms");
+    struct json_object *items = json_put_array(listing->document, "platforms");
     const struct platform *platform;
     for (size_t i = 0; (platform = platform_at(i)); i++) {
-        if (options->platform && options->platform != platform)
+        if (listing->options.platform && listing->options.platform != platform)
             continue;
         char version[16];
         snprintf(version, sizeof version, "%d.%02d", platform->generation / 100,
