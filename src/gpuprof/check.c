@@ -111,14 +111,9 @@ static bool plan_output(struct check *check, struct operands runs, struct error 
 static bool load_rules(struct check *check, struct error *error)
 {
     rule_list *rules = &check->gate.rules;
-    ARRAY_FOREACH (path, &check->rule_files) {
-        file_text text = {0};
-        bool was_read = gate_load_text(&text, *path, error) &&
-                        rule_list_read(rules, *path, text.items, text.count, error);
-        array_free(&text);
-        if (!was_read)
+    ARRAY_FOREACH (path, &check->rule_files)
+        if (!gate_load_rules(rules, *path, error))
             return false;
-    }
     ARRAY_FOREACH (text, &check->rule_texts)
         if (!rule_list_add(rules, *text, error))
             return false;

@@ -1,8 +1,11 @@
 #include "gpuprof/command.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/text.h"
 
@@ -51,4 +54,21 @@ void command_tell_place(struct output_file *file)
             "the run did not succeed, so the earlier %s is kept as %s" OUTPUT_INSURED_SUFFIX,
             file->name, file->name);
     file->has_moved = file->has_insured = false;
+}
+
+int command_open_input(const char *path, struct error *error)
+{
+    bool is_standard_input = strcmp(path, "-") == 0;
+    if (is_standard_input && isatty(STDIN_FILENO)) {
+        error_set(error, ERROR_INPUT,
+                  "standard input is a terminal; pipe a recording in, or name its file");
+        return -1;
+    }
+    int fd = is_standard_input ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                               : open(path, O_RDONLY | O_CLOEXEC);
+    bool never_recorded = fd < 0 && errno == ENOENT && strcmp(path, DEFAULT_RECORDING) == 0;
+    if (fd < 0)
+        error_set(error, ERROR_INPUT, "cannot open %s: %m%s", path,
+                  never_recorded ? "; make one with 'gpuprof record', or name another file" : "");
+    return fd;
 }

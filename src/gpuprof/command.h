@@ -1,9 +1,11 @@
-/* What every subcommand shares: its entry in main's table, exit statuses and messages. */
+/* What every subcommand shares: its entry in main's table, exit statuses, messages and input. */
 #pragma once
 
 #include "base/error.h"
 #include "base/warnings.h"
 #include "file/file.h"
+
+#define DEFAULT_RECORDING "gpuprof.data"
 
 /* With EXIT_SUCCESS, the exit statuses that scripts rely on. */
 enum { EXIT_VIOLATION = 1, EXIT_USAGE = 2, EXIT_UNMEASURED = 3 };
@@ -30,3 +32,6 @@ void command_warn_of_capture(const struct warning *warning);
 
 /* Says where an output went, if that is not where it was sent. Once is enough. */
 void command_tell_place(struct output_file *file);
+
+/* A file that the user named; "-" is standard input. Returns the descriptor, or -1. */
+int command_open_input(const char *path, struct error *error);

@@ -2,12 +2,14 @@
 
 #include <unistd.h>
 
+#include "analysis/analysis.h"
 #include "base/text.h"
 #include "file/place.h"
-#include "gpuprof/recording_input.h"
 #include "recording/spool.h"
 
 enum { TEXT_MIB_MAX = 256 };
+
+typedef ARRAY(char) file_text;
 
 /* Every kind of recording starts with a small number, and no text does. */
 static bool starts_text(unsigned char first)
@@ -43,14 +45,15 @@ static bool keep_either(struct record_sink *sink, const void *bytes, size_t size
     return sink->write(sink, bytes, size, error);
 }
 
-bool gate_load_text(file_text *text, const char *path, struct error *error)
+bool gate_load_rules(rule_list *rules, const char *path, struct error *error)
 {
-    int fd = recording_open(path, error);
+    int fd = command_open_input(path, error);
     if (fd < 0)
         return false;
     struct intake intake = {.sink.write = keep_text};
-    bool was_read = input_pour(fd, &intake.sink, NULL, error) || fail_within(error, "%s", path);
-    *text = intake.text;
+    bool was_read = (input_pour(fd, &intake.sink, NULL, error) || fail_within(error, "%s", path)) &&
+                    rule_list_read(rules, path, intake.text.items, intake.text.count, error);
+    array_free(&intake.text);
     close(fd);
     return was_read;
 }
@@ -172,7 +175,7 @@ static void print_warnings(const evidence_list *list, size_t first, const char *
 bool gate_load_run(evidence_list *list, const char *path, enum run_role role,
                    const struct gate_file_options *options, struct error *error)
 {
-    int fd = recording_open(path, error);
+    int fd = command_open_input(path, error);
     if (fd < 0)
         return false;
     const char *name = strcmp(path, "-") == 0 ? "standard input" : path;

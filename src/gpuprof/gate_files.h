@@ -2,7 +2,7 @@
 #pragma once
 
 #include "file/file.h"
-#include "gate/evidence.h"
+#include "gate/gate.h"
 #include "gpuprof/definition_options.h"
 
 /* What is not given is zero. */
@@ -25,10 +25,7 @@ enum run_role { ROLE_BASELINE, ROLE_LATEST };
 bool gate_load_run(evidence_list *list, const char *path, enum run_role role,
                    const struct gate_file_options *options, struct error *error);
 
-typedef ARRAY(char) file_text;
-
-/* All of a rules file. The caller frees `text`, also after a failure. */
-bool gate_load_text(file_text *text, const char *path, struct error *error);
+bool gate_load_rules(rule_list *rules, const char *path, struct error *error);
 
 /* Fails if the output would destroy any of them. */
 bool gate_output_spares(struct output_file *output, const char *const *paths, size_t count,

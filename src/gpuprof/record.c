@@ -88,7 +88,8 @@ static bool record(struct recorder *recorder, char *const *command, struct error
 
 static int run_record(const struct command *command, int argc, char **argv)
 {
-    struct record_options options = {.output = "gpuprof.data", .flight.after_ns = AFTER_NOT_GIVEN};
+    struct record_options options = {.output = DEFAULT_RECORDING,
+                                     .flight.after_ns = AFTER_NOT_GIVEN};
     const struct option_group groups[] = {
         {record_option_specs, &options},
         RUN_OPTION_GROUPS(&options.capture),

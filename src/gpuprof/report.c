@@ -1,8 +1,35 @@
 #include <unistd.h>
 
-#include "gpuprof/recording_input.h"
+#include "base/clock.h"
+#include "base/unit.h"
 #include "gpuprof/report_options.h"
 #include "output/call_log.h"
+
+#define PROGRESS_DELAY_NS (500 * NS_PER_MS)
+#define PROGRESS_PERIOD_NS (100 * NS_PER_MS)
+
+struct progress_line {
+    struct progress progress;
+    int64_t due_ns;
+    bool is_shown;
+};
+
+static void show_progress(struct progress *progress, uint64_t bytes, uint64_t total)
+{
+    struct progress_line *line = CONTAINER_OF(progress, struct progress_line, progress);
+    bool is_done = bytes == PROGRESS_DONE;
+    if (!is_done && clock_now_ns() < line->due_ns)
+        return;
+    line->due_ns = clock_now_ns() + PROGRESS_PERIOD_NS;
+    if (line->is_shown)
+        fputs("\r\033[K", stderr);
+    line->is_shown = !is_done;
+    if (!is_done)
+        fprintf(stderr, "Reading: %s", quantity_size(bytes).text);
+    if (!is_done && total)
+        fprintf(stderr, " of %s (%.0f%%)", quantity_size(total).text,
+                100 * (double)bytes / (double)total);
+}
 
 static const struct option_spec calls_option_specs[] = {
     {"calls", 0, NULL, "list the program's traced calls instead of metrics", option_flag, 0},
@@ -20,6 +47,28 @@ static bool ask_for_calls(struct report_options *options, struct error *error)
     return options->format != NULL;
 }
 
+/* A long read shows its progress on a terminal, unless rows are printed there meanwhile. */
+static bool analyse(const char *path, const struct analysis_options *options, struct output *output,
+                    struct error *error)
+{
+    struct analysis *analysis = analysis_new(options, &output->sink, error);
+    int fd = analysis ? command_open_input(path, error) : -1;
+    bool analysed = fd >= 0;
+    if (analysed) {
+        struct progress_line line = {.progress = {show_progress},
+                                     .due_ns = clock_now_ns() + PROGRESS_DELAY_NS};
+        bool rows_stream = options->interval_ns || options->by == BY_REPORT;
+        bool rows_share_terminal = !output->path && isatty(STDOUT_FILENO);
+        bool shows_progress = isatty(STDERR_FILENO) && !(rows_share_terminal && rows_stream);
+        analysed = analysis_read(analysis, fd, shows_progress ? &line.progress : NULL, error) ||
+                   fail_within(error, "%s", strcmp(path, "-") == 0 ? "standard input" : path);
+        command_warn_all(&analysis_result(analysis)->warnings);
+        close(fd);
+    }
+    analysis_free(analysis);
+    return analysed;
+}
+
 static bool report(struct operands files, const struct report_options *options,
                    const struct definition_options *definitions, struct error *error)
 {
@@ -33,8 +82,7 @@ static bool report(struct operands files, const struct report_options *options,
     struct output output;
     bool reported = output_open(&output, options->format, options->output, stdout, error) &&
                     output_file_spares(&output.file, path, error) &&
-                    recording_analyse(path, &analysis, &output.sink,
-                                      !output.path && isatty(STDOUT_FILENO), error);
+                    analyse(path, &analysis, &output, error);
     command_tell_place(&output.file);
     output_close(&output);
     return reported;

@@ -4,7 +4,6 @@
 
 #include "base/clock.h"
 #include "counters/layout.h"
-#include "gpuprof/recording_input.h"
 
 #define PERIOD_MIN_NS NS_PER_MS
 #define PERIOD_MAX_NS (10 * NS_PER_MS)
@@ -56,7 +55,7 @@ static bool open_live(struct feed *feed, const struct top_options *options, stru
 
 static bool read_recording(struct feed *feed, const char *path, struct error *error)
 {
-    int fd = recording_open(path, error);
+    int fd = command_open_input(path, error);
     if (fd < 0)
         return false;
     bool is_read = analysis_read(feed->analysis, fd, NULL, error);
