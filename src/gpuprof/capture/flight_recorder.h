@@ -1,9 +1,10 @@
 /* record --ring: keeps the latest data in memory, and writes it out when that is worth it. */
 #pragma once
 
+#include "analysis/analysis.h"
+#include "gate/rule.h"
 #include "gpuprof/capture/recording_file.h"
 #include "gpuprof/capture/status_line.h"
-#include "gpuprof/capture/trigger.h"
 #include "recording/ring.h"
 
 enum { AFTER_NOT_GIVEN = -1 };
@@ -29,11 +30,16 @@ struct flight_recorder {
     struct ring *ring;
     int64_t snapshot_ns; /* when one was asked for that is yet to be written; else 0 */
     unsigned int snapshots;
-    struct trigger trigger;
+    struct analysis *watcher; /* makes the trigger's windows; NULL without a trigger */
+    struct row_sink windows;
+    bool has_fired;
+    int64_t fired_ns;        /* the end of the first window in which the rule was true */
     uint64_t fired_position; /* in the ring; 0 until the trigger has fired */
 };
 
-/* Fill in the four pointers of a zeroed recorder first. The file is open, and the capture started.
+/*
+ * Fill in the four pointers of a zeroed recorder first; it must then stay in place. The file is
+ * open, and the capture started.
  */
 bool flight_start(struct flight_recorder *flight, struct error *error);
 
