@@ -105,7 +105,7 @@ static int run(const struct command *command, int argc, char **argv)
     bool reported = (!calls || ask_for_calls(&options, &error)) &&
                     report(files, &options, &definitions, &error);
     int status = reported ? EXIT_SUCCESS : command_fail(&error);
-    report_options_free(&options);
+    array_free(&options.metrics);
     return status;
 }
 

@@ -69,8 +69,3 @@ struct analysis_options report_options_analysis(const struct report_options *opt
     analysis.metric_count = options->metrics.count;
     return analysis;
 }
-
-void report_options_free(struct report_options *options)
-{
-    array_free(&options->metrics);
-}

@@ -9,7 +9,7 @@
 struct report_options {
     struct analysis_options analysis;
     bool has_grouping; /* --by was given */
-    text_list metrics;
+    text_list metrics; /* the caller's to free */
     const struct output_format *format;
     const char *output;
 };
@@ -23,5 +23,3 @@ extern const struct option_spec row_option_specs[];
 /* What the options ask of an analysis, with what the format needs. Borrows from both arguments. */
 struct analysis_options report_options_analysis(const struct report_options *options,
                                                 const struct definition_options *definitions);
-
-void report_options_free(struct report_options *options);

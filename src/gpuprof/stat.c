@@ -170,7 +170,7 @@ static int run_stat(const struct command *command, int argc, char **argv)
     };
     struct operands operands = options_parse(command, argc, argv, groups, OPERANDS_COMMAND);
     int status = measure_and_print(&options, operands.words);
-    report_options_free(&options.report);
+    array_free(&options.report.metrics);
     return status;
 }
 

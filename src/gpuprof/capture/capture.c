@@ -20,8 +20,8 @@ struct capture {
     _Atomic int command_status;
     _Atomic bool command_interrupted, command_has_ended;
     const struct warning *_Atomic cut; /* why it is to stop at `stop_ns`; may be NULL */
-    struct survivors survivors;
-    int wake_fd; /* tells the thread that `stop_ns` has changed */
+    pid_list strangers;                /* the children that we had before the command */
+    int wake_fd;                       /* tells the thread that `stop_ns` has changed */
     pthread_t thread;
     bool has_thread, ended;
 
@@ -108,7 +108,7 @@ static void write_ending(struct capture *capture, bool command_has_succeeded)
     /* Only now, so that the time which this may take is not measured. */
     struct warning outlived;
     if (command_has_succeeded &&
-        survivors_are_at_work(&capture->survivors, capture->sources.program->fd, &outlived))
+        survivors_are_at_work(&capture->strangers, capture->sources.program->fd, &outlived))
         write_part_warning(capture, &outlived);
     if (!capture->failure.kind) {
         record_write_end(sink, end_ns, &capture->failure);
@@ -157,7 +157,7 @@ static bool set_up(struct capture *capture, struct error *error)
     if (capture->command) {
         describe_command(header->command, sizeof header->command, capture->command,
                          capture->options->keep_arguments);
-        survivors_expect(&capture->survivors);
+        survivors_expect(&capture->strangers);
     }
     if (!queue_init(&capture->queue, error) ||
         !sources_open(&capture->sources, &capture->options->sources, error))
@@ -212,7 +212,7 @@ bool capture_start(struct capture *capture, struct error *error)
 
     /* Only now: until there is a second thread, nothing could make room in a full queue. */
     const struct capture_options *options = capture->options;
-    queue_set_limit(&capture->queue, capture_buffer_size(options));
+    capture->queue.limit = capture_buffer_size(options);
     int64_t stop_ns;
     if (options->duration_ns &&
         !__builtin_add_overflow(clock_now_ns(), options->duration_ns, &stop_ns))
@@ -273,7 +273,7 @@ void capture_close(struct capture *capture)
     }
     sources_close(&capture->sources);
     queue_free(&capture->queue);
-    survivors_free(&capture->survivors);
+    array_free(&capture->strangers);
     if (capture->wake_fd >= 0)
         close(capture->wake_fd);
     free(capture->watched);

@@ -35,13 +35,6 @@ bool queue_init(struct queue *queue, struct error *error)
     return queue->ready_fd >= 0 || fail_measure(error, "cannot make a queue: %s", strerror(errno));
 }
 
-void queue_set_limit(struct queue *queue, size_t limit)
-{
-    pthread_mutex_lock(&queue->lock);
-    queue->limit = limit;
-    pthread_mutex_unlock(&queue->lock);
-}
-
 void queue_free(struct queue *queue)
 {
     if (queue->ready_fd >= 0)

@@ -19,9 +19,8 @@ struct queue {
     bool closed, abandoned;
 };
 
-/* It has no limit until it is given one. Free it even after a failure. */
+/* It has no `limit`; set one before a second thread uses it. Free it even after a failure. */
 bool queue_init(struct queue *queue, struct error *error);
-void queue_set_limit(struct queue *queue, size_t limit);
 void queue_free(struct queue *queue);
 
 /* The writer has written its last. */

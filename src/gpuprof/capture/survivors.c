@@ -21,27 +21,27 @@ static const char *const gpu_nodes[] = {"*/dev/dri/*", "*/dev/nvidia*"};
 /* As /proc/PID/maps shows the memory through which a program sends its events. */
 #define CHANNEL_MAPPING "/memfd:gpuprof-channel"
 
-void survivors_expect(struct survivors *survivors)
+void survivors_expect(pid_list *strangers)
 {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    family_add_children(&survivors->strangers, getpid());
+    family_add_children(strangers, getpid());
 }
 
-static bool is_stranger(const struct survivors *survivors, pid_t pid)
+static bool is_stranger(const pid_list *strangers, pid_t pid)
 {
-    ARRAY_FOREACH (stranger, &survivors->strangers)
+    ARRAY_FOREACH (stranger, strangers)
         if (*stranger == pid)
             return true;
     return false;
 }
 
-static pid_list list_survivors(const struct survivors *survivors)
+static pid_list list_survivors(const pid_list *strangers)
 {
     pid_list family = {0};
     family_add_children(&family, getpid());
     size_t count = 0;
     ARRAY_FOREACH (pid, &family)
-        if (!is_stranger(survivors, *pid))
+        if (!is_stranger(strangers, *pid))
             family.items[count++] = *pid;
     family.count = count;
     family_add_descendants(&family);
@@ -108,13 +108,13 @@ static pid_t first_that(const pid_list *family, bool (*holds)(pid_t pid))
 }
 
 /* 0 when there is none. */
-static pid_t watch_for_worker(const struct survivors *survivors, int channel_fd)
+static pid_t watch_for_worker(const pid_list *strangers, int channel_fd)
 {
     int64_t end_ns = clock_now_ns() + WATCH_NS;
     pid_t last_active = 0;
     size_t looks = 0, active_looks = 0;
     do {
-        pid_list family = list_survivors(survivors);
+        pid_list family = list_survivors(strangers);
         bool are_gone = family.count == 0;
         pid_t worker = first_that(&family, has_measured_work);
         pid_t active = first_that(&family, is_active);
@@ -133,10 +133,9 @@ static pid_t watch_for_worker(const struct survivors *survivors, int channel_fd)
     return 2 * active_looks > looks ? last_active : 0;
 }
 
-bool survivors_are_at_work(const struct survivors *survivors, int channel_fd,
-                           struct warning *warning)
+bool survivors_are_at_work(const pid_list *strangers, int channel_fd, struct warning *warning)
 {
-    pid_t worker = watch_for_worker(survivors, channel_fd);
+    pid_t worker = watch_for_worker(strangers, channel_fd);
     if (!worker)
         return false;
     struct proc_stat status;
@@ -149,9 +148,4 @@ bool survivors_are_at_work(const struct survivors *survivors, int channel_fd,
                 "the figures leave out the rest; have the command wait for it",
                 *who ? who : "a process");
     return true;
-}
-
-void survivors_free(struct survivors *survivors)
-{
-    array_free(&survivors->strangers);
 }

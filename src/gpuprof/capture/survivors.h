@@ -4,20 +4,15 @@
 #include "base/warnings.h"
 #include "gpuprof/capture/family.h"
 
-/* A zeroed one may be freed. */
-struct survivors {
-    pid_list strangers; /* the children that we had before the command */
-};
-
-/* Before the command starts. From now on its orphans become our children, for us to collect. */
-void survivors_expect(struct survivors *survivors);
+/*
+ * Before the command starts. From now on its orphans become our children, for us to collect.
+ * Lists the children that we have already, which are none of its.
+ */
+void survivors_expect(pid_list *strangers);
 
 /*
  * After it has ended: whether one of them works on, and if so the warning. One may take a moment to
  * open the GPU, so this watches them for up to a second. A daemon that sleeps does not count.
  * `channel_fd` is readable once a program has come too late to be recorded.
  */
-bool survivors_are_at_work(const struct survivors *survivors, int channel_fd,
-                           struct warning *warning);
-
-void survivors_free(struct survivors *survivors);
+bool survivors_are_at_work(const pid_list *strangers, int channel_fd, struct warning *warning);

@@ -110,14 +110,6 @@ static bool measure_trial(struct measurement *measurement, const char *save, str
     return measured;
 }
 
-static bool measure_timed(struct self_test *test, struct capture_options options, const char *save,
-                          struct error *error)
-{
-    options.duration_ns = TRIAL_NS;
-    return measure_trial(&(struct measurement){.capture = &options}, save, &test->timed_run,
-                         &test->timed, error);
-}
-
 static bool opencl_offers(char *program, char *address)
 {
     struct child child = {0};
@@ -158,9 +150,13 @@ bool doctor_self_test(const struct terminal *terminal, const struct device *devi
                       struct error *error)
 {
     struct self_test test = {.terminal = terminal, .has_passed = true};
-    bool measured = signals_catch(error) &&
-                    measure_kernels(&test, *options, (char *)device->gpu.address, save, error) &&
-                    measure_timed(&test, *options, test.no_kernels ? save : NULL, error);
+    struct capture_options timed = *options;
+    timed.duration_ns = TRIAL_NS;
+    bool measured =
+        signals_catch(error) &&
+        measure_kernels(&test, *options, (char *)device->gpu.address, save, error) &&
+        measure_trial(&(struct measurement){.capture = &timed}, test.no_kernels ? save : NULL,
+                      &test.timed_run, &test.timed, error);
     if (measured)
         print_block(&test);
     *has_passed = test.has_passed;

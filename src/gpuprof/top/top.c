@@ -58,7 +58,7 @@ static int run_top(const struct command *command, int argc, char **argv)
     bool succeeded =
         check_options(&options, operands, &error) &&
         (on_screen ? interactive_run(&options, &error) : export_rows(&options, &error));
-    report_options_free(&options.rows);
+    array_free(&options.rows.metrics);
     return succeeded ? EXIT_SUCCESS : command_fail(&error);
 }
 
