@@ -87,10 +87,7 @@ static bool take_totals(struct decoder *decoder, const struct record *record, st
 
 static bool pass_on_loss(struct decoder *decoder, struct losses losses, struct error *error)
 {
-    if (losses.buffers)
-        interval_decoder_break(&decoder->stream->counters);
-    else
-        interval_decoder_miss(&decoder->stream->counters);
+    interval_decoder_lose(&decoder->stream->counters, losses);
     losses_add(&decoder->losses, losses);
     struct loss loss = {(uint16_t)(decoder->stream - decoder->streams),
                         decoder->stream->counters.end_ns, losses};
@@ -217,12 +214,13 @@ static const struct {
 static bool take_record(void *context, const struct record *record, struct error *error)
 {
     struct decoder *decoder = context;
-    bool is_preamble = preamble_has_type(record->type) && record->stream == 0;
-    if (decoder->last_type == RECORD_END || (decoder->began && is_preamble))
+    preamble_handler *take_preamble =
+        record->stream == 0 ? preamble_handler_for(record->type) : NULL;
+    if (decoder->last_type == RECORD_END || (decoder->began && take_preamble))
         return reject(decoder, "another recording, or other data, has been appended");
     decoder->last_type = record->type;
-    if (is_preamble)
-        return preamble_take(&decoder->preamble, record, error);
+    if (take_preamble)
+        return take_preamble(&decoder->preamble, record, error);
     if (record->stream >= STREAMS_MAX)
         return take_unknown(decoder, record, error);
     decoder->stream = &decoder->streams[record->stream];

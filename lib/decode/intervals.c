@@ -163,15 +163,12 @@ bool interval_decoder_take(struct interval_decoder *decoder, struct report_run r
     return true;
 }
 
-void interval_decoder_break(struct interval_decoder *decoder)
+void interval_decoder_lose(struct interval_decoder *decoder, struct losses losses)
 {
-    decoder->in_run = false;
-}
-
-void interval_decoder_miss(struct interval_decoder *decoder)
-{
+    if (losses.buffers)
+        decoder->in_run = false;
     /* Elsewhere the next report names the context anyway. */
-    if (decoder->contexts.rules.source == CONTEXT_ONLY_IN_SWITCHES)
+    else if (decoder->contexts.rules.source == CONTEXT_ONLY_IN_SWITCHES)
         context_tracker_forget(&decoder->contexts);
 }
 

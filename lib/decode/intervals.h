@@ -29,11 +29,8 @@ void interval_decoder_init(struct interval_decoder *decoder, const struct stream
 bool interval_decoder_take(struct interval_decoder *decoder, struct report_run reports,
                            struct error *error);
 
-/* Reports are missing here: no step may cross this point. */
-void interval_decoder_break(struct interval_decoder *decoder);
-
-/* The GPU dropped reports here. The next step is whole, but a switch may have gone unseen. */
-void interval_decoder_miss(struct interval_decoder *decoder);
+/* No step crosses a lost buffer. One across dropped reports is whole, but may hide a switch. */
+void interval_decoder_lose(struct interval_decoder *decoder, struct losses losses);
 
 /* Says what was left out, if anything. */
 void interval_decoder_warn(const struct interval_decoder *decoder, struct warnings *warnings);

@@ -65,31 +65,21 @@ static bool take_layout(struct preamble *preamble, const struct record *record, 
                              "gpuprof");
 }
 
-static const struct handler {
+static const struct {
     enum record_type type;
-    bool (*take)(struct preamble *preamble, const struct record *record, struct error *error);
+    preamble_handler *take;
 } handlers[] = {
     {RECORD_IGT_VERSION, take_igt_version}, {RECORD_HEADER, take_header},
     {RECORD_IGT_DEVICE, take_device},       {RECORD_IGT_TOPOLOGY, take_topology},
     {RECORD_METRIC_SET, take_set},          {RECORD_LAYOUT, take_layout},
 };
 
-static const struct handler *handler_for(uint32_t record_type)
+preamble_handler *preamble_handler_for(uint32_t record_type)
 {
     for (size_t i = 0; i < LENGTH(handlers); i++)
         if (handlers[i].type == record_type)
-            return &handlers[i];
+            return handlers[i].take;
     return NULL;
-}
-
-bool preamble_has_type(uint32_t record_type)
-{
-    return handler_for(record_type) != NULL;
-}
-
-bool preamble_take(struct preamble *preamble, const struct record *record, struct error *error)
-{
-    return handler_for(record->type)->take(preamble, record, error);
 }
 
 static bool describe_foreign_gpu(struct preamble *preamble, const struct platform *chosen,

@@ -14,9 +14,11 @@ struct preamble {
     char set_name[sizeof((struct igt_device *)0)->set_name]; /* "" with no counter stream */
 };
 
-bool preamble_has_type(uint32_t record_type);
+typedef bool preamble_handler(struct preamble *preamble, const struct record *record,
+                              struct error *error);
 
-bool preamble_take(struct preamble *preamble, const struct record *record, struct error *error);
+/* NULL for a type that is no part of a preamble. */
+preamble_handler *preamble_handler_for(uint32_t record_type);
 
 /* Settles the layout and the set. `query` has what the user said: a folder, a platform or neither.
  */

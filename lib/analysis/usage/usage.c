@@ -52,14 +52,10 @@ static void keep_larger(struct value *peak, struct value value)
 
 static void add_memory(struct process_reading *peaks, const struct memory_reading *memory)
 {
-    size_t place = 0;
-    while (place < peaks->region_count && strcmp(peaks->memory[place].region, memory->region) != 0)
-        place++;
-    if (place < peaks->region_count) {
-        keep_larger(&peaks->memory[place].total_bytes, memory->total_bytes);
-        keep_larger(&peaks->memory[place].resident_bytes, memory->resident_bytes);
-    } else if (place < REGIONS_MAX) {
-        peaks->memory[peaks->region_count++] = *memory;
+    struct memory_reading *peak = region_named(peaks->memory, &peaks->region_count, memory->region);
+    if (peak) {
+        keep_larger(&peak->total_bytes, memory->total_bytes);
+        keep_larger(&peak->resident_bytes, memory->resident_bytes);
     }
 }
 
