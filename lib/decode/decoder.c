@@ -38,7 +38,7 @@ struct decoder {
 
 static bool reject(struct decoder *decoder, const char *damage)
 {
-    record_reader_reject(&decoder->reader, damage);
+    decoder->reader.damage = damage;
     return true;
 }
 

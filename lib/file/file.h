@@ -88,6 +88,9 @@ void output_file_close(struct output_file *file);
 /* Removes the newest draft. For the handler of a signal that ends the program. */
 void output_file_drop_draft(void);
 
+/* Of a regular file, by its first bytes. One that cannot be read is none. */
+bool file_is_recording(const char *path);
+
 /* Evaluates to false, with errno's reason. */
 bool output_file_fail(const struct output_file *file, struct error *error);
 

@@ -1,13 +1,14 @@
 /* What an output may replace, settled before any work is done for it. */
+#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/text.h"
-#include "file/content.h"
 #include "file/file.h"
 #include "file/place.h"
+#include "recording/reader.h"
 
 #define IN_PLACE_HINT "to write into it instead, give /dev/fd/3 and add 3>FILE"
 
@@ -22,12 +23,39 @@ bool output_file_fail(const struct output_file *file, struct error *error)
                         is_full ? remedy : "");
 }
 
+/* False when it is shorter, or cannot be read. */
+static bool read_start(const char *path, struct record_header *start)
+{
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    bool is_whole = pread(fd, start, sizeof *start, 0) == sizeof *start;
+    close(fd);
+    return is_whole;
+}
+
+bool file_is_recording(const char *path)
+{
+    struct record_header start;
+    enum dialect dialect;
+    struct error ignored;
+    return read_start(path, &start) && recording_recognise(&start, &dialect, &ignored);
+}
+
+/* An executable, a library or a script: a wrapper such as `sh -c` hides which one is profiled. */
+static bool is_program(const char *path)
+{
+    struct record_header start;
+    return read_start(path, &start) &&
+           (memcmp(&start, ELFMAG, SELFMAG) == 0 || memcmp(&start, "#!", 2) == 0);
+}
+
 static bool check_content(const struct output_file *file, struct error *error)
 {
-    if (content_is_program(file->target))
+    if (is_program(file->target))
         return fail_input(error, "writing %s would overwrite a program; name another file",
                           file->name);
-    return file->content == CONTENT_RECORDING || !content_is_recording(file->target) ||
+    return file->content == CONTENT_RECORDING || !file_is_recording(file->target) ||
            fail_input(error, "writing %s would overwrite a recording; name another file",
                       file->name);
 }

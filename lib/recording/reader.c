@@ -34,11 +34,6 @@ static uint32_t plain_type(const struct record_reader *reader, uint32_t wire_typ
     return wire_type;
 }
 
-void record_reader_reject(struct record_reader *reader, const char *damage)
-{
-    reader->damage = damage;
-}
-
 static bool take_private(struct record_reader *reader, struct record *record, struct error *error)
 {
     struct private_header header = {.length = UINT32_MAX};
@@ -46,7 +41,7 @@ static bool take_private(struct record_reader *reader, struct record *record, st
         memcpy(&header, record->data, sizeof header);
     if (roundup((size_t)header.length, sizeof(uint64_t)) + sizeof header != record->size ||
         reader->chunks.count + header.length > PRIVATE_LENGTH_MAX) {
-        record_reader_reject(reader, "a record's length is wrong");
+        reader->damage = "a record's length is wrong";
         return true;
     }
     record->data += sizeof header;

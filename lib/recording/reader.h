@@ -25,17 +25,18 @@ struct record_reader {
     void *context;
 
     enum dialect dialect;
-    uint64_t offset;    /* of the first byte that is not taken yet */
-    const char *damage; /* why nothing from `offset` on can be trusted; NULL while all is well */
+    uint64_t offset; /* of the first byte that is not taken yet */
+    /*
+     * Why nothing from `offset` on can be trusted; NULL while all is well. `take` sets it when the
+     * record in hand makes no sense.
+     */
+    const char *damage;
     ARRAY(uint8_t) waiting, chunks;
     uint32_t chunks_type;
 };
 
 bool record_reader_feed(struct record_reader *reader, const uint8_t *bytes, size_t size,
                         struct error *error);
-
-/* For `take`: the record in hand makes no sense, so neither it nor what follows is used. */
-void record_reader_reject(struct record_reader *reader, const char *damage);
 
 /* Takes what was held back. `*is_whole` tells that no byte was left over or damaged. */
 bool record_reader_finish(struct record_reader *reader, bool *is_whole, struct error *error);

@@ -6,7 +6,6 @@
 #include <regex.h>
 
 #include "file/claim.h"
-#include "file/content.h"
 #include "file/place.h"
 #include "gpuprof/capture/outputs.h"
 
@@ -42,7 +41,7 @@ static bool check_apart(struct saved_runs *saved, const struct output_file *resu
 static bool note_earlier(struct saved_runs *saved, const char *path, struct error *error)
 {
     struct output_file file = {0};
-    if (stat(path, &file.found) != 0 || !S_ISREG(file.found.st_mode) || !content_is_recording(path))
+    if (stat(path, &file.found) != 0 || !S_ISREG(file.found.st_mode) || !file_is_recording(path))
         return true;
     place_print(file.name, "%s", path);
     place_print(file.target, "%s", path);
