@@ -20,6 +20,7 @@ static bool starts_text(unsigned char first)
 /* Takes in what may be a pipe: text into memory, a recording into a file that can be read twice. */
 struct intake {
     struct record_sink sink;
+    bool is_recording;
     file_text text;
     struct spool copy;
 };
@@ -33,16 +34,13 @@ static bool keep_text(struct record_sink *sink, const void *bytes, size_t size, 
     return array_extend(text, bytes, size) || fail_no_memory(error);
 }
 
-static bool keep_copy(struct record_sink *sink, const void *bytes, size_t size, struct error *error)
-{
-    return spool_add(&CONTAINER_OF(sink, struct intake, sink)->copy, bytes, size, error);
-}
-
 static bool keep_either(struct record_sink *sink, const void *bytes, size_t size,
                         struct error *error)
 {
-    sink->write = starts_text(*(const unsigned char *)bytes) ? keep_text : keep_copy;
-    return sink->write(sink, bytes, size, error);
+    struct intake *intake = CONTAINER_OF(sink, struct intake, sink);
+    intake->is_recording |= intake->text.count == 0 && !starts_text(*(const unsigned char *)bytes);
+    return intake->is_recording ? spool_add(&intake->copy, bytes, size, error)
+                                : keep_text(sink, bytes, size, error);
 }
 
 bool gate_load_rules(rule_list *rules, const char *path, struct error *error)
@@ -129,7 +127,7 @@ static bool load(evidence_list *list, const char *name, int fd,
         return load_groupings(list, name, fd, options, error);
     struct intake intake = {.sink.write = keep_either};
     bool loaded = input_pour(fd, &intake.sink, NULL, error);
-    if (loaded && intake.sink.write == keep_copy) {
+    if (loaded && intake.is_recording) {
         int copy = spool_rewind(&intake.copy, error);
         loaded = copy >= 0 && load_groupings(list, name, copy, options, error);
     } else if (loaded) {

@@ -6,6 +6,7 @@
 #include "base/parse.h"
 #include "base/suggest.h"
 #include "base/text.h"
+#include "output/terminal.h"
 
 enum { OPTIONS_MAX = 64, FIRST_LONG_CODE = 256, HELP_INDENT = 28, HELP_WIDTH = 80 };
 
@@ -53,11 +54,9 @@ static void print_option(const struct option_spec *spec)
         column += printf(" %s", spec->argument);
     if (column + 2 > HELP_INDENT)
         column = (putchar('\n'), 0);
-    for (const char *rest = spec->help; *rest; column = 0) {
-        size_t length = text_wrap(rest, HELP_WIDTH - HELP_INDENT);
-        printf("%*s%.*s\n", HELP_INDENT - column, "", (int)length, rest);
-        rest += length + (rest[length] == ' ');
-    }
+    printf("%*s", HELP_INDENT - column, "");
+    terminal_hang(&(struct terminal){.out = stdout, .width = HELP_WIDTH}, STYLE_PLAIN, HELP_INDENT,
+                  spec->help);
 }
 
 static _Noreturn void exit_with_help(const struct command *command,

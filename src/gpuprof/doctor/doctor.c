@@ -17,10 +17,6 @@ static const struct option_spec doctor_option_specs[] = {
     {0},
 };
 
-struct findings {
-    bool any_usable, any_failed, any_untested;
-};
-
 static bool visit(const struct device *device, const struct doctor_options *options,
                   struct findings *findings, struct error *error)
 {
@@ -29,16 +25,12 @@ static bool visit(const struct device *device, const struct doctor_options *opti
     capture.sources.definitions.device =
         *device->gpu.address ? device->gpu.address : device->card_node;
     capture.sources.no_monitor = true;
-    bool is_usable, has_passed;
-    if (!doctor_examine(&terminal, device, &capture, &is_usable, error))
+    if (!doctor_examine(&terminal, device, &capture, findings, error))
         return false;
-    findings->any_usable |= is_usable;
     if (!options->self_test && !options->save)
         return true;
     fputc('\n', stdout);
-    if (doctor_self_test(&terminal, device, &capture, options->save, &has_passed, error)) {
-        findings->any_failed |= !has_passed;
-    } else {
+    if (!doctor_self_test(&terminal, device, &capture, options->save, findings, error)) {
         error_prefix(error, "No self-test");
         terminal_paragraph(&terminal, STYLE_WARNING, 0, error->message);
         findings->any_untested = true;

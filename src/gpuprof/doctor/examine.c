@@ -95,9 +95,9 @@ static void check_catalogue(const struct terminal *terminal, const struct gpu *g
 }
 
 bool doctor_examine(const struct terminal *terminal, const struct device *device,
-                    const struct capture_options *options, bool *is_usable, struct error *error)
+                    const struct capture_options *options, struct findings *findings,
+                    struct error *error)
 {
-    *is_usable = false;
     terminal_paragraph(terminal, STYLE_BOLD, 0, phrase_device(&device->gpu).text);
     struct error no_driver;
     if (!device_check_driver(device, &no_driver)) {
@@ -105,14 +105,14 @@ bool doctor_examine(const struct terminal *terminal, const struct device *device
         return true;
     }
     print_check(terminal, "driver", INPUT_WORKS, device->gpu.driver);
-    *is_usable = check_counters(terminal, device, options);
+    findings->any_usable |= check_counters(terminal, device, options);
     check_catalogue(terminal, &device->gpu, &options->sources.definitions);
     struct input_check checks[MONITOR_INPUT_COUNT];
     if (!monitor_check(device, checks, error))
         return false;
     for (size_t i = 0; i < LENGTH(checks); i++) {
         print_check(terminal, checks[i].name, checks[i].state, checks[i].detail);
-        *is_usable |= checks[i].state <= INPUT_PARTIAL;
+        findings->any_usable |= checks[i].state <= INPUT_PARTIAL;
     }
     return true;
 }

@@ -28,7 +28,7 @@ struct self_test {
     struct run timed_run, kernel_run;
     struct trial timed, kernels;
     const char *no_kernels; /* why the known kernels did not run; NULL when they did */
-    bool has_passed;
+    struct findings *findings;
 };
 
 static void print_facts(FILE *out, const struct gpu *gpu)
@@ -63,7 +63,7 @@ static void print_invariant(struct self_test *test, struct invariant invariant)
     terminal_print(test->terminal, outcomes[invariant.outcome].style, "%s",
                    outcomes[invariant.outcome].word);
     fprintf(test->terminal->out, "  %-25s%s\n", invariant.name, invariant.figures);
-    test->has_passed &= invariant.outcome != CHECK_FAIL;
+    test->findings->any_failed |= invariant.outcome == CHECK_FAIL;
 }
 
 static void print_checks(struct self_test *test, const struct invariant_check *checks,
@@ -146,10 +146,10 @@ static bool measure_kernels(struct self_test *test, struct capture_options optio
 }
 
 bool doctor_self_test(const struct terminal *terminal, const struct device *device,
-                      const struct capture_options *options, const char *save, bool *has_passed,
-                      struct error *error)
+                      const struct capture_options *options, const char *save,
+                      struct findings *findings, struct error *error)
 {
-    struct self_test test = {.terminal = terminal, .has_passed = true};
+    struct self_test test = {.terminal = terminal, .findings = findings};
     struct capture_options timed = *options;
     timed.duration_ns = TRIAL_NS;
     bool measured =
@@ -159,7 +159,6 @@ bool doctor_self_test(const struct terminal *terminal, const struct device *devi
                       &test.timed_run, &test.timed, error);
     if (measured)
         print_block(&test);
-    *has_passed = test.has_passed;
     run_free(&test.timed_run);
     run_free(&test.kernel_run);
     return measured;
