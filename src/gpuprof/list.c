@@ -50,13 +50,7 @@ static bool print_json(struct json_object *document, const struct warnings *warn
                        struct error *error)
 {
     json_put(document, "warnings", json_of_warnings(warnings));
-    const char *text =
-        json_object_to_json_string_ext(document, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
-                                                     JSON_C_TO_STRING_NOSLASHESCAPE);
-    if (!text)
-        return fail_no_memory(error);
-    puts(text);
-    return true;
+    return json_write_document(stdout, json_object_get(document), error);
 }
 
 static int run_list(const struct command *command, int argc, char **argv)

@@ -83,17 +83,6 @@ static struct json_object *document_new(const char *kind)
     return document;
 }
 
-static bool document_write(FILE *out, struct json_object *document, struct error *error)
-{
-    int layout = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
-    const char *text = document ? json_object_to_json_string_ext(document, layout) : NULL;
-    bool is_whole = text != NULL;
-    if (is_whole)
-        fprintf(out, "%s\n", text);
-    json_object_put(document);
-    return is_whole || fail_no_memory(error);
-}
-
 bool check_write_json(FILE *out, const struct gate *gate, struct error *error)
 {
     struct json_object *document = document_new("check");
@@ -103,7 +92,7 @@ bool check_write_json(FILE *out, const struct gate *gate, struct error *error)
         json_push(rules, json_of_judgement(gate, judgement));
     json_put(document, "measured", json_of_side(&gate->runs));
     json_put(document, "baselines", json_of_side(&gate->baselines));
-    return document_write(out, document, error);
+    return json_write_document(out, document, error);
 }
 
 static struct json_object *json_of_change(const struct change *change)
@@ -131,5 +120,5 @@ bool diff_write_json(FILE *out, const struct comparison *comparison, struct erro
     ARRAY_FOREACH (change, &comparison->changes)
         json_push(changes, json_of_change(change));
     json_put(document, "warnings", json_of_warnings(&comparison->warnings));
-    return document_write(out, document, error);
+    return json_write_document(out, document, error);
 }

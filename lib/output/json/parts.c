@@ -1,7 +1,6 @@
 #include "output/json/parts.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 static struct json_object *push_object(struct json_object *array)
 {
@@ -113,4 +112,15 @@ struct json_object *json_of_flags(const struct row *row)
         if (row_has_flag(row, flag))
             json_push(flags, json_object_new_string(row_flag_names[flag]));
     return flags;
+}
+
+bool json_write_document(FILE *out, struct json_object *document, struct error *error)
+{
+    int layout = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
+    const char *text = document ? json_object_to_json_string_ext(document, layout) : NULL;
+    bool is_whole = text != NULL;
+    if (is_whole)
+        fprintf(out, "%s\n", text);
+    json_object_put(document);
+    return is_whole || fail_no_memory(error);
 }

@@ -1,6 +1,8 @@
 /* The objects that every JSON output is made of. Each is the caller's to put or to hand on. */
 #pragma once
 
+#include <stdio.h>
+
 #include "base/json.h"
 #include "rows/sink.h"
 
@@ -15,3 +17,6 @@ struct json_object *json_of_flags(const struct row *row);
 struct json_object *json_of_probe(const struct probe_profile *profile);
 struct json_object *json_of_engines(const struct reading *usage);
 struct json_object *json_of_processes(const struct reading *usage);
+
+/* Indented. Takes the document, which is NULL if memory ran out. */
+bool json_write_document(FILE *out, struct json_object *document, struct error *error);
