@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "output/level.h"
-#include "output/phrases.h"
+#include "rows/traits.h"
 
 /* What keeps the page small and readable. Further contexts share one track. */
 enum { METRIC_TRACKS_MAX = 32, CONTEXT_TRACKS_MAX = 8 };

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "base/unit.h"
 #include "output/table/table.h"
-#include "rows/run.h"
 
 enum { EXTREME_UNITS_SHOWN = 4, LINE_SIZE = 1024 };
 

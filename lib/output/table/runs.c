@@ -1,8 +1,7 @@
 /* The runs of a repeated measurement, one a line. */
 #include "base/unit.h"
-#include "output/phrases.h"
 #include "output/table/table.h"
-#include "rows/run.h"
+#include "rows/traits.h"
 
 /* Runs differ most tellingly in what they add up, so those metrics come first. */
 static size_t choose_columns(const struct result *result, size_t chosen[BAND_SIZE_MAX])

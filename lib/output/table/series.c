@@ -2,7 +2,6 @@
 #include <ctype.h>
 
 #include "base/clock.h"
-#include "base/text.h"
 #include "base/unit.h"
 #include "output/phrases.h"
 #include "output/table/table.h"

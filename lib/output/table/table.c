@@ -1,8 +1,6 @@
 /* The format for people: what was measured, the rows, what was lost, and the verdict. */
 #include "output/table/table.h"
 
-#include <inttypes.h>
-
 #include "base/text.h"
 #include "base/unit.h"
 #include "output/formats.h"

@@ -1,7 +1,6 @@
 /* The engines and processes of a row. */
 #include <inttypes.h>
 
-#include "base/text.h"
 #include "base/unit.h"
 #include "output/table/table.h"
 

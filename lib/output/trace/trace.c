@@ -1,6 +1,5 @@
 /* Chrome trace JSON, for Perfetto: counter tracks, and lanes of contexts, gaps and losses. */
 #include "output/formats.h"
-#include "output/level.h"
 #include "output/phrases.h"
 #include "output/trace/counters.h"
 #include "output/trace/program.h"
