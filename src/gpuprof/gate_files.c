@@ -2,12 +2,14 @@
 
 #include <unistd.h>
 
+#include "analysis/analysis.h"
 #include "base/text.h"
 #include "file/place.h"
-#include "gpuprof/recording_input.h"
 #include "recording/spool.h"
 
 enum { TEXT_MIB_MAX = 256 };
+
+typedef ARRAY(char) file_text;
 
 /* Every kind of recording starts with a small number, and no text does. */
 static bool starts_text(unsigned char first)
@@ -18,6 +20,7 @@ static bool starts_text(unsigned char first)
 /* Takes in what may be a pipe: text into memory, a recording into a file that can be read twice. */
 struct intake {
     struct record_sink sink;
+    bool is_recording;
     file_text text;
     struct spool copy;
 };
@@ -31,26 +34,24 @@ static bool keep_text(struct record_sink *sink, const void *bytes, size_t size, 
     return array_extend(text, bytes, size) || fail_no_memory(error);
 }
 
-static bool keep_copy(struct record_sink *sink, const void *bytes, size_t size, struct error *error)
-{
-    return spool_add(&CONTAINER_OF(sink, struct intake, sink)->copy, bytes, size, error);
-}
-
 static bool keep_either(struct record_sink *sink, const void *bytes, size_t size,
                         struct error *error)
 {
-    sink->write = starts_text(*(const unsigned char *)bytes) ? keep_text : keep_copy;
-    return sink->write(sink, bytes, size, error);
+    struct intake *intake = CONTAINER_OF(sink, struct intake, sink);
+    intake->is_recording |= intake->text.count == 0 && !starts_text(*(const unsigned char *)bytes);
+    return intake->is_recording ? spool_add(&intake->copy, bytes, size, error)
+                                : keep_text(sink, bytes, size, error);
 }
 
-bool gate_load_text(file_text *text, const char *path, struct error *error)
+bool gate_load_rules(rule_list *rules, const char *path, struct error *error)
 {
-    int fd = recording_open(path, error);
+    int fd = command_open_input(path, error);
     if (fd < 0)
         return false;
     struct intake intake = {.sink.write = keep_text};
-    bool was_read = input_pour(fd, &intake.sink, NULL, error) || fail_within(error, "%s", path);
-    *text = intake.text;
+    bool was_read = (input_pour(fd, &intake.sink, NULL, error) || fail_within(error, "%s", path)) &&
+                    rule_list_read(rules, path, intake.text.items, intake.text.count, error);
+    array_free(&intake.text);
     close(fd);
     return was_read;
 }
@@ -126,7 +127,7 @@ static bool load(evidence_list *list, const char *name, int fd,
         return load_groupings(list, name, fd, options, error);
     struct intake intake = {.sink.write = keep_either};
     bool loaded = input_pour(fd, &intake.sink, NULL, error);
-    if (loaded && intake.sink.write == keep_copy) {
+    if (loaded && intake.is_recording) {
         int copy = spool_rewind(&intake.copy, error);
         loaded = copy >= 0 && load_groupings(list, name, copy, options, error);
     } else if (loaded) {
@@ -172,7 +173,7 @@ static void print_warnings(const evidence_list *list, size_t first, const char *
 bool gate_load_run(evidence_list *list, const char *path, enum run_role role,
                    const struct gate_file_options *options, struct error *error)
 {
-    int fd = recording_open(path, error);
+    int fd = command_open_input(path, error);
     if (fd < 0)
         return false;
     const char *name = strcmp(path, "-") == 0 ? "standard input" : path;

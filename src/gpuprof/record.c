@@ -49,7 +49,7 @@ static bool tick(struct capture_loop *loop, struct error *error)
     else
         status_line_update(&recorder->status,
                            has_ring ? ring.taken - ring.dropped : recorder->file.size);
-    loop->spares_command = flight->trigger.fired && !recorder->options->capture.duration_ns;
+    loop->spares_command = flight->has_fired && !recorder->options->capture.duration_ns;
     if (has_ring && !flight_tick(flight, loop->wants_snapshot, error))
         return false;
     /* Now, since the command may be long in ending. */
@@ -88,7 +88,8 @@ static bool record(struct recorder *recorder, char *const *command, struct error
 
 static int run_record(const struct command *command, int argc, char **argv)
 {
-    struct record_options options = {.output = "gpuprof.data", .flight.after_ns = AFTER_NOT_GIVEN};
+    struct record_options options = {.output = DEFAULT_RECORDING,
+                                     .flight.after_ns = AFTER_NOT_GIVEN};
     const struct option_group groups[] = {
         {record_option_specs, &options},
         RUN_OPTION_GROUPS(&options.capture),
