@@ -6,7 +6,6 @@
 #include "base/clock.h"
 #include "source/oa/xe_abi.h"
 #include "source/oa/xe_facts.h"
-#include "source/oa/xe_units.h"
 
 static int observe(int node, enum xe_operation operation, const void *argument)
 {

@@ -4,3 +4,5 @@
 #include "source/oa/driver.h"
 
 bool xe_read_facts(int node, struct device *device, struct error *error);
+
+bool xe_find_unit(struct oa_stream *stream, struct gpu *gpu, struct error *error);
