@@ -10,7 +10,6 @@ enum { OA_RING_BYTES = 16 << 20 };
 
 /* Both drivers number them alike. */
 enum engine_number {
-    ENGINE_RENDER = 0,
     ENGINE_VIDEO = 2,
     ENGINE_COMPUTE = 4,
 };
@@ -20,6 +19,8 @@ struct oa_engine {
 };
 
 struct oa_stream {
+    struct device device;
+    const struct metric_set *set;
     const struct oa_driver *driver;
     int node, fd; /* -1 until they are open */
     enum oa_unit unit;
@@ -57,7 +58,7 @@ struct oa_driver {
     /* The config's id. */
     int (*add_config)(int node, const struct register_config *config);
     /* A descriptor that is disabled, non-blocking and closed on exec. */
-    int (*open)(const struct oa_stream *stream, const struct gpu *gpu);
+    int (*open)(const struct oa_stream *stream);
     int (*enable)(const struct oa_stream *stream);
     /* `spread_ns` is how long the reading took, and so how far off it may be. */
     int (*correlate)(const struct oa_stream *stream, struct correlation *correlation,

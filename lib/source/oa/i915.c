@@ -113,8 +113,9 @@ static int add_config(int node, const struct register_config *config)
     return oa_ioctl(node, DRM_IOCTL_I915_PERF_ADD_CONFIG, &request);
 }
 
-static int open_stream(const struct oa_stream *stream, const struct gpu *gpu)
+static int open_stream(const struct oa_stream *stream)
 {
+    const struct gpu *gpu = &stream->device.gpu;
     /* Gen11 has one slice. */
     const struct drm_i915_gem_context_param_sseu all_eus = {
         .slice_mask = 1,

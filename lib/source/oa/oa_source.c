@@ -21,7 +21,6 @@ enum { DRAINS_PER_RING = 8 };
 struct oa_source {
     struct source source;
     struct oa_stream stream;
-    struct device device;
     struct metric_set *set;
     struct sleep_watch sleep;
     int64_t reopen_due_ns;
@@ -66,7 +65,7 @@ static bool tell_of_refusal(struct oa_source *oa, int refusal, struct record_sin
 {
     struct error why;
     struct warning warning = {.id = WARN_COUNTERS_SILENT};
-    oa_explain_refusal(&oa->stream, &oa->device.gpu, oa->set, refusal, &why);
+    oa_explain_refusal(&oa->stream, refusal, &why);
     text_append(warning.message, sizeof warning.message,
                 "the counters could not be opened again for a time, which they leave out: %s",
                 why.message);
@@ -79,7 +78,7 @@ static bool reopen(struct oa_source *oa, struct record_sink *sink, struct error 
 {
     if (clock_now_ns() < oa->reopen_due_ns)
         return true;
-    int result = oa_stream_take_unit(&oa->stream, &oa->device);
+    int result = oa_stream_take_unit(&oa->stream);
     if (result == 0)
         return oa_relay_enable(&oa->relay, sink, error);
     oa->reopen_due_ns = clock_now_ns() + REOPEN_PERIOD_NS;
@@ -119,7 +118,7 @@ static bool start(struct source *source, struct record_sink *sink, struct error 
     return oa->relay.has_report ||
            fail_measure(
                error, "%s sends no reports, although one is due every %s; see why with: sudo dmesg",
-               oa->device.gpu.name, quantity_duration(oa->stream.period_ns).text);
+               oa->stream.device.gpu.name, quantity_duration(oa->stream.period_ns).text);
 }
 
 /*
@@ -176,18 +175,16 @@ struct source *oa_open(const struct counter_request *request, struct stream *str
         return NULL;
     }
     oa->source = (struct source){.ops = &oa_ops, .fd = -1, .due_ns = NEVER_DUE};
-    oa->device = *request->device;
     oa->set = set;
     oa->relay.stream = &oa->stream;
-    oa->relay.gpu = &oa->device.gpu;
     oa->relay.tally = request->tally;
     sleep_watch_open(&oa->sleep);
     int64_t period_ns = request->period_ns ? request->period_ns : DEFAULT_PERIOD_NS;
-    if (!oa_stream_open(&oa->stream, &oa->device, set, period_ns, warnings, error)) {
+    if (!oa_stream_open(&oa->stream, request->device, set, period_ns, warnings, error)) {
         close_source(&oa->source);
         return NULL;
     }
-    *stream = (struct stream){oa->device.gpu, oa->stream.layout, set, oa->stream.driver->dialect,
-                              oa->stream.period_ns};
+    *stream = (struct stream){oa->stream.device.gpu, oa->stream.layout, set,
+                              oa->stream.driver->dialect, oa->stream.period_ns};
     return &oa->source;
 }

@@ -100,9 +100,9 @@ static void explain_busy(const struct oa_driver *driver, struct error *error)
     error_prefix(error, "the GPU's counters are in use, and serve one program at a time");
 }
 
-void oa_explain_refusal(const struct oa_stream *stream, const struct gpu *gpu,
-                        const struct metric_set *set, int refusal, struct error *error)
+void oa_explain_refusal(const struct oa_stream *stream, int refusal, struct error *error)
 {
+    const struct gpu *gpu = &stream->device.gpu;
     const struct oa_driver *driver = stream->driver;
     const struct platform *own = platform_by_pci_id(gpu->pci_id);
     if (refusal == EACCES || refusal == EPERM)
@@ -121,7 +121,7 @@ void oa_explain_refusal(const struct oa_stream *stream, const struct gpu *gpu,
         error_set(error, ERROR_MEASURE,
                   "%s refuses the registers that the set %s (%s) programs; use a set that was "
                   "written for %s",
-                  driver->name, set->name, set->origin, gpu->platform->title);
+                  driver->name, stream->set->name, stream->set->origin, gpu->platform->title);
     else if (refusal == EINVAL)
         error_set(error, ERROR_MEASURE,
                   "%s refuses %s reports, the format of %s; use a newer kernel", driver->name,

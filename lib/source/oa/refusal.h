@@ -4,5 +4,4 @@
 #include "source/oa/driver.h"
 
 /* `refusal` is the errno of adding the config or, once the stream has a config, of opening it. */
-void oa_explain_refusal(const struct oa_stream *stream, const struct gpu *gpu,
-                        const struct metric_set *set, int refusal, struct error *error);
+void oa_explain_refusal(const struct oa_stream *stream, int refusal, struct error *error);

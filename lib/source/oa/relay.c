@@ -18,7 +18,7 @@ static bool fail_stream(const struct oa_relay *relay, int result, struct error *
     return fail_measure(error,
                         "lost the counter stream of %s: %s; the GPU was removed, unbound or hung: "
                         "see which with: sudo dmesg",
-                        relay->gpu->name, strerror(-result));
+                        relay->stream->device.gpu.name, strerror(-result));
 }
 
 /* Keeps the quickest of a few tries, since being preempted in one spoils it. */
@@ -148,7 +148,7 @@ bool oa_relay_await_last(struct oa_relay *relay, bool *is_silent, struct record_
     struct correlation now;
     if (!correlate(relay, &now, error))
         return false;
-    const struct gpu *gpu = relay->gpu;
+    const struct gpu *gpu = &relay->stream->device.gpu;
     uint32_t end =
         (uint32_t)scale_u64(now.engine_ticks, gpu->report_clock_hz, gpu->engine_clock_hz);
     if (!await_report(relay, &end, LAST_REPORT_PATIENCE_NS, sink, error))

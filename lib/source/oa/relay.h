@@ -8,7 +8,6 @@ enum { OA_READ_SIZE = 256 << 10 }; /* stays in the CPU's cache on its way to the
 
 struct oa_relay {
     const struct oa_stream *stream;
-    const struct gpu *gpu;
     struct counter_tally *tally;
     int64_t correlation_due_ns;
     int64_t heard_ns; /* when the stream was enabled, or last gave anything */

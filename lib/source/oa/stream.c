@@ -11,9 +11,9 @@
 #include "source/oa/period.h"
 #include "source/oa/refusal.h"
 
-static bool find_unit(struct oa_stream *stream, struct device *device, const struct metric_set *set,
-                      struct error *error)
+static bool find_unit(struct oa_stream *stream, struct error *error)
 {
+    struct device *device = &stream->device;
     struct gpu *gpu = &device->gpu;
     if (!stream->layout)
         return fail_input(error, "%s has no media counters; choose a set that is not for media",
@@ -25,7 +25,7 @@ static bool find_unit(struct oa_stream *stream, struct device *device, const str
                             gpu->address);
     stream->node = device_open(device, error);
     if (stream->node < 0 || !stream->driver->read_facts(stream->node, device, error) ||
-        !register_config_build(&stream->config, set, gpu, error) ||
+        !register_config_build(&stream->config, stream->set, gpu, error) ||
         !stream->driver->find_unit(stream, gpu, error))
         return false;
     return (gpu->report_clock_hz && gpu->engine_clock_hz) ||
@@ -34,14 +34,12 @@ static bool find_unit(struct oa_stream *stream, struct device *device, const str
 }
 
 /* A mistake in an equation is better found now than when the recording is read. */
-static bool check_equations(const struct oa_stream *stream, const struct gpu *gpu,
-                            const struct metric_set *set, struct error *error)
+static bool check_equations(const struct oa_stream *stream, struct error *error)
 {
-    struct evaluator *evaluator = evaluator_new(set, gpu, stream->layout, error);
-    if (!evaluator)
-        return false;
+    struct evaluator *evaluator =
+        evaluator_new(stream->set, &stream->device.gpu, stream->layout, error);
     evaluator_free(evaluator);
-    return true;
+    return evaluator != NULL;
 }
 
 static void choose_period(struct oa_stream *stream, const struct gpu *gpu, int64_t wanted_ns,
@@ -81,12 +79,12 @@ static void warn_of_other_slices(const struct oa_stream *stream, struct warnings
  * Configs outlive processes, and one with this uuid has these registers, so it is used again.
  * It is never removed, since another process may be about to open a stream with it.
  */
-static int obtain_config(struct oa_stream *stream, const struct device *device)
+static int obtain_config(struct oa_stream *stream)
 {
     const struct register_config *config = &stream->config;
+    struct path id_file = path_of("%s/metrics/%s/id", stream->device.card_sysfs, config->uuid);
     int64_t id = stream->driver->add_config(stream->node, config);
-    if (id == -EADDRINUSE &&
-        !file_read_number(path_of("%s/metrics/%s/id", device->card_sysfs, config->uuid).text, &id))
+    if (id == -EADDRINUSE && !file_read_number(id_file.text, &id))
         return -errno;
     if (id < 0)
         return (int)id;
@@ -94,11 +92,11 @@ static int obtain_config(struct oa_stream *stream, const struct device *device)
     return 0;
 }
 
-int oa_stream_take_unit(struct oa_stream *stream, const struct device *device)
+int oa_stream_take_unit(struct oa_stream *stream)
 {
-    int result = obtain_config(stream, device);
+    int result = obtain_config(stream);
     if (result == 0)
-        result = stream->driver->open(stream, &device->gpu);
+        result = stream->driver->open(stream);
     if (result < 0)
         return result;
     stream->fd = result;
@@ -113,12 +111,11 @@ void oa_stream_release_unit(struct oa_stream *stream)
 }
 
 /* Equations divide by the EUs, so from here on the GPU has only those that are on. */
-static int settle_for_half(struct oa_stream *stream, struct device *device,
-                           struct warnings *warnings)
+static int settle_for_half(struct oa_stream *stream, struct warnings *warnings)
 {
-    struct topology *topology = &device->gpu.topology;
+    struct topology *topology = &stream->device.gpu.topology;
     stream->asks_for_all_eus = false;
-    int result = oa_stream_take_unit(stream, device);
+    int result = oa_stream_take_unit(stream);
     if (result < 0)
         return result;
     uint32_t all = topology_eu_count(topology);
@@ -131,26 +128,28 @@ static int settle_for_half(struct oa_stream *stream, struct device *device,
     return 0;
 }
 
-bool oa_stream_open(struct oa_stream *stream, struct device *device, const struct metric_set *set,
-                    int64_t period_ns, struct warnings *warnings, struct error *error)
+bool oa_stream_open(struct oa_stream *stream, const struct device *device,
+                    const struct metric_set *set, int64_t period_ns, struct warnings *warnings,
+                    struct error *error)
 {
-    const struct gpu *gpu = &device->gpu;
+    const struct gpu *gpu = &stream->device.gpu;
     *stream = (struct oa_stream){
+        .device = *device,
+        .set = set,
         .driver = oa_driver_of(device, error),
         .node = -1,
         .fd = -1,
         .unit = set->unit,
-        .layout = oa_layout_for(gpu->platform, set->unit),
+        .layout = oa_layout_for(device->gpu.platform, set->unit),
     };
-    if (!stream->driver || !find_unit(stream, device, set, error) ||
-        !check_equations(stream, gpu, set, error))
+    if (!stream->driver || !find_unit(stream, error) || !check_equations(stream, error))
         return false;
     choose_period(stream, gpu, period_ns, warnings);
-    int result = oa_stream_take_unit(stream, device);
+    int result = oa_stream_take_unit(stream);
     if (result == -EINVAL && stream->asks_for_all_eus)
-        result = settle_for_half(stream, device, warnings);
+        result = settle_for_half(stream, warnings);
     if (result < 0) {
-        oa_explain_refusal(stream, gpu, set, -result, error);
+        oa_explain_refusal(stream, -result, error);
         return false;
     }
     warn_of_other_platform(gpu, warnings);

@@ -32,9 +32,8 @@ static int add_config(int node, const struct register_config *config)
     return id;
 }
 
-static int open_stream(const struct oa_stream *stream, const struct gpu *gpu)
+static int open_stream(const struct oa_stream *stream)
 {
-    (void)gpu;
     struct xe_property chain[] = {
         {.id = XE_PROPERTY_UNIT, .value = stream->unit_id},
         {.id = XE_PROPERTY_SAMPLE, .value = 1},
