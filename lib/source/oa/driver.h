@@ -1,12 +1,17 @@
 /* All that differs between the kernel drivers that offer OA streams. */
 #pragma once
 
+#include <sys/ioctl.h>
+
 #include "metrics/registers.h"
 #include "recording/record.h"
 #include "source/device.h"
 
 /* Both drivers keep this much for a reader that is late. */
 enum { OA_RING_BYTES = 16 << 20 };
+
+/* Both drivers start a stream with this. */
+#define OA_STREAM_ENABLE _IO('i', 0)
 
 /* Both drivers number them alike. */
 enum engine_number {
@@ -59,7 +64,6 @@ struct oa_driver {
     int (*add_config)(int node, const struct register_config *config);
     /* A descriptor that is disabled, non-blocking and closed on exec. */
     int (*open)(const struct oa_stream *stream);
-    int (*enable)(const struct oa_stream *stream);
     /* `spread_ns` is how long the reading took, and so how far off it may be. */
     int (*correlate)(const struct oa_stream *stream, struct correlation *correlation,
                      int64_t *spread_ns);

@@ -148,11 +148,6 @@ static int open_stream(const struct oa_stream *stream)
     return oa_ioctl(stream->node, DRM_IOCTL_I915_PERF_OPEN, &request);
 }
 
-static int enable(const struct oa_stream *stream)
-{
-    return oa_ioctl(stream->fd, I915_PERF_IOCTL_ENABLE, NULL);
-}
-
 static int correlate(const struct oa_stream *stream, struct correlation *correlation,
                      int64_t *spread_ns)
 {
@@ -195,7 +190,6 @@ const struct oa_driver i915_driver = {
     .find_unit = find_unit,
     .add_config = add_config,
     .open = open_stream,
-    .enable = enable,
     .correlate = correlate,
     .read = read_batch,
 };

@@ -130,7 +130,7 @@ bool oa_relay_enable(struct oa_relay *relay, struct record_sink *sink, struct er
 {
     if (!oa_relay_write_correlation(relay, sink, error))
         return false;
-    int result = relay->stream->driver->enable(relay->stream);
+    int result = oa_ioctl(relay->stream->fd, OA_STREAM_ENABLE, NULL);
     hear(relay);
     return result >= 0 || fail_stream(relay, result, error);
 }

@@ -53,11 +53,6 @@ static int open_stream(const struct oa_stream *stream)
     return fd;
 }
 
-static int enable(const struct oa_stream *stream)
-{
-    return oa_ioctl(stream->fd, XE_STREAM_ENABLE, NULL);
-}
-
 static int correlate(const struct oa_stream *stream, struct correlation *correlation,
                      int64_t *spread_ns)
 {
@@ -85,7 +80,7 @@ static int read_losses(const struct oa_stream *stream, struct oa_batch *batch)
         return 0;
     /* xe leaves an overflowed ring as it is, with old and new reports mixed. This empties it. */
     result = oa_ioctl(stream->fd, XE_STREAM_DISABLE, NULL);
-    return result < 0 ? result : enable(stream);
+    return result < 0 ? result : oa_ioctl(stream->fd, OA_STREAM_ENABLE, NULL);
 }
 
 static int read_batch(const struct oa_stream *stream, uint8_t *buffer, size_t size,
@@ -109,7 +104,6 @@ const struct oa_driver xe_driver = {
     .find_unit = xe_find_unit,
     .add_config = add_config,
     .open = open_stream,
-    .enable = enable,
     .correlate = correlate,
     .read = read_batch,
 };

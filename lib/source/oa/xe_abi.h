@@ -139,6 +139,5 @@ XE_LAYOUT(xe_stream_status, 40, status, 8);
 
 #define XE_IOCTL_QUERY _IOWR('d', 0x40, struct xe_query)
 #define XE_IOCTL_OBSERVATION _IOW('d', 0x4b, struct xe_observation)
-#define XE_STREAM_ENABLE _IO('i', 0)
 #define XE_STREAM_DISABLE _IO('i', 1)
 #define XE_STREAM_STATUS _IO('i', 3)
