@@ -1,8 +1,6 @@
 #include "source/vendors.h"
 
-#include "source/nvidia/nvml_devices.h"
-#include "source/nvidia/nvml_watcher.h"
-#include "source/nvidia/sampler.h"
+#include "source/nvidia/nvidia.h"
 #include "source/oa/oa_source.h"
 
 const struct vendor vendors[] = {

@@ -2,9 +2,11 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdio.h>
 
-#include "base/array.h"
+#include "base/text.h"
 #include "source/library.h"
+#include "source/nvidia/nvidia.h"
 #include "source/nvidia/startup.h"
 
 #define NVML_LIBRARY "libnvidia-ml.so.1"
@@ -51,20 +53,19 @@ static void load_once(void)
     startup_end(&before);
 }
 
-const struct nvml *nvml_load(struct error *error)
+static bool is_loaded(void)
 {
     static pthread_once_t loaded = PTHREAD_ONCE_INIT;
     pthread_once(&loaded, load_once);
-    if (!failure.kind)
-        return &nvml;
-    *error = failure;
-    return NULL;
+    return failure.kind == ERROR_NONE;
 }
 
 const struct nvml *nvml_open(const char *address, nvml_device *device, struct error *error)
 {
-    if (!nvml_load(error))
+    if (!is_loaded()) {
+        *error = failure;
         return NULL;
+    }
     enum nvml_result result = nvml.by_address(address, device);
     if (result == NVML_SUCCESS)
         return &nvml;
@@ -72,4 +73,56 @@ const struct nvml *nvml_open(const char *address, nvml_device *device, struct er
               "NVML cannot open the GPU at %s: %s; in a container, pass it in (docker: --gpus all)",
               address, nvml.explain(result));
     return NULL;
+}
+
+static void read_facts(nvml_device handle, struct gpu *gpu)
+{
+    char name[sizeof gpu->name];
+    uint32_t mhz;
+    if (nvml.name(handle, name, sizeof name) == NVML_SUCCESS)
+        text_clean(gpu->name, sizeof gpu->name, name, sizeof name);
+    if (nvml.max_clock_mhz(handle, NVML_CLOCK_SM, &mhz) == NVML_SUCCESS)
+        gpu->max_frequency_hz = mhz * UINT64_C(1000000);
+}
+
+bool nvml_read_facts(struct device *device, struct error *error)
+{
+    nvml_device handle;
+    if (!nvml_open(device->gpu.address, &handle, error))
+        return false;
+    read_facts(handle, &device->gpu);
+    return true;
+}
+
+static bool describe(uint32_t index, struct device *device)
+{
+    nvml_device handle;
+    struct nvml_pci pci;
+    if (nvml.by_index(index, &handle) != NVML_SUCCESS || nvml.pci(handle, &pci) != NVML_SUCCESS)
+        return false;
+    *device = (struct device){.gpu = {.name = "NVIDIA GPU",
+                                      .driver = NVIDIA_DRIVER,
+                                      .vendor_id = PCI_VENDOR_NVIDIA,
+                                      .pci_id = pci.ids >> 16,
+                                      .simulated = SIMULATED_NO}};
+    snprintf(device->gpu.address, sizeof device->gpu.address, "%04x:%02x:%02x.0", pci.domain,
+             pci.bus, pci.slot);
+    uint32_t minor;
+    if (nvml.minor(handle, &minor) == NVML_SUCCESS)
+        snprintf(device->render_node, sizeof device->render_node, "/dev/nvidia%u", minor);
+    read_facts(handle, &device->gpu);
+    return true;
+}
+
+bool nvml_visit_devices(bool (*visit)(void *context, const struct device *device), void *context)
+{
+    uint32_t count;
+    if (!is_loaded() || nvml.count(&count) != NVML_SUCCESS)
+        return true;
+    for (uint32_t i = 0; i < count; i++) {
+        struct device device;
+        if (describe(i, &device) && !visit(context, &device))
+            return false;
+    }
+    return true;
 }

@@ -11,7 +11,6 @@ enum nvml_result {
     NVML_SUCCESS = 0,
     NVML_NOT_SUPPORTED = 3,
     NVML_NOT_FOUND = 6,
-    NVML_INSUFFICIENT_SIZE = 7,
 };
 
 enum { NVML_CLOCK_SM = 1, NVML_TEMPERATURE_GPU = 0 };
@@ -62,8 +61,5 @@ struct nvml {
                                     uint64_t since_wall_us);
 };
 
-/* Loads and starts it, once in a process. */
-const struct nvml *nvml_load(struct error *error);
-
-/* The same, and finds the GPU at a PCI address. */
+/* Loads and starts it, once in a process, and finds the GPU at a PCI address. */
 const struct nvml *nvml_open(const char *address, nvml_device *device, struct error *error);

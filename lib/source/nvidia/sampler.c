@@ -1,5 +1,4 @@
-#include "source/nvidia/sampler.h"
-
+/* The counter source for NVIDIA's GPUs: CUPTI's PM sampling. */
 #include <dlfcn.h>
 
 #include "base/clock.h"
@@ -7,7 +6,7 @@
 #include "base/unit.h"
 #include "metrics/catalogue.h"
 #include "metrics/evaluator.h"
-#include "source/nvidia/nvml_devices.h"
+#include "source/nvidia/nvidia.h"
 #include "source/nvidia/startup.h"
 #include "source/nvidia/totals.h"
 
