@@ -2,8 +2,7 @@
 #pragma once
 
 #include "source/counters.h"
-
-struct watcher;
+#include "source/monitor/watcher.h"
 
 /* Any function may be NULL, but for the three of the counters together. */
 struct vendor {
@@ -14,7 +13,7 @@ struct vendor {
     bool (*visit_devices)(bool (*visit)(void *context, const struct device *device), void *context);
     /* For a driver that tells the kernel's files nothing. */
     const char *watched_driver;
-    struct watcher *(*open_watcher)(const struct device *device, struct error *error);
+    watcher_opener *open_watcher;
 
     /* As in source/counters.h. */
     bool (*counters_known)(const struct device *device, struct error *why_not);

@@ -4,7 +4,6 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "source/monitor/kernel_watcher.h"
 #include "source/vendors.h"
 
 enum { LAGS_FOR_A_FAIR_FIGURE = 10 };
@@ -100,10 +99,7 @@ static struct watcher *open_watcher(const struct device *device,
 {
     const struct vendor *vendor = vendor_of(device->gpu.vendor_id);
     bool has_own = vendor->open_watcher && strcmp(device->gpu.driver, vendor->watched_driver) == 0;
-    struct watcher *watcher = (has_own ? vendor->open_watcher : kernel_watcher_open)(device, error);
-    if (watcher)
-        watcher->check(watcher, checks);
-    return watcher;
+    return (has_own ? vendor->open_watcher : kernel_watcher_open)(device, checks, error);
 }
 
 struct source *monitor_open(const struct device *device, int64_t period_ns,

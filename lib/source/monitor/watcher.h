@@ -5,13 +5,11 @@
 #include "recording/reading.h"
 #include "source/monitor/monitor.h"
 
-/* It has taken a first look when it is opened. */
 struct watcher {
     /* Finds new clients, which may be slow. NULL where a look does that. */
     bool (*search)(struct watcher *watcher, struct error *error);
     /* Fills `reading` with what happened since the look before. */
     bool (*look)(struct watcher *watcher, struct error *error);
-    void (*check)(const struct watcher *watcher, struct input_check checks[MONITOR_INPUT_COUNT]);
     void (*close)(struct watcher *watcher);
     const struct reading *reading;
     /* How far its sources may trail the GPU. 0: they do not. */
@@ -19,6 +17,14 @@ struct watcher {
     /* A look may ask for no other before this time. */
     int64_t rest_until_ns;
 };
+
+/* Takes a first look, and says in `checks` which inputs work. */
+typedef struct watcher *watcher_opener(const struct device *device,
+                                       struct input_check checks[MONITOR_INPUT_COUNT],
+                                       struct error *error);
+
+/* The view through the kernel: fdinfo, sysfs and the PMU. */
+watcher_opener kernel_watcher_open;
 
 extern const char *const monitor_input_names[MONITOR_INPUT_COUNT];
 

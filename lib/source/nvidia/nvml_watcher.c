@@ -6,7 +6,6 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "source/monitor/proc_stat.h"
-#include "source/monitor/watcher.h"
 #include "source/nvidia/nvidia.h"
 #include "source/nvidia/nvml.h"
 
@@ -173,9 +172,8 @@ static bool look(struct watcher *watcher, struct error *error)
     return read_processes(self, error);
 }
 
-static void check(const struct watcher *watcher, struct input_check checks[MONITOR_INPUT_COUNT])
+static void check(const struct nvml_watcher *self, struct input_check checks[MONITOR_INPUT_COUNT])
 {
-    const struct nvml_watcher *self = self_of(watcher);
     const struct value *gauges = self->reading.gauges;
     const bool works[MONITOR_INPUT_COUNT] = {
         [INPUT_ENGINES] = self->reading.engine_count > 0,
@@ -201,7 +199,9 @@ static void close_watcher(struct watcher *watcher)
     free(self_of(watcher));
 }
 
-struct watcher *nvml_watcher_open(const struct device *device, struct error *error)
+struct watcher *nvml_watcher_open(const struct device *device,
+                                  struct input_check checks[MONITOR_INPUT_COUNT],
+                                  struct error *error)
 {
     struct nvml_watcher *self = calloc(1, sizeof *self);
     if (!self) {
@@ -209,10 +209,12 @@ struct watcher *nvml_watcher_open(const struct device *device, struct error *err
         return NULL;
     }
     self->watcher =
-        (struct watcher){NULL, look, check, close_watcher, &self->reading, .lag_ns = NVML_LAG_NS};
+        (struct watcher){NULL, look, close_watcher, &self->reading, .lag_ns = NVML_LAG_NS};
     self->nvml = nvml_open(device->gpu.address, &self->device, &self->failure);
-    if (look(&self->watcher, error))
+    if (look(&self->watcher, error)) {
+        check(self, checks);
         return &self->watcher;
+    }
     close_watcher(&self->watcher);
     return NULL;
 }
