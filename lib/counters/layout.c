@@ -84,7 +84,7 @@ const struct oa_layout *oa_layout_for(const struct platform *platform, enum oa_u
 const struct oa_layout *oa_layout_for_totals(size_t count)
 {
     for (size_t i = 0; i < LENGTH(totals_layouts); i++)
-        if (count < oa_layout_slot_count(&totals_layouts[i]))
+        if (count <= totals_layouts[i].runs[1].count)
             return &totals_layouts[i];
     return NULL;
 }
@@ -110,14 +110,6 @@ int oa_layout_slot(const struct oa_layout *layout, enum counter_bank bank, unsig
         if (run->bank == bank && number - run->first < run->count)
             return slot + (int)(number - run->first);
     return -1;
-}
-
-size_t oa_layout_slot_count(const struct oa_layout *layout)
-{
-    size_t count = 0;
-    for (const struct field_run *run = layout->runs; run->count; run++)
-        count += run->count;
-    return count;
 }
 
 static double peak_counts_per_second(const struct oa_layout *layout, const struct field_run *run,

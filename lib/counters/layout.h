@@ -78,7 +78,5 @@ const struct oa_layout *oa_layout_of_totals_named(const char *name, size_t lengt
 /* -1 when the layout lacks that counter. */
 int oa_layout_slot(const struct oa_layout *layout, enum counter_bank bank, unsigned int number);
 
-size_t oa_layout_slot_count(const struct oa_layout *layout);
-
 /* The shortest time in which a counter of this layout could wrap on this GPU. */
 int64_t oa_layout_wrap_ns(const struct oa_layout *layout, const struct gpu *gpu);

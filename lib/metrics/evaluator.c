@@ -250,7 +250,7 @@ void evaluator_free(struct evaluator *evaluator)
     if (!evaluator)
         return;
     program_free(&evaluator->program);
-    step_sums_free(&evaluator->step_sums);
+    program_free(&evaluator->step_sums.program);
     array_free(&evaluator->columns);
     metric_set_free(evaluator->common);
     free(evaluator);

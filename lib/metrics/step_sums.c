@@ -42,8 +42,3 @@ void step_sums_add(struct step_sums *steps, const uint8_t *previous, struct repo
         previous = report_at(block, block.count - 1);
     }
 }
-
-void step_sums_free(struct step_sums *steps)
-{
-    program_free(&steps->program);
-}

@@ -17,12 +17,10 @@ struct step_sums {
     size_t input_count;
 };
 
-/* Takes what it needs of `whole`, which must not be finished yet. */
+/* Takes what it needs of `whole`, which must not be finished yet. Free its `program`. */
 bool step_sums_init(struct step_sums *steps, const struct program *whole,
                     const struct oa_layout *layout, struct error *error);
 
 /* Adds every step from `previous` through the run. One whose value is unknown adds nothing. */
 void step_sums_add(struct step_sums *steps, const uint8_t *previous, struct report_run run,
                    struct counter_sums *sums);
-
-void step_sums_free(struct step_sums *steps);

@@ -161,8 +161,3 @@ bool client_table_read(struct client_table *table, struct process_table *process
             return fail_no_memory(error);
     return true;
 }
-
-void client_table_free(struct client_table *table)
-{
-    array_free(&table->clients);
-}

@@ -26,5 +26,3 @@ struct client_table {
  */
 bool client_table_read(struct client_table *table, struct process_table *processes,
                        struct reading *reading, struct error *error);
-
-void client_table_free(struct client_table *table);

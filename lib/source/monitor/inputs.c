@@ -75,7 +75,7 @@ bool monitor_inputs_read(struct monitor_inputs *inputs, int64_t now_ns, struct e
 void monitor_inputs_close(struct monitor_inputs *inputs)
 {
     process_table_free(&inputs->processes);
-    client_table_free(&inputs->clients);
+    array_free(&inputs->clients.clients);
     pmu_close(&inputs->pmu);
     energy_close(&inputs->gpu_energy);
     energy_close(&inputs->package_energy);

@@ -31,6 +31,19 @@ struct program_source {
     struct warnings *warnings;
 };
 
+static const struct warning other_version = {
+    .id = WARN_CHANNEL_VERSION,
+    .message = "a process uses a library from another version of gpuprof, so its "
+               "events are missing; use the library that came with this gpuprof"};
+static const struct warning no_ring = {
+    .id = WARN_CHANNEL_REFUSED,
+    .message = "a process could not share memory with gpuprof, so its events are "
+               "missing; raise its limits (ulimit -f, -n and -v)"};
+static const struct warning damaged_ring = {
+    .id = WARN_DAMAGED_CHANNEL,
+    .message = "a process overwrote the memory that holds its events, so its "
+               "later ones are missing; look for a stray write in it"};
+
 static struct program_source *program_of(const struct source *source)
 {
     return CONTAINER_OF(source, struct program_source, source);
@@ -42,17 +55,11 @@ static bool adopt(struct program_source *program, const struct arrival *arrival,
     ARRAY_FOREACH (expectation, &program->expectations)
         expectation->met |= strcmp(expectation->producer, arrival->hello.producer) == 0;
     if (arrival->hello.version != CHANNEL_VERSION)
-        return ring_output_warn(&program->output, WARN_CHANNEL_VERSION,
-                                "a process uses a library from another version of gpuprof, so its "
-                                "events are missing; use the library that came with this gpuprof",
-                                error);
+        return ring_output_put(&program->output, &other_version, error);
     struct ring_reader reader;
     if (!array_reserve(&program->readers, program->readers.count + 1) ||
         !ring_reader_map(&reader, arrival->ring_fd))
-        return ring_output_warn(&program->output, WARN_CHANNEL_REFUSED,
-                                "a process could not share memory with gpuprof, so its events are "
-                                "missing; raise its limits (ulimit -f, -n and -v)",
-                                error);
+        return ring_output_put(&program->output, &no_ring, error);
     reader.sender = program->sender_count++;
     reader.pid = arrival->pid;
     reader.unfinished =
@@ -82,10 +89,7 @@ static bool warn_of_end(const struct ring_reader *reader, struct ring_output *ou
                         struct error *error)
 {
     if (reader->damaged)
-        return ring_output_warn(output, WARN_DAMAGED_CHANNEL,
-                                "a process overwrote the memory that holds its events, so its "
-                                "later ones are missing; look for a stray write in it",
-                                error);
+        return ring_output_put(output, &damaged_ring, error);
     return reader->ring->open <= 0 || ring_output_put(output, &reader->unfinished, error);
 }
 

@@ -7,7 +7,6 @@
 #include <sys/vfs.h>
 
 #include "base/array.h"
-#include "base/text.h"
 #include "wire/span.h"
 
 /* More drops than this between two looks can only be a stray write. */
@@ -40,14 +39,6 @@ bool ring_output_put(struct ring_output *output, const struct warning *warning, 
     warnings_put(&output->warnings, warning);
     return output->warnings.count == known ||
            record_write_warning(output->sink, &output->warnings.items[known], error);
-}
-
-bool ring_output_warn(struct ring_output *output, enum warning_id id, const char *message,
-                      struct error *error)
-{
-    struct warning warning = {.id = id};
-    TEXT_SET(warning.message, message);
-    return ring_output_put(output, &warning, error);
 }
 
 static bool pass_on(struct ring_output *output, uint8_t type, const void *body, uint16_t size,

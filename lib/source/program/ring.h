@@ -34,6 +34,3 @@ void ring_reader_unmap(struct ring_reader *reader);
 /* Writes the warning unless one of its code has been written. */
 bool ring_output_put(struct ring_output *output, const struct warning *warning,
                      struct error *error);
-
-bool ring_output_warn(struct ring_output *output, enum warning_id id, const char *message,
-                      struct error *error);
