@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { TSV_FIELDS_MAX = 8 };
+enum { TSV_FIELDS_MAX = 10 };
 
 struct tsv_row {
     char line[1024];

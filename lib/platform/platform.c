@@ -2,71 +2,54 @@
 
 #include <ctype.h>
 #include <pthread.h>
-#include <stdio.h>
 
 #include "base/array.h"
 #include "base/embed.h"
 #include "base/suggest.h"
+#include "base/text.h"
+#include "base/tsv.h"
 
 EMBED_TEXT(platform_table_text, "metrics/platforms.tsv");
 
-enum { PLATFORMS_MAX = 96, ALIASES_MAX = 3, NAME_SIZE = 16 };
+#define PUNCTUATION " -_"
+
+enum { PLATFORMS_MAX = 96, ALIASES_MAX = 3 };
+enum { NAME, TITLE, CATALOGUE, VERSION, THREADS, RATIO, TYPICAL, TRAITS, ALIASES, PCI_IDS };
 
 struct platform_entry {
     struct platform platform;
-    char aliases[ALIASES_MAX][NAME_SIZE];
-    const char *pci_ids; /* in the table's text, up to the end of the line */
+    struct tsv_row text;
+    const char *aliases[ALIASES_MAX]; /* NULL after the last */
 };
 
 static struct platform_entry rows[PLATFORMS_MAX];
 static size_t row_count;
 
-/* Copies the text up to the next of `separators`, and steps over that. "-" stands for nothing. */
-static char take_text(const char **cursor, const char *separators, char *text, size_t size)
-{
-    size_t length = strcspn(*cursor, separators);
-    snprintf(text, size, "%.*s", **cursor == '-' ? 0 : (int)length, *cursor);
-    *cursor += length + 1;
-    return (*cursor)[-1];
-}
-
-static unsigned long take_number(const char **cursor)
-{
-    char *end;
-    unsigned long number = strtoul(*cursor, &end, 10);
-    *cursor = end + 1;
-    return number;
-}
-
-static void parse_row(struct platform_entry *row, const char *cursor)
+static void parse_row(struct platform_entry *row)
 {
     struct platform *platform = &row->platform;
-    take_text(&cursor, "\t", platform->name, sizeof platform->name);
-    take_text(&cursor, "\t", platform->title, sizeof platform->title);
-    take_text(&cursor, "\t", platform->catalogue, sizeof platform->catalogue);
-    platform->generation = (uint16_t)take_number(&cursor);
-    platform->threads_per_eu = (uint8_t)take_number(&cursor);
-    platform->report_clock_ratio = (uint8_t)take_number(&cursor);
-    platform->typical_slices = (uint8_t)take_number(&cursor);
-    platform->typical_subslices = (uint8_t)take_number(&cursor);
-    platform->typical_eus = (uint8_t)take_number(&cursor);
-    char traits[64];
-    take_text(&cursor, "\t", traits, sizeof traits);
-    platform->borrows_sets = strstr(traits, "borrows-sets");
-    platform->has_whole_eu_events = strstr(traits, "whole-eu-events");
-    platform->is_unsupported = strstr(traits, "unsupported");
+    char **fields = row->text.fields, *rest;
+    TEXT_SET(platform->name, fields[NAME]);
+    TEXT_SET(platform->title, fields[TITLE]);
+    TEXT_SET(platform->catalogue, fields[CATALOGUE]);
+    platform->generation = (uint16_t)strtoul(fields[VERSION], NULL, 10);
+    platform->threads_per_eu = (uint8_t)strtoul(fields[THREADS], NULL, 10);
+    platform->report_clock_ratio = (uint8_t)strtoul(fields[RATIO], NULL, 10);
+    platform->typical_slices = (uint8_t)strtoul(fields[TYPICAL], &rest, 10);
+    platform->typical_subslices = (uint8_t)strtoul(rest + 1, &rest, 10);
+    platform->typical_eus = (uint8_t)strtoul(rest + 1, NULL, 10);
+    platform->borrows_sets = strstr(fields[TRAITS], "borrows-sets");
+    platform->has_whole_eu_events = strstr(fields[TRAITS], "whole-eu-events");
+    platform->is_unsupported = strstr(fields[TRAITS], "unsupported");
     for (size_t i = 0; i < ALIASES_MAX; i++)
-        if (take_text(&cursor, ",\t", row->aliases[i], NAME_SIZE) == '\t')
-            break;
-    row->pci_ids = cursor;
+        row->aliases[i] = strtok_r(i ? NULL : fields[ALIASES], ",", &rest);
 }
 
 static void parse_table(void)
 {
-    for (const char *line = platform_table_text; *line && row_count < PLATFORMS_MAX;
-         line = strchr(line, '\n') + 1)
-        if (*line != '#')
-            parse_row(&rows[row_count++], line);
+    const char *cursor = platform_table_text;
+    while (row_count < PLATFORMS_MAX && tsv_next(&cursor, &rows[row_count].text))
+        parse_row(&rows[row_count++]);
 }
 
 static const struct platform_entry *row_at(size_t index)
@@ -86,26 +69,18 @@ const struct platform *platform_by_pci_id(uint32_t pci_id)
 {
     const struct platform_entry *row;
     for (size_t i = 0; (row = row_at(i)); i++)
-        for (const char *cursor = row->pci_ids; *cursor != '\n';) {
-            char *end;
-            if (strtoul(cursor, &end, 16) == pci_id)
+        for (char *cursor = row->text.fields[PCI_IDS]; *cursor;)
+            if (strtoul(cursor, &cursor, 16) == pci_id)
                 return &row->platform;
-            cursor = end;
-        }
     return NULL;
-}
-
-static const char *skip_punctuation(const char *text)
-{
-    return text + strspn(text, " -_");
 }
 
 /* "Tiger Lake", "tiger-lake" and "tigerlake" are one name. */
 static bool same_name(const char *typed, const char *name)
 {
     for (;; typed++, name++) {
-        typed = skip_punctuation(typed);
-        name = skip_punctuation(name);
+        typed += strspn(typed, PUNCTUATION);
+        name += strspn(name, PUNCTUATION);
         if (tolower((unsigned char)*typed) != tolower((unsigned char)*name))
             return false;
         if (!*name)
@@ -117,7 +92,7 @@ static bool answers_to(const struct platform_entry *row, const char *name,
                        struct suggestions *suggestions)
 {
     suggestions_offer(suggestions, row->platform.name);
-    for (size_t i = 0; i < ALIASES_MAX && row->aliases[i][0]; i++) {
+    for (size_t i = 0; i < ALIASES_MAX && row->aliases[i]; i++) {
         if (same_name(name, row->aliases[i]))
             return true;
         suggestions_offer(suggestions, row->aliases[i]);
