@@ -22,4 +22,8 @@ void oa_accumulate(const struct oa_layout *layout, const uint8_t *previous, stru
 void oa_accumulate_portable(const struct oa_layout *layout, const uint8_t *previous,
                             struct report_run run, struct counter_sums *sums);
 
+/* The same, on an x86-64 CPU that has AVX2. */
+void oa_accumulate_avx2(const struct oa_layout *layout, const uint8_t *previous,
+                        struct report_run run, struct counter_sums *sums);
+
 void counter_sums_add(struct counter_sums *sums, const struct counter_sums *more);

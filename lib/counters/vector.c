@@ -1,4 +1,5 @@
-#include "counters/vector.h"
+/* All vector code. */
+#include "counters/accumulate.h"
 
 #ifdef __x86_64__
 
@@ -8,6 +9,16 @@
 #include "counters/field.h"
 
 #define AVX2 __attribute__((target("avx2")))
+
+/* Below this, turning wrap counts into sums costs more than counting them saves. */
+enum { SHORTEST_COUNTED_RUN = 8 };
+enum { WRAP_COUNT_REPORT_SIZE = 256, WIDE_COUNTERS = 32 };
+
+/* How often each would-be counter fell from one report to the next. The layout picks the real. */
+struct wrap_counts {
+    uint32_t words[WRAP_COUNT_REPORT_SIZE / 4]; /* as 32-bit counters */
+    uint32_t wide[WIDE_COUNTERS];               /* A0 to A31 as 40-bit counters */
+};
 
 /*
  * Reports are read in two strips, each so narrow that its last report and its tallies stay in
@@ -116,6 +127,20 @@ AVX2 static void count_wraps(const uint8_t *previous, struct report_run run,
         store_falls(&wraps->words[other_offsets[v] / 4], run.count, tallies.other[v]);
 }
 
+/* A sum of steps is the last value less the first, plus one lap for each wrap between them. */
+static void add_ends_and_laps(const struct oa_layout *layout, const uint8_t *first,
+                              const uint8_t *last, const struct wrap_counts *wraps, uint64_t *slot)
+{
+    for (const struct field_run *next = layout->runs; next->count; next++) {
+        const struct field_run run = *next;
+        const uint32_t *laps =
+            run.bits == 40 ? &wraps->wide[run.first] : &wraps->words[run.offset / 4];
+        for (size_t i = 0; i < run.count; i++)
+            *slot++ += field_load(last, &run, i) - field_load(first, &run, i) +
+                       ((uint64_t)laps[i] << run.bits);
+    }
+}
+
 /* field_load() for four counters. */
 AVX2 static inline __m256i load_four(const uint8_t *report, const struct field_run *run,
                                      size_t index)
@@ -147,37 +172,17 @@ AVX2 static void add_step(const struct oa_layout *layout, const uint8_t *from, c
     }
 }
 
-bool vector_count_wraps(const uint8_t *previous, struct report_run run, struct wrap_counts *wraps)
+void oa_accumulate_avx2(const struct oa_layout *layout, const uint8_t *previous,
+                        struct report_run run, struct counter_sums *sums)
 {
-    if (!__builtin_cpu_supports("avx2"))
-        return false;
-    count_wraps(previous, run, wraps);
-    return true;
-}
-
-bool vector_add_steps(const struct oa_layout *layout, const uint8_t *previous,
-                      struct report_run run, struct counter_sums *sums)
-{
-    if (!__builtin_cpu_supports("avx2"))
-        return false;
+    if (run.count >= SHORTEST_COUNTED_RUN && layout->size == WRAP_COUNT_REPORT_SIZE) {
+        struct wrap_counts wraps;
+        count_wraps(previous, run, &wraps);
+        add_ends_and_laps(layout, previous, report_at(run, run.count - 1), &wraps, sums->slots);
+        return;
+    }
     for (size_t i = 0; i < run.count; i++)
         add_step(layout, i ? report_at(run, i - 1) : previous, report_at(run, i), sums->slots);
-    return true;
-}
-
-#else
-
-bool vector_count_wraps(const uint8_t *previous, struct report_run run, struct wrap_counts *wraps)
-{
-    (void)previous, (void)run, (void)wraps;
-    return false;
-}
-
-bool vector_add_steps(const struct oa_layout *layout, const uint8_t *previous,
-                      struct report_run run, struct counter_sums *sums)
-{
-    (void)layout, (void)previous, (void)run, (void)sums;
-    return false;
 }
 
 #endif
