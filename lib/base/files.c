@@ -2,11 +2,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "base/text.h"
 
 struct path path_of(const char *format, ...)
 {
@@ -67,4 +70,13 @@ long file_name_number(const char *name)
     char *end;
     long number = strtol(name, &end, 10);
     return *end == '\0' && number <= INT32_MAX ? number : -1;
+}
+
+struct path link_name(const char *path)
+{
+    char target[PATH_MAX] = "";
+    struct path name = {""};
+    if (readlink(path, target, sizeof target - 1) > 0)
+        TEXT_SET(name.text, basename(target));
+    return name;
 }

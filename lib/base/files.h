@@ -29,3 +29,6 @@ glob_t files_matching(const char *pattern);
 
 /* -1 for a name that is not a number, as pids and descriptors are. */
 long file_name_number(const char *name);
+
+/* The last part of where the link points, as clean text. "" when there is no link. */
+struct path link_name(const char *path);

@@ -1,4 +1,5 @@
-#include "base/warning_codes.h"
+/* Apart from warnings.c, since the libraries in profiled programs link only this. */
+#include "base/warnings.h"
 
 #include <string.h>
 

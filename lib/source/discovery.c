@@ -4,9 +4,9 @@
 #include <unistd.h>
 #include <xf86drm.h>
 
+#include "base/files.h"
 #include "base/text.h"
 #include "source/device.h"
-#include "source/link.h"
 #include "source/vendors.h"
 
 enum { DRM_DEVICES_MAX = 256, PCI_CLASS_DISPLAY = 0x030000, PCI_BASE_CLASS_MASK = 0xff0000 };

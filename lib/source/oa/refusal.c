@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/files.h"
 #include "base/unit.h"
-#include "source/link.h"
 #include "source/oa/period.h"
 
 static bool read_sysctl(const struct oa_driver *driver, const char *name, int64_t *value)

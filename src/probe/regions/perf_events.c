@@ -1,7 +1,9 @@
 #include "probe/regions/perf_events.h"
 
 #include <errno.h>
+#include <glob.h>
 #include <linux/perf_event.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +33,45 @@ static const struct {
                         "counting takes a descriptor for each event, thread and core, and half of "
                         "the limit is left to the program; raise ulimit -n"},
 };
+
+/* A hybrid CPU has a PMU for each kind of core, and an event counts on one kind alone. */
+static uint64_t pmu_types[CORE_KINDS_MAX];
+static size_t pmu_count;
+
+static void add_pmu(const char *path)
+{
+    char text[16];
+    FILE *file = fopen(path, "rce");
+    if (!file)
+        return;
+    if (fgets(text, sizeof text, file))
+        pmu_types[pmu_count++] = strtoul(text, NULL, 10);
+    fclose(file);
+}
+
+/* They are cpu_core, cpu_atom and cpu_lowpower. A CPU with one kind has only "cpu". */
+static void find_pmus(void)
+{
+    glob_t found;
+    if (glob("/sys/bus/event_source/devices/cpu_*/type", 0, NULL, &found) != 0)
+        return;
+    for (size_t i = 0; i < found.gl_pathc && pmu_count < CORE_KINDS_MAX; i++)
+        add_pmu(found.gl_pathv[i]);
+    globfree(&found);
+}
+
+/* Gives what perf_event_attr.config must be for each PMU that has to count, and their number. */
+static size_t configs_by_kind(const struct cpu_event *event, uint64_t configs[CORE_KINDS_MAX])
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_pmus);
+    configs[0] = event->config;
+    if (!pmu_count || (event->type != PERF_TYPE_HARDWARE && event->type != PERF_TYPE_HW_CACHE))
+        return 1;
+    for (size_t i = 0; i < pmu_count; i++)
+        configs[i] = event->config | pmu_types[i] << PERF_PMU_TYPE_SHIFT;
+    return pmu_count;
+}
 
 /* -1, with errno set. */
 static int open_event(const struct cpu_event *event, uint64_t config, int core)
@@ -85,7 +126,7 @@ static void close_fds(struct event_fds *fds)
 static int open_on_each_kind(struct event_fds *fds, const struct cpu_event *event, int core)
 {
     uint64_t configs[CORE_KINDS_MAX];
-    size_t kinds = core_kinds_configure(event, configs);
+    size_t kinds = configs_by_kind(event, configs);
     int failure = 0;
     for (size_t kind = 0; kind < kinds; kind++) {
         int fd = open_event(event, configs[kind], core);

@@ -1,11 +1,13 @@
 /* The calling thread's perf events: on any core, or on each core apart. */
 #pragma once
 
-#include "probe/regions/core_kinds.h"
 #include "probe/regions/event_reading.h"
+#include "wire/cpu_events.h"
 
 /* After a core's events comes its clock, whose running time tells how long the thread was there. */
 enum { CORE_CLOCK = CPU_EVENT_COUNT, EVENTS_PER_CORE };
+
+enum { CORE_KINDS_MAX = 4 };
 
 /* One for each kind of core that counts it; none when it is not chosen, or not to be had. */
 struct event_fds {
