@@ -34,11 +34,10 @@ static bool add_basic(const struct platform *platform, const char *name, set_lis
 static bool collect(const struct catalogue_query *query, const char *name, const char *guid,
                     set_list *sets, struct error *error)
 {
-    if (named_sets_exist(query->driver))
-        return named_sets_read(name, sets, error);
     path_list files = {0};
-    bool read =
-        catalogue_files_find(query, &files, error) && add_basic(query->platform, name, sets, error);
+    bool read = named_sets_exist(query->driver) ? named_sets_read(name, sets, error)
+                                                : catalogue_files_find(query, &files, error) &&
+                                                      add_basic(query->platform, name, sets, error);
     for (size_t i = 0; read && i < files.count; i++) {
         if (name && sets->count && has_guid(sets->items[sets->count - 1], guid))
             break;
@@ -49,7 +48,7 @@ static bool collect(const struct catalogue_query *query, const char *name, const
             text_append(error->message, sizeof error->message,
                         " (" FETCH_COMMAND " %s installs a good copy)", query->platform->name);
     }
-    path_list_free(&files);
+    array_free(&files);
     if (!read)
         set_list_free(sets);
     return read;
@@ -76,7 +75,7 @@ struct catalogue_advice catalogue_advice(const struct catalogue_query *query)
         snprintf(advice.text, sizeof advice.text,
                  "install Intel's sets for %s with: " FETCH_COMMAND " %s%s", platform->title,
                  platform->name, query->folder ? " --to DIR" : "");
-    path_list_free(&files);
+    array_free(&files);
     return advice;
 }
 
@@ -202,7 +201,7 @@ static bool check_named_folder(const struct catalogue_query *query, struct error
     path_list files = {0};
     bool searched = catalogue_files_find(query, &files, error);
     bool has_file = files.count > 0;
-    path_list_free(&files);
+    array_free(&files);
     return searched &&
            (has_file ||
             fail_input(error,

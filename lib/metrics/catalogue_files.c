@@ -1,7 +1,6 @@
 #include "metrics/catalogue_files.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <pwd.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -23,10 +22,8 @@ static void search_folder(struct search *search, const char *base, size_t length
         struct stat status;
         int size = snprintf(path, sizeof path, "%.*s%s/%s/oa-%s.xml", (int)length, base, under,
                             search->drivers[i], search->catalogue);
-        if (size >= PATH_MAX || stat(path, &status) != 0)
-            continue;
-        char **file = array_append(search->files);
-        search->out_of_memory |= !file || !(*file = strdup(path));
+        if (size < PATH_MAX && stat(path, &status) == 0)
+            search->out_of_memory |= !array_extend(search->files, &path, 1);
     }
 }
 
@@ -85,11 +82,4 @@ bool catalogue_files_find(const struct catalogue_query *query, path_list *files,
     if (!query->folder)
         search_data_folders(&search);
     return !search.out_of_memory || fail_no_memory(error);
-}
-
-void path_list_free(path_list *paths)
-{
-    ARRAY_FOREACH (path, paths)
-        free(*path);
-    array_free(paths);
 }

@@ -70,11 +70,8 @@ bool named_sets_exist(const char *driver)
 bool named_sets_read(const char *name, set_list *sets, struct error *error)
 {
     const struct set_filter filter = {.name = name, .takes_all = !name};
-    if (sets_read_text(nvidia_sets_xml, strlen(nvidia_sets_xml), BUILT_IN_ORIGIN, &filter, sets,
-                       error))
-        return true;
-    set_list_free(sets);
-    return false;
+    return sets_read_text(nvidia_sets_xml, strlen(nvidia_sets_xml), BUILT_IN_ORIGIN, &filter, sets,
+                          error);
 }
 
 bool named_set_is_built_in(const struct metric_set *set)
