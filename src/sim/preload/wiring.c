@@ -2,37 +2,10 @@
 
 #include "base/array.h"
 #include "sim/model/random.h"
-#include "sim/preload/events.h"
-#include "sim/preload/known_sets.h"
+#include "sim/preload/connections.h"
 #include "sim/preload/report.h"
 
 enum { GTI_READS = 36, GTI_WRITES = 37 };
-
-/* The A counters that need no programming, before Xe2. */
-static const struct connection fixed_functions[] = {
-    {0, SIGNAL_BUSY, 1, 0, 0},
-    {1, SIGNAL_VS_THREADS, 1, 0, 0},
-    {2, SIGNAL_ZERO, 1, 0, 0}, /* hull shader threads */
-    {3, SIGNAL_ZERO, 1, 0, 0}, /* domain shader threads */
-    {4, SIGNAL_CS_THREADS, 1, 0, 0},
-    {5, SIGNAL_ZERO, 1, 0, 0}, /* geometry shader threads */
-    {6, SIGNAL_PS_THREADS, 1, 0, 0},
-    {21, SIGNAL_PIXEL_QUADS, 1, 0, 0},
-    {22, SIGNAL_PIXEL_QUADS, 1, 3, 0}, /* failed the hierarchical depth test */
-    {23, SIGNAL_PIXEL_QUADS, 1, 4, 0}, /* failed the early depth test */
-    {24, SIGNAL_PIXEL_QUADS, 1, 5, 0}, /* killed in the shader */
-    {25, SIGNAL_PIXEL_QUADS, 1, 5, 0}, /* failed after the shader */
-    {26, SIGNAL_PIXEL_QUADS, 3, 2, 0}, /* written */
-    {27, SIGNAL_PIXEL_QUADS, 1, 2, 0}, /* blended */
-    {28, SIGNAL_TEXEL_QUADS, 1, 0, 0},
-    {29, SIGNAL_TEXEL_QUADS, 1, 4, 0}, /* missed */
-    {30, SIGNAL_SLM_READS, 1, 0, 0},
-    {31, SIGNAL_SLM_WRITES, 1, 0, 0},
-    {32, SIGNAL_SHADER_ACCESSES, 1, 0, 0},
-    {34, SIGNAL_SHADER_ACCESSES, 1, 8, 0}, /* atomics */
-    {35, SIGNAL_CS_THREADS, 1, 1, 0},      /* barriers */
-    {0},
-};
 
 static struct wire wire_to(enum signal signal, uint64_t multiplier, uint8_t shift)
 {
@@ -40,12 +13,24 @@ static struct wire wire_to(enum signal signal, uint64_t multiplier, uint8_t shif
         .signal = (uint8_t)signal, .multiplier = (uint16_t)multiplier, .shift = shift};
 }
 
+static struct wire wire_of(const struct connection *connection)
+{
+    return (struct wire){0, connection->multiplier, connection->signal, connection->shift,
+                         connection->part};
+}
+
 static void connect_list(struct wire *wires, const struct connection *list)
 {
-    for (; list && list->multiplier; list++) {
-        wires[list->counter] = wire_to(list->signal, list->multiplier, list->shift);
-        wires[list->counter].part = list->part;
-    }
+    for (; list && list->multiplier; list++)
+        wires[list->number] = wire_of(list);
+}
+
+/* Leaves the wire as it is for an event that the list lacks. */
+static void connect_event(struct wire *wire, const struct connection *list, uint32_t event)
+{
+    for (; list->multiplier; list++)
+        if (list->number == event)
+            *wire = wire_of(list);
 }
 
 /* Bits 4-7 of a selector leave out all shader stages but one. */
@@ -100,19 +85,27 @@ static void connect_pec_counters(struct wire *wires, const struct chip *chip,
     for (unsigned i = 0; i < MAX_COUNTERS; i++) {
         if (!selects_pec(selects, i, &event))
             continue;
-        wires[i] = event_of_render_unit(chip, event);
+        /* An event that is not modelled is a share of the busy clocks that its number decides. */
+        wires[i] = wire_to(SIGNAL_BUSY, 1 + random_at(event, 0) % 64, 8);
+        connect_event(&wires[i], xe2_events, event);
+        if (chip->version >= XE3)
+            connect_event(&wires[i], xe3_differences, event);
         if (selects_flex(selects, i, &selector))
             filter_by_stage(&wires[i], selector);
     }
 }
 
+/* An event that is not modelled never happens. */
 static void connect_media_counters(struct wire *wires, unsigned unit, const struct selects *selects)
 {
     uint32_t event;
-    for (unsigned i = 0; i < MEDIA_COUNTERS; i++)
-        if (selects_media(selects, unit - UNIT_MEDIA, i, &event))
-            wires[i] =
-                unit >= UNIT_FIRST_SLICE ? event_of_media_slice(event) : wire_to(SIGNAL_ZERO, 1, 0);
+    for (unsigned i = 0; i < MEDIA_COUNTERS; i++) {
+        if (!selects_media(selects, unit - UNIT_MEDIA, i, &event))
+            continue;
+        wires[i] = wire_to(SIGNAL_ZERO, 1, 0);
+        if (unit >= UNIT_FIRST_SLICE)
+            connect_event(&wires[i], media_slice_events, event);
+    }
 }
 
 /* On Gen11 the flexible counters are those that sum over the EUs, of which half are at work. */
