@@ -12,6 +12,7 @@
 #include "base/array.h"
 #include "base/clock.h"
 #include "base/companion.h"
+#include "base/temporary.h"
 #include "sim/launcher/sysfs.h"
 #include "sim/model/random.h"
 
@@ -19,9 +20,7 @@ enum { UNKNOWN_PCI_ID = 0xfe42, FIRST_RENDER_MINOR = 128, MAX_FOLDER_LENGTH = 20
 
 bool boot_make_folder(char folder[PATH_MAX], struct error *error)
 {
-    const char *wanted = getenv("TMPDIR");
-    if (!wanted || !*wanted)
-        wanted = "/tmp";
+    const char *wanted = temporary_folder();
     struct statvfs mount;
     if (!realpath(wanted, folder) || statvfs(folder, &mount) < 0)
         return fail_measure(error, "cannot use %s: %m; set TMPDIR to another folder", wanted);

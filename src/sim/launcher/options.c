@@ -87,7 +87,7 @@ static bool parse_platform(char *name, struct sim_options *options, struct error
 {
     if (options->gpu_count == MAX_GPUS)
         return fail_input(error, "a machine has at most %d GPUs", MAX_GPUS);
-    for (enum chip_id chip = 0; chip < CHIP_COUNT; chip++) {
+    for (uint32_t chip = 0; chip < CHIP_COUNT; chip++) {
         if (strcasecmp(name, chips[chip].name) == 0) {
             options->gpus[options->gpu_count++].chip = chip;
             return true;

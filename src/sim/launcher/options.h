@@ -12,7 +12,7 @@ enum sim_action { SIM_RUN, SIM_HELP, SIM_VERSION, SIM_UNPLUG };
 struct sim_options {
     enum sim_action action;
     struct {
-        enum chip_id chip;
+        uint32_t chip;
         enum sim_driver driver;
         uint32_t card;
     } gpus[MAX_GPUS];

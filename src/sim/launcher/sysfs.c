@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/files.h"
+
 enum { INTEL = 0x8086, SUBSYSTEM_ID = 0x2212, VGA_CLASS = 0x030000, USUAL_SAMPLE_RATE = 100000 };
 
 static void add_pci_config(struct tree *tree, const struct gpu *gpu)
@@ -39,16 +41,15 @@ static void add_pci_device(struct tree *tree, const struct gpu *gpu, bool bound)
 static void add_node(struct tree *tree, const struct gpu *gpu, struct node *node)
 {
     const char *name = basename(node->path);
-    char number[16];
-    snprintf(number, sizeof number, "%d:%u", SIM_DRM_MAJOR, node->minor);
+    struct path number = path_of("%d:%u", SIM_DRM_MAJOR, node->minor);
     tree_enter(tree, "%s/drm/%s", gpu->device_path, name);
-    tree_text(tree, "dev", "%s", number);
+    tree_text(tree, "dev", "%s", number.text);
     tree_text(tree, "uevent", "MAJOR=%d\nMINOR=%u\nDEVNAME=dri/%s\nDEVTYPE=drm_minor",
               SIM_DRM_MAJOR, node->minor, name);
     tree_link(tree, "device", "%s", gpu->device_path);
     tree_publish(tree, "class/drm");
     tree_enter(tree, "/sys/dev/char");
-    tree_link(tree, number, "%s/drm/%s", gpu->device_path, name);
+    tree_link(tree, number.text, "%s/drm/%s", gpu->device_path, name);
     tree_enter(tree, "/dev/dri");
     node->inode = tree_bytes(tree, name, 0666, "", 0);
 }

@@ -1,22 +1,12 @@
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "base/array.h"
+#include "base/files.h"
 #include "sim/launcher/sysfs.h"
 #include "sim/model/pmu_config.h"
 
-/* A name of a few parts, which lasts to the end of the block. */
-#define NAME(...) format_name((char[64]){0}, __VA_ARGS__)
-
-TREE_FORMAT(2) static const char *format_name(char name[64], const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(name, 64, format, arguments);
-    va_end(arguments);
-    return name;
-}
+/* A name of a few parts, to be passed as an argument. */
+#define NAME(...) path_of(__VA_ARGS__).text
 
 static unsigned max_mhz(const struct gpu *gpu, unsigned gt)
 {

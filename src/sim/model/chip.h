@@ -4,17 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum chip_id {
-    CHIP_SKL,
-    CHIP_ICL,
-    CHIP_TGL,
-    CHIP_DG2,
-    CHIP_MTL,
-    CHIP_LNL,
-    CHIP_BMG,
-    CHIP_PTL,
-    CHIP_COUNT
-};
+enum { CHIP_COUNT = 8 };
 
 enum sim_driver { SIM_I915, SIM_XE };
 

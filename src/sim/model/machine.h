@@ -127,7 +127,7 @@ struct node {
 
 struct gpu {
     uint32_t index;
-    enum chip_id chip;
+    uint32_t chip; /* a row of `chips` */
     enum sim_driver driver;
     uint16_t pci_id;
     char address[16], device_path[64], card_path[96], pmu_name[32];

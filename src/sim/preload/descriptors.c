@@ -21,9 +21,10 @@ static void remember(int fd, bool ordinary)
         atomic_store_explicit(&is_ordinary[fd], ordinary, memory_order_relaxed);
 }
 
-void descriptor_changed(int fd)
+int descriptor_changed(int fd)
 {
     remember(fd, false);
+    return fd;
 }
 
 static bool may_be_simulated(int fd)
@@ -141,27 +142,21 @@ static int sim_ioctl(int fd, unsigned long request, ...)
 }
 INTERPOSE(ioctl, sim_ioctl);
 
-static int duplicated(int fd)
-{
-    descriptor_changed(fd);
-    return fd;
-}
-
 static int sim_dup(int fd)
 {
-    return duplicated(NEXT(dup)(fd));
+    return descriptor_changed(NEXT(dup)(fd));
 }
 INTERPOSE(dup, sim_dup);
 
 static int sim_dup2(int fd, int copy)
 {
-    return duplicated(NEXT(dup2)(fd, copy));
+    return descriptor_changed(NEXT(dup2)(fd, copy));
 }
 INTERPOSE(dup2, sim_dup2);
 
 static int sim_dup3(int fd, int copy, int flags)
 {
-    return duplicated(NEXT(dup3)(fd, copy, flags));
+    return descriptor_changed(NEXT(dup3)(fd, copy, flags));
 }
 INTERPOSE(dup3, sim_dup3);
 
@@ -171,7 +166,7 @@ static int sim_fcntl(int fd, int command, ...)
     va_start(arguments, command);
     int result = NEXT(fcntl)(fd, command, va_arg(arguments, void *));
     va_end(arguments);
-    return command == F_DUPFD || command == F_DUPFD_CLOEXEC ? duplicated(result) : result;
+    return command == F_DUPFD || command == F_DUPFD_CLOEXEC ? descriptor_changed(result) : result;
 }
 INTERPOSE(fcntl, sim_fcntl);
 INTERPOSE(fcntl64, sim_fcntl);

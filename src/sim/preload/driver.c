@@ -92,9 +92,10 @@ void reply_add_mask(struct reply *reply, unsigned bits, size_t size)
         reply->bytes[reply->size++] = (uint8_t)((1U << MIN(bits, 8)) - 1);
 }
 
-void reply_add_hwconfig(struct reply *reply, const struct chip *chip)
+void reply_add_hwconfig(struct reply *reply, const struct gpu *gpu)
 {
     enum { MAX_SLICES = 1, MAX_DSS, EUS_PER_DSS, THREADS_PER_EU = 15 };
+    const struct chip *chip = gpu_chip(gpu);
     uint32_t cores_per_slice = chip->version >= XE3 ? 6 : 4;
     const uint32_t items[][3] = {
         {MAX_SLICES, 1, chip->cores / cores_per_slice},

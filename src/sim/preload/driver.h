@@ -36,4 +36,4 @@ void reply_add(struct reply *reply, const void *bytes, size_t size);
 void reply_add_mask(struct reply *reply, unsigned bits, size_t size);
 
 /* The GuC's table of hardware facts, which is empty before DG2. */
-void reply_add_hwconfig(struct reply *reply, const struct chip *chip);
+void reply_add_hwconfig(struct reply *reply, const struct gpu *gpu);

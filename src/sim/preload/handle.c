@@ -25,8 +25,7 @@ int handle_open(unsigned handle, int flags)
         return -EBUSY;
     }
     handle_wake_at(fd, handle, NEVER);
-    descriptor_changed(fd);
-    return fd;
+    return descriptor_changed(fd);
 }
 
 bool handle_is_open(unsigned handle)

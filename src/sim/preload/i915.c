@@ -96,8 +96,9 @@ static void add_engines(struct reply *reply, const struct chip *chip)
 }
 
 /* Returns the size of the answer or a negative errno. */
-static int answer_item(const struct chip *chip, const struct drm_i915_query_item *item)
+static int answer_item(const struct gpu *gpu, const struct drm_i915_query_item *item)
 {
+    const struct chip *chip = gpu_chip(gpu);
     struct reply reply = {0};
     bool recent = machine_kernel_revision() >= REVISION_LINUX_6_1;
     if (item->flags)
@@ -109,7 +110,7 @@ static int answer_item(const struct chip *chip, const struct drm_i915_query_item
              machine_kernel_revision() > REVISION_LINUX_4_19)
         add_engines(&reply, chip);
     else if (item->query_id == DRM_I915_QUERY_HWCONFIG_BLOB && recent)
-        reply_add_hwconfig(&reply, chip);
+        reply_add_hwconfig(&reply, gpu);
     else
         return -EINVAL;
 
@@ -136,7 +137,7 @@ static int query(struct gpu *gpu, void *argument)
     for (uint32_t i = 0; i < request->num_items; i++) {
         if (items[i].query_id == 0)
             return -EINVAL;
-        items[i].length = answer_item(gpu_chip(gpu), &items[i]);
+        items[i].length = answer_item(gpu, &items[i]);
     }
     return 0;
 }

@@ -34,8 +34,10 @@ static int adopt(int fd, const char *path)
     return result;
 }
 
-static int open_and_adopt(int folder_fd, const char *path, int flags, mode_t mode)
+static int open_and_adopt(int folder_fd, const char *path, int flags, va_list rest)
 {
+    bool takes_mode = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE;
+    mode_t mode = takes_mode ? va_arg(rest, mode_t) : 0;
     int fd = NEXT(openat)(folder_fd, REDIRECT(folder_fd, path), flags, mode);
     int result = fd < 0 || flags & (O_PATH | O_DIRECTORY) ? 0 : adopt(fd, path);
     if (result == 0)
@@ -44,18 +46,13 @@ static int open_and_adopt(int folder_fd, const char *path, int flags, mode_t mod
     return (int)as_libc_result(result);
 }
 
-static bool takes_mode(int flags)
-{
-    return flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE;
-}
-
 static int sim_openat(int folder_fd, const char *path, int flags, ...)
 {
     va_list arguments;
     va_start(arguments, flags);
-    mode_t mode = takes_mode(flags) ? va_arg(arguments, mode_t) : 0;
+    int fd = open_and_adopt(folder_fd, path, flags, arguments);
     va_end(arguments);
-    return open_and_adopt(folder_fd, path, flags, mode);
+    return fd;
 }
 INTERPOSE(openat, sim_openat);
 INTERPOSE(openat64, sim_openat);
@@ -66,9 +63,9 @@ static int sim_open(const char *path, int flags, ...)
 {
     va_list arguments;
     va_start(arguments, flags);
-    mode_t mode = takes_mode(flags) ? va_arg(arguments, mode_t) : 0;
+    int fd = open_and_adopt(AT_FDCWD, path, flags, arguments);
     va_end(arguments);
-    return open_and_adopt(AT_FDCWD, path, flags, mode);
+    return fd;
 }
 INTERPOSE(open, sim_open);
 INTERPOSE(open64, sim_open);

@@ -48,8 +48,6 @@ struct unit unit_of_handle(unsigned handle, int fd);
 const struct oa_format *stream_find_format(const struct oa_format *table, const struct gpu *gpu,
                                            uint64_t number);
 
-bool stream_unit_is_taken(const struct gpu *gpu, unsigned unit);
-
 /* Returns a descriptor or a negative errno. */
 int stream_open(struct gpu *gpu, const struct stream_request *request);
 

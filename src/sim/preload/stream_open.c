@@ -21,19 +21,14 @@ const struct oa_format *stream_find_format(const struct oa_format *table, const 
     return NULL;
 }
 
-bool stream_unit_is_taken(const struct gpu *gpu, unsigned unit)
-{
-    return machine->faults[FAULT_BUSY] || handle_is_open(stream_handle(gpu, unit));
-}
-
 int stream_open(struct gpu *gpu, const struct stream_request *request)
 {
-    if (stream_unit_is_taken(gpu, request->unit))
+    unsigned handle = stream_handle(gpu, request->unit);
+    if (machine->faults[FAULT_BUSY] || handle_is_open(handle))
         return -EBUSY;
     if (!request->format || !config_find(gpu, request->config_id))
         return -EINVAL;
     sensor_settle_sleep(gpu, unit_gt(request->unit));
-    unsigned handle = stream_handle(gpu, request->unit);
     struct unit unit = unit_of_handle(handle, handle_open(handle, request->file_flags));
     if (unit.fd < 0)
         return unit.fd;

@@ -108,11 +108,6 @@ static void add_gts(struct reply *reply, const struct gpu *gpu)
     }
 }
 
-static void add_hwconfig(struct reply *reply, const struct gpu *gpu)
-{
-    reply_add_hwconfig(reply, gpu_chip(gpu));
-}
-
 static void add_topology_mask(struct reply *reply, uint16_t gt, uint16_t type, unsigned bits,
                               uint16_t size)
 {
@@ -194,7 +189,7 @@ static int query_device(struct gpu *gpu, void *argument)
 {
     static void (*const answers[])(struct reply *, const struct gpu *) = {
         [QUERY_ENGINES] = add_engines,      [QUERY_CONFIG] = add_config,
-        [QUERY_GT_LIST] = add_gts,          [QUERY_HWCONFIG] = add_hwconfig,
+        [QUERY_GT_LIST] = add_gts,          [QUERY_HWCONFIG] = reply_add_hwconfig,
         [QUERY_GT_TOPOLOGY] = add_topology, [QUERY_OA_UNITS] = add_oa_units,
     };
     struct device_query *request = argument;
