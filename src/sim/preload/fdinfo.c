@@ -1,5 +1,4 @@
-#include "sim/preload/fdinfo.h"
-
+/* The DRM usage statistics in /proc/PID/fdinfo. */
 #include <fcntl.h>
 #include <inttypes.h>
 #include <unistd.h>
@@ -7,6 +6,7 @@
 #include "base/array.h"
 #include "sim/model/client.h"
 #include "sim/model/random.h"
+#include "sim/preload/live.h"
 #include "sim/preload/status.h"
 
 enum { KIB = 1024, PAGE_BYTES = 4 * KIB, COMMON_LINES = 4 /* pos, flags, mnt_id, ino */ };

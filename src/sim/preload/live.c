@@ -6,7 +6,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "sim/preload/fdinfo.h"
 #include "sim/preload/paths.h"
 #include "sim/preload/sensors.h"
 

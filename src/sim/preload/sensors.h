@@ -1,8 +1,7 @@
 /* Frequency, sleep, energy and temperature, as the workload has them now. */
 #pragma once
 
-#include "sim/preload/interpose.h"
-#include "sim/preload/page.h"
+#include "sim/preload/live.h"
 
 /* Returns 0 or a negative errno. */
 int sensor_describe(const struct attribute *attribute, struct page *page);
