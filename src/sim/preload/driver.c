@@ -13,6 +13,11 @@ static const struct driver *driver_of(const struct gpu *gpu)
     return gpu->driver == SIM_I915 ? &i915_driver : &xe_driver;
 }
 
+bool driver_refuses_caller(const struct gpu *gpu)
+{
+    return !machine_caller_capable() && machine_sysctl(driver_of(gpu)->paranoid_sysctl);
+}
+
 static void give_string(char *buffer, __kernel_size_t *length, const char *text)
 {
     if (buffer)

@@ -13,6 +13,7 @@ struct node_ioctl {
 
 struct driver {
     int major, minor;
+    const char *paranoid_sysctl;
     const struct node_ioctl *ioctls; /* ends with a zeroed entry */
     int (*stream_ioctl)(struct unit unit, uint32_t request, void *argument);
     ssize_t (*stream_read)(struct unit unit, uint8_t *buffer, size_t size, bool blocking);
@@ -20,9 +21,22 @@ struct driver {
 
 extern const struct driver i915_driver, xe_driver;
 
+/* Whether its sysctl keeps OA from the caller. */
+bool driver_refuses_caller(const struct gpu *gpu);
 int driver_node_ioctl(struct found_node node, int fd, uint32_t request, void *argument);
 int driver_stream_ioctl(int fd, unsigned handle, uint32_t request, void *argument);
 ssize_t driver_stream_read(int fd, unsigned handle, void *buffer, size_t size, bool blocking);
+
+/* What a caller has said of a stream, by the driver's ids. */
+struct properties {
+    uint32_t given; /* a bit for each */
+    uint64_t values[16];
+};
+
+static inline bool was_given(const struct properties *properties, unsigned id)
+{
+    return properties->given >> id & 1;
+}
 
 /* The answer to a query, built before the caller's buffer is looked at. */
 struct reply {

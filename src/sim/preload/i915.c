@@ -152,4 +152,5 @@ static const struct node_ioctl ioctls[] = {
     {0},
 };
 
-const struct driver i915_driver = {1, 6, ioctls, i915_perf_ioctl, i915_perf_read};
+const struct driver i915_driver = {
+    1, 6, "dev/i915/perf_stream_paranoid", ioctls, i915_perf_ioctl, i915_perf_read};

@@ -30,22 +30,10 @@ static const struct oa_format formats[] = {
     {0},
 };
 
-struct properties {
-    struct stream_request stream;
-    uint32_t given; /* a bit for each id */
-    uint64_t engine, instance;
-    bool holds_preemption;
-};
-
 unsigned i915_perf_revision(const struct gpu *gpu)
 {
     bool media_withheld = machine->faults[FAULT_NO_MEDIA] && gpu_chip(gpu)->has_media_gt;
     return MIN(machine_kernel_revision(), REVISION_WITH_MEDIA - (unsigned)media_withheld);
-}
-
-static bool is_refused(void)
-{
-    return !machine_caller_capable() && machine_sysctl("dev/i915/perf_stream_paranoid");
 }
 
 static int take_exponent(const struct gpu *gpu, uint64_t exponent, struct stream_request *request)
@@ -84,12 +72,8 @@ static int take_sseu(const struct chip *chip, const struct drm_i915_gem_context_
 }
 
 static int take_property(const struct gpu *gpu, uint64_t id, uint64_t value,
-                         struct properties *properties)
+                         struct stream_request *request)
 {
-    struct stream_request *request = &properties->stream;
-    if (id == 0 || id > last_property_by_revision[i915_perf_revision(gpu)])
-        return -EINVAL;
-    properties->given |= 1U << id;
     switch (id) {
     case DRM_I915_PERF_PROP_SAMPLE_OA:
         request->sampled = value;
@@ -102,61 +86,51 @@ static int take_property(const struct gpu *gpu, uint64_t id, uint64_t value,
         return request->format ? 0 : -EINVAL;
     case DRM_I915_PERF_PROP_OA_EXPONENT:
         return take_exponent(gpu, value, request);
-    case DRM_I915_PERF_PROP_HOLD_PREEMPTION:
-        properties->holds_preemption = value;
-        return 0;
     case DRM_I915_PERF_PROP_GLOBAL_SSEU:
         return take_sseu(gpu_chip(gpu), user_pointer(value), request);
     case DRM_I915_PERF_PROP_POLL_OA_PERIOD:
         request->poll_ns = (int64_t)MIN(value, INT64_MAX / 2);
         return value < MIN_POLL_NS ? -EINVAL : 0;
-    case PROPERTY_ENGINE_CLASS:
-        properties->engine = value;
-        return 0;
-    case PROPERTY_ENGINE_INSTANCE:
-        properties->instance = value;
-        return 0;
     default:
         return 0;
     }
 }
 
-static bool was_given(const struct properties *properties, unsigned id)
-{
-    return properties->given >> id & 1;
-}
-
-static bool choose_unit(const struct gpu *gpu, struct properties *properties)
+static bool choose_unit(const struct gpu *gpu, const struct properties *properties,
+                        struct stream_request *request)
 {
     const struct chip *chip = gpu_chip(gpu);
-    struct stream_request *request = &properties->stream;
+    uint64_t engine = properties->values[PROPERTY_ENGINE_CLASS];
     if (was_given(properties, PROPERTY_ENGINE_CLASS) !=
             was_given(properties, PROPERTY_ENGINE_INSTANCE) ||
-        !chip_has_engine(chip, properties->engine, properties->instance))
+        !chip_has_engine(chip, engine, properties->values[PROPERTY_ENGINE_INSTANCE]))
         return false;
-    request->unit = chip_engine_gt(chip, (unsigned)properties->engine);
-    bool has_unit = request->unit ? i915_perf_revision(gpu) >= REVISION_WITH_MEDIA
-                                  : properties->engine == SIM_RENDER;
+    request->unit = chip_engine_gt(chip, (unsigned)engine);
+    bool has_unit =
+        request->unit ? i915_perf_revision(gpu) >= REVISION_WITH_MEDIA : engine == SIM_RENDER;
     return has_unit && (!request->format || request->format->media == (request->unit != 0));
 }
 
 static int read_properties(const struct gpu *gpu, const struct drm_i915_perf_open_param *open,
-                           struct properties *properties)
+                           struct properties *properties, struct stream_request *request)
 {
     const uint32_t flags =
         I915_PERF_FLAG_FD_CLOEXEC | I915_PERF_FLAG_FD_NONBLOCK | I915_PERF_FLAG_DISABLED;
     const uint64_t(*pairs)[2] = user_pointer(open->properties_ptr);
-    if (open->flags & ~flags || open->num_properties == 0 ||
-        open->num_properties > last_property_by_revision[i915_perf_revision(gpu)])
+    unsigned last = last_property_by_revision[i915_perf_revision(gpu)];
+    if (open->flags & ~flags || open->num_properties == 0 || open->num_properties > last)
         return -EINVAL;
     if (!pairs)
         return -EFAULT;
     for (uint32_t i = 0; i < open->num_properties; i++) {
-        int result = take_property(gpu, pairs[i][0], pairs[i][1], properties);
+        uint64_t id = pairs[i][0], value = pairs[i][1];
+        int result = id == 0 || id > last ? -EINVAL : take_property(gpu, id, value, request);
         if (result < 0)
             return result;
+        properties->given |= 1U << id;
+        properties->values[id] = value;
     }
-    return choose_unit(gpu, properties) ? 0 : -EINVAL;
+    return choose_unit(gpu, properties, request) ? 0 : -EINVAL;
 }
 
 int i915_perf_open(struct gpu *gpu, void *argument)
@@ -164,28 +138,29 @@ int i915_perf_open(struct gpu *gpu, void *argument)
     const struct drm_i915_perf_open_param *open = argument;
     if (!gpu->has_oa)
         return -KERNEL_ENOTSUPP;
-    struct properties properties = {
-        .stream.poll_ns = USUAL_POLL_NS,
-        .stream.halves_gpu = gpu_chip(gpu)->version == GEN11,
-        .stream.disabled = open->flags & I915_PERF_FLAG_DISABLED,
-        .stream.file_flags = (open->flags & I915_PERF_FLAG_FD_CLOEXEC ? O_CLOEXEC : 0) |
-                             (open->flags & I915_PERF_FLAG_FD_NONBLOCK ? O_NONBLOCK : 0),
+    struct properties properties = {0};
+    struct stream_request request = {
+        .poll_ns = USUAL_POLL_NS,
+        .halves_gpu = gpu_chip(gpu)->version == GEN11,
+        .disabled = open->flags & I915_PERF_FLAG_DISABLED,
+        .file_flags = (open->flags & I915_PERF_FLAG_FD_CLOEXEC ? O_CLOEXEC : 0) |
+                      (open->flags & I915_PERF_FLAG_FD_NONBLOCK ? O_NONBLOCK : 0),
     };
-    int result = read_properties(gpu, open, &properties);
+    int result = read_properties(gpu, open, &properties, &request);
     if (result < 0)
         return result;
     if (was_given(&properties, DRM_I915_PERF_PROP_CTX_HANDLE))
         return -ENOENT; /* no GEM context can be created here */
-    if (properties.holds_preemption)
+    if (properties.values[DRM_I915_PERF_PROP_HOLD_PREEMPTION])
         return -EINVAL;
-    if (is_refused())
+    if (driver_refuses_caller(gpu))
         return -EACCES;
-    return properties.stream.sampled ? stream_open(gpu, &properties.stream) : -EINVAL;
+    return request.sampled ? stream_open(gpu, &request) : -EINVAL;
 }
 
 static int check_config_access(const struct gpu *gpu)
 {
-    return !gpu->has_oa ? -KERNEL_ENOTSUPP : is_refused() ? -EACCES : 0;
+    return !gpu->has_oa ? -KERNEL_ENOTSUPP : driver_refuses_caller(gpu) ? -EACCES : 0;
 }
 
 int i915_perf_add_config(struct gpu *gpu, void *argument)

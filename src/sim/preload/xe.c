@@ -224,4 +224,5 @@ static const struct node_ioctl ioctls[] = {
     {0},
 };
 
-const struct driver xe_driver = {1, 1, ioctls, xe_oa_ioctl, xe_oa_read};
+const struct driver xe_driver = {1,      1,           "dev/xe/observation_paranoid",
+                                 ioctls, xe_oa_ioctl, xe_oa_read};

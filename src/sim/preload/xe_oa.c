@@ -69,16 +69,6 @@ static const struct oa_format formats[] = {
     {0},
 };
 
-struct properties {
-    uint32_t given; /* a bit for each */
-    uint64_t values[PROPERTY_END];
-};
-
-static bool is_refused(void)
-{
-    return !machine_caller_capable() && machine_sysctl("dev/xe/observation_paranoid");
-}
-
 static bool value_is_valid(const struct gpu *gpu, uint32_t property, uint64_t value)
 {
     switch (property) {
@@ -121,7 +111,7 @@ static int open_stream(struct gpu *gpu, const struct property_link *chain)
         return -ENOENT; /* no exec queue can be created here */
     if (values[PROPERTY_NO_PREEMPT])
         return -EINVAL;
-    if (is_refused())
+    if (driver_refuses_caller(gpu))
         return -EACCES;
     struct stream_request request = {
         .unit = (unsigned)values[PROPERTY_UNIT],
@@ -130,9 +120,9 @@ static int open_stream(struct gpu *gpu, const struct property_link *chain)
         .sampled = values[PROPERTY_SAMPLE],
         .disabled = values[PROPERTY_DISABLED],
     };
-    if (properties.given & 1 << PROPERTY_FORMAT)
+    if (was_given(&properties, PROPERTY_FORMAT))
         request.format = stream_find_format(formats, gpu, values[PROPERTY_FORMAT]);
-    if (properties.given & 1 << PROPERTY_EXPONENT)
+    if (was_given(&properties, PROPERTY_EXPONENT))
         request.period = UINT64_C(2) << values[PROPERTY_EXPONENT];
     if (!request.sampled || !request.format || request.format->media != (request.unit != 0) ||
         values[PROPERTY_SYNC_COUNT])
@@ -162,7 +152,7 @@ int xe_observation(struct gpu *gpu, void *argument)
         return -ENODEV;
     if (request->operation == OPERATION_OPEN)
         return open_stream(gpu, parameter);
-    if (is_refused())
+    if (driver_refuses_caller(gpu))
         return -EACCES;
     if (!parameter)
         return -EFAULT;
