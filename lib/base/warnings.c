@@ -23,29 +23,18 @@ const struct warning *warnings_find(const struct warnings *warnings, enum warnin
     return NULL;
 }
 
-static bool has_code(const struct warnings *warnings, const char *code)
-{
-    for (size_t i = 0; i < warnings->count; i++)
-        if (strcmp(warning_code(&warnings->items[i]), code) == 0)
-            return true;
-    return false;
-}
-
-static size_t count_foreign(const struct warnings *warnings)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < warnings->count; i++)
-        count += warnings->items[i].id == WARN_FOREIGN;
-    return count;
-}
-
 void warnings_put(struct warnings *warnings, const struct warning *warning)
 {
     static const struct warning more = {.id = WARN_MORE_WARNINGS,
                                         .message = "further warnings were left out"};
-    if (has_code(warnings, warning_code(warning)))
-        return;
-    if (warning->id == WARN_FOREIGN && count_foreign(warnings) == FOREIGN_WARNINGS_MAX) {
+    size_t foreign_count = 0;
+    for (size_t i = 0; i < warnings->count; i++) {
+        const struct warning *known = &warnings->items[i];
+        if (strcmp(warning_code(known), warning_code(warning)) == 0)
+            return;
+        foreign_count += known->id == WARN_FOREIGN;
+    }
+    if (warning->id == WARN_FOREIGN && foreign_count == FOREIGN_WARNINGS_MAX) {
         if (warnings_find(warnings, more.id))
             return;
         warning = &more;
