@@ -55,18 +55,11 @@ static bool add_pci_devices(device_list *devices)
 {
     if (pci_system_init() != 0)
         return true; /* a machine without a PCI bus */
-    const struct pci_id_match displays = {
-        .vendor_id = PCI_MATCH_ANY,
-        .device_id = PCI_MATCH_ANY,
-        .subvendor_id = PCI_MATCH_ANY,
-        .subdevice_id = PCI_MATCH_ANY,
-        .device_class = PCI_CLASS_DISPLAY,
-        .device_class_mask = PCI_BASE_CLASS_MASK,
-    };
-    struct pci_device_iterator *iterator = pci_id_match_iterator_create(&displays);
+    struct pci_device_iterator *iterator = pci_slot_match_iterator_create(NULL);
     bool added = true;
     for (struct pci_device *pci; added && (pci = pci_device_next(iterator));)
-        added = add_pci_device(devices, pci);
+        if ((pci->device_class & PCI_BASE_CLASS_MASK) == PCI_CLASS_DISPLAY)
+            added = add_pci_device(devices, pci);
     pci_iterator_destroy(iterator);
     pci_system_cleanup();
     return added;
