@@ -18,12 +18,6 @@ struct field_run {
     uint16_t high_offset; /* of the bytes that hold bits 32-39 of 40-bit counters */
 };
 
-/* One counter of a run. */
-struct report_field {
-    struct field_run run;
-    size_t index;
-};
-
 /* The two kernel drivers number their formats, and their recorders their records, differently. */
 enum dialect { DIALECT_I915, DIALECT_XE, DIALECT_COUNT };
 

@@ -22,7 +22,7 @@ struct metric_set *basic_set_load(const struct platform *platform, struct error 
         filter.generation = WHOLE_EU_EVENTS_VERSION;
     set_list sets = {0};
     sets_read_text(basic_set_xml, strlen(basic_set_xml), "built in", &filter, &sets, error);
-    return set_list_take_first(&sets);
+    return set_list_take(&sets, 0);
 }
 
 /* In basic.xml, the equation of a metric that reads A or PEC counters starts with one of them. */

@@ -182,7 +182,7 @@ static struct metric_set *load_file(const struct platform *platform, const char 
         .name = wanted, .takes_all = true, .generation = platform ? platform->generation : 0};
     set_list sets = {0};
     bool read = sets_read_file(path, &filter, &sets, error);
-    struct metric_set *set = set_list_take_first(&sets);
+    struct metric_set *set = set_list_take(&sets, 0);
     if (read && !set)
         error_set(error, ERROR_INPUT, "%s has no <set>%s%s for this GPU", path,
                   wanted ? " called " : "", wanted ? wanted : "");
@@ -220,7 +220,7 @@ static struct metric_set *load_default(const struct catalogue_query *query, stru
     if (!collect(query, name, NULL, &sets, error))
         return NULL;
     if (sets.count)
-        return set_list_take_first(&sets);
+        return set_list_take(&sets, 0);
     if (!check_named_folder(query, error))
         return NULL;
     if (query->platform && basic_set_exists(query->platform))
@@ -244,7 +244,7 @@ struct metric_set *catalogue_load(const struct catalogue_query *query, const cha
     set_list sets = {0};
     if (collect(query, name, NULL, &sets, error) && !sets.count)
         explain_missing(query, name, error);
-    return set_list_take_first(&sets);
+    return set_list_take(&sets, 0);
 }
 
 /* Media reports have eight A counters and no more. */
@@ -262,13 +262,8 @@ struct metric_set *catalogue_load_recorded(const struct catalogue_query *query, 
     set_list sets = {0};
     if (!collect(query, name, guid, &sets, error))
         return NULL;
-    struct metric_set *set = NULL;
-    if (sets.count && has_guid(sets.items[sets.count - 1], guid))
-        set = sets.items[--sets.count];
-    if (set)
-        set_list_free(&sets);
-    else
-        set = set_list_take_first(&sets);
+    bool last_matches = sets.count && has_guid(sets.items[sets.count - 1], guid);
+    struct metric_set *set = set_list_take(&sets, last_matches ? sets.count - 1 : 0);
 
     if (set && set->unit == unit_of(layout)) {
         if (!has_guid(set, guid))

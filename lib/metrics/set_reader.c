@@ -248,18 +248,18 @@ struct metric_set *metric_set_parse(const char *xml, size_t size, const char *or
     set_list sets = {0};
     if (sets_read_text(xml, size, origin, &(struct set_filter){0}, &sets, error) && !sets.count)
         error_set(error, ERROR_INPUT, "%s has no <set>", origin);
-    return set_list_take_first(&sets);
+    return set_list_take(&sets, 0);
 }
 
-struct metric_set *set_list_take_first(set_list *sets)
+struct metric_set *set_list_take(set_list *sets, size_t index)
 {
-    struct metric_set *first = NULL;
-    if (sets->count) {
-        first = sets->items[0];
-        sets->items[0] = NULL;
+    struct metric_set *taken = NULL;
+    if (index < sets->count) {
+        taken = sets->items[index];
+        sets->items[index] = NULL;
     }
     set_list_free(sets);
-    return first;
+    return taken;
 }
 
 void set_list_free(set_list *sets)

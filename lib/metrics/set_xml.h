@@ -29,8 +29,8 @@ bool sets_read_file(const char *path, const struct set_filter *filter, set_list 
 bool sets_read_text(const char *xml, size_t size, const char *origin,
                     const struct set_filter *filter, set_list *sets, struct error *error);
 
-/* Frees the list and gives its first set; NULL when it is empty. */
-struct metric_set *set_list_take_first(set_list *sets);
+/* Frees the list and gives one of its sets; NULL when it has no such set. */
+struct metric_set *set_list_take(set_list *sets, size_t index);
 
 void set_list_free(set_list *sets);
 

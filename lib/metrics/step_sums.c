@@ -11,18 +11,18 @@ bool step_sums_init(struct step_sums *steps, const struct program *whole,
     for (const struct field_run *run = layout->runs; run->count; run++)
         for (size_t index = 0; index < run->count; index++, slot++)
             if (steps->program.terms.items[slot].is_needed)
-                steps->inputs[steps->input_count++] = (struct step_input){slot, {*run, index}};
+                steps->inputs[steps->input_count++] = (struct step_input){slot, *run, index};
     return true;
 }
 
 /* One step a lane. */
-static void load_steps(struct report_field field, const uint8_t *previous, struct report_run run,
+static void load_steps(struct step_input input, const uint8_t *previous, struct report_run run,
                        union cell *lanes)
 {
-    const uint64_t mask = low_bits(field.run.bits);
-    uint64_t before = field_load(previous, &field.run, field.index);
+    const uint64_t mask = low_bits(input.run.bits);
+    uint64_t before = field_load(previous, &input.run, input.index);
     for (size_t lane = 0; lane < run.count; lane++) {
-        uint64_t after = field_load(report_at(run, lane), &field.run, field.index);
+        uint64_t after = field_load(report_at(run, lane), &input.run, input.index);
         lanes[lane].integer = (after - before) & mask;
         before = after;
     }
@@ -37,7 +37,7 @@ void step_sums_add(struct step_sums *steps, const uint8_t *previous, struct repo
                                    MIN(run.count - done, PROGRAM_LANES)};
         for (const struct step_input *input = steps->inputs;
              input < steps->inputs + steps->input_count; input++)
-            load_steps(input->field, previous, block, program->cells[input->slot]);
+            load_steps(*input, previous, block, program->cells[input->slot]);
         program_add_up(program, block.count, &sums->slots[FIRST_STEP_SLOT]);
         previous = report_at(block, block.count - 1);
     }

@@ -12,7 +12,8 @@ struct step_sums {
     struct program program; /* its outputs are the slots from FIRST_STEP_SLOT on */
     struct step_input {
         term_id slot;
-        struct report_field field;
+        struct field_run run;
+        size_t index; /* within the run */
     } inputs[COUNTER_SLOTS_MAX];
     size_t input_count;
 };

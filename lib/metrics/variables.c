@@ -44,9 +44,8 @@ static struct shape shape_of(const struct gpu *gpu)
 {
     const struct topology *topology = &gpu->topology;
     struct shape shape = {.eu_count = topology_eu_count(topology)};
-    for (size_t slice = 0; slice < TOPOLOGY_SLICES_MAX; slice++) {
-        for (size_t core = 0; core < TOPOLOGY_SUBSLICES_MAX; core++)
-            shape.cores[slice] |= (uint64_t)(topology->eu_masks[slice][core] != 0) << core;
+    for (unsigned int slice = 0; slice < TOPOLOGY_SLICES_MAX; slice++) {
+        shape.cores[slice] = topology_subslice_mask(topology, slice);
         shape.core_mask |= shape.cores[slice] << slice * mask_bits_per_slice(generation_of(gpu));
         shape.core_count += (uint32_t)__builtin_popcountll(shape.cores[slice]);
     }
