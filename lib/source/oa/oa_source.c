@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "base/unit.h"
 #include "metrics/catalogue.h"
-#include "source/oa/refusal.h"
 #include "source/oa/relay.h"
 #include "source/oa/sleep_watch.h"
 #include "source/oa/stream.h"

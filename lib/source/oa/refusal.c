@@ -1,5 +1,4 @@
-#include "source/oa/refusal.h"
-
+/* Why the kernel refused an OA stream. Each cause is checked before it is named. */
 #include <errno.h>
 #include <inttypes.h>
 #include <linux/capability.h>
@@ -10,6 +9,7 @@
 #include "base/files.h"
 #include "base/unit.h"
 #include "source/oa/period.h"
+#include "source/oa/stream.h"
 
 static bool read_sysctl(const struct oa_driver *driver, const char *name, int64_t *value)
 {

@@ -9,7 +9,6 @@
 #include "metrics/catalogue.h"
 #include "metrics/evaluator.h"
 #include "source/oa/period.h"
-#include "source/oa/refusal.h"
 
 static bool find_unit(struct oa_stream *stream, struct error *error)
 {

@@ -16,3 +16,6 @@ void oa_stream_release_unit(struct oa_stream *stream);
 int oa_stream_take_unit(struct oa_stream *stream);
 
 void oa_stream_close(struct oa_stream *stream);
+
+/* `refusal` is the errno of adding the config or, once the stream has a config, of opening it. */
+void oa_explain_refusal(const struct oa_stream *stream, int refusal, struct error *error);

@@ -1,9 +1,9 @@
 /* OA streams through xe's observation interface. */
 #include <errno.h>
 #include <fcntl.h>
+#include <time.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "source/oa/xe_abi.h"
 #include "source/oa/xe_facts.h"
 

@@ -1,7 +1,6 @@
 #include "source/program/listener.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <sys/random.h>
 #include <unistd.h>
 

@@ -1,7 +1,6 @@
 #include "probe/timestamps/subject.h"
 
 #include <stdatomic.h>
-#include <stdio.h>
 
 #include "base/array.h"
 #include "probe/channel/channel.h"

@@ -1,6 +1,5 @@
 #include "sim/preload/wiring.h"
 
-#include "base/array.h"
 #include "sim/model/random.h"
 #include "sim/preload/connections.h"
 #include "sim/preload/report.h"

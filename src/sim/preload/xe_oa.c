@@ -1,5 +1,4 @@
 /* xe's OA streams. The checks come in the kernel's order, since the first failure wins. */
-#include "base/array.h"
 #include "sim/preload/config.h"
 #include "sim/preload/xe.h"
 
