@@ -37,8 +37,10 @@ static bool check_equations(const struct oa_stream *stream, struct error *error)
 {
     struct evaluator *evaluator =
         evaluator_new(stream->set, &stream->device.gpu, stream->layout, error);
+    if (!evaluator)
+        return false;
     evaluator_free(evaluator);
-    return evaluator != NULL;
+    return true;
 }
 
 static void choose_period(struct oa_stream *stream, const struct gpu *gpu, int64_t wanted_ns,

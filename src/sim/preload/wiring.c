@@ -14,8 +14,9 @@ static struct wire wire_to(enum signal signal, uint64_t multiplier, uint8_t shif
 
 static struct wire wire_of(const struct connection *connection)
 {
-    return (struct wire){0, connection->multiplier, connection->signal, connection->shift,
-                         connection->part};
+    struct wire wire = wire_to(connection->signal, connection->multiplier, connection->shift);
+    wire.part = connection->part;
+    return wire;
 }
 
 static void connect_list(struct wire *wires, const struct connection *list)
