@@ -63,7 +63,7 @@ static inline double real_apply(enum operation operation, double left, double ri
     case OP_FMUL:
         return left * right;
     case OP_FDIV:
-        return left / ((right != 0) & (fabs(right) != INFINITY) ? right : NAN);
+        return left / (((right != 0) & (fabs(right) != INFINITY)) ? right : NAN);
     case OP_FMIN:
         return (left < right) | isnan(left) ? left : right;
     default:
