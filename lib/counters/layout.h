@@ -18,12 +18,6 @@ struct field_run {
     uint16_t high_offset; /* of the bytes that hold bits 32-39 of 40-bit counters */
 };
 
-/* One counter of a run. */
-struct report_field {
-    struct field_run run;
-    size_t index;
-};
-
 /* The two kernel drivers number their formats, and their recorders their records, differently. */
 enum dialect { DIALECT_I915, DIALECT_XE, DIALECT_COUNT };
 
@@ -77,8 +71,6 @@ const struct oa_layout *oa_layout_of_totals_named(const char *name, size_t lengt
 
 /* -1 when the layout lacks that counter. */
 int oa_layout_slot(const struct oa_layout *layout, enum counter_bank bank, unsigned int number);
-
-size_t oa_layout_slot_count(const struct oa_layout *layout);
 
 /* The shortest time in which a counter of this layout could wrap on this GPU. */
 int64_t oa_layout_wrap_ns(const struct oa_layout *layout, const struct gpu *gpu);

@@ -34,11 +34,10 @@ static bool add_basic(const struct platform *platform, const char *name, set_lis
 static bool collect(const struct catalogue_query *query, const char *name, const char *guid,
                     set_list *sets, struct error *error)
 {
-    if (named_sets_exist(query->driver))
-        return named_sets_read(name, sets, error);
     path_list files = {0};
-    bool read =
-        catalogue_files_find(query, &files, error) && add_basic(query->platform, name, sets, error);
+    bool read = named_sets_exist(query->driver) ? named_sets_read(name, sets, error)
+                                                : catalogue_files_find(query, &files, error) &&
+                                                      add_basic(query->platform, name, sets, error);
     for (size_t i = 0; read && i < files.count; i++) {
         if (name && sets->count && has_guid(sets->items[sets->count - 1], guid))
             break;
@@ -49,7 +48,7 @@ static bool collect(const struct catalogue_query *query, const char *name, const
             text_append(error->message, sizeof error->message,
                         " (" FETCH_COMMAND " %s installs a good copy)", query->platform->name);
     }
-    path_list_free(&files);
+    array_free(&files);
     if (!read)
         set_list_free(sets);
     return read;
@@ -76,7 +75,7 @@ struct catalogue_advice catalogue_advice(const struct catalogue_query *query)
         snprintf(advice.text, sizeof advice.text,
                  "install Intel's sets for %s with: " FETCH_COMMAND " %s%s", platform->title,
                  platform->name, query->folder ? " --to DIR" : "");
-    path_list_free(&files);
+    array_free(&files);
     return advice;
 }
 
@@ -183,7 +182,7 @@ static struct metric_set *load_file(const struct platform *platform, const char 
         .name = wanted, .takes_all = true, .generation = platform ? platform->generation : 0};
     set_list sets = {0};
     bool read = sets_read_file(path, &filter, &sets, error);
-    struct metric_set *set = set_list_take_first(&sets);
+    struct metric_set *set = set_list_take(&sets, 0);
     if (read && !set)
         error_set(error, ERROR_INPUT, "%s has no <set>%s%s for this GPU", path,
                   wanted ? " called " : "", wanted ? wanted : "");
@@ -202,7 +201,7 @@ static bool check_named_folder(const struct catalogue_query *query, struct error
     path_list files = {0};
     bool searched = catalogue_files_find(query, &files, error);
     bool has_file = files.count > 0;
-    path_list_free(&files);
+    array_free(&files);
     return searched &&
            (has_file ||
             fail_input(error,
@@ -221,7 +220,7 @@ static struct metric_set *load_default(const struct catalogue_query *query, stru
     if (!collect(query, name, NULL, &sets, error))
         return NULL;
     if (sets.count)
-        return set_list_take_first(&sets);
+        return set_list_take(&sets, 0);
     if (!check_named_folder(query, error))
         return NULL;
     if (query->platform && basic_set_exists(query->platform))
@@ -245,7 +244,7 @@ struct metric_set *catalogue_load(const struct catalogue_query *query, const cha
     set_list sets = {0};
     if (collect(query, name, NULL, &sets, error) && !sets.count)
         explain_missing(query, name, error);
-    return set_list_take_first(&sets);
+    return set_list_take(&sets, 0);
 }
 
 /* Media reports have eight A counters and no more. */
@@ -263,13 +262,8 @@ struct metric_set *catalogue_load_recorded(const struct catalogue_query *query, 
     set_list sets = {0};
     if (!collect(query, name, guid, &sets, error))
         return NULL;
-    struct metric_set *set = NULL;
-    if (sets.count && has_guid(sets.items[sets.count - 1], guid))
-        set = sets.items[--sets.count];
-    if (set)
-        set_list_free(&sets);
-    else
-        set = set_list_take_first(&sets);
+    bool last_matches = sets.count && has_guid(sets.items[sets.count - 1], guid);
+    struct metric_set *set = set_list_take(&sets, last_matches ? sets.count - 1 : 0);
 
     if (set && set->unit == unit_of(layout)) {
         if (!has_guid(set, guid))

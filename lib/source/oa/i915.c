@@ -113,8 +113,9 @@ static int add_config(int node, const struct register_config *config)
     return oa_ioctl(node, DRM_IOCTL_I915_PERF_ADD_CONFIG, &request);
 }
 
-static int open_stream(const struct oa_stream *stream, const struct gpu *gpu)
+static int open_stream(const struct oa_stream *stream)
 {
+    const struct gpu *gpu = &stream->device.gpu;
     /* Gen11 has one slice. */
     const struct drm_i915_gem_context_param_sseu all_eus = {
         .slice_mask = 1,
@@ -145,11 +146,6 @@ static int open_stream(const struct oa_stream *stream, const struct gpu *gpu)
         if (properties[i].is_given)
             memcpy(pairs[request.num_properties++], properties[i].pair, sizeof *pairs);
     return oa_ioctl(stream->node, DRM_IOCTL_I915_PERF_OPEN, &request);
-}
-
-static int enable(const struct oa_stream *stream)
-{
-    return oa_ioctl(stream->fd, I915_PERF_IOCTL_ENABLE, NULL);
 }
 
 static int correlate(const struct oa_stream *stream, struct correlation *correlation,
@@ -194,7 +190,6 @@ const struct oa_driver i915_driver = {
     .find_unit = find_unit,
     .add_config = add_config,
     .open = open_stream,
-    .enable = enable,
     .correlate = correlate,
     .read = read_batch,
 };

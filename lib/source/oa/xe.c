@@ -1,12 +1,11 @@
 /* OA streams through xe's observation interface. */
 #include <errno.h>
 #include <fcntl.h>
+#include <time.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "source/oa/xe_abi.h"
 #include "source/oa/xe_facts.h"
-#include "source/oa/xe_units.h"
 
 static int observe(int node, enum xe_operation operation, const void *argument)
 {
@@ -33,9 +32,8 @@ static int add_config(int node, const struct register_config *config)
     return id;
 }
 
-static int open_stream(const struct oa_stream *stream, const struct gpu *gpu)
+static int open_stream(const struct oa_stream *stream)
 {
-    (void)gpu;
     struct xe_property chain[] = {
         {.id = XE_PROPERTY_UNIT, .value = stream->unit_id},
         {.id = XE_PROPERTY_SAMPLE, .value = 1},
@@ -53,11 +51,6 @@ static int open_stream(const struct oa_stream *stream, const struct gpu *gpu)
         fcntl(fd, F_SETFL, O_NONBLOCK);
     }
     return fd;
-}
-
-static int enable(const struct oa_stream *stream)
-{
-    return oa_ioctl(stream->fd, XE_STREAM_ENABLE, NULL);
 }
 
 static int correlate(const struct oa_stream *stream, struct correlation *correlation,
@@ -87,7 +80,7 @@ static int read_losses(const struct oa_stream *stream, struct oa_batch *batch)
         return 0;
     /* xe leaves an overflowed ring as it is, with old and new reports mixed. This empties it. */
     result = oa_ioctl(stream->fd, XE_STREAM_DISABLE, NULL);
-    return result < 0 ? result : enable(stream);
+    return result < 0 ? result : oa_ioctl(stream->fd, OA_STREAM_ENABLE, NULL);
 }
 
 static int read_batch(const struct oa_stream *stream, uint8_t *buffer, size_t size,
@@ -111,7 +104,6 @@ const struct oa_driver xe_driver = {
     .find_unit = xe_find_unit,
     .add_config = add_config,
     .open = open_stream,
-    .enable = enable,
     .correlate = correlate,
     .read = read_batch,
 };
