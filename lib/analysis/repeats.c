@@ -2,10 +2,8 @@
 
 #include "analysis/advice.h"
 #include "analysis/usage/usage.h"
-#include "base/unit.h"
 #include "rows/gpu_work.h"
-#include "rows/moments.h"
-#include "rows/traits.h"
+#include "rows/sample.h"
 
 /* One row of each run that has it. */
 typedef ARRAY(const struct row *) matched_rows;
@@ -17,33 +15,23 @@ static struct value mean_value(double mean, bool of_integers, const struct colum
 {
     /* A fraction of a nanosecond says nothing, but a fraction of a launch does. */
     bool is_rounded = unit_find(column->unit)->kind == UNIT_DURATION || mean >= ROUNDED_FROM ||
-                      mean == round(mean);
+                      fabs(mean - round(mean)) < 1 / ROUNDED_FROM;
     return of_integers && is_rounded ? value_rounded(mean) : value_real(mean);
 }
 
 static void average_column(const matched_rows *rows, size_t run_count, const struct column *column,
                            struct value *combined, struct value *spread)
 {
-    enum metric_nature nature = metric_nature(column);
-    struct moments moments = {0};
-    struct value least = value_unknown(), most = value_unknown();
-    double sum = 0;
+    struct sample sample = {0};
     bool of_integers = true;
     ARRAY_FOREACH (match, rows) {
         struct value value = row_value(*match, column->name);
-        double number = value_as_real(value);
-        least = moments.count == 0 || number < value_as_real(least) ? value : least;
-        most = moments.count == 0 || number > value_as_real(most) ? value : most;
-        moments_add(&moments, number);
-        sum += number;
+        sample_add(&sample, value_as_real(value));
         of_integers &= value.kind == VALUE_INTEGER;
     }
-    while (nature == NATURE_SUM && moments.count < run_count)
-        moments_add(&moments, 0);
-    *combined = mean_value(sum / (double)moments.count, of_integers, column);
-    if (value_known(*combined) && (nature == NATURE_MINIMUM || nature == NATURE_MAXIMUM))
-        *combined = nature == NATURE_MINIMUM ? least : most;
-    *spread = value_real(moments_deviation(moments));
+    struct moments figure = sample_figure(sample, column, run_count - rows->count);
+    *combined = mean_value(isnan(sample.moments.mean) ? NAN : figure.mean, of_integers, column);
+    *spread = value_real(moments_deviation(figure));
 }
 
 static bool add_usage(struct usage *usage, const struct row *row, struct error *error)

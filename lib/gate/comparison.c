@@ -2,8 +2,8 @@
 
 #include "base/key_index.h"
 #include "gate/redefined.h"
-#include "gate/sample.h"
 #include "gate/statistics.h"
+#include "rows/sample.h"
 #include "rows/selection.h"
 
 const char *const change_kind_names[CHANGE_KIND_COUNT] = {
@@ -89,7 +89,7 @@ static bool add_names(struct comparison *comparison, struct key_index *names,
                       const struct evidence *evidence)
 {
     ARRAY_FOREACH (row, &evidence->run.rows) {
-        const char *name = row_name(row) ? row_name(row) : "";
+        const char *name = key_value(row->keys.items);
         if (key_index_find(names, name, strlen(name)) != KEY_ABSENT)
             continue;
         if (key_index_add(names, name, strlen(name)) == KEY_ABSENT)
@@ -103,28 +103,17 @@ static bool add_names(struct comparison *comparison, struct key_index *names,
     return true;
 }
 
-static void add_number(struct sample *sample, const struct evidence *evidence,
-                       const struct row *row, ptrdiff_t column, double factor)
-{
-    double number = factor * value_as_real(row->values[column]);
-    if (!isnan(number) && !evidence_row_is_empty(evidence, row))
-        sample_add(sample, number);
-}
-
 /* `name` is NULL for the total. */
 static struct moments figure_of(const struct evidence *evidence, const char *name,
                                 const struct column *column, ptrdiff_t own, double factor)
 {
     struct sample sample = {0};
-    if (!name) {
-        ARRAY_FOREACH (row, &evidence->run.rows)
-            add_number(&sample, evidence, row, own, factor);
-        return sample_figure(sample, column, 0);
-    }
-    struct row_range rows = row_index_find(&evidence->by_name, name);
+    struct row_range rows = row_index_find(&evidence->by_name, name ? name : "");
     ARRAY_FOREACH (row, &rows)
-        add_number(&sample, evidence, *row, own, factor);
-    return sample_figure(sample, column, evidence->repeats - MIN(rows.count, evidence->repeats));
+        if (value_known((*row)->values[own]) && !evidence_row_is_empty(evidence, *row))
+            sample_add(&sample, factor * value_as_real((*row)->values[own]));
+    return sample_figure(sample, column,
+                         name ? evidence->repeats - MIN(rows.count, evidence->repeats) : 0);
 }
 
 static void add_values(struct comparison *comparison, size_t column_number, bool is_after)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gate/evidence.h"
-#include "rows/moments.h"
+#include "rows/sample.h"
 
 enum change_kind {
     CHANGE_UNKNOWN, /* on both sides */

@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "base/unit.h"
 #include "gate/redefined.h"
-#include "gate/sample.h"
 #include "rows/gpu_work.h"
+#include "rows/sample.h"
 
 /* Each takes an edit distance, and a gate may miss thousands of names among thousands. */
 enum { NAMES_OFFERED_MAX = 20000, NAME_COLUMNS_MAX = 200 };

@@ -3,7 +3,7 @@
 
 #include "gate/evidence.h"
 #include "gate/rule.h"
-#include "rows/moments.h"
+#include "rows/sample.h"
 
 enum doubt {
     DOUBT_NO_SAMPLES,

@@ -14,7 +14,7 @@ struct row_range {
     size_t count;
 };
 
-/* Those with exactly that name. */
+/* Those with exactly that name. That of a total is "". */
 struct row_range row_index_find(const row_index *index, const char *name);
 
 enum name_match { MATCH_NONE, MATCH_START, MATCH_ANY_CASE, MATCH_EXACT };

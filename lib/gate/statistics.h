@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gate/rule.h"
-#include "rows/moments.h"
+#include "rows/sample.h"
 
 #define SIGNIFICANCE_LEVEL 0.05
 

@@ -1,4 +1,4 @@
-#include "gate/sample.h"
+#include "rows/sample.h"
 
 void sample_add(struct sample *sample, double number)
 {

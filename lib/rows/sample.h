@@ -1,8 +1,7 @@
-/* The mean and spread of repeated measurements. */
+/* The values that one metric had in several runs: their mean, spread and extremes. */
 #pragma once
 
-#include <math.h>
-#include <stddef.h>
+#include "rows/traits.h"
 
 /* A zeroed one has seen nothing. */
 struct moments {
@@ -24,3 +23,17 @@ static inline double moments_deviation(struct moments moments)
 {
     return moments.count < 2 ? NAN : sqrt(moments.squares / (double)(moments.count - 1));
 }
+
+/* A zeroed one has seen nothing. */
+struct sample {
+    struct moments moments;
+    double least, most;
+};
+
+void sample_add(struct sample *sample, double number);
+
+/*
+ * What is judged and shown. For a maximum or minimum, that of all the runs stands in the place of
+ * the mean. `absences` counts the runs that lacked the row, in each of which a sum was 0.
+ */
+struct moments sample_figure(struct sample sample, const struct column *column, size_t absences);
