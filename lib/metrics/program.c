@@ -208,7 +208,30 @@ static inline double real_of(uint64_t integer)
     return high.real - (0x1p84 + 0x1p52) + low.real;
 }
 
-/* Real operations cannot fail, so they run on idle lanes too, which lets the compiler use SIMD. */
+/* An integer operation on modest operands, with no branch. For others, the result is not 0. */
+static inline uint64_t try_integer_step(enum operation operation, union cell left, union cell right,
+                                        union cell *result)
+{
+    switch (operation) {
+    case OP_UADD:
+        result->integer = left.integer + right.integer;
+        return (left.integer | right.integer) >> 63;
+    case OP_UMUL:
+        result->integer = (uint64_t)(uint32_t)left.integer * (uint32_t)right.integer;
+        return (left.integer | right.integer) >> 32;
+    case OP_TO_INTEGER: {
+        /* Adding 2^52 rounds to the nearest integer, and leaves that in the low bits. */
+        union cell offset = {.real = 0x1p52}, sum = {.real = left.real + offset.real};
+        union cell excess = {.real = left.real - (sum.real - offset.real)};
+        result->integer = sum.integer - offset.integer - (excess.integer >> 63);
+        return (sum.integer ^ offset.integer) >> 52 | left.integer >> 63;
+    }
+    default:
+        return 1;
+    }
+}
+
+/* What cannot fail runs on idle lanes too, which lets the compiler use SIMD. */
 __attribute__((always_inline)) static inline void
 run_lanes(struct program *program, enum operation operation, const struct step *step, size_t count)
 {
@@ -216,13 +239,19 @@ run_lanes(struct program *program, enum operation operation, const struct step *
     union cell *result = program->cells[step->result];
     if (operation_gives_real(operation)) {
 #pragma GCC ivdep
+#pragma GCC unroll 4
         for (size_t lane = 0; lane < PROGRAM_LANES; lane++)
             result[lane].real = operation == OP_TO_REAL
                                     ? real_of(left[lane].integer)
                                     : real_apply(operation, left[lane].real, right[lane].real);
         return;
     }
-    for (size_t lane = 0; lane < count; lane++)
+    uint64_t is_immodest = 0;
+#pragma GCC ivdep
+#pragma GCC unroll 4
+    for (size_t lane = 0; lane < PROGRAM_LANES; lane++)
+        is_immodest |= try_integer_step(operation, left[lane], right[lane], &result[lane]);
+    for (size_t lane = 0; is_immodest && lane < count; lane++)
         if (!run_integer_step(operation, left[lane], right[lane], &result[lane]))
             program->is_wide[lane] = true;
 }

@@ -15,17 +15,32 @@ bool step_sums_init(struct step_sums *steps, const struct program *whole,
     return true;
 }
 
-/* One step a lane. */
-static void load_steps(struct step_input input, const uint8_t *previous, struct report_run run,
-                       union cell *lanes)
+__attribute__((always_inline)) static inline void
+load_steps_of_width(uint8_t bits, const struct step_input *input, const uint8_t *previous,
+                    struct report_run run, union cell *lanes)
 {
-    const uint64_t mask = low_bits(input.run.bits);
-    uint64_t before = field_load(previous, &input.run, input.index);
+    struct field_run field = input->run;
+    const size_t index = input->index;
+    field.bits = bits;
+    uint64_t before = field_load(previous, &field, index);
+#pragma GCC unroll 4
     for (size_t lane = 0; lane < run.count; lane++) {
-        uint64_t after = field_load(report_at(run, lane), &input.run, input.index);
-        lanes[lane].integer = (after - before) & mask;
+        uint64_t after = field_load(report_at(run, lane), &field, index);
+        lanes[lane].integer = (after - before) & low_bits(bits);
         before = after;
     }
+}
+
+/* One step a lane. Each common width gets a loop of its own, with no choice left in it. */
+static void load_steps(const struct step_input *input, const uint8_t *previous,
+                       struct report_run run, union cell *lanes)
+{
+    if (input->run.bits == 32)
+        load_steps_of_width(32, input, previous, run, lanes);
+    else if (input->run.bits == 40)
+        load_steps_of_width(40, input, previous, run, lanes);
+    else
+        load_steps_of_width(input->run.bits, input, previous, run, lanes);
 }
 
 void step_sums_add(struct step_sums *steps, const uint8_t *previous, struct report_run run,
@@ -37,7 +52,7 @@ void step_sums_add(struct step_sums *steps, const uint8_t *previous, struct repo
                                    MIN(run.count - done, PROGRAM_LANES)};
         for (const struct step_input *input = steps->inputs;
              input < steps->inputs + steps->input_count; input++)
-            load_steps(*input, previous, block, program->cells[input->slot]);
+            load_steps(input, previous, block, program->cells[input->slot]);
         program_add_up(program, block.count, &sums->slots[FIRST_STEP_SLOT]);
         previous = report_at(block, block.count - 1);
     }
