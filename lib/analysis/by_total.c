@@ -54,7 +54,7 @@ static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
     double work_ns = row_gpu_work(&outlet->result, &whole);
     outlet->result.gpu_work_ns =
         isnan(work_ns) ? program[PROGRAM_KERNEL_TIME] : value_rounded(work_ns);
-    return !table_is_total(grouper->table) || outlet_send(outlet, row, error);
+    return !table_is_total(outlet->result.table) || outlet_send(outlet, row, error);
 }
 
 const struct grouper_kind by_total = {sizeof(struct by_total), .interval = take_interval,

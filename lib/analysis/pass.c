@@ -54,7 +54,7 @@ static bool start_groupers(struct pass *pass, struct error *error)
         {plan->timeline, &by_window, plan->timeline},
         {plan->kernels, &by_span, plan->kernels},
         {!table_is_total(table), kinds[table->by], plan->rows},
-        {true, &by_total, plan->rows},
+        {true, &by_total, plan->total},
     };
     for (size_t i = 0; i < GROUPERS_MAX; i++) {
         if (!lineup[i].is_needed)

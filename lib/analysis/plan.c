@@ -81,12 +81,17 @@ static bool make_tables(struct plan *plan, const struct recording_header *header
 {
     struct table asked = {.by = options->by, .interval_ns = options->interval_ns};
     uint64_t clock_hz = header->streams->gpu.report_clock_hz;
-    if (!row_maker_new(&plan->rows, asked, *plan->evaluators, clock_hz, error) ||
+    struct evaluator *evaluator = groupings[options->by].lacks_counters ? NULL : *plan->evaluators;
+    if (!row_maker_new(&plan->rows, asked, evaluator, clock_hz, error) ||
         (wants.kernels &&
          !row_maker_new(&plan->kernels, (struct table){.by = BY_KERNEL}, NULL, 0, error)))
         return false;
+    plan->total = plan->rows;
+    if (grouping_is_by_span(options->by))
+        return row_maker_new(&plan->total, (struct table){0}, *plan->evaluators, clock_hz, error) &&
+               choose_over_time(plan->total, header, &(struct analysis_options){0}, false, error);
     if (options->by != BY_TOTAL)
-        return grouping_is_by_span(options->by) || select_columns(plan->rows, options, error);
+        return select_columns(plan->rows, options, error);
     bool wants_timeline = wants.windows && !options->interval_ns;
     return choose_over_time(plan->rows, header, options, options->interval_ns > 0, error) &&
            (!wants_timeline ||
@@ -104,7 +109,7 @@ static void plan_survey(struct plan *plan, const struct analysis_options *option
     struct survey_request *request = &plan->survey;
     request->counted_kinds = (unsigned int)is_by_span << groupings[options->by].span_kind;
     request->timed_kinds = request->counted_kinds | (unsigned int)wants.kernels << SPAN_KERNEL;
-    if (windows_count_spans || (has_range && row_maker_has(plan->rows, BLOCK_PROGRAM)))
+    if (windows_count_spans || (has_range && row_maker_has(plan->total, BLOCK_PROGRAM)))
         request->timed_kinds = ~0U;
     request->keeps_commands = wants.marks & MARKS_OF_PROGRAM;
     plan->reads_twice = is_by_span || windows_count_spans || request->keeps_commands ||
@@ -123,8 +128,7 @@ bool plan_make(struct plan *plan, const struct recording_header *header,
     if (!grouping->needs_counters && header->reading_period_ns > 0)
         plan->reading_period_ns = MIN(header->reading_period_ns, READING_PERIOD_MAX_NS);
     if (!plan_check_window(options->interval_ns, first->period_ns, error) ||
-        !check_grouping(plan, grouping, error) ||
-        (!grouping->lacks_counters && !compile_sets(plan, header->streams, error)) ||
+        !check_grouping(plan, grouping, error) || !compile_sets(plan, header->streams, error) ||
         !make_tables(plan, header, options, wants, error))
         return false;
     plan_survey(plan, options, wants);
@@ -178,6 +182,8 @@ bool plan_settle(struct plan *plan, const struct analysis_options *options, stru
 
 void plan_free(struct plan *plan)
 {
+    if (plan->total != plan->rows)
+        row_maker_free(plan->total);
     row_maker_free(plan->rows);
     row_maker_free(plan->timeline);
     row_maker_free(plan->kernels);

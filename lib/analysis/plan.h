@@ -8,7 +8,8 @@
 
 struct plan {
     struct evaluator *evaluators[STREAMS_MAX]; /* NULL where rows take no counters */
-    struct row_maker *rows;                    /* of the user's table, and of the total */
+    struct row_maker *rows;                    /* of the user's table */
+    struct row_maker *total;                   /* the same, unless those are spans */
     struct row_maker *timeline, *kernels;      /* NULL unless the sink wants them */
 
     bool has_counters, has_contexts;

@@ -34,6 +34,19 @@ static void average_column(const matched_rows *rows, size_t run_count, const str
     *spread = value_real(moments_deviation(figure));
 }
 
+/* What a fit gets wrong it gets wrong in every run, so repeats do not make that smaller. */
+static struct value mean_uncertainty(const matched_rows *rows, const struct column *column)
+{
+    double sum = 0;
+    ARRAY_FOREACH (match, rows) {
+        ptrdiff_t own = table_find((*match)->table, column->name);
+        sum += own < 0                   ? NAN
+               : (*match)->uncertainties ? value_as_real((*match)->uncertainties[own])
+                                         : 0;
+    }
+    return value_real(sum / (double)rows->count);
+}
+
 static bool add_usage(struct usage *usage, const struct row *row, struct error *error)
 {
     if (!row->usage)
@@ -44,14 +57,19 @@ static bool add_usage(struct usage *usage, const struct row *row, struct error *
     return usage_add(usage, &whole, INT64_MIN, INT64_MAX, error);
 }
 
-/* `values` has room for the means and then the spreads. */
-static bool average_row(const struct result *result, const matched_rows *rows, struct value *values,
-                        struct usage *usage, struct row *mean, struct error *error)
+/* `values` has room for the means, the spreads and the uncertainties. */
+static bool average_row(const struct result *result, const struct table *table,
+                        const matched_rows *rows, struct value *values, struct usage *usage,
+                        struct row *mean, struct error *error)
 {
-    *mean = (struct row){result->table, .values = values,
-                         .spreads = values + result->table->column_count};
+    struct value *spreads = values + table->column_count,
+                 *uncertainties = spreads + table->column_count;
+    *mean = (struct row){table, .values = values, .spreads = spreads};
     ARRAY_FOREACH (match, rows) {
         mean->keys = (*match)->keys;
+        mean->limit =
+            match == rows->items || mean->limit == (*match)->limit ? (*match)->limit : NULL;
+        mean->uncertainties = (*match)->uncertainties ? uncertainties : mean->uncertainties;
         mean->count += (*match)->count;
         mean->flags |= (*match)->flags;
         mean->start_ns += (*match)->start_ns;
@@ -70,9 +88,10 @@ static bool average_row(const struct result *result, const matched_rows *rows, s
     mean->start_ns /= (int64_t)having;
     mean->end_ns /= (int64_t)having;
     mean->measured_ns /= (int64_t)runs;
-    for (size_t i = 0; i < result->table->column_count; i++)
-        average_column(rows, runs, &result->table->columns[i], &values[i],
-                       &values[result->table->column_count + i]);
+    for (size_t i = 0; i < table->column_count; i++) {
+        average_column(rows, runs, &table->columns[i], &values[i], &spreads[i]);
+        uncertainties[i] = mean_uncertainty(rows, &table->columns[i]);
+    }
     /* Each run has processes of its own, and they are listed with it. */
     bool summarised = usage_summarise(usage, error);
     usage->summary.processes.count = 0;
@@ -84,11 +103,12 @@ static bool average_row(const struct result *result, const matched_rows *rows, s
 static bool send_mean(struct row_sink *sink, struct result *result, const matched_rows *rows,
                       bool is_total, struct error *error)
 {
-    struct value *values = calloc(2 * result->table->column_count + 1, sizeof *values);
+    const struct table *table = is_total ? result->total->table : result->table;
+    struct value *values = calloc(3 * table->column_count + 1, sizeof *values);
     struct usage usage = {0};
     struct row mean;
-    bool sent =
-        values ? average_row(result, rows, values, &usage, &mean, error) : fail_no_memory(error);
+    bool sent = values ? average_row(result, table, rows, values, &usage, &mean, error)
+                       : fail_no_memory(error);
     if (sent && is_total) {
         result->total = &mean;
         /* With -c the runs were judged on metrics that are gone now, so the first verdict stays. */
@@ -140,6 +160,8 @@ static struct result add_results(const struct run *runs, size_t count)
         /* A run with no events lacks their columns. */
         if (run->result.table->column_count > sum.table->column_count)
             sum.table = run->result.table;
+        if (run->result.total->table->column_count > sum.total->table->column_count)
+            sum.total = run->result.total;
         warnings_add_all(&sum.warnings, &run->result.warnings);
     }
     return sum;

@@ -164,6 +164,9 @@ static void take_number(struct event *event, uint64_t tag, struct span *span)
     case SPAN_TAG_QUEUE:
         span->queue = (uint32_t)number;
         break;
+    case SPAN_TAG_ADDRESS:
+        span->address = resolve(event, number);
+        break;
     case SPAN_TAG_DEVICE:
         span->device = resolve(event, number);
         break;

@@ -43,6 +43,8 @@ static void add_header(struct line *line, const struct row *row)
     add_names(line, row->table, "");
     if (row->spreads)
         add_names(line, row->table, "_stddev");
+    if (row->uncertainties)
+        add_names(line, row->table, "_uncertainty");
     line_add(line, ",lost_reports,lost_buffers,simulated\n");
 }
 
@@ -89,6 +91,8 @@ static bool write_row(struct output *output, const struct result *result, const 
     add_values(line, row->values, row->table->column_count);
     if (row->spreads)
         add_values(line, row->spreads, row->table->column_count);
+    if (row->uncertainties)
+        add_values(line, row->uncertainties, row->table->column_count);
     line_add_number(line, ",", (int64_t)row->losses.reports);
     line_add_number(line, ",", (int64_t)row->losses.buffers);
     line_add(line, simulated_fields[result->gpu.simulated]);

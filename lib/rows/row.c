@@ -48,6 +48,7 @@ static void pack_row(struct packing *block, const struct row *row)
     size_t size = row->table->column_count * sizeof *row->values;
     copy.values = pack(block, row->values, size);
     copy.spreads = pack(block, row->spreads, size);
+    copy.uncertainties = pack(block, row->uncertainties, size);
     copy.probe = pack(block, row->probe, sizeof *row->probe);
     ARRAY_FOREACH (key, &copy.keys)
         key->text = pack(block, key->text, key->text ? strlen(key->text) + 1 : 0);

@@ -55,6 +55,10 @@ struct row {
 
     const struct value *values;  /* one for each of the table's columns */
     const struct value *spreads; /* their standard deviations, in a mean of repeats; else NULL */
+    /* Where values are estimates: half the width of each one's 95% interval, 0 if exact. Or NULL.
+     */
+    const struct value *uncertainties;
+    const char *limit; /* the code of the finding on what limits a kernel; static text, or NULL */
     /* Engines, processes and throttle reasons over the row's time. NULL without readings. */
     const struct reading *usage;
     const struct probe_profile *probe; /* of a kernel that --probe named; else NULL */

@@ -58,7 +58,10 @@ static bool take_end(struct row_sink *sink, const struct result *result, struct 
     run->result = *result;
     run->result.table = table;
     run->result.timeline = result->timeline ? table : NULL;
-    return (run->result.total = keep_row(run, result->total)) || fail_no_memory(error);
+    struct row *total = keep_row(run, result->total);
+    run->result.total = total;
+    return (total && (total->table = keep_table(run, *result->total->table))) ||
+           fail_no_memory(error);
 }
 
 struct row_sink *run_sink(struct run *run)

@@ -36,7 +36,7 @@ struct result {
     struct value others_percent; /* usage_of_others(); unknown without a command or readings */
 
     /* At the end only. */
-    const struct row *total;  /* of all that was selected, whatever the grouping */
+    const struct row *total;  /* of all that was selected; beside spans, in a table of its own */
     struct value gpu_work_ns; /* row_gpu_work() of that, whichever columns are shown */
     struct verdict verdict;
     const struct run *runs; /* of `stat -r`, whose rows are their means */

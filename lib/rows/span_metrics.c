@@ -34,6 +34,14 @@ const struct span_metric_facts span_metrics[SPAN_METRIC_COUNT] = {
     [METRIC_BANDWIDTH] = {FOR_CALLS,
                           COLUMN(SPAN_GROUP, "Bandwidth", "Bandwidth", "gbps",
                                  "Bytes for each second that their transfers took on the device.")},
+    [METRIC_TIME_SHARE] = {FOR_ALL, COLUMN(SPAN_GROUP, "TimeShare", "Share of the time", "percent",
+                                           "Its part of the TotalTime of all of its kind.")},
+    [METRIC_P95_TIME] = {FOR_ALL,
+                         COLUMN(SPAN_GROUP, "P95Time", "95th percentile", "ns",
+                                "The shortest of its durations that 95% of them do not exceed.")},
+    [METRIC_P99_TIME] = {FOR_ALL,
+                         COLUMN(SPAN_GROUP, "P99Time", "99th percentile", "ns",
+                                "The shortest of its durations that 99% of them do not exceed.")},
 };
 
 const struct program_metric program_metrics[PROGRAM_METRIC_COUNT] = {

@@ -5,7 +5,7 @@
 #include "wire/varint.h"
 
 /* Counts of numbers, tags and lengths included. */
-enum { SPAN_NUMBERS = 25, ARGUMENT_NUMBERS = 5, COUNTER_NUMBERS = 8, STAY_NUMBERS = 4 };
+enum { SPAN_NUMBERS = 27, ARGUMENT_NUMBERS = 5, COUNTER_NUMBERS = 8, STAY_NUMBERS = 4 };
 
 static bool is_list(enum argument_format format)
 {
@@ -110,6 +110,7 @@ size_t span_encode(const struct span *span, uint8_t *bytes)
     end = put_unless_zero(end, SPAN_TAG_ID, span->id);
     end = put_unless_zero(end, SPAN_TAG_QUEUE, span->queue);
     end = put_unless_zero(end, SPAN_TAG_DEVICE, span->device);
+    end = put_unless_zero(end, SPAN_TAG_ADDRESS, span->address);
     end = put_unless_zero(end, SPAN_TAG_ORIGIN, span->origin);
     end = put_earlier(end, SPAN_TAG_QUEUED, span->queued_ns, span->start_ns);
     end = put_earlier(end, SPAN_TAG_SUBMITTED, span->submitted_ns, span->start_ns);

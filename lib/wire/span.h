@@ -40,6 +40,7 @@ enum span_tag {
     SPAN_TAG_BYTES = 12,
     SPAN_TAG_RESULT = 14,
     SPAN_TAG_RESULT_NAME = 16,
+    SPAN_TAG_ADDRESS = 18,
     SPAN_TAG_WAITS = 1,
     SPAN_TAG_ARGUMENT = 3,
     SPAN_TAG_COUNTER = 5,
@@ -109,7 +110,8 @@ struct span {
     uint32_t queue; /* numbered within the sender */
 
     span_name device;
-    span_name origin; /* the call that enqueued it */
+    span_name address; /* the device's, as "0000:03:00.0"; other text for one that is no GPU */
+    span_name origin;  /* the call that enqueued it */
     int64_t queued_ns, submitted_ns;
     uint64_t bytes;
 

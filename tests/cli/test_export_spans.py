@@ -60,7 +60,7 @@ def test_the_page_gives_each_group_its_times_and_counters():
     stream.add(REGION, "load", 0, 2 * MS, stream.counter("Faults", 5))
     page = gpuprof("report", spans_alone(stream), "--by", "region", "-f", "html").stdout
     assert "<th>count<th>TotalTime<th>Faults<th>MedianTime" in page
-    assert "<th>load<td>1<td>2.00 ms<td>5<td>2.00 ms" in page and "<h2>Metrics" not in page
+    assert "<th>load<td>1<td>2.00 ms<td>5<td>2.00 ms" in page
 
 
 def test_a_name_that_is_cut_says_so():

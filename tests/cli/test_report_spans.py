@@ -135,7 +135,7 @@ def test_times_need_no_counters():
     assert (document["set"], document["verdict"], document["warnings"]) == (None, [], [])
     assert document["rows"][0]["metrics"] == {
         "Count": 4, "TotalTime": 1070, "MedianTime": 30, "MinTime": 10, "MaxTime": 1000,
-        "ActiveTime": 1070, "Overlap": 0,
+        "ActiveTime": 1070, "Overlap": 0, "TimeShare": 100, "P95Time": 1000, "P99Time": 1000,
     }
     assert document["units"]["MedianTime"] == "ns"
     assert document["rows"][0]["start_ns"] == 0

@@ -268,6 +268,8 @@ static size_t count_main_kernels(const struct by_span *spans, const span_groups 
     double all_ns = 0;
     ARRAY_FOREACH (group, ranked)
         all_ns += (double)(*group)->total_ns;
+    ARRAY_FOREACH (group, ranked)
+        (*group)->peers_ns = all_ns;
     size_t count = 0;
     while (spans->is_asked_for && spans->kind == SPAN_KERNEL &&
            count < MIN(ranked->count, KERNEL_FINDINGS_MAX) &&

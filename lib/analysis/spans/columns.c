@@ -90,6 +90,9 @@ static void measure(const struct span_group *group, int64_t period_ns,
     values[METRIC_TOTAL_TIME] = value_integer(group->total_ns);
     values[METRIC_MEDIAN_TIME] =
         value_integer((uint64_t)(durations[(count - 1) / 2] + durations[count / 2]) / 2);
+    values[METRIC_P95_TIME] = value_integer((uint64_t)durations[howmany(95 * count, 100) - 1]);
+    values[METRIC_P99_TIME] = value_integer((uint64_t)durations[howmany(99 * count, 100) - 1]);
+    values[METRIC_TIME_SHARE] = percent((double)group->total_ns, group->peers_ns);
     values[METRIC_MIN_TIME] = value_integer((uint64_t)durations[0]);
     values[METRIC_MAX_TIME] = value_integer((uint64_t)durations[count - 1]);
     values[METRIC_ACTIVE_TIME] = value_integer((uint64_t)group->active_ns);

@@ -16,6 +16,7 @@ struct span_group {
     struct keys keys;
     ARRAY(int64_t) durations; /* sorted */
     uint64_t total_ns;
+    double peers_ns; /* that of all groups of its kind */
     int64_t start_ns, end_ns;
     int64_t active_ns;  /* in which at least one of them ran */
     int64_t overlap_ns; /* the part of that in which another name ran too */

@@ -9,7 +9,7 @@
 void html_print_measure(FILE *page, const struct result *result, size_t column)
 {
     const struct row *total = result->total;
-    const struct unit *unit = unit_find(result->table->columns[column].unit);
+    const struct unit *unit = unit_find(result->total->table->columns[column].unit);
     struct value value = total->values[column];
     if (unit->kind == UNIT_PERCENT && value_known(value))
         fprintf(page, "<i class=bar><i style=\"width:%.1f%%\"></i></i>",
@@ -20,7 +20,7 @@ void html_print_measure(FILE *page, const struct result *result, size_t column)
 
 static void print_metric(FILE *page, const struct result *result, size_t index)
 {
-    const struct column *column = &result->table->columns[index];
+    const struct column *column = &result->total->table->columns[index];
     const struct unit *unit = unit_find(column->unit);
     const struct row *total = result->total;
     struct value value = total->values[index];
@@ -43,26 +43,24 @@ static size_t heading_of(struct key_index *headings, const struct column *column
 /* What only a kernel, call or region has is not unknown in the total, but has no place there. */
 static bool is_listed(const struct result *result, size_t column)
 {
-    const char *group = result->table->columns[column].group;
-    return table_shows(result->table, column) && strcmp(group, SPAN_GROUP) != 0 &&
-           strcmp(group, SPAN_COUNTER_GROUP) != 0;
+    return table_shows(result->total->table, column);
 }
 
 bool html_print_metrics(FILE *page, const struct result *result)
 {
     struct key_index headings = {0};
     bool has_memory = true;
-    for (size_t i = 0; has_memory && i < result->table->column_count; i++)
+    for (size_t i = 0; has_memory && i < result->total->table->column_count; i++)
         has_memory = !is_listed(result, i) ||
-                     heading_of(&headings, &result->table->columns[i]) != KEY_ABSENT;
+                     heading_of(&headings, &result->total->table->columns[i]) != KEY_ABSENT;
     if (headings.keys.count)
         fputs("<section id=metrics><h2>Metrics</h2><div class=groups>", page);
     for (size_t heading = 0; heading < headings.keys.count; heading++) {
         const char *name = headings.keys.items[heading].bytes;
         markup(page, "<div><h3>%s</h3><table>", *name ? name : "Other");
-        for (size_t i = 0; i < result->table->column_count; i++)
+        for (size_t i = 0; i < result->total->table->column_count; i++)
             if (is_listed(result, i) &&
-                heading_of(&headings, &result->table->columns[i]) == heading)
+                heading_of(&headings, &result->total->table->columns[i]) == heading)
                 print_metric(page, result, i);
         fputs("</table></div>\n", page);
     }

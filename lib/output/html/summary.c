@@ -61,10 +61,10 @@ void html_print_verdict(FILE *page, const struct verdict *verdict)
 
 void html_print_cards(FILE *page, const struct result *result)
 {
-    size_t headlines[BAND_SIZE_MAX], count = table_band(result->table, BAND_HEADLINE, headlines),
-                                     shown = 0;
+    size_t headlines[BAND_SIZE_MAX],
+        count = table_band(result->total->table, BAND_HEADLINE, headlines), shown = 0;
     for (size_t i = 0; i < count; i++) {
-        const struct column *column = &result->table->columns[headlines[i]];
+        const struct column *column = &result->total->table->columns[headlines[i]];
         struct value value = result->total->values[headlines[i]];
         if (!value_known(value))
             continue;

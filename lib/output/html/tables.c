@@ -9,35 +9,35 @@
 
 enum { PROCESSES_MAX = 100 };
 
-static struct column_choice choose_columns(const struct result *result, bool for_spans)
+static struct column_choice choose_columns(const struct table *table, bool for_spans)
 {
-    if (for_spans && !result->table->columns_were_chosen)
-        return span_choice(result->table);
+    if (for_spans && !table->columns_were_chosen)
+        return span_choice(table);
     struct column_choice shown = {0};
-    if (!result->table->columns_were_chosen)
-        shown.count = table_band(result->table, BAND_HEADLINE, shown.numbers);
+    if (!table->columns_were_chosen)
+        shown.count = table_band(table, BAND_HEADLINE, shown.numbers);
     else
-        for (; shown.count < MIN(result->table->column_count, LENGTH(shown.numbers)); shown.count++)
+        for (; shown.count < MIN(table->column_count, LENGTH(shown.numbers)); shown.count++)
             shown.numbers[shown.count] = shown.count;
     return shown;
 }
 
-static void print_metric_headings(FILE *page, const struct result *result,
+static void print_metric_headings(FILE *page, const struct table *table,
                                   const struct column_choice *shown)
 {
     for (size_t i = 0; i < shown->count; i++)
-        markup(page, "<th>%s", result->table->columns[shown->numbers[i]].name);
+        markup(page, "<th>%s", table->columns[shown->numbers[i]].name);
     fputs("<tbody>\n", page);
 }
 
 /* The row may be of another run, with fewer columns. */
-static void print_metric_cells(FILE *page, const struct result *result,
+static void print_metric_cells(FILE *page, const struct table *table,
                                const struct column_choice *shown, const struct row *row)
 {
     if (!row_name(row))
         markup(page, "<td>%s", quantity_duration(row->measured_ns).text);
     for (size_t i = 0; i < shown->count; i++) {
-        const struct column *column = &result->table->columns[shown->numbers[i]];
+        const struct column *column = &table->columns[shown->numbers[i]];
         markup(page, "<td>%s",
                quantity_text(row_value(row, column->name), unit_find(column->unit)).text);
         struct phrase spread = phrase_row_spread(row, shown->numbers[i]);
@@ -107,8 +107,8 @@ void html_print_groups(FILE *page, const struct result *result, const struct fir
     fputs(spans_show_samples(result) ? "<th>samples<th>flags" : "", page);
     fputs(result->table->interval_ns ? "<th>from" : "", page);
     fputs(is_by_span ? "" : "<th>measured", page);
-    struct column_choice shown = choose_columns(result, is_by_span);
-    print_metric_headings(page, result, &shown);
+    struct column_choice shown = choose_columns(result->table, is_by_span);
+    print_metric_headings(page, result->table, &shown);
     ARRAY_FOREACH (row, &groups->kept.rows) {
         markup_row_name(page, keys_label(&row->keys).text);
         if (row_name(row))
@@ -117,7 +117,7 @@ void html_print_groups(FILE *page, const struct result *result, const struct fir
             print_samples(page, row);
         if (result->table->interval_ns)
             markup(page, "<td>%s", quantity_duration(row->start_ns).text);
-        print_metric_cells(page, result, &shown, row);
+        print_metric_cells(page, result->table, &shown, row);
     }
     close_table(page, groups->left_out, "-f json");
 }
@@ -128,12 +128,12 @@ void html_print_runs(FILE *page, const struct result *result)
         return;
     open_table(page, "runs", "Runs", "run");
     fputs("<th>measured", page);
-    struct column_choice shown = choose_columns(result, false);
-    print_metric_headings(page, result, &shown);
+    struct column_choice shown = choose_columns(result->total->table, false);
+    print_metric_headings(page, result->total->table, &shown);
     for (size_t i = 0; i < result->run_count; i++) {
         const struct result *run = &result->runs[i].result;
         fprintf(page, "<tr><th>%zu", i + 1);
-        print_metric_cells(page, result, &shown, run->total);
+        print_metric_cells(page, result->total->table, &shown, run->total);
     }
     close_table(page, 0, NULL);
 }

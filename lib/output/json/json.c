@@ -43,6 +43,20 @@ static void add_coverage(struct line *line, const struct result *result)
     json_line_add(line, ",\"gpu_work_ns\":", json_from_value(result->gpu_work_ns));
 }
 
+/* So that one baseline serves rules on the spans and on the whole run. */
+static bool add_total(struct output *output, const struct result *result, struct error *error)
+{
+    if (!grouping_is_by_span(result->table->by))
+        return true;
+    if (!json_names_spell(output->state, result->total->table, error))
+        return false;
+    json_line_add(&output->line, ",\n \"total\":{\"units\":", json_of_units(result->total->table));
+    line_add(&output->line, ",");
+    json_row_add(&output->line, output->state, result->total);
+    line_add(&output->line, "}");
+    return true;
+}
+
 static bool add_runs(struct output *output, const struct result *result, struct error *error)
 {
     line_add(&output->line, ",\n \"runs\":[");
@@ -55,7 +69,10 @@ static bool add_runs(struct output *output, const struct result *result, struct 
         line_add(&output->line, ",\"rows\":[");
         ARRAY_FOREACH (row, &run->rows)
             add_row(output, row, row == run->rows.items);
-        line_add(&output->line, "]}");
+        line_add(&output->line, "]");
+        if (!add_total(output, &run->result, error))
+            return false;
+        line_add(&output->line, "}");
     }
     line_add(&output->line, "]");
     return true;
@@ -65,7 +82,8 @@ static bool end(struct output *output, const struct result *result, struct error
 {
     struct line *line = &output->line;
     line_add(line, "]");
-    if (result->run_count && !add_runs(output, result, error))
+    if (!add_total(output, result, error) ||
+        (result->run_count && !add_runs(output, result, error)))
         return false;
     json_line_add(line, ",\n \"capture\":", json_of_capture(&result->capture));
     add_coverage(line, result);

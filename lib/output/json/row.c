@@ -58,6 +58,8 @@ void json_row_add(struct line *line, const struct json_names *names, const struc
     if (row_name(row)) {
         line_add_number(line, "\"count\":", (int64_t)row->count);
         json_line_add(line, ",\"flags\":", json_of_flags(row));
+        if (row->limit)
+            json_line_add(line, ",\"limit\":", json_object_new_string(row->limit));
         line_add(line, ",");
     }
     line_add_number(line, "\"start_ns\":", row->start_ns);
@@ -69,6 +71,8 @@ void json_row_add(struct line *line, const struct json_names *names, const struc
     add_values(line, names, ",\"metrics\":{", row->values);
     if (row->spreads)
         add_values(line, names, ",\"stddev\":{", row->spreads);
+    if (row->uncertainties)
+        add_values(line, names, ",\"uncertainty\":{", row->uncertainties);
     if (row->probe)
         json_line_add(line, ",\"probe\":", json_of_probe(row->probe));
     if (row->usage) {
