@@ -50,7 +50,7 @@ static double figure_of(char *term, const struct subject *subject, struct findin
 {
     const struct platform *platform = subject->result->gpu.platform;
     if (strcmp(term, "generation") == 0)
-        return platform ? platform->generation : NAN;
+        return platform ? (double)platform->generation : NAN;
     if (strncmp(term, ENGINE_PREFIX, strlen(ENGINE_PREFIX)) == 0) {
         const char *engine = term + strlen(ENGINE_PREFIX);
         return noted(finding, engine, engine_percent(subject->row->usage, engine), " busy");

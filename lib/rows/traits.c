@@ -81,7 +81,7 @@ enum metric_nature metric_nature(const struct column *column)
 size_t table_band(const struct table *table, enum band band, size_t columns[BAND_SIZE_MAX])
 {
     size_t count = 0;
-    for (uint8_t place = 0; place < BAND_SIZE_MAX; place++)
+    for (size_t place = 0; place < BAND_SIZE_MAX; place++)
         for (const struct traits *at = traits; at < traits + traits_count; at++) {
             ptrdiff_t column =
                 at->band == band && at->place == place ? table_find(table, at->name) : -1;

@@ -32,7 +32,8 @@ static bool confine_to_core(struct perf_event_attr *event, long *core)
     if (event->type != PERF_TYPE_HARDWARE)
         return true;
     bool is_small = event->config >> PERF_PMU_TYPE_SHIFT == SMALL_PMU;
-    int own = (int)strtol(getenv(is_small ? "SMALL_CORE" : "BIG_CORE"), NULL, 10);
+    const char *setting = getenv(is_small ? "SMALL_CORE" : "BIG_CORE");
+    int own = setting ? (int)strtol(setting, NULL, 10) : 0;
     int wanted = (int)*core;
     event->type = PERF_TYPE_SOFTWARE;
     event->config = PERF_COUNT_SW_PAGE_FAULTS;
