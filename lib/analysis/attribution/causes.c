@@ -1,0 +1,170 @@
+#include "analysis/attribution/causes.h"
+
+#include <math.h>
+
+#include "base/key_index.h"
+
+/* The causes that are alike in all that we know. With a band of -1, all those of one name. */
+struct class_key {
+    uint32_t span_kind, name, size;
+    int32_t band;
+};
+
+struct class {
+    uint32_t name_class, size;
+    uint32_t kind;
+    double total_ns, launches, sum, squares;
+    size_t unplaced;     /* of a name: its classes that have no kind of their own */
+    bool has_many_sizes; /* of a name */
+};
+
+struct classifier {
+    struct causes *causes;
+    int64_t period_ns;
+    struct key_index keys;
+    ARRAY(struct class) classes;
+};
+
+/*
+ * Two to an octave. Libraries launch one kernel with one grid for many problems, and only the
+ * duration tells those apart.
+ */
+static int32_t band_of(int64_t duration_ns)
+{
+    return ilogb((double)(duration_ns + 1) * (double)(duration_ns + 1));
+}
+
+/* KEY_ABSENT when memory runs out. */
+static size_t number_class(struct classifier *classifier, struct class_key key)
+{
+    size_t number = key_index_add(&classifier->keys, &key, sizeof key);
+    return number != classifier->classes.count || array_append(&classifier->classes) ? number : KEY_ABSENT;
+}
+
+static bool join_name(struct classifier *classifier, size_t number, struct class_key key)
+{
+    size_t name_number = number_class(classifier, (struct class_key){key.span_kind, key.name, 0, -1});
+    if (name_number == KEY_ABSENT)
+        return false;
+    struct class *class = &classifier->classes.items[number], *name = &classifier->classes.items[name_number];
+    name->has_many_sizes |= name->unplaced++ && name->size != key.size;
+    name->name_class = class->name_class = (uint32_t)name_number;
+    name->size = key.size;
+    return true;
+}
+
+/* Until the kinds are known, a piece has its class for a kind, and its stretch's place for a row. */
+static bool add_cause(struct classifier *classifier, const stretch_list *stretches, size_t place, struct range time)
+{
+    const struct stretch *stretch = &stretches->items[place];
+    int64_t duration_ns = time.to_ns - time.from_ns;
+    if (duration_ns <= 0)
+        return true;
+    struct class_key key = {stretch->kind, stretch->name, stretch->size, band_of(duration_ns)};
+    size_t number = number_class(classifier, key);
+    if (number == KEY_ABSENT || (classifier->classes.items[number].launches == 0 && !join_name(classifier, number, key)))
+        return false;
+    struct class *class = &classifier->classes.items[number];
+    double periods = (double)MIN(duration_ns, classifier->period_ns) / (double)classifier->period_ns;
+    class->launches++;
+    class->sum += periods;
+    class->squares += periods * periods;
+    class->total_ns += (double)duration_ns;
+    classifier->classes.items[class->name_class].total_ns += (double)duration_ns;
+    struct piece piece = {time.from_ns, time.to_ns, (uint32_t)number, (uint32_t)place};
+    return array_extend(&classifier->causes->pieces, &piece, 1);
+}
+
+static bool add_work(struct classifier *classifier, const stretch_list *stretches)
+{
+    for (size_t i = 0; i < stretches->count; i++) {
+        const struct stretch *stretch = &stretches->items[i];
+        if (stretch_is_work(stretch) && !add_cause(classifier, stretches, i, (struct range){stretch->start_ns, stretch->end_ns}))
+            return false;
+    }
+    return true;
+}
+
+/* Each region for the times in which none within it is open. */
+static bool add_regions(struct classifier *classifier, const stretch_list *stretches)
+{
+    int64_t *alone_from_ns = calloc(stretches->count + 1, sizeof *alone_from_ns);
+    bool added = alone_from_ns != NULL;
+    for (size_t i = 0; added && i < stretches->count; i++) {
+        const struct stretch *inner = &stretches->items[i];
+        alone_from_ns[i] = inner->start_ns;
+        if (!inner->parent)
+            continue;
+        int64_t *from_ns = &alone_from_ns[inner->parent - 1];
+        added = add_cause(classifier, stretches, inner->parent - 1, (struct range){*from_ns, inner->start_ns});
+        *from_ns = MAX(*from_ns, inner->end_ns);
+    }
+    for (size_t i = 0; added && i < stretches->count; i++)
+        added = stretches->items[i].kind != SPAN_REGION || add_cause(classifier, stretches, i, (struct range){alone_from_ns[i], stretches->items[i].end_ns});
+    free(alone_from_ns);
+    return added;
+}
+
+/* A name comes before its classes. */
+static int most_time_first(const void *left, const void *right)
+{
+    const struct class *one = *(struct class *const *)left, *other = *(struct class *const *)right;
+    return one->total_ns != other->total_ns ? COMPARE(other->total_ns, one->total_ns) : COMPARE(one->launches, other->launches);
+}
+
+/* The last class of a name that is left has the name's kind to itself. */
+static void place_class(struct classifier *classifier, struct class *class)
+{
+    struct causes *causes = classifier->causes;
+    struct class *name = &classifier->classes.items[class->name_class];
+    bool has_room = causes->kind_count < KINDS_MAX;
+    if (class == name)
+        class->kind = has_room ? (uint32_t)causes->kind_count++ : KIND_POOL;
+    else if (has_room && name->unplaced > 1)
+        class->kind = (uint32_t)causes->kind_count++, name->unplaced--;
+    else
+        class->kind = name->kind;
+    struct kind_facts *kind = &causes->kinds[class->kind];
+    kind->launches += class->launches;
+    kind->squares += class->squares;
+    kind->jitter += class == name ? 0 : fmax(class->squares - class->sum * class->sum / class->launches, 0);
+}
+
+static bool place_classes(struct classifier *classifier)
+{
+    ARRAY(struct class *) ranked = {0};
+    if (!array_reserve(&ranked, classifier->classes.count))
+        return false;
+    ARRAY_FOREACH (class, &classifier->classes)
+        ranked.items[ranked.count++] = class;
+    array_sort(&ranked, most_time_first);
+    ARRAY_FOREACH (class, &ranked)
+        place_class(classifier, *class);
+    array_free(&ranked);
+    return true;
+}
+
+static void give_kinds(const struct classifier *classifier, stretch_list *stretches)
+{
+    ARRAY_FOREACH (piece, &classifier->causes->pieces) {
+        const struct class *class = &classifier->classes.items[piece->kind], *name = &classifier->classes.items[class->name_class];
+        struct stretch *stretch = &stretches->items[piece->row];
+        piece->kind = class->kind;
+        stretch->cause = stretch_is_work(stretch) ? (uint16_t)class->kind : 0;
+        stretch->borrows_rates = class->kind == name->kind && name->unplaced > 1 && name->has_many_sizes;
+    }
+}
+
+bool causes_find(struct causes *causes, stretch_list *stretches, int64_t period_ns)
+{
+    struct classifier classifier = {.causes = causes, .period_ns = period_ns};
+    causes->kind_count = KIND_POOL + 1;
+    causes->kinds[KIND_UNTRACED] = (struct kind_facts){1, 1, 0};
+    bool found = add_work(&classifier, stretches) && (causes->pieces.count || add_regions(&classifier, stretches)) && place_classes(&classifier);
+    if (found)
+        give_kinds(&classifier, stretches);
+    pieces_sort(&causes->pieces);
+    key_index_free(&classifier.keys);
+    array_free(&classifier.classes);
+    return found;
+}

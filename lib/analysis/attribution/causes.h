@@ -1,0 +1,32 @@
+/*
+ * What the counters are put down to: the GPU's traced work, or with none, each thread's innermost
+ * region. Causes of one kind are taken to count at one rate. A kind is a name, a launch size and a
+ * band of durations, as far as there is room.
+ */
+#pragma once
+
+#include "analysis/spans/stretch.h"
+#include "analysis/spans/sweep.h"
+
+enum {
+    KIND_UNTRACED, /* the time in which no cause ran */
+    KIND_POOL,     /* the names for which there was no room */
+    KINDS_MAX = 640,
+};
+
+/* Durations here are in sampling periods, and count as 1 where they are longer. */
+struct kind_facts {
+    double launches;
+    double squares; /* of the durations, summed */
+    double jitter;  /* the same of their distances from the mean of their band */
+};
+
+/* A zeroed one is empty. Free its pieces in the end. */
+struct causes {
+    piece_list pieces;
+    size_t kind_count;
+    struct kind_facts kinds[KINDS_MAX];
+};
+
+/* Gives each stretch of the GPU's work its `cause`, too. False when memory runs out. */
+bool causes_find(struct causes *causes, stretch_list *stretches, int64_t period_ns);

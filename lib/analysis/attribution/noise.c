@@ -1,0 +1,111 @@
+#include "analysis/attribution/noise.h"
+
+#include "analysis/attribution/matrix.h"
+
+/* With too few intervals to measure it, noise is taken to be this part of their counts. */
+#define ASSUMED_NOISE 0.05
+/* The noise of all kinds weighs as much as this many intervals in that of each. */
+#define POOLED_INTERVALS 3.0
+
+/* The arrays are by the model's slots. */
+struct noise_fit {
+    uint64_t intervals;
+    double squares[SLOTS_MAX], count_squares[SLOTS_MAX];
+    double cut_squares[SLOTS_MAX]; /* of those that end within a cause */
+    double directions[ERROR_DIRECTIONS][SLOTS_MAX];
+    struct kind_noise {
+        double weights, weight_squares;
+        double squares[SLOTS_MAX];
+        double cut_sums[SLOTS_MAX]; /* of the residuals of those that end within this kind */
+    } kinds[KINDS_MAX];
+};
+
+struct noise_fit *noise_fit_new(void)
+{
+    return calloc(1, sizeof(struct noise_fit));
+}
+
+static void find_residuals(const struct model *model, const struct mixture *mixture, const struct interval *interval, double *residuals)
+{
+    for (size_t i = 0; i < model->slot_count; i++)
+        residuals[i] = (double)interval->sums.slots[model->slots[i].slot];
+    for (size_t i = 0; i < mixture->count; i++)
+        vector_add(residuals, -mixture->ns[i] / (double)model->period_ns, model_profile(model, mixture->kinds[i]) + PROFILE_RATES, model->slot_count);
+}
+
+void noise_fit_add(struct noise_fit *fit, const struct model *model, const struct mixture *mixture, const struct interval *interval, uint32_t last_kind)
+{
+    size_t count = model->slot_count;
+    double residuals[SLOTS_MAX], squares[SLOTS_MAX];
+    find_residuals(model, mixture, interval, residuals);
+    for (size_t i = 0; i < count; i++) {
+        double counted = (double)interval->sums.slots[model->slots[i].slot];
+        squares[i] = residuals[i] * residuals[i];
+        fit->count_squares[i] += counted * counted;
+    }
+    vector_add(fit->squares, 1, squares, count);
+    vector_add(fit->directions[fit->intervals % ERROR_DIRECTIONS], model_coin(fit->intervals, 0), residuals, count);
+    fit->intervals++;
+    if (last_kind != KIND_UNTRACED) {
+        vector_add(fit->cut_squares, 1, squares, count);
+        vector_add(fit->kinds[last_kind].cut_sums, 1, residuals, count);
+    }
+    for (size_t i = 0; i < mixture->count; i++) {
+        struct kind_noise *kind = &fit->kinds[mixture->kinds[i]];
+        double share = mixture->ns[i] / (double)(interval->end_ns - interval->start_ns), weight = fmax(share * (1 - share), 0);
+        kind->weights += weight;
+        kind->weight_squares += weight * weight;
+        vector_add(kind->squares, weight, squares, count);
+    }
+}
+
+/*
+ * Chance averages out over the launches. A kernel's phases, or a shift between the two clocks, do
+ * not, and show as residuals that agree wherever an interval ends in the same kind.
+ */
+static double persistence(const struct noise_fit *fit, size_t kind_count, size_t number)
+{
+    double squared_sums = 0;
+    for (const struct kind_noise *kind = fit->kinds; kind < fit->kinds + kind_count; kind++)
+        squared_sums += kind->cut_sums[number] * kind->cut_sums[number];
+    return fmax(squared_sums / fit->cut_squares[number], 1);
+}
+
+static void settle_variances(const struct noise_fit *fit, struct model *model, size_t number, double freedom)
+{
+    double intervals = (double)MAX(fit->intervals, 1);
+    double assumed = ASSUMED_NOISE * ASSUMED_NOISE * fit->count_squares[number] / intervals;
+    /* Cycles hardly vary within the range that the intervals have shown. */
+    if (model->slots[number].is_elapsed)
+        assumed = fmin(assumed, pow(ASSUMED_NOISE * model->slots[number].rate_range, 2));
+    double pooled = (fit->squares[number] + assumed) / (freedom + 1);
+    double factor = model->slots[number].slot == SLOT_TIME ? 0 : persistence(fit, model->causes.kind_count, number);
+    for (size_t i = 0; i < model->causes.kind_count; i++) {
+        const struct kind_noise *kind = &fit->kinds[i];
+        double scale = kind->weights > 0 ? kind->weights / kind->weight_squares : 0, own = scale * kind->weights;
+        double own_freedom = fmax(fmin(own - 1, own * freedom / intervals), 0);
+        model_profile(model, i)[PROFILE_RATES + model->slot_count + number] = factor * (scale * kind->squares[number] + POOLED_INTERVALS * pooled) / (own_freedom + POOLED_INTERVALS);
+    }
+}
+
+/* Without residuals to go by, a slot errs with none of the others. */
+static void settle_direction(const struct noise_fit *fit, struct slot_model *slot, size_t number)
+{
+    double *direction = slot->direction;
+    for (size_t i = 0; i < ERROR_DIRECTIONS; i++)
+        direction[i] = fit->directions[i][number] + 1e-6 * model_coin(i, slot->slot);
+    double length = sqrt(vector_dot(direction, direction, ERROR_DIRECTIONS));
+    for (size_t i = 0; i < ERROR_DIRECTIONS; i++)
+        direction[i] /= length;
+}
+
+void noise_fit_settle(const struct noise_fit *fit, struct model *model)
+{
+    double freedom = (double)fit->intervals;
+    for (size_t i = 0; i < model->causes.kind_count; i++)
+        freedom -= fit->kinds[i].weights > 0;
+    for (size_t i = 0; i < model->slot_count; i++) {
+        settle_variances(fit, model, i, fmax(freedom, 0));
+        settle_direction(fit, &model->slots[i], i);
+    }
+}

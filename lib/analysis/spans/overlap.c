@@ -1,0 +1,52 @@
+/*
+ * A row with M pieces open is overlapped while more than M outermost ones are. So one clock for
+ * each M serves all rows, and each start or end touches only one of those clocks.
+ */
+#include "analysis/spans/overlap.h"
+
+struct crowd {
+    size_t count; /* of the outermost pieces that are open */
+    /* For each M, the time so far with more than M. While it runs, less the present time. */
+    ARRAY(int64_t) clocks;
+};
+
+static int64_t time_above(const struct crowd *crowd, size_t level, int64_t ns)
+{
+    return level < crowd->clocks.count ? crowd->clocks.items[level] + (crowd->count > level ? ns : 0) : 0;
+}
+
+/* Books the row's time up to `ns` with a sign of 1, and opens a new account with -1. */
+static void book(struct activity *row, const struct crowd *crowd, int64_t ns, int sign)
+{
+    row->active_ns += row->depth ? sign * ns : 0;
+    row->overlap_ns += row->depth ? sign * time_above(crowd, row->depth, ns) : 0;
+}
+
+static bool pass_edge(struct sweep *sweep, struct crowd *crowd, struct activity *rows, int64_t ns)
+{
+    bool ends = sweep_meets_end(sweep);
+    const struct piece *piece = ends ? sweep_close(sweep).piece : sweep_open(sweep, 0);
+    if (!piece || (crowd->clocks.count == crowd->count && !array_append(&crowd->clocks)))
+        return false;
+    struct activity *row = &rows[piece->row];
+    book(row, crowd, ns, 1);
+    row->depth = ends ? row->depth - 1 : row->depth + 1;
+    if (piece->kind == PIECE_OUTERMOST && ends)
+        crowd->clocks.items[--crowd->count] += ns;
+    else if (piece->kind == PIECE_OUTERMOST)
+        crowd->clocks.items[crowd->count++] -= ns;
+    book(row, crowd, ns, -1);
+    return true;
+}
+
+bool overlap_measure(const piece_list *pieces, struct activity *rows)
+{
+    struct sweep sweep = {.pieces = pieces};
+    struct crowd crowd = {0};
+    bool has_room = true;
+    for (int64_t ns; has_room && (ns = sweep_peek(&sweep)) < INT64_MAX;)
+        has_room = pass_edge(&sweep, &crowd, rows, ns);
+    sweep_free(&sweep);
+    array_free(&crowd.clocks);
+    return has_room;
+}

@@ -1,0 +1,63 @@
+#include "analysis/spans/sweep.h"
+
+static int by_start(const void *left, const void *right)
+{
+    return COMPARE(((const struct piece *)left)->start_ns, ((const struct piece *)right)->start_ns);
+}
+
+void pieces_sort(piece_list *pieces)
+{
+    array_sort_unless_sorted(pieces, by_start);
+}
+
+static int64_t end_at(const struct sweep *sweep, size_t place)
+{
+    return place < sweep->open.count ? sweep->open.items[place].piece->end_ns : INT64_MAX;
+}
+
+static int64_t next_start(const struct sweep *sweep)
+{
+    return sweep->next < sweep->pieces->count ? sweep->pieces->items[sweep->next].start_ns : INT64_MAX;
+}
+
+int64_t sweep_peek(const struct sweep *sweep)
+{
+    return MIN(end_at(sweep, 0), next_start(sweep));
+}
+
+bool sweep_meets_end(const struct sweep *sweep)
+{
+    return sweep->open.count && end_at(sweep, 0) <= next_start(sweep);
+}
+
+const struct piece *sweep_open(struct sweep *sweep, double mark)
+{
+    if (!array_reserve(&sweep->open, sweep->open.count + 1))
+        return NULL;
+    const struct piece *piece = &sweep->pieces->items[sweep->next++];
+    size_t place = sweep->open.count++;
+    for (; place > 0 && end_at(sweep, (place - 1) / 2) > piece->end_ns; place = (place - 1) / 2)
+        sweep->open.items[place] = sweep->open.items[(place - 1) / 2];
+    sweep->open.items[place] = (struct open_piece){piece, mark};
+    return piece;
+}
+
+struct open_piece sweep_close(struct sweep *sweep)
+{
+    struct open_piece *heap = sweep->open.items, first = heap[0], last = heap[--sweep->open.count];
+    size_t place = 0;
+    for (size_t child = 1;; place = child, child = 2 * place + 1) {
+        child += end_at(sweep, child + 1) < end_at(sweep, child);
+        if (end_at(sweep, child) >= last.piece->end_ns)
+            break;
+        heap[place] = heap[child];
+    }
+    heap[place] = last;
+    return first;
+}
+
+void sweep_free(struct sweep *sweep)
+{
+    array_free(&sweep->open);
+    sweep->next = 0;
+}
