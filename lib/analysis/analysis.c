@@ -1,4 +1,4 @@
-/* Gives a pass the bytes of a recording: once, or twice where its plan calls for that. */
+/* Gives a pass the bytes of a recording: as often as its plan calls for. */
 #include "analysis/analysis.h"
 
 #include <unistd.h>
@@ -10,7 +10,8 @@
 struct analysis {
     struct record_sink sink;
     struct pass *pass;
-    uint64_t size; /* of the first read, to which the second keeps: the file may grow */
+    uint64_t size; /* of the first read, to which the others keep: the file may grow */
+    uint64_t left; /* of that, in the read in hand */
     bool can_seek; /* else the spool holds a copy, if there may be a second read */
     struct spool spool;
     struct row_relay relay;
@@ -23,7 +24,10 @@ static bool check_options(const struct analysis_options *options, struct error *
         return fail_input(error, "--to must be later than --from");
     if (options->interval_ns && !grouping->takes_windows)
         return fail_input(error, "-i does not go with --by %s; leave one out", grouping->name);
-    return !span_split_is_any(options->split) || options->by == BY_REGION ||
+    if (options->split.by_size && !grouping->takes_sizes)
+        return fail_input(error, "--per-size divides kernels, so it does not go with --by %s",
+                          grouping->name);
+    return !span_split_divides_regions(options->split) || options->by == BY_REGION ||
            fail_input(error,
                       "--per-core and --per-thread divide regions, so they do not go with --by %s",
                       grouping->name);
@@ -36,7 +40,7 @@ static bool read_first(struct record_sink *sink, const void *bytes, size_t size,
     struct record_sink *decoder = pass_sink(analysis->pass);
     analysis->size += size;
     return decoder->write(decoder, bytes, size, error) &&
-           (analysis->can_seek || !pass_may_read_twice(analysis->pass) ||
+           (analysis->can_seek || !pass_may_read_again(analysis->pass) ||
             spool_add(&analysis->spool, bytes, size, error));
 }
 
@@ -45,8 +49,8 @@ static bool read_again(struct record_sink *sink, const void *bytes, size_t size,
 {
     struct analysis *analysis = CONTAINER_OF(sink, struct analysis, sink);
     struct record_sink *decoder = pass_sink(analysis->pass);
-    size = MIN(size, analysis->size);
-    analysis->size -= size;
+    size = MIN(size, analysis->left);
+    analysis->left -= size;
     return !size || decoder->write(decoder, bytes, size, error);
 }
 
@@ -70,22 +74,27 @@ struct record_sink *analysis_sink(struct analysis *analysis)
     return &analysis->sink;
 }
 
-static bool finish(struct analysis *analysis, int fd, off_t start, struct progress *progress,
-                   struct error *error)
+static bool repeat_read(struct analysis *analysis, int fd, off_t start, struct progress *progress,
+                        struct error *error)
 {
-    if (!pass_finish(analysis->pass, error))
-        return false;
-    if (!pass_may_read_twice(analysis->pass))
-        return true;
     if (!analysis->can_seek && (fd = spool_rewind(&analysis->spool, error)) < 0)
         return false;
     if (analysis->can_seek && lseek(fd, start, SEEK_SET) < 0)
         return fail_input(error, "cannot read it again: %m");
     analysis->sink.write = read_again;
+    analysis->left = analysis->size;
     return input_pour(fd, &analysis->sink, progress, error) &&
-           (!analysis->size ||
-            fail_input(error, "it changed while it was being read; try again")) &&
-           pass_finish(analysis->pass, error);
+           (!analysis->left || fail_input(error, "it changed while it was being read; try again"));
+}
+
+static bool finish(struct analysis *analysis, int fd, off_t start, struct progress *progress,
+                   struct error *error)
+{
+    bool finished = pass_finish(analysis->pass, error);
+    while (finished && pass_may_read_again(analysis->pass))
+        finished =
+            repeat_read(analysis, fd, start, progress, error) && pass_finish(analysis->pass, error);
+    return finished;
 }
 
 bool analysis_finish(struct analysis *analysis, struct error *error)
@@ -98,9 +107,8 @@ bool analysis_read(struct analysis *analysis, int fd, struct progress *progress,
 {
     off_t start = lseek(fd, 0, SEEK_CUR);
     analysis->can_seek = start >= 0;
-    /* Only from a file, where no row is awaited. */
     if (analysis->can_seek)
-        pass_relay_reports(analysis->pass, &analysis->relay);
+        pass_expect_file(analysis->pass, &analysis->relay);
     return input_pour(fd, &analysis->sink, progress, error) &&
            finish(analysis, fd, start, progress, error);
 }

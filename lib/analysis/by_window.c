@@ -22,6 +22,7 @@ struct by_window {
     ARRAY(struct pending_window) windows; /* only those with counters or losses */
     size_t sent;                          /* of them */
     ARRAY(struct reading) readings;       /* that reach past `next_ns` */
+    struct stretch_cursor spans;
 };
 
 static struct by_window *self(struct grouper *grouper)
@@ -42,7 +43,7 @@ static void drop_readings_until(struct by_window *groups, int64_t cpu_ns)
 }
 
 /* The first and the last window take the spans outside the samples, so that windows add up. */
-static void count_spans(const struct by_window *groups, int64_t end_ns, struct value *program)
+static bool count_spans(struct by_window *groups, int64_t end_ns, struct value *program)
 {
     const struct outlet *outlet = groups->grouper.outlet;
     struct range range = outlet_range(outlet);
@@ -51,9 +52,14 @@ static void count_spans(const struct by_window *groups, int64_t end_ns, struct v
     if (end_ns < MIN(outlet->result.capture.duration_ns, outlet->to_ns))
         range.to_ns = outlet->result.zero_ns + end_ns;
     struct span_sums sums = {0};
-    if (end_ns > groups->next_ns || !groups->has_sent)
-        sums = span_survey_sum(&outlet->survey, range);
+    if (end_ns > groups->next_ns || !groups->has_sent) {
+        if (!stretch_cursor_move(&groups->spans, &outlet->survey.stretches, range))
+            return false;
+        ARRAY_FOREACH (stretch, &groups->spans.met)
+            span_sums_add(&sums, *stretch, range, outlet_range(outlet));
+    }
     span_survey_measure(&outlet->survey, &sums, program);
+    return true;
 }
 
 static bool send_row(struct by_window *groups, const struct tally *tally, int64_t end_ns,
@@ -69,7 +75,7 @@ static bool send_row(struct by_window *groups, const struct tally *tally, int64_
         sent =
             sent && usage_add(&usage, reading, zero_ns + groups->next_ns, zero_ns + end_ns, error);
     if (row_maker_has(groups->grouper.maker, BLOCK_PROGRAM))
-        count_spans(groups, end_ns, program);
+        sent = sent && (count_spans(groups, end_ns, program) || fail_no_memory(error));
     struct row_sums sums = {tally, &usage, .program = program};
     sent = sent && row_maker_fill(groups->grouper.maker, &sums, &row, error);
     row.start_ns = groups->next_ns;
@@ -199,6 +205,7 @@ static void release(struct grouper *grouper)
     drop_readings_until(groups, INT64_MAX);
     array_free(&groups->readings);
     array_free(&groups->windows);
+    stretch_cursor_free(&groups->spans);
 }
 
 static bool start(struct grouper *grouper, struct error *error)

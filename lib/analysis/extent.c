@@ -69,27 +69,35 @@ static bool explain_no_data(const struct outlet *outlet, const struct decoder *d
                         decoded.reports ? "one report, and a measurement takes two" : "no samples");
 }
 
-static bool explain_no_spans(const struct grouping_facts *grouping, const struct span_sums *all,
-                             struct error *error)
+static bool has_any(const struct span_sums *sums, unsigned int kinds)
 {
-    const char *what = grouping->name;
-    if (all->of[grouping->span_kind][MEASURE_COUNT])
-        return fail_measure(error, "no data: no %s starts between --from and --to", what);
-    return fail_measure(error, "no data for --by %s: it holds no %ss; %s", what, what,
-                        grouping->remedy);
+    bool found = false;
+    for (enum span_kind kind = 0; kind < SPAN_KIND_COUNT; kind++)
+        found |= kinds >> kind & 1 && sums->of[kind][MEASURE_COUNT];
+    return found;
+}
+
+static bool check_spans(const struct outlet *outlet, const struct span_sums *selected,
+                        struct error *error)
+{
+    enum grouping by = outlet->result.table->by;
+    const struct grouping_facts *grouping = &groupings[by];
+    if (!has_any(&outlet->survey.sums, grouping->span_kinds))
+        return fail_measure(error, "no data for --by %s: it holds no %ss; %s", grouping->name,
+                            grouping->noun, grouping->remedy);
+    /* A range in which nothing runs is a gap. */
+    bool lies_in_gap = by == BY_GAP && outlet->from_ns < outlet->result.capture.duration_ns;
+    return lies_in_gap || has_any(selected, grouping->span_kinds) ||
+           fail_measure(error, "no data: no %s runs between --from and --to", grouping->noun);
 }
 
 bool extent_check(const struct extent *extent, const struct outlet *outlet,
                   const struct decoder *decoder, bool may_have_no_rows, struct error *error)
 {
-    enum grouping by = outlet->result.table->by;
     struct span_sums spans = span_survey_sum(&outlet->survey, outlet_range(outlet));
-    if (grouping_is_by_span(by))
-        return may_have_no_rows || spans.of[groupings[by].span_kind][MEASURE_COUNT] ||
-               explain_no_spans(&groupings[by], &outlet->survey.sums, error);
+    if (grouping_is_by_span(outlet->result.table->by))
+        return may_have_no_rows || check_spans(outlet, &spans, error);
     bool has_data = outlet->plan.has_counters ? extent->selects_counters : extent->selects_readings;
-    for (enum span_kind kind = 0; kind < SPAN_KIND_COUNT; kind++)
-        has_data |=
-            spans.of[kind][MEASURE_COUNT] && row_maker_has(outlet->plan.rows, BLOCK_PROGRAM);
+    has_data |= has_any(&spans, ~0U) && row_maker_has(outlet->plan.rows, BLOCK_PROGRAM);
     return has_data || explain_no_data(outlet, decoder, error);
 }

@@ -1,6 +1,7 @@
 /* A way of turning what is decoded into rows or marks. */
 #pragma once
 
+#include "analysis/attribution/learner.h"
 #include "analysis/plan.h"
 
 /* What a pass lends to its groupers. */
@@ -11,6 +12,7 @@ struct outlet {
     int64_t from_ns, to_ns; /* the range selected, from time zero */
     struct plan plan;
     struct span_survey survey; /* whole before the first span, and before any `finish` */
+    struct learner *learner;   /* if the plan attributes; it has learnt before any `start` */
     struct usage usage;        /* the readings in the range; summarised before any `finish` */
 };
 
@@ -36,13 +38,14 @@ struct grouper {
  */
 struct grouper_kind {
     size_t size;
+    bool cuts_for_itself; /* so it gets the intervals, losses and spans outside the range too */
     bool (*start)(struct grouper *grouper, struct error *error);
     /* As a decode_listener's. */
     int64_t (*join_until)(const struct grouper *grouper, int64_t ns);
     bool (*interval)(struct grouper *grouper, const struct interval *interval, struct error *error);
     bool (*loss)(struct grouper *grouper, int64_t ns, struct losses losses, struct error *error);
     bool (*reading)(struct grouper *grouper, const struct reading *reading, struct error *error);
-    /* These two are called only in a second read. */
+    /* These two are called only after a survey. */
     bool (*span)(struct grouper *grouper, const struct span_part *part, struct error *error);
     bool (*probe)(struct grouper *grouper, enum span_event type, struct varint_cursor *body,
                   struct error *error);

@@ -1,36 +1,56 @@
 #include "analysis/pass.h"
 
 #include "analysis/extent.h"
+#include "analysis/tracer_cost.h"
 #include "base/text.h"
 
 /* Marks of two kinds, the timeline, the kernels, the user's table and the total. */
 enum { GROUPERS_MAX = 6 };
 
+/* What a read is for. With one read, the survey and the rows are made together. */
+enum stage { STAGE_SURVEY, STAGE_LEARNING, STAGE_ROWS, STAGE_DONE };
+
 struct pass {
     struct analysis_options options;
+    bool is_from_file;
+    enum stage stage;
     struct decode_listener listener;
     struct decoder *first; /* it lasts, for its header */
     struct decoder *current;
     struct span_splitter splitter;
     struct outlet outlet;
     struct extent extent;
+    struct tracer_cost tracer_cost;
     struct grouper *groupers[GROUPERS_MAX];
-    size_t grouper_count; /* none in the first of two reads */
+    size_t grouper_count; /* none before STAGE_ROWS */
 };
 
-/* Calls that function of each grouper, until one fails. */
-#define TELL_GROUPERS(pass, function, ...)                                                         \
+/* Calls that function of each grouper, or if not `in_range` of those that ask, until one fails. */
+#define TELL_GROUPERS_IF(in_range, pass, function, ...)                                            \
     ({                                                                                             \
         bool told = true;                                                                          \
         for (struct grouper **at = (pass)->groupers;                                               \
              told && at < (pass)->groupers + (pass)->grouper_count; at++)                          \
-            told = !(*at)->kind->function || (*at)->kind->function(*at, __VA_ARGS__);              \
+            if ((*at)->kind->function && ((in_range) || (*at)->kind->cuts_for_itself))             \
+                told = (*at)->kind->function(*at, __VA_ARGS__);                                    \
         told;                                                                                      \
     })
+
+#define TELL_GROUPERS(...) TELL_GROUPERS_IF(true, __VA_ARGS__)
 
 static struct pass *pass_of(struct decode_listener *listener)
 {
     return CONTAINER_OF(listener, struct pass, listener);
+}
+
+/* Every read after a survey must see the same intervals. */
+static void ask_for_intervals(struct pass *pass)
+{
+    const struct outlet *outlet = &pass->outlet;
+    for (size_t i = 0; i < STREAMS_MAX; i++)
+        pass->listener.step_sums[i] = evaluator_step_sums(outlet->plan.evaluators[i]);
+    pass->listener.separates_contexts =
+        pass->options.by != BY_TOTAL || outlet->sink->wants.marks & MARKS_OF_COUNTERS;
 }
 
 static bool start_groupers(struct pass *pass, struct error *error)
@@ -71,9 +91,8 @@ static bool start_groupers(struct pass *pass, struct error *error)
         outlet->result.timeline = row_maker_table(plan->timeline);
     else if (groupings[table->by].follows_time && table_is_series(table))
         outlet->result.timeline = table;
-    for (size_t i = 0; i < STREAMS_MAX; i++)
-        pass->listener.step_sums[i] = evaluator_step_sums(plan->evaluators[i]);
-    pass->listener.separates_contexts = table->by != BY_TOTAL || marks & MARKS_OF_COUNTERS;
+    ask_for_intervals(pass);
+    pass->stage = STAGE_ROWS;
     return TELL_GROUPERS(pass, start, error);
 }
 
@@ -85,11 +104,14 @@ static bool take_header(struct decode_listener *listener, struct error *error)
     outlet->result.gpu = header->streams->gpu;
     TEXT_SET(outlet->result.command, header->command);
     TEXT_SET(outlet->result.set, decoder_set_name(pass->first));
-    if (!plan_make(&outlet->plan, header, &pass->options, outlet->sink->wants, error))
+    if (!plan_make(&outlet->plan, header, &pass->options, outlet->sink->wants, !pass->is_from_file,
+                   error))
         return false;
     outlet->result.table = row_maker_table(outlet->plan.rows);
     outlet->survey.request = outlet->plan.survey;
-    return outlet->plan.reads_twice || start_groupers(pass, error);
+    outlet->survey.sizes = &pass->splitter.sizes;
+    pass->splitter.wants_sizes = outlet->plan.survey.wants_sizes;
+    return outlet->plan.reads_again || start_groupers(pass, error);
 }
 
 /* False while nothing has been measured, so that there is no time zero yet. */
@@ -107,17 +129,18 @@ static bool is_selected(const struct pass *pass, int64_t ns)
 static int64_t join_until(struct decode_listener *listener, int64_t cpu_ns)
 {
     const struct pass *pass = pass_of(listener);
+    if (pass->stage == STAGE_LEARNING)
+        return learner_join_until(pass->outlet.learner, cpu_ns);
     int64_t zero_ns = decoder_progress(pass->current).first_ns, ns = cpu_ns - zero_ns;
     int64_t limit_ns = ns < pass->outlet.from_ns ? pass->outlet.from_ns : INT64_MAX;
-    if (is_selected(pass, ns)) {
+    if (is_selected(pass, ns))
         limit_ns = pass->outlet.to_ns;
-        for (struct grouper *const *at = pass->groupers; at < pass->groupers + pass->grouper_count;
-             at++)
-            if ((*at)->kind->join_until) {
-                int64_t own_ns = (*at)->kind->join_until(*at, ns);
-                limit_ns = MIN(limit_ns, own_ns);
-            }
-    }
+    for (struct grouper *const *at = pass->groupers; at < pass->groupers + pass->grouper_count;
+         at++)
+        if ((*at)->kind->join_until && (is_selected(pass, ns) || (*at)->kind->cuts_for_itself)) {
+            int64_t own_ns = (*at)->kind->join_until(*at, ns);
+            limit_ns = MIN(limit_ns, own_ns);
+        }
     return __builtin_add_overflow(limit_ns, zero_ns, &limit_ns) ? INT64_MAX : limit_ns;
 }
 
@@ -126,24 +149,25 @@ static bool take_interval(struct decode_listener *listener, const struct interva
 {
     struct pass *pass = pass_of(listener);
     const struct result *result = &pass->outlet.result;
+    if (!(interval = tracer_cost_remove(&pass->tracer_cost, interval)))
+        return fail_no_memory(error);
+    if (pass->stage == STAGE_LEARNING)
+        return learner_take(pass->outlet.learner, interval) || fail_no_memory(error);
     follow_decoder(pass);
     if (!plan_check_window(pass->options.interval_ns, result->period_ns, error))
         return false;
     pass->extent.measured_ticks += interval->sums.slots[SLOT_TIME];
     int64_t ns = interval->start_ns - result->zero_ns;
-    if (ns >= pass->outlet.to_ns)
-        return TELL_GROUPERS(pass, skip_to, ns, error);
-    if (ns < pass->outlet.from_ns)
-        return true;
-    pass->extent.selects_counters = true;
-    return TELL_GROUPERS(pass, interval, interval, error);
+    pass->extent.selects_counters |= is_selected(pass, ns);
+    return TELL_GROUPERS_IF(is_selected(pass, ns), pass, interval, interval, error) &&
+           (ns < pass->outlet.to_ns || TELL_GROUPERS(pass, skip_to, ns, error));
 }
 
 static bool take_loss(struct decode_listener *listener, struct loss loss, struct error *error)
 {
     struct pass *pass = pass_of(listener);
     int64_t ns = follow_decoder(pass) ? MAX(loss.ns - pass->outlet.result.zero_ns, 0) : 0;
-    return !is_selected(pass, ns) || TELL_GROUPERS(pass, loss, ns, loss.losses, error);
+    return TELL_GROUPERS_IF(is_selected(pass, ns), pass, loss, ns, loss.losses, error);
 }
 
 static bool take_pause(struct decode_listener *listener, int64_t cpu_ns, struct error *error)
@@ -164,6 +188,8 @@ static bool take_reading(struct decode_listener *listener, const struct reading 
     if (reading->end_ns <= range.from_ns || reading->start_ns >= range.to_ns)
         return true;
     pass->extent.selects_readings |= reading->end_ns > reading->start_ns;
+    if (pass->stage == STAGE_SURVEY && pass->outlet.plan.attributes)
+        return bystanders_add(&pass->outlet.survey.bystanders, reading) || fail_no_memory(error);
     return (!pass->grouper_count ||
             usage_add(&pass->outlet.usage, reading, range.from_ns, range.to_ns, error)) &&
            TELL_GROUPERS(pass, reading, reading, error);
@@ -174,8 +200,8 @@ static bool take_part(void *context, const struct span_part *part, struct error 
     struct pass *pass = context;
     if (pass->current == pass->first)
         return span_survey_take(&pass->outlet.survey, part) || fail_no_memory(error);
-    return !range_has(outlet_range(&pass->outlet), part->decoded->span.start_ns) ||
-           TELL_GROUPERS(pass, span, part, error);
+    return TELL_GROUPERS_IF(range_has(outlet_range(&pass->outlet), part->decoded->span.start_ns),
+                            pass, span, part, error);
 }
 
 static bool take_span(struct decode_listener *listener, const struct decoded_span *span,
@@ -218,8 +244,9 @@ struct pass *pass_new(const struct analysis_options *options, struct row_sink *r
     return NULL;
 }
 
-void pass_relay_reports(struct pass *pass, struct row_relay *relay)
+void pass_expect_file(struct pass *pass, struct row_relay *relay)
 {
+    pass->is_from_file = true;
     struct row_sink **rows = &pass->outlet.sink;
     if (pass->options.by == BY_REPORT && !(*rows)->wants.marks && !(*rows)->wants.kernels)
         *rows = row_relay_sink(relay, *rows);
@@ -230,9 +257,10 @@ struct record_sink *pass_sink(struct pass *pass)
     return decoder_sink(pass->current);
 }
 
-bool pass_may_read_twice(const struct pass *pass)
+bool pass_may_read_again(const struct pass *pass)
 {
-    return !pass->outlet.result.table || pass->outlet.plan.reads_twice;
+    return pass->stage == STAGE_SURVEY ||
+           (pass->stage != STAGE_DONE && pass->current != pass->first);
 }
 
 static bool settle_first_read(struct pass *pass, struct error *error)
@@ -247,27 +275,50 @@ static bool settle_first_read(struct pass *pass, struct error *error)
            extent_check(&pass->extent, outlet, pass->first, pass->options.may_have_no_rows, error);
 }
 
-static bool begin_second_read(struct pass *pass, struct error *error)
+static bool learn(struct pass *pass, struct error *error)
+{
+    struct outlet *outlet = &pass->outlet;
+    if (pass->stage == STAGE_LEARNING)
+        return learner_end_round(outlet->learner) || fail_no_memory(error);
+    const struct stream *stream = decoder_header(pass->first)->streams;
+    tracer_cost_find(&pass->tracer_cost, stream, outlet);
+    if (outlet->plan.attributes)
+        outlet->learner =
+            learner_new(&outlet->survey.stretches, stream, MAX(outlet->result.period_ns, 1));
+    return !outlet->plan.attributes || outlet->learner || fail_no_memory(error);
+}
+
+static bool begin_next_read(struct pass *pass, struct error *error)
 {
     /* It gives the warnings again, and those about what only its groupers look into. */
     struct warnings *warnings = &pass->outlet.result.warnings;
     warnings->count = pass->splitter.coreless = 0;
+    bool learns = learner_is_learning(pass->outlet.learner);
+    pass->stage = STAGE_LEARNING;
     pass->listener.begin = NULL;
+    pass->listener.span = learns ? NULL : take_span;
+    pass->listener.probe = learns ? NULL : take_probe;
+    pass->splitter.wants_sizes = false;
+    ask_for_intervals(pass);
+    tracer_cost_rewind(&pass->tracer_cost);
+    if (pass->current != pass->first)
+        decoder_free(pass->current);
     pass->current = decoder_new(&pass->options.decode, &pass->listener, warnings);
-    return pass->current ? start_groupers(pass, error) : fail_no_memory(error);
+    return pass->current ? learns || start_groupers(pass, error) : fail_no_memory(error);
 }
 
 bool pass_finish(struct pass *pass, struct error *error)
 {
     struct outlet *outlet = &pass->outlet;
-    bool is_first = pass->current == pass->first;
     if (!decoder_finish(pass->current, error))
         return false;
     span_splitter_warn(&pass->splitter, &outlet->result.warnings);
-    if (is_first && !settle_first_read(pass, error))
+    if (pass->current == pass->first && !settle_first_read(pass, error))
         return false;
-    if (is_first && outlet->plan.reads_twice)
-        return begin_second_read(pass, error);
+    if (pass->stage != STAGE_ROWS)
+        return learn(pass, error) && begin_next_read(pass, error);
+    pass->stage = STAGE_DONE;
+    tracer_cost_warn(outlet);
     int64_t end_ns = MIN(outlet->result.capture.duration_ns, outlet->to_ns);
     return usage_summarise(&outlet->usage, error) && TELL_GROUPERS(pass, finish, end_ns, error) &&
            outlet_begin(outlet, error) &&
@@ -286,6 +337,8 @@ void pass_free(struct pass *pass)
             pass->groupers[i]->kind->free(pass->groupers[i]);
         free(pass->groupers[i]);
     }
+    learner_free(pass->outlet.learner);
+    tracer_cost_rewind(&pass->tracer_cost);
     plan_free(&pass->outlet.plan);
     span_survey_free(&pass->outlet.survey);
     usage_free(&pass->outlet.usage);

@@ -1,6 +1,7 @@
 #include "analysis/plan.h"
 
 #include "analysis/spans/group.h"
+#include "analysis/tracer_cost.h"
 #include "base/clock.h"
 #include "base/unit.h"
 
@@ -107,17 +108,27 @@ static void plan_survey(struct plan *plan, const struct analysis_options *option
     bool is_by_span = grouping_is_by_span(options->by);
     bool has_range = options->from_ns || options->to_ns;
     struct survey_request *request = &plan->survey;
-    request->counted_kinds = (unsigned int)is_by_span << groupings[options->by].span_kind;
-    request->timed_kinds = request->counted_kinds | (unsigned int)wants.kernels << SPAN_KERNEL;
-    if (windows_count_spans || (has_range && row_maker_has(plan->total, BLOCK_PROGRAM)))
+    const struct grouping_facts *grouping = &groupings[options->by];
+    plan->attributes = is_by_span && row_maker_evaluator(plan->rows);
+    request->wants_sizes =
+        plan->attributes || plan->tracer_cost == COST_REMOVED || options->by == BY_LAUNCH;
+    plan->divides_by_size = options->split.by_size;
+    request->keeps_counters = options->by == BY_LAUNCH;
+    request->counted_kinds = options->by == BY_GAP ? 0 : grouping->span_kinds;
+    request->timed_kinds =
+        grouping->span_kinds |
+        (wants.kernels || request->wants_sizes ? SPAN_KINDS_OF_WORK | 1U << SPAN_COMMAND : 0);
+    if (windows_count_spans || options->by == BY_GAP ||
+        (has_range && row_maker_has(plan->total, BLOCK_PROGRAM)))
         request->timed_kinds = ~0U;
     request->keeps_commands = wants.marks & MARKS_OF_PROGRAM;
-    plan->reads_twice = is_by_span || windows_count_spans || request->keeps_commands ||
-                        plan->timeline || plan->kernels;
+    plan->reads_again = is_by_span || windows_count_spans || request->keeps_commands ||
+                        plan->timeline || plan->kernels || plan->tracer_cost == COST_REMOVED;
 }
 
 bool plan_make(struct plan *plan, const struct recording_header *header,
-               const struct analysis_options *options, struct sink_wants wants, struct error *error)
+               const struct analysis_options *options, struct sink_wants wants, bool is_live,
+               struct error *error)
 {
     const struct grouping_facts *grouping = &groupings[options->by];
     const struct stream *first = header->streams;
@@ -131,7 +142,13 @@ bool plan_make(struct plan *plan, const struct recording_header *header,
         !check_grouping(plan, grouping, error) || !compile_sets(plan, header->streams, error) ||
         !make_tables(plan, header, options, wants, error))
         return false;
+    plan->tracer_cost = tracer_cost_expected(header) ? COST_REMOVED : COST_NONE;
+    /* A series that is watched cannot wait for the launches. */
+    if (is_live && table_is_series(row_maker_table(plan->rows)) &&
+        header->cuda_tracing == CUDA_TRACED)
+        tracer_cost_withhold(plan, first);
     plan_survey(plan, options, wants);
+    plan->survey.address = first->gpu.address;
     return true;
 }
 

@@ -15,15 +15,20 @@ struct plan {
     bool has_counters, has_contexts;
     int64_t reading_period_ns; /* 0 when rows take no readings */
 
-    /* Spans come after the counters of their time, so some rows need a survey, and a second read.
-     */
-    bool reads_twice;
+    /* Spans come after the counters of their time, so some rows need a survey, and more reads. */
+    bool reads_again;
+    bool attributes; /* counters to spans */
+    bool divides_by_size;
+    enum tracer_cost_handling { COST_NONE, COST_REMOVED, COST_WITHHELD } tracer_cost;
     struct survey_request survey;
 };
 
-/* Starts from a zeroed plan, which borrows the header's sets. Free it even after a failure. */
+/*
+ * Starts from a zeroed plan, which borrows the header's sets. Free it even after a failure.
+ * `is_live` says that rows may be awaited as the bytes come.
+ */
 bool plan_make(struct plan *plan, const struct recording_header *header,
-               const struct analysis_options *options, struct sink_wants wants,
+               const struct analysis_options *options, struct sink_wants wants, bool is_live,
                struct error *error);
 
 /* What had to wait for the first read: the spans' own counters, and the timeline's windows. */

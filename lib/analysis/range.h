@@ -1,4 +1,4 @@
-/* A stretch of the CPU's clock. A thing lies in it when its start does. */
+/* A stretch of the CPU's clock. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,6 +8,8 @@
 struct range {
     int64_t from_ns, to_ns;
 };
+
+#define RANGE_OF_ALL ((struct range){INT64_MIN, INT64_MAX})
 
 static inline bool range_has(struct range range, int64_t ns)
 {

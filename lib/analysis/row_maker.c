@@ -16,8 +16,11 @@ struct row_maker {
 
     struct table all, shown;
     ARRAY(struct column) columns, picked_columns;
-    ARRAY(struct value) values, picked_values; /* of the latest row */
-    selection picked;                          /* empty when all are shown */
+    selection picked; /* empty when all are shown */
+
+    /* Of the latest row. The first holds all these values. */
+    struct estimates latest;
+    struct value *picked_values, *picked_uncertainties;
 };
 
 static bool add_columns(struct row_maker *maker, const struct column *columns, size_t count)
@@ -48,13 +51,27 @@ bool row_maker_add(struct row_maker *maker, const struct column *column, enum bl
     return array_extend(&maker->origins, &origin, 1) && add_columns(maker, column, 1);
 }
 
+static bool make_room(struct row_maker *maker, size_t count)
+{
+    enum { VALUES_FOR_EACH = 6 };
+    free(maker->latest.values);
+    struct value *values = maker->latest.values =
+        calloc(count + 1, VALUES_FOR_EACH * sizeof *values + sizeof(bool));
+    if (!values)
+        return false;
+    maker->latest = (struct estimates){
+        values, values + count, (bool *)(values + VALUES_FOR_EACH * count), values + 2 * count};
+    maker->picked_values = values + 4 * count;
+    maker->picked_uncertainties = values + 5 * count;
+    return true;
+}
+
 bool row_maker_select(struct row_maker *maker, const char *const *lists, size_t list_count,
                       struct error *error)
 {
     size_t count = maker->columns.count;
     maker->picked.count = 0;
-    if (!array_reserve(&maker->values, count + 1) ||
-        !array_reserve(&maker->picked_values, count + 1))
+    if (!make_room(maker, count))
         return fail_no_memory(error);
     if (list_count &&
         !selection_make(&maker->picked, maker->columns.items, count, lists, list_count, error))
@@ -91,16 +108,22 @@ const struct table *row_maker_all(const struct row_maker *maker)
     return &maker->all;
 }
 
-static const struct value *shown_values(struct row_maker *maker)
+static const struct value *pick(const struct row_maker *maker, const struct value *all,
+                                struct value *picked)
 {
     for (size_t i = 0; i < maker->picked.count; i++)
-        maker->picked_values.items[i] = maker->values.items[maker->picked.items[i]];
-    return maker->picked.count ? maker->picked_values.items : maker->values.items;
+        picked[i] = all[maker->picked.items[i]];
+    return maker->picked.count ? picked : all;
+}
+
+static const struct value *shown_values(struct row_maker *maker)
+{
+    return pick(maker, maker->latest.values, maker->picked_values);
 }
 
 const struct value *row_maker_take_lane(struct row_maker *maker, size_t lane)
 {
-    program_results(evaluator_program(maker->evaluator), lane, maker->values.items);
+    program_results(evaluator_program(maker->evaluator), lane, maker->latest.values);
     return shown_values(maker);
 }
 
@@ -111,8 +134,10 @@ int64_t row_maker_measured_ns(const struct row_maker *maker, const struct counte
 
 static const struct value *evaluate(struct row_maker *maker, const struct row_sums *sums)
 {
-    struct value *value = maker->values.items, usage[USAGE_COLUMN_COUNT];
-    if (maker->evaluator && sums->tally->samples)
+    struct value *value = maker->latest.values, usage[USAGE_COLUMN_COUNT];
+    if (sums->doubt)
+        doubt_evaluate(maker->evaluator, &sums->tally->sums, sums->doubt, &maker->latest);
+    else if (maker->evaluator && sums->tally->samples)
         evaluator_run(maker->evaluator, &sums->tally->sums, value);
     else
         memset(value, 0, maker->counter_count * sizeof *value);
@@ -124,6 +149,19 @@ static const struct value *evaluate(struct row_maker *maker, const struct row_su
     ARRAY_FOREACH (origin, &maker->origins)
         *value++ = blocks[origin->block] ? blocks[origin->block][origin->number] : value_unknown();
     return shown_values(maker);
+}
+
+static void add_doubts(struct row_maker *maker, struct row *row)
+{
+    const struct estimates *latest = &maker->latest;
+    for (size_t i = maker->counter_count; i < maker->all.column_count; i++)
+        latest->uncertainties[i] =
+            value_known(latest->values[i]) ? value_integer(0) : value_unknown();
+    row->uncertainties = pick(maker, latest->uncertainties, maker->picked_uncertainties);
+    for (size_t i = 0; i < maker->shown.column_count; i++)
+        row->flags |=
+            (unsigned int)latest->is_withheld[maker->picked.count ? maker->picked.items[i] : i]
+            << FLAG_UNRESOLVED;
 }
 
 bool row_maker_fill(struct row_maker *maker, const struct row_sums *sums, struct row *row,
@@ -141,6 +179,8 @@ bool row_maker_fill(struct row_maker *maker, const struct row_sums *sums, struct
     };
     if (maker->evaluator)
         row->measured_ns = row_maker_measured_ns(maker, &tally->sums);
+    if (sums->doubt)
+        add_doubts(maker, row);
     if (!usage || usage->readings == 0)
         return true;
     if (!maker->evaluator) {
@@ -155,7 +195,8 @@ struct row row_maker_unselected(const struct row_maker *maker, const struct row 
 {
     struct row whole = *row;
     whole.table = &maker->all;
-    whole.values = maker->values.items;
+    whole.values = maker->latest.values;
+    whole.uncertainties = row->uncertainties ? maker->latest.uncertainties : NULL;
     return whole;
 }
 
@@ -166,8 +207,7 @@ void row_maker_free(struct row_maker *maker)
     array_free(&maker->origins);
     array_free(&maker->columns);
     array_free(&maker->picked_columns);
-    array_free(&maker->values);
-    array_free(&maker->picked_values);
+    free(maker->latest.values);
     array_free(&maker->picked);
     free(maker);
 }

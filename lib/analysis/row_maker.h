@@ -1,9 +1,9 @@
 /* One table's columns, and how its rows get their values from sums. */
 #pragma once
 
+#include "analysis/doubt.h"
 #include "analysis/tally.h"
 #include "analysis/usage/usage.h"
-#include "metrics/evaluator.h"
 #include "rows/row.h"
 
 /* Where a column's value comes from, if not from the equations. Each numbers its own values. */
@@ -14,6 +14,7 @@ struct row_sums {
     const struct tally *tally;
     struct usage *usage;
     const struct value *spans, *program;
+    const struct counter_doubt *doubt; /* where the tally is an estimate */
 };
 
 struct row_maker;
@@ -37,7 +38,8 @@ struct evaluator *row_maker_evaluator(const struct row_maker *maker);
 struct table *row_maker_table(struct row_maker *maker);
 const struct table *row_maker_all(const struct row_maker *maker);
 
-/* Fills all but the row's keys. The values last until the next call. */
+/* Fills all but the row's keys, and of its flags only FLAG_UNRESOLVED. The values last until the
+ * next call. */
 bool row_maker_fill(struct row_maker *maker, const struct row_sums *sums, struct row *row,
                     struct error *error);
 

@@ -39,6 +39,16 @@
     ((array)->count ? qsort((array)->items, (array)->count, sizeof *(array)->items, compare)       \
                     : (void)0)
 
+/* For a long array that is mostly in order already. */
+#define array_sort_unless_sorted(array, compare)                                                   \
+    ({                                                                                             \
+        size_t sorted_ = 1;                                                                        \
+        while (sorted_ < (array)->count &&                                                         \
+               compare((array)->items + sorted_ - 1, (array)->items + sorted_) <= 0)               \
+            sorted_++;                                                                             \
+        sorted_ < (array)->count ? array_sort(array, compare) : (void)0;                           \
+    })
+
 #define array_free(array) (free((array)->items), (void)memset(array, 0, sizeof *(array)))
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `item` is the name being declared

@@ -183,7 +183,9 @@ static bool take_reading(struct decoder *decoder, const struct record *record, s
 
 static bool take_spans(struct decoder *decoder, const struct record *record, struct error *error)
 {
-    return span_reader_feed(decoder->spans, record->data, record->size, error);
+    const struct decode_listener *listener = decoder->listener;
+    return !(listener->span || listener->probe) ||
+           span_reader_feed(decoder->spans, record->data, record->size, error);
 }
 
 static bool take_unknown(struct decoder *decoder, const struct record *record, struct error *error)

@@ -147,7 +147,8 @@ static bool parse_scope(struct cursor *cursor, struct rule *rule)
     if (!take(&after, ":"))
         return true;
     rule->by = grouping_named(cursor->at, length);
-    if (rule->by == GROUPING_COUNT || !grouping_is_by_span(rule->by))
+    if (rule->by == GROUPING_COUNT || !grouping_is_by_span(rule->by) ||
+        !groupings[rule->by].compares)
         return fail_expected(cursor, "the scope kernel:NAME, region:NAME or call:NAME");
     *cursor = after;
     return parse_name(cursor, rule);

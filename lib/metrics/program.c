@@ -1,10 +1,6 @@
 #include "metrics/program.h"
 
-#ifdef __x86_64__
-#define FOR_EACH_CPU __attribute__((target_clones("avx2", "default")))
-#else
-#define FOR_EACH_CPU
-#endif
+#include "base/simd.h"
 
 /* Two terms with the same key are the same term. */
 struct term_key {
@@ -304,18 +300,34 @@ static void run_in_full(struct program *program, size_t lane, struct value *valu
         *values++ = number_value(terms[output->term].number);
 }
 
-void program_results(struct program *program, size_t lane, struct value *values)
+static void read_cells(const struct program *program, size_t lane, struct value *values)
 {
-    if (program->is_wide[lane]) {
-        run_in_full(program, lane, values);
-        return;
-    }
     union cell(*cells)[PROGRAM_LANES] = program->cells;
     const struct program_output *outputs = program->outputs.items;
     for (size_t i = 0, count = program->outputs.count; i < count; i++) {
         union cell cell = cells[outputs[i].term][lane];
         values[i] = outputs[i].is_real ? value_real(cell.real) : value_integer(cell.integer);
     }
+}
+
+void program_results(struct program *program, size_t lane, struct value *values)
+{
+    if (program->is_wide[lane])
+        run_in_full(program, lane, values);
+    else
+        read_cells(program, lane, values);
+    for (size_t i = 0; program->withholds && i < program->outputs.count; i++)
+        if (program->terms.items[program->outputs.items[i].term].is_withheld)
+            values[i] = value_unknown();
+}
+
+void program_withhold(struct program *program, size_t slot)
+{
+    struct term *terms = program->terms.items;
+    program->withholds = terms[slot].is_withheld = true;
+    ARRAY_FOREACH (step, &program->steps)
+        terms[step->result].is_withheld =
+            terms[step->left].is_withheld || terms[step->right].is_withheld;
 }
 
 static void settle_wide_lane(struct program *program, size_t lane)

@@ -21,7 +21,7 @@ struct step {
 
 struct term {
     struct number number; /* of a constant, and of any term during a full run */
-    bool is_constant, is_real, is_needed;
+    bool is_constant, is_real, is_needed, is_withheld;
 };
 
 struct program_output {
@@ -48,7 +48,7 @@ struct program {
     size_t summand_count;
     union cell (*cells)[PROGRAM_LANES]; /* for each term */
     bool is_wide[PROGRAM_LANES];
-    bool has_wide_constant, out_of_memory;
+    bool has_wide_constant, withholds, out_of_memory;
 };
 
 bool program_init(struct program *program, struct error *error);
@@ -83,5 +83,8 @@ void program_add_up(struct program *program, size_t count, uint64_t *sums);
 void program_load(struct program *program, size_t lane, const struct counter_sums *sums);
 void program_run(struct program *program, size_t count);
 void program_results(struct program *program, size_t lane, struct value *values);
+
+/* From now on, every result that is made from that counter is unknown. */
+void program_withhold(struct program *program, size_t slot);
 
 void program_free(struct program *program);

@@ -64,6 +64,9 @@ char *recording_header_to_json(const struct recording_header *header)
     if (header->streams->gpu.simulated != SIMULATED_UNKNOWN)
         json_put(object, "simulated",
                  json_object_new_boolean(header->streams->gpu.simulated == SIMULATED_YES));
+    if (header->cuda_tracing != CUDA_UNTOLD)
+        json_put(object, "traces_cuda",
+                 json_object_new_boolean(header->cuda_tracing == CUDA_TRACED));
     const char *line = json_line(object);
     char *json = line ? strdup(line) : NULL;
     json_object_put(object);
@@ -98,6 +101,9 @@ static bool read_header(struct recording_header *header, const struct json_objec
     if (simulated)
         header->streams->gpu.simulated =
             json_object_get_boolean(simulated) ? SIMULATED_YES : SIMULATED_NO;
+    struct json_object *traces_cuda = json_object_object_get(object, "traces_cuda");
+    if (traces_cuda)
+        header->cuda_tracing = json_object_get_boolean(traces_cuda) ? CUDA_TRACED : CUDA_UNTRACED;
     /* An unknown platform matters only to a counter stream, whose decoder then says so. */
     struct error ignored;
     const char *platform = json_text_at(object, "platform");

@@ -17,11 +17,14 @@ struct stream {
 /* The header describes one. Records of any other are unknown records. */
 enum { STREAMS_MAX = 1 };
 
+enum cuda_tracing { CUDA_UNTOLD, CUDA_UNTRACED, CUDA_TRACED };
+
 struct recording_header {
     char command[1024]; /* the profiled command, for people; "" when there is none */
     /* CLOCK_REALTIME less CLOCK_MONOTONIC when capture began; 0 when unknown. */
     int64_t wall_offset_ns;
     int64_t reading_period_ns; /* of the device monitor; 0 when it did not run */
+    enum cuda_tracing cuda_tracing;
     struct stream streams[STREAMS_MAX];
 };
 

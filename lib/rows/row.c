@@ -3,10 +3,9 @@
 #include "base/text.h"
 
 const char *const row_flag_names[ROW_FLAG_COUNT] = {
-    [FLAG_OVERLAP] = "overlap",
-    [FLAG_SHORT] = "shorter-than-period",
-    [FLAG_UNSAMPLED] = "partly-sampled",
-    [FLAG_SHARED] = "shared",
+    [FLAG_OVERLAP] = "overlap",          [FLAG_SHORT] = "shorter-than-period",
+    [FLAG_UNSAMPLED] = "partly-sampled", [FLAG_SHARED] = "shared",
+    [FLAG_UNRESOLVED] = "unresolved",    [FLAG_ELSEWHERE] = "other-device",
 };
 
 /* The name comes last, since a table cuts a long one at its end. */

@@ -14,7 +14,7 @@ struct key {
     bool is_number;
 };
 
-enum { KEYS_MAX = 3 };
+enum { KEYS_MAX = 4 };
 
 /* The first is the grouping's own, and the others narrow it down. */
 struct keys {
@@ -34,10 +34,18 @@ struct keys_label {
 /* "thread 7, core 2: draw". It tells the rows of a table apart, and is "" for a total. */
 struct keys_label keys_label(const struct keys *keys);
 
-/* Why the device-wide counters of a kernel or region are not quite its own. */
-enum row_flag { FLAG_OVERLAP, FLAG_SHORT, FLAG_UNSAMPLED, FLAG_SHARED, ROW_FLAG_COUNT };
+/* Why the device-wide counters of a kernel or region are estimated, not its own, or unknown. */
+enum row_flag {
+    FLAG_OVERLAP,
+    FLAG_SHORT,
+    FLAG_UNSAMPLED,
+    FLAG_SHARED,
+    FLAG_UNRESOLVED,
+    FLAG_ELSEWHERE,
+    ROW_FLAG_COUNT
+};
 
-/* As exports show them. Each is also the code of a warning. */
+/* As exports show them. */
 extern const char *const row_flag_names[ROW_FLAG_COUNT];
 
 /* Times count from the result's time zero. */

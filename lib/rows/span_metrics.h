@@ -26,14 +26,14 @@ enum span_metric {
     METRIC_TIME_SHARE,
     METRIC_P95_TIME,
     METRIC_P99_TIME,
+    METRIC_COVERED,
     SPAN_METRIC_COUNT,
 };
 
-enum audience { FOR_ALL, FOR_CALLS, FOR_WORK, FOR_SAMPLED_WORK };
-
-/* Of one kernel, call or region. */
+/* Of one row that is made of spans. */
 extern const struct span_metric_facts {
-    enum audience audience;
+    unsigned int groupings; /* a bit for each whose rows have it */
+    bool needs_samples;
     struct column column;
 } span_metrics[SPAN_METRIC_COUNT];
 

@@ -12,14 +12,19 @@ enum grouping {
     GROUPING_COUNT
 };
 
+enum { SPAN_KINDS_OF_WORK = 1U << SPAN_KERNEL | 1U << SPAN_TRANSFER };
+
 struct grouping_facts {
     const char *name; /* as --by takes it and JSON shows it */
 
-    /* Where each row is the spans of one name. Elsewhere the title is NULL. */
+    /* Where rows are made of spans. Elsewhere the title is NULL. */
     const char *title;
-    enum span_kind span_kind;
-    const char *remedy; /* when there is none */
-    bool may_be_absent; /* a run with none has measured 0 of each, rather than nothing */
+    unsigned int span_kinds; /* a bit for each that can make a row */
+    const char *noun;        /* for one of those */
+    const char *remedy;      /* when there is none */
+    bool is_single;          /* a row is one stretch of time, rather than all spans of a name */
+    bool takes_sizes;        /* it goes with --per-size */
+    bool may_be_absent;      /* a run with none has measured 0 of each, rather than nothing */
 
     bool follows_time;  /* its rows follow one another, where those of kernels overlap */
     bool takes_windows; /* it goes with -i */

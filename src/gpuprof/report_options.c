@@ -34,6 +34,8 @@ const struct option_spec grouping_option_specs[] = {
      FIELD(analysis.split.by_core)},
     {"per-thread", 0, NULL, "a row for each region on each thread", option_flag,
      FIELD(analysis.split.by_thread)},
+    {"per-size", 0, NULL, "a row for each kernel at each launch size", option_flag,
+     FIELD(analysis.split.by_size)},
     {"from", 0, "TIME", "leave out what starts earlier than TIME after the first sample",
      option_time, FIELD(analysis.from_ns)},
     {"to", 0, "TIME", "leave out what starts at TIME or later", option_duration,
@@ -61,7 +63,9 @@ struct analysis_options report_options_analysis(const struct report_options *opt
                                                 const struct definition_options *definitions)
 {
     struct analysis_options analysis = options->analysis;
-    if (!options->has_grouping && span_split_is_any(analysis.split))
+    if (!options->has_grouping && analysis.split.by_size)
+        analysis.by = BY_KERNEL;
+    if (!options->has_grouping && span_split_divides_regions(analysis.split))
         analysis.by = BY_REGION;
     analysis.decode.catalogue = definitions->catalogue;
     analysis.decode.platform = definitions->platform;

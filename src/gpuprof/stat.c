@@ -48,11 +48,11 @@ static bool check_grouping(const struct measurement *measurement, struct error *
     const struct tracing_options *tracing = &measurement->capture->sources.tracing;
     const struct grouping_facts *grouping = &groupings[measurement->analysis.by];
     char flags[128];
-    if (grouping->title && tracing_lacks(tracing, grouping->span_kind, flags, sizeof flags))
+    if (grouping->title && tracing_lacks(tracing, grouping->span_kinds, flags, sizeof flags))
         return fail_input(error, "--by %s needs a trace of the %ss; add %s", grouping->name,
-                          grouping->name, flags);
+                          grouping->noun, flags);
     return !grouping->title || measurement->command[0] ||
-           fail_input(error, "%ss are those of a command; add -- COMMAND", grouping->name);
+           fail_input(error, "%ss are those of a command; add -- COMMAND", grouping->noun);
 }
 
 /* So that a mistake costs no run. */

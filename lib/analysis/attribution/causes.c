@@ -10,7 +10,8 @@ struct class_key {
     int32_t band;
 };
 
-struct class {
+struct class
+{
     uint32_t name_class, size;
     uint32_t kind;
     double total_ns, launches, sum, squares;
@@ -38,23 +39,28 @@ static int32_t band_of(int64_t duration_ns)
 static size_t number_class(struct classifier *classifier, struct class_key key)
 {
     size_t number = key_index_add(&classifier->keys, &key, sizeof key);
-    return number != classifier->classes.count || array_append(&classifier->classes) ? number : KEY_ABSENT;
+    return number != classifier->classes.count || array_append(&classifier->classes) ? number
+                                                                                     : KEY_ABSENT;
 }
 
 static bool join_name(struct classifier *classifier, size_t number, struct class_key key)
 {
-    size_t name_number = number_class(classifier, (struct class_key){key.span_kind, key.name, 0, -1});
+    size_t name_number =
+        number_class(classifier, (struct class_key){key.span_kind, key.name, 0, -1});
     if (name_number == KEY_ABSENT)
         return false;
-    struct class *class = &classifier->classes.items[number], *name = &classifier->classes.items[name_number];
+    struct class *class = &classifier->classes.items[number],
+                 *name = &classifier->classes.items[name_number];
     name->has_many_sizes |= name->unplaced++ && name->size != key.size;
     name->name_class = class->name_class = (uint32_t)name_number;
     name->size = key.size;
     return true;
 }
 
-/* Until the kinds are known, a piece has its class for a kind, and its stretch's place for a row. */
-static bool add_cause(struct classifier *classifier, const stretch_list *stretches, size_t place, struct range time)
+/* Until the kinds are known, a piece has its class for a kind, and its stretch's place for a row.
+ */
+static bool add_cause(struct classifier *classifier, const stretch_list *stretches, size_t place,
+                      struct range time)
 {
     const struct stretch *stretch = &stretches->items[place];
     int64_t duration_ns = time.to_ns - time.from_ns;
@@ -62,10 +68,12 @@ static bool add_cause(struct classifier *classifier, const stretch_list *stretch
         return true;
     struct class_key key = {stretch->kind, stretch->name, stretch->size, band_of(duration_ns)};
     size_t number = number_class(classifier, key);
-    if (number == KEY_ABSENT || (classifier->classes.items[number].launches == 0 && !join_name(classifier, number, key)))
+    if (number == KEY_ABSENT ||
+        (classifier->classes.items[number].launches == 0 && !join_name(classifier, number, key)))
         return false;
     struct class *class = &classifier->classes.items[number];
-    double periods = (double)MIN(duration_ns, classifier->period_ns) / (double)classifier->period_ns;
+    double periods =
+        (double)MIN(duration_ns, classifier->period_ns) / (double)classifier->period_ns;
     class->launches++;
     class->sum += periods;
     class->squares += periods * periods;
@@ -79,7 +87,9 @@ static bool add_work(struct classifier *classifier, const stretch_list *stretche
 {
     for (size_t i = 0; i < stretches->count; i++) {
         const struct stretch *stretch = &stretches->items[i];
-        if (stretch_is_work(stretch) && !add_cause(classifier, stretches, i, (struct range){stretch->start_ns, stretch->end_ns}))
+        if (stretch_is_work(stretch) &&
+            !add_cause(classifier, stretches, i,
+                       (struct range){stretch->start_ns, stretch->end_ns}))
             return false;
     }
     return true;
@@ -96,11 +106,14 @@ static bool add_regions(struct classifier *classifier, const stretch_list *stret
         if (!inner->parent)
             continue;
         int64_t *from_ns = &alone_from_ns[inner->parent - 1];
-        added = add_cause(classifier, stretches, inner->parent - 1, (struct range){*from_ns, inner->start_ns});
+        added = add_cause(classifier, stretches, inner->parent - 1,
+                          (struct range){*from_ns, inner->start_ns});
         *from_ns = MAX(*from_ns, inner->end_ns);
     }
     for (size_t i = 0; added && i < stretches->count; i++)
-        added = stretches->items[i].kind != SPAN_REGION || add_cause(classifier, stretches, i, (struct range){alone_from_ns[i], stretches->items[i].end_ns});
+        added = stretches->items[i].kind != SPAN_REGION ||
+                add_cause(classifier, stretches, i,
+                          (struct range){alone_from_ns[i], stretches->items[i].end_ns});
     free(alone_from_ns);
     return added;
 }
@@ -109,7 +122,8 @@ static bool add_regions(struct classifier *classifier, const stretch_list *stret
 static int most_time_first(const void *left, const void *right)
 {
     const struct class *one = *(struct class *const *)left, *other = *(struct class *const *)right;
-    return one->total_ns != other->total_ns ? COMPARE(other->total_ns, one->total_ns) : COMPARE(one->launches, other->launches);
+    return one->total_ns != other->total_ns ? COMPARE(other->total_ns, one->total_ns)
+                                            : COMPARE(one->launches, other->launches);
 }
 
 /* The last class of a name that is left has the name's kind to itself. */
@@ -127,7 +141,8 @@ static void place_class(struct classifier *classifier, struct class *class)
     struct kind_facts *kind = &causes->kinds[class->kind];
     kind->launches += class->launches;
     kind->squares += class->squares;
-    kind->jitter += class == name ? 0 : fmax(class->squares - class->sum * class->sum / class->launches, 0);
+    kind->jitter +=
+        class == name ? 0 : fmax(class->squares - class->sum * class->sum / class->launches, 0);
 }
 
 static bool place_classes(struct classifier *classifier)
@@ -147,11 +162,13 @@ static bool place_classes(struct classifier *classifier)
 static void give_kinds(const struct classifier *classifier, stretch_list *stretches)
 {
     ARRAY_FOREACH (piece, &classifier->causes->pieces) {
-        const struct class *class = &classifier->classes.items[piece->kind], *name = &classifier->classes.items[class->name_class];
+        const struct class *class = &classifier->classes.items[piece->kind],
+                           *name = &classifier->classes.items[class->name_class];
         struct stretch *stretch = &stretches->items[piece->row];
         piece->kind = class->kind;
-        stretch->cause = stretch_is_work(stretch) ? (uint16_t)class->kind : 0;
-        stretch->borrows_rates = class->kind == name->kind && name->unplaced > 1 && name->has_many_sizes;
+        stretch->cause = stretch_is_work(stretch) ? (uint16_t) class->kind : 0;
+        stretch->borrows_rates =
+            class->kind == name->kind && name->unplaced > 1 && name->has_many_sizes;
     }
 }
 
@@ -160,7 +177,9 @@ bool causes_find(struct causes *causes, stretch_list *stretches, int64_t period_
     struct classifier classifier = {.causes = causes, .period_ns = period_ns};
     causes->kind_count = KIND_POOL + 1;
     causes->kinds[KIND_UNTRACED] = (struct kind_facts){1, 1, 0};
-    bool found = add_work(&classifier, stretches) && (causes->pieces.count || add_regions(&classifier, stretches)) && place_classes(&classifier);
+    bool found = add_work(&classifier, stretches) &&
+                 (causes->pieces.count || add_regions(&classifier, stretches)) &&
+                 place_classes(&classifier);
     if (found)
         give_kinds(&classifier, stretches);
     pieces_sort(&causes->pieces);

@@ -2,6 +2,7 @@
 
 #include "analysis/attribution/noise.h"
 #include "analysis/attribution/rates.h"
+#include "analysis/named_slots.h"
 
 struct learner {
     struct model model;
@@ -16,14 +17,7 @@ static void find_elapsed(bool *is_elapsed, const struct stream *stream)
 {
     int clock = oa_layout_slot(stream->layout, BANK_CLOCK, 0);
     is_elapsed[SLOT_TIME] = is_elapsed[MAX(clock, 0)] = true;
-    const char *name = stream->set->sampled;
-    for (unsigned int number = 0; *name; number++) {
-        size_t length = strcspn(name, " ");
-        int slot = oa_layout_slot(stream->layout, BANK_NAMED, number);
-        if (slot >= 0)
-            is_elapsed[slot] = memmem(name, length, "_elapsed", strlen("_elapsed")) != NULL;
-        name += length + strspn(name + length, " ");
-    }
+    named_slots_find(stream, "*_elapsed*", is_elapsed);
 }
 
 static void rewind_mixer(struct learner *learner)
@@ -40,7 +34,8 @@ struct learner *learner_new(stretch_list *stretches, const struct stream *stream
     learner->model.period_ns = period_ns;
     find_elapsed(learner->is_elapsed, stream);
     rewind_mixer(learner);
-    if (causes_find(&learner->model.causes, stretches, period_ns) && (learner->rates = rate_fit_new(&learner->model)))
+    if (causes_find(&learner->model.causes, stretches, period_ns) &&
+        (learner->rates = rate_fit_new(&learner->model)))
         return learner;
     learner_free(learner);
     return NULL;
@@ -57,12 +52,16 @@ int64_t learner_join_until(const struct learner *learner, int64_t ns)
     return model_join_until(&learner->model, ns, mixer->edge_ns, sweep_peek(&mixer->sweep));
 }
 
-/* An idle GPU slows down or sleeps, so only the untraced time beside a cause is like that within. */
-static bool is_far_from_causes(const struct learner *learner, const struct mixture *mixture, const struct interval *interval)
+/* An idle GPU slows down or sleeps, so only the untraced time beside a cause is like that within.
+ */
+static bool is_far_from_causes(const struct learner *learner, const struct mixture *mixture,
+                               const struct interval *interval)
 {
     const struct mixer *mixer = &learner->mixer;
     int64_t period_ns = learner->model.period_ns;
-    return mixture->count == 1 && *mixture->kinds == KIND_UNTRACED && (interval->samples > 1 || (interval->start_ns - mixer->edge_ns >= period_ns && sweep_peek(&mixer->sweep) - period_ns >= interval->end_ns));
+    return mixture->count == 1 && *mixture->kinds == KIND_UNTRACED &&
+           (interval->samples > 1 || (interval->start_ns - mixer->edge_ns >= period_ns &&
+                                      sweep_peek(&mixer->sweep) - period_ns >= interval->end_ns));
 }
 
 bool learner_take(struct learner *learner, const struct interval *interval)
@@ -73,7 +72,8 @@ bool learner_take(struct learner *learner, const struct interval *interval)
         return false;
     mixer_collect(mixer, &mixture);
     if (learner->rates)
-        rate_fit_add(learner->rates, &mixture, interval, !is_far_from_causes(learner, &mixture, interval));
+        rate_fit_add(learner->rates, &mixture, interval,
+                     !is_far_from_causes(learner, &mixture, interval));
     else if (mixture.count > 1)
         noise_fit_add(learner->noise, &learner->model, &mixture, interval, mixer_current(mixer));
     return true;

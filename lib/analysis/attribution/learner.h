@@ -8,7 +8,8 @@
 struct learner;
 
 /* The stretches get their causes. NULL when memory runs out. */
-struct learner *learner_new(stretch_list *stretches, const struct stream *stream, int64_t period_ns);
+struct learner *learner_new(stretch_list *stretches, const struct stream *stream,
+                            int64_t period_ns);
 
 /* Whether it wants all the intervals (again). */
 bool learner_is_learning(const struct learner *learner);

@@ -6,9 +6,11 @@
 #include "base/simd.h"
 
 enum { QUAD = 4 };
-typedef double quad __attribute__((vector_size(QUAD * sizeof(double)), aligned(sizeof(double)), may_alias));
+typedef double quad
+    __attribute__((vector_size(QUAD * sizeof(double)), aligned(sizeof(double)), may_alias));
 
-FOR_EACH_CPU void vector_add(double *restrict target, double factor, const double *restrict source, size_t count)
+FOR_EACH_CPU void vector_add(double *restrict target, double factor, const double *restrict source,
+                             size_t count)
 {
     size_t i = 0;
     for (; i + QUAD <= count; i += QUAD)
@@ -33,7 +35,8 @@ FOR_EACH_CPU double vector_dot(const double *left, const double *right, size_t c
 static void substitute(const double *factor, size_t stride, double *vector, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        vector[i] = (vector[i] - vector_dot(factor + i * stride, vector, i)) / factor[i * stride + i];
+        vector[i] =
+            (vector[i] - vector_dot(factor + i * stride, vector, i)) / factor[i * stride + i];
 }
 
 /* Turns a row of a matrix into that of its Cholesky factor, whose earlier rows are above it. */
@@ -55,7 +58,8 @@ void matrix_invert(double *matrix, double *root, size_t size)
     }
     for (size_t i = 0; i < size; i++)
         for (size_t j = 0; j <= i; j++)
-            matrix[i * size + j] = matrix[j * size + i] = vector_dot(root + i * size + i, root + j * size + i, size - i);
+            matrix[i * size + j] = matrix[j * size + i] =
+                vector_dot(root + i * size + i, root + j * size + i, size - i);
 }
 
 /* The constraints so far, with the Cholesky factor of their part of the inverse. */
@@ -74,7 +78,8 @@ static bool pin_more(struct pins *pins, const double *solution)
             continue;
         pins->entries[pins->count] = entry;
         for (size_t i = 0; i <= pins->count; i++)
-            pins->factor[pins->count * pins->size + i] = pins->inverse[entry * pins->size + pins->entries[i]];
+            pins->factor[pins->count * pins->size + i] =
+                pins->inverse[entry * pins->size + pins->entries[i]];
         factor_row(pins->factor, pins->size, pins->count++);
     }
     return pins->count > before;
@@ -99,7 +104,12 @@ static void pull(const struct pins *pins, double *solution)
 
 bool matrix_pin_negatives(const double *inverse, double *solution, size_t size)
 {
-    struct pins pins = {inverse, size, 0, malloc(size * sizeof *pins.entries), malloc(size * size * sizeof *pins.factor), malloc(size * sizeof *pins.forces)};
+    struct pins pins = {inverse,
+                        size,
+                        0,
+                        malloc(size * sizeof *pins.entries),
+                        malloc(size * size * sizeof *pins.factor),
+                        malloc(size * sizeof *pins.forces)};
     bool has_room = pins.entries && pins.factor && pins.forces;
     while (has_room && pin_more(&pins, solution))
         pull(&pins, solution);

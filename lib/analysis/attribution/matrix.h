@@ -8,7 +8,8 @@
 #include <stddef.h>
 
 /* target += factor * source */
-void vector_add(double *restrict target, double factor, const double *restrict source, size_t count);
+void vector_add(double *restrict target, double factor, const double *restrict source,
+                size_t count);
 
 double vector_dot(const double *left, const double *right, size_t count);
 

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "analysis/attribution/mixer.h"
-#include "counters/layout.h"
+#include "analysis/doubt.h"
 
 /*
  * The error of a weighted sum of rates is a quadratic form in the weights, too large to keep for
@@ -23,15 +23,13 @@ enum {
     PROFILE_WIDTH_MAX = PROFILE_RATES + 2 * SLOTS_MAX,
 };
 
-enum { ERROR_DIRECTIONS = 13 };
-
 struct slot_model {
     uint8_t slot;
-    bool is_elapsed;    /* it counts time or cycles, which causes that run together all see whole */
-    double usual_rate;  /* while any cause ran */
-    double rate_range;  /* within which an unknown rate is taken to lie */
+    bool is_elapsed;   /* it counts time or cycles, which causes that run together all see whole */
+    double usual_rate; /* while any cause ran */
+    double rate_range; /* within which an unknown rate is taken to lie */
     /* Of length 1. The slots' errors go together as these do. */
-    double direction[ERROR_DIRECTIONS];
+    double direction[DOUBT_VARIANTS];
 };
 
 struct model {
@@ -64,7 +62,8 @@ static inline double model_coin(uint64_t first, uint64_t second)
  * As a decode_listener's, between two starts or ends. A step that holds one must come alone, as
  * must those beside it, and how long the next step will be is not known.
  */
-static inline int64_t model_join_until(const struct model *model, int64_t ns, int64_t last_edge_ns, int64_t next_edge_ns)
+static inline int64_t model_join_until(const struct model *model, int64_t ns, int64_t last_edge_ns,
+                                       int64_t next_edge_ns)
 {
     return ns - last_edge_ns < model->period_ns ? ns : MAX(next_edge_ns - 3 * model->period_ns, ns);
 }

@@ -12,7 +12,7 @@ struct noise_fit {
     uint64_t intervals;
     double squares[SLOTS_MAX], count_squares[SLOTS_MAX];
     double cut_squares[SLOTS_MAX]; /* of those that end within a cause */
-    double directions[ERROR_DIRECTIONS][SLOTS_MAX];
+    double directions[DOUBT_VARIANTS][SLOTS_MAX];
     struct kind_noise {
         double weights, weight_squares;
         double squares[SLOTS_MAX];
@@ -25,15 +25,18 @@ struct noise_fit *noise_fit_new(void)
     return calloc(1, sizeof(struct noise_fit));
 }
 
-static void find_residuals(const struct model *model, const struct mixture *mixture, const struct interval *interval, double *residuals)
+static void find_residuals(const struct model *model, const struct mixture *mixture,
+                           const struct interval *interval, double *residuals)
 {
     for (size_t i = 0; i < model->slot_count; i++)
         residuals[i] = (double)interval->sums.slots[model->slots[i].slot];
     for (size_t i = 0; i < mixture->count; i++)
-        vector_add(residuals, -mixture->ns[i] / (double)model->period_ns, model_profile(model, mixture->kinds[i]) + PROFILE_RATES, model->slot_count);
+        vector_add(residuals, -mixture->ns[i] / (double)model->period_ns,
+                   model_profile(model, mixture->kinds[i]) + PROFILE_RATES, model->slot_count);
 }
 
-void noise_fit_add(struct noise_fit *fit, const struct model *model, const struct mixture *mixture, const struct interval *interval, uint32_t last_kind)
+void noise_fit_add(struct noise_fit *fit, const struct model *model, const struct mixture *mixture,
+                   const struct interval *interval, uint32_t last_kind)
 {
     size_t count = model->slot_count;
     double residuals[SLOTS_MAX], squares[SLOTS_MAX];
@@ -44,7 +47,8 @@ void noise_fit_add(struct noise_fit *fit, const struct model *model, const struc
         fit->count_squares[i] += counted * counted;
     }
     vector_add(fit->squares, 1, squares, count);
-    vector_add(fit->directions[fit->intervals % ERROR_DIRECTIONS], model_coin(fit->intervals, 0), residuals, count);
+    vector_add(fit->directions[fit->intervals % DOUBT_VARIANTS], model_coin(fit->intervals, 0),
+               residuals, count);
     fit->intervals++;
     if (last_kind != KIND_UNTRACED) {
         vector_add(fit->cut_squares, 1, squares, count);
@@ -52,7 +56,8 @@ void noise_fit_add(struct noise_fit *fit, const struct model *model, const struc
     }
     for (size_t i = 0; i < mixture->count; i++) {
         struct kind_noise *kind = &fit->kinds[mixture->kinds[i]];
-        double share = mixture->ns[i] / (double)(interval->end_ns - interval->start_ns), weight = fmax(share * (1 - share), 0);
+        double share = mixture->ns[i] / (double)(interval->end_ns - interval->start_ns),
+               weight = fmax(share * (1 - share), 0);
         kind->weights += weight;
         kind->weight_squares += weight * weight;
         vector_add(kind->squares, weight, squares, count);
@@ -71,7 +76,8 @@ static double persistence(const struct noise_fit *fit, size_t kind_count, size_t
     return fmax(squared_sums / fit->cut_squares[number], 1);
 }
 
-static void settle_variances(const struct noise_fit *fit, struct model *model, size_t number, double freedom)
+static void settle_variances(const struct noise_fit *fit, struct model *model, size_t number,
+                             double freedom)
 {
     double intervals = (double)MAX(fit->intervals, 1);
     double assumed = ASSUMED_NOISE * ASSUMED_NOISE * fit->count_squares[number] / intervals;
@@ -79,12 +85,17 @@ static void settle_variances(const struct noise_fit *fit, struct model *model, s
     if (model->slots[number].is_elapsed)
         assumed = fmin(assumed, pow(ASSUMED_NOISE * model->slots[number].rate_range, 2));
     double pooled = (fit->squares[number] + assumed) / (freedom + 1);
-    double factor = model->slots[number].slot == SLOT_TIME ? 0 : persistence(fit, model->causes.kind_count, number);
+    double factor = model->slots[number].slot == SLOT_TIME
+                        ? 0
+                        : persistence(fit, model->causes.kind_count, number);
     for (size_t i = 0; i < model->causes.kind_count; i++) {
         const struct kind_noise *kind = &fit->kinds[i];
-        double scale = kind->weights > 0 ? kind->weights / kind->weight_squares : 0, own = scale * kind->weights;
+        double scale = kind->weights > 0 ? kind->weights / kind->weight_squares : 0,
+               own = scale * kind->weights;
         double own_freedom = fmax(fmin(own - 1, own * freedom / intervals), 0);
-        model_profile(model, i)[PROFILE_RATES + model->slot_count + number] = factor * (scale * kind->squares[number] + POOLED_INTERVALS * pooled) / (own_freedom + POOLED_INTERVALS);
+        model_profile(model, i)[PROFILE_RATES + model->slot_count + number] =
+            factor * (scale * kind->squares[number] + POOLED_INTERVALS * pooled) /
+            (own_freedom + POOLED_INTERVALS);
     }
 }
 
@@ -92,10 +103,10 @@ static void settle_variances(const struct noise_fit *fit, struct model *model, s
 static void settle_direction(const struct noise_fit *fit, struct slot_model *slot, size_t number)
 {
     double *direction = slot->direction;
-    for (size_t i = 0; i < ERROR_DIRECTIONS; i++)
+    for (size_t i = 0; i < DOUBT_VARIANTS; i++)
         direction[i] = fit->directions[i][number] + 1e-6 * model_coin(i, slot->slot);
-    double length = sqrt(vector_dot(direction, direction, ERROR_DIRECTIONS));
-    for (size_t i = 0; i < ERROR_DIRECTIONS; i++)
+    double length = sqrt(vector_dot(direction, direction, DOUBT_VARIANTS));
+    for (size_t i = 0; i < DOUBT_VARIANTS; i++)
         direction[i] /= length;
 }
 

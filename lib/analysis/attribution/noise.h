@@ -10,7 +10,8 @@ struct noise_fit;
 struct noise_fit *noise_fit_new(void);
 
 /* `last_kind` is the one that was running when the interval ended. */
-void noise_fit_add(struct noise_fit *fit, const struct model *model, const struct mixture *mixture, const struct interval *interval, uint32_t last_kind);
+void noise_fit_add(struct noise_fit *fit, const struct model *model, const struct mixture *mixture,
+                   const struct interval *interval, uint32_t last_kind);
 
 /* Fills the profiles' variances, and the slots' directions. */
 void noise_fit_settle(const struct noise_fit *fit, struct model *model);

@@ -44,13 +44,16 @@ static void add_products(struct rate_fit *fit, const struct mixture *mixture, do
     for (size_t i = 0; i < mixture->count; i++)
         for (size_t j = 0; j <= i; j++) {
             size_t one = mixture->kinds[i], other = mixture->kinds[j];
-            fit->normal[MAX(one, other) * fit->size + MIN(one, other)] += weight * mixture->ns[i] * mixture->ns[j];
+            fit->normal[MAX(one, other) * fit->size + MIN(one, other)] +=
+                weight * mixture->ns[i] * mixture->ns[j];
         }
 }
 
-void rate_fit_add(struct rate_fit *fit, const struct mixture *mixture, const struct interval *interval, bool teaches)
+void rate_fit_add(struct rate_fit *fit, const struct mixture *mixture,
+                  const struct interval *interval, bool teaches)
 {
-    double counts[SLOTS_MAX], periods = (double)(interval->end_ns - interval->start_ns) / fit->period_ns;
+    double counts[SLOTS_MAX],
+        periods = (double)(interval->end_ns - interval->start_ns) / fit->period_ns;
     for (size_t slot = 0; slot < SLOTS_MAX; slot++) {
         counts[slot] = (double)interval->sums.slots[slot];
         /* A sliver, as a context switch cuts off, has no rate worth the name. */
@@ -80,7 +83,8 @@ static void choose_slots(const struct rate_fit *fit, struct model *model, const 
         /* Work may all have been done in the little time for which the causes ran. */
         if (!is_elapsed[slot] && fit->traced_time > 0)
             range = fmax(range, fit->traced[slot] / fit->traced_time);
-        model->slots[model->slot_count++] = (struct slot_model){(uint8_t)slot, is_elapsed[slot], .rate_range = slot == SLOT_TIME ? 0 : range};
+        model->slots[model->slot_count++] = (struct slot_model){
+            (uint8_t)slot, is_elapsed[slot], .rate_range = slot == SLOT_TIME ? 0 : range};
     }
 }
 
@@ -105,14 +109,17 @@ static void add_priors(struct rate_fit *fit, const struct causes *causes, struct
     }
 }
 
-static bool solve_slot(const struct rate_fit *fit, const struct weights *weights, struct model *model, size_t number)
+static bool solve_slot(const struct rate_fit *fit, const struct weights *weights,
+                       struct model *model, size_t number)
 {
     struct slot_model *slot = &model->slots[number];
     double right[KINDS_MAX], rates[KINDS_MAX], traced = 0, traced_time = 0;
     for (size_t i = 0; i < fit->size; i++)
-        right[i] = fit->moments[i][slot->slot] * (weights->time[i] > 0 ? 1 + weights->prior[i] / weights->time[i] : 0);
+        right[i] = fit->moments[i][slot->slot] *
+                   (weights->time[i] > 0 ? 1 + weights->prior[i] / weights->time[i] : 0);
     for (size_t i = 0; i < fit->size; i++)
-        rates[i] = slot->slot == SLOT_TIME ? 1 : vector_dot(fit->normal + i * fit->size, right, fit->size);
+        rates[i] =
+            slot->slot == SLOT_TIME ? 1 : vector_dot(fit->normal + i * fit->size, right, fit->size);
     if (!matrix_pin_negatives(fit->normal, rates, fit->size))
         return false;
     for (size_t i = 0; i < fit->size; i++) {
@@ -125,7 +132,8 @@ static bool solve_slot(const struct rate_fit *fit, const struct weights *weights
 }
 
 /* Column by column: the matrix times a random vector, whose entries have those scales. */
-static void sketch(const struct model *model, const double *matrix, const double *scales, size_t first, size_t count)
+static void sketch(const struct model *model, const double *matrix, const double *scales,
+                   size_t first, size_t count)
 {
     size_t size = model->causes.kind_count;
     double random[KINDS_MAX];

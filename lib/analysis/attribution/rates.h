@@ -10,7 +10,8 @@ struct rate_fit;
 struct rate_fit *rate_fit_new(const struct model *model);
 
 /* `teaches` is false for an interval that only tells which slots count. */
-void rate_fit_add(struct rate_fit *fit, const struct mixture *mixture, const struct interval *interval, bool teaches);
+void rate_fit_add(struct rate_fit *fit, const struct mixture *mixture,
+                  const struct interval *interval, bool teaches);
 
 /*
  * Once: fills the model's slots and profiles, but for the variances. `is_elapsed` has an entry for

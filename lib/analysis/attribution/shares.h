@@ -5,7 +5,8 @@
 #pragma once
 
 #include "analysis/attribution/model.h"
-#include "analysis/row_maker.h"
+#include "analysis/doubt.h"
+#include "analysis/tally.h"
 
 struct shares;
 
@@ -17,7 +18,8 @@ struct shares *shares_new(const struct model *model, size_t row_count);
  * lies in the range. Work gets its own counts, and a region all those of its time. `is_by_name`
  * says that the row has the launches of every size. False when memory runs out.
  */
-bool shares_claim(struct shares *shares, const struct stretch *stretch, struct range range, uint32_t row, bool is_by_name);
+bool shares_claim(struct shares *shares, const struct stretch *stretch, struct range range,
+                  uint32_t row, bool is_by_name);
 
 /* As a decode_listener's. */
 int64_t shares_join_until(const struct shares *shares, int64_t ns);
@@ -35,7 +37,7 @@ struct attributed {
     struct counter_doubt doubt; /* if so */
 };
 
-/* Once for a row, when its time is over. */
+/* Once for a row, when its time is over. NULL `shares` give nothing. */
 void shares_hand_over(struct shares *shares, uint32_t row, struct attributed *attributed);
 
 void shares_free(struct shares *shares);

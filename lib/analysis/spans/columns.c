@@ -10,12 +10,9 @@
 
 static bool applies(struct row_maker *maker, enum span_metric metric)
 {
-    bool is_call = groupings[row_maker_table(maker)->by].span_kind == SPAN_CALL;
-    const bool wanted[] = {[FOR_ALL] = true,
-                           [FOR_CALLS] = is_call,
-                           [FOR_WORK] = !is_call,
-                           [FOR_SAMPLED_WORK] = row_maker_evaluator(maker) != NULL};
-    return wanted[span_metrics[metric].audience];
+    const struct span_metric_facts *facts = &span_metrics[metric];
+    return facts->groupings >> row_maker_table(maker)->by & 1 &&
+           (!facts->needs_samples || row_maker_evaluator(maker));
 }
 
 /* Outputs and rules take a column's name for an identifier, and one that is unique. */
@@ -68,21 +65,12 @@ static struct value percent(double part, double whole)
     return value_real(100 * part / whole);
 }
 
-static struct value short_share(const struct span_group *group, int64_t period_ns)
-{
-    double short_ns = 0;
-    ARRAY_FOREACH (duration, &group->durations)
-        short_ns += *duration < period_ns ? (double)*duration : 0;
-    return period_ns > 0 ? percent(short_ns, (double)group->total_ns) : value_unknown();
-}
-
 static struct value known_if(bool known, uint64_t number)
 {
     return known ? value_integer(number) : value_unknown();
 }
 
-static void measure(const struct span_group *group, int64_t period_ns,
-                    struct value values[SPAN_METRIC_COUNT])
+static void measure(const struct span_group *group, struct value values[SPAN_METRIC_COUNT])
 {
     const int64_t *durations = group->durations.items;
     size_t count = group->durations.count;
@@ -95,10 +83,12 @@ static void measure(const struct span_group *group, int64_t period_ns,
     values[METRIC_TIME_SHARE] = percent((double)group->total_ns, group->peers_ns);
     values[METRIC_MIN_TIME] = value_integer((uint64_t)durations[0]);
     values[METRIC_MAX_TIME] = value_integer((uint64_t)durations[count - 1]);
-    values[METRIC_ACTIVE_TIME] = value_integer((uint64_t)group->active_ns);
-    values[METRIC_OVERLAP] = percent((double)group->overlap_ns, (double)group->active_ns);
-    values[METRIC_SAMPLED] = percent((double)group->sampled_ns, (double)group->active_ns);
-    values[METRIC_SHORT] = short_share(group, period_ns);
+    values[METRIC_ACTIVE_TIME] = value_integer((uint64_t)group->activity.active_ns);
+    values[METRIC_OVERLAP] =
+        percent((double)group->activity.overlap_ns, (double)group->activity.active_ns);
+    values[METRIC_SAMPLED] = percent((double)group->sampled_ns, (double)group->activity.active_ns);
+    values[METRIC_SHORT] = percent((double)group->short_ns, (double)group->total_ns);
+    values[METRIC_COVERED] = percent((double)group->covered_ns, (double)group->total_ns);
     values[METRIC_FAILED] = value_integer(group->failed);
     values[METRIC_DEVICE_TIME] = known_if(group->executions, group->device_ns);
     values[METRIC_BYTES] = known_if(group->bytes, group->bytes);
@@ -112,19 +102,20 @@ static unsigned int flags_of(struct row_maker *maker, const struct span_group *g
                     value_as_real(values[METRIC_OVERLAP]) >= NOTICEABLE_PERCENT;
     bool is_short =
         applies(maker, METRIC_SHORT) && value_as_real(values[METRIC_SHORT]) >= NOTICEABLE_PERCENT;
-    bool has_holes = applies(maker, METRIC_SAMPLED) &&
+    bool is_elsewhere = applies(maker, METRIC_SAMPLED) && group->elsewhere_ns;
+    bool has_holes = applies(maker, METRIC_SAMPLED) && group->elsewhere_ns < group->total_ns &&
                      value_as_real(values[METRIC_SAMPLED]) <= 100 - NOTICEABLE_PERCENT;
-    bool is_shared =
-        value_as_real(percent(group->others_ns, (double)group->active_ns)) >= MATERIAL_PERCENT;
+    bool is_shared = value_as_real(percent(group->others_ns, (double)group->activity.active_ns)) >=
+                     MATERIAL_PERCENT;
     return (unsigned int)overlaps << FLAG_OVERLAP | (unsigned int)is_short << FLAG_SHORT |
-           (unsigned int)has_holes << FLAG_UNSAMPLED | (unsigned int)is_shared << FLAG_SHARED;
+           (unsigned int)has_holes << FLAG_UNSAMPLED | (unsigned int)is_shared << FLAG_SHARED |
+           (unsigned int)is_elsewhere << FLAG_ELSEWHERE;
 }
 
 unsigned int span_columns_fill(struct row_maker *maker, const struct span_group *group,
-                               size_t counter_count, int64_t period_ns,
-                               struct value values[SPAN_VALUES_MAX])
+                               size_t counter_count, struct value values[SPAN_VALUES_MAX])
 {
-    measure(group, period_ns, values);
+    measure(group, values);
     struct value *next = values + SPAN_METRIC_COUNT;
     for (const struct counter_total *total = group->counters;
          total < group->counters + counter_count; total++) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/row_maker.h"
+#include "analysis/spans/overlap.h"
 #include "analysis/spans/survey.h"
 
 /* One of the counters that spans carry, over a group. */
@@ -11,30 +12,35 @@ struct counter_total {
     double weight, missed_weight;
 };
 
-/* A zeroed group is empty. */
+/* A zeroed group is empty. Its times are cut to the range, but for the durations. */
 struct span_group {
     struct keys keys;
     ARRAY(int64_t) durations; /* sorted */
     uint64_t total_ns;
-    double peers_ns; /* that of all groups of its kind */
+    uint64_t short_ns;     /* the part of that in runs shorter than the period */
+    uint64_t elsewhere_ns; /* and that on another device */
+    uint64_t covered_ns;   /* of a gap: the part in which its call or region was open */
+    double peers_ns;       /* the total of all groups of its kind */
     int64_t start_ns, end_ns;
-    int64_t active_ns;  /* in which at least one of them ran */
-    int64_t overlap_ns; /* the part of that in which another name ran too */
+    struct activity activity;
+    int64_t sampled_ns; /* the part of the active time for which it has counters */
     double others_ns;   /* the GPU's work for other processes in that time */
-
-    /* Its share of the device's counters. `fractions` holds what is less than a whole interval. */
-    int64_t sampled_ns;
-    struct tally tally;
-    double fractions[SLOTS_MAX];
 
     uint64_t spans_seen, failed;
     uint64_t executions, device_ns; /* of the commands that these calls enqueued */
-    uint64_t bytes, transfer_ns;    /* of the transfers among those */
+    uint64_t bytes, transfer_ns;    /* of the transfers among those, or of its own */
     struct counter_total *counters; /* one for each of the survey's */
 };
 
-/* Indexed by a part's `group`. NULL where that has no span. */
-typedef ARRAY(struct span_group *) span_groups;
+/* These take a stretch that meets the range. The first is false when memory runs out. */
+bool span_group_add(struct span_group *group, const struct stretch *stretch, struct range range,
+                    int64_t period_ns);
+void span_group_add_counters(struct span_group *group, const struct span_survey *survey,
+                             const struct stretch *stretch, struct range range,
+                             const struct span_counter *counters, size_t count);
+/* For a command that one of the group's calls enqueued. */
+void span_group_add_execution(struct span_group *group, const struct stretch *stretch,
+                              struct range range);
 
 /* The values of BLOCK_SPANS: the metrics, then each counter and its coverage. */
 enum { SPAN_VALUES_MAX = SPAN_METRIC_COUNT + 2 * COUNTER_KINDS_MAX };
@@ -44,5 +50,4 @@ bool span_columns_add(struct row_maker *maker, struct span_survey *survey, struc
 
 /* Returns the flags of the group's row. */
 unsigned int span_columns_fill(struct row_maker *maker, const struct span_group *group,
-                               size_t counter_count, int64_t period_ns,
-                               struct value values[SPAN_VALUES_MAX]);
+                               size_t counter_count, struct value values[SPAN_VALUES_MAX]);

@@ -4,6 +4,10 @@
  */
 #include "analysis/spans/overlap.h"
 
+#include "analysis/spans/sweep.h"
+
+enum { PIECE_NESTED, PIECE_OUTERMOST };
+
 struct crowd {
     size_t count; /* of the outermost pieces that are open */
     /* For each M, the time so far with more than M. While it runs, less the present time. */
@@ -12,7 +16,9 @@ struct crowd {
 
 static int64_t time_above(const struct crowd *crowd, size_t level, int64_t ns)
 {
-    return level < crowd->clocks.count ? crowd->clocks.items[level] + (crowd->count > level ? ns : 0) : 0;
+    return level < crowd->clocks.count
+               ? crowd->clocks.items[level] + (crowd->count > level ? ns : 0)
+               : 0;
 }
 
 /* Books the row's time up to `ns` with a sign of 1, and opens a new account with -1. */
@@ -39,7 +45,7 @@ static bool pass_edge(struct sweep *sweep, struct crowd *crowd, struct activity 
     return true;
 }
 
-bool overlap_measure(const piece_list *pieces, struct activity *rows)
+static bool measure_pieces(const piece_list *pieces, struct activity *rows)
 {
     struct sweep sweep = {.pieces = pieces};
     struct crowd crowd = {0};
@@ -48,5 +54,40 @@ bool overlap_measure(const piece_list *pieces, struct activity *rows)
         has_room = pass_edge(&sweep, &crowd, rows, ns);
     sweep_free(&sweep);
     array_free(&crowd.clocks);
+    return has_room;
+}
+
+/* A region that calls itself is open once. */
+static bool list_pieces(const struct stretch_rows *rows, enum span_kind kind, bool is_elsewhere,
+                        piece_list *pieces)
+{
+    pieces->count = 0;
+    ARRAY_FOREACH (stretch, rows->stretches) {
+        if (stretch->kind != kind || stretch->is_elsewhere != is_elsewhere ||
+            !stretch_meets(stretch, rows->range))
+            continue;
+        struct range time = stretch_within(stretch, rows->range);
+        struct piece piece = {time.from_ns, time.to_ns,
+                              stretch->parent ? PIECE_NESTED : PIECE_OUTERMOST,
+                              stretch_row(rows, stretch)};
+        bool recurses =
+            stretch->parent &&
+            stretch_row(rows, &rows->stretches->items[stretch->parent - 1]) == piece.row;
+        if (!recurses && time.from_ns < time.to_ns && !array_extend(pieces, &piece, 1))
+            return false;
+    }
+    return true;
+}
+
+bool overlap_measure(const struct stretch_rows *rows, struct activity *activities)
+{
+    piece_list pieces = {0};
+    bool has_room = true;
+    for (enum span_kind kind = 0; kind < SPAN_KIND_COUNT; kind++)
+        for (int is_elsewhere = 0;
+             kind != SPAN_CALL && rows->kinds >> kind & 1 && is_elsewhere <= 1; is_elsewhere++)
+            has_room = has_room && list_pieces(rows, kind, is_elsewhere, &pieces) &&
+                       measure_pieces(&pieces, activities);
+    array_free(&pieces);
     return has_room;
 }

@@ -1,17 +1,35 @@
 /* For how long each row's spans ran, and for how much of that others ran too. */
 #pragma once
 
-#include "analysis/spans/sweep.h"
-
-/* The kinds of its pieces. A region within another on one thread is no other to it, nor to any. */
-enum { PIECE_NESTED, PIECE_OUTERMOST };
+#include "analysis/spans/stretch.h"
 
 /* A zeroed one has not run. */
 struct activity {
     int64_t active_ns;  /* in which at least one of them ran */
-    int64_t overlap_ns; /* the part of that in which another ran too */
+    int64_t overlap_ns; /* the part of that in which another of their kind ran too */
     uint32_t depth;
 };
 
-/* Adds to the activity of each piece's row. False when memory runs out. */
-bool overlap_measure(const piece_list *pieces, struct activity *rows);
+/* Some of the stretches, each in a row: that of its group, or if `are_single` that of its place. */
+struct stretch_rows {
+    const stretch_list *stretches;
+    unsigned int kinds;
+    struct range range;
+    bool are_single;
+};
+
+static inline bool stretch_rows_have(const struct stretch_rows *rows, const struct stretch *stretch)
+{
+    return rows->kinds >> stretch->kind & 1 && stretch_meets(stretch, rows->range);
+}
+
+static inline uint32_t stretch_row(const struct stretch_rows *rows, const struct stretch *stretch)
+{
+    return rows->are_single ? (uint32_t)(stretch - rows->stretches->items) : stretch->group;
+}
+
+/*
+ * Adds to the activity of each row but those of calls. A region within another on one thread is no
+ * other to it, nor to any. False when memory runs out.
+ */
+bool overlap_measure(const struct stretch_rows *rows, struct activity *activities);

@@ -22,11 +22,13 @@ static const struct size_argument {
     {"local_work_size", true, false},
 };
 
-static const struct size_argument *role_of(struct launch_sizes *sizes, const struct decoded_span *decoded, span_name name)
+static const struct size_argument *role_of(struct launch_sizes *sizes,
+                                           const struct decoded_span *decoded, span_name name)
 {
     _Static_assert(LENGTH(size_arguments) == LENGTH(sizes->known_names), "a name for each");
     for (size_t i = 0; name && i < LENGTH(size_arguments); i++) {
-        if (!sizes->known_names[i] && strcmp(span_reader_text(decoded->reader, name), size_arguments[i].name) == 0)
+        if (!sizes->known_names[i] &&
+            strcmp(span_reader_text(decoded->reader, name), size_arguments[i].name) == 0)
             sizes->known_names[i] = name;
         if (sizes->known_names[i] == name)
             return &size_arguments[i];
@@ -39,10 +41,13 @@ static struct launch_size size_given(struct launch_sizes *sizes, const struct de
     struct launch_size size = {0};
     for (size_t i = 0; i < decoded->span.argument_count; i++) {
         const struct span_argument *argument = &decoded->span.arguments[i];
-        const struct size_argument *role = argument->format == ARGUMENT_UNSIGNED_LIST ? role_of(sizes, decoded, argument->name) : NULL;
+        const struct size_argument *role = argument->format == ARGUMENT_UNSIGNED_LIST
+                                               ? role_of(sizes, decoded, argument->name)
+                                               : NULL;
         if (!role)
             continue;
-        memcpy(role->is_inner ? size.inner : size.outer, argument->list, MIN(argument->length, SIZE_DIMENSIONS) * sizeof *argument->list);
+        memcpy(role->is_inner ? size.inner : size.outer, argument->list,
+               MIN(argument->length, SIZE_DIMENSIONS) * sizeof *argument->list);
         size.is_cuda = role->is_cuda;
     }
     return size;
@@ -51,7 +56,8 @@ static struct launch_size size_given(struct launch_sizes *sizes, const struct de
 enum { SIZE_TEXT_SIZE = 2 * SIZE_DIMENSIONS * sizeof "18446744073709551615" };
 
 /* Dimensions of 1 at the end say nothing. */
-static void spell(char text[SIZE_TEXT_SIZE], const char *before, const uint64_t lengths[SIZE_DIMENSIONS])
+static void spell(char text[SIZE_TEXT_SIZE], const char *before,
+                  const uint64_t lengths[SIZE_DIMENSIONS])
 {
     size_t count = SIZE_DIMENSIONS;
     while (count > 0 && lengths[count - 1] <= (count > 1))
@@ -77,19 +83,24 @@ static bool number_size(struct launch_sizes *sizes, struct launch_size size, uin
     return kept && (*kept = strdup(text));
 }
 
-static struct enqueued_size *place_of(const struct launch_sizes *sizes, const struct decoded_span *decoded)
+static struct enqueued_size *place_of(const struct launch_sizes *sizes,
+                                      const struct decoded_span *decoded)
 {
     enum { SENDER_STRIDE = 104729 };
-    return &sizes->enqueued[(decoded->span.id + (uint64_t)decoded->sender->number * SENDER_STRIDE) % ENQUEUED_MAX];
+    return &sizes->enqueued[(decoded->span.id + (uint64_t)decoded->sender->number * SENDER_STRIDE) %
+                            ENQUEUED_MAX];
 }
 
 static uint32_t size_enqueued(const struct launch_sizes *sizes, const struct decoded_span *decoded)
 {
     const struct enqueued_size *place = sizes->enqueued ? place_of(sizes, decoded) : NULL;
-    return place && place->id == decoded->span.id && place->sender == decoded->sender->number ? place->size : 0;
+    return place && place->id == decoded->span.id && place->sender == decoded->sender->number
+               ? place->size
+               : 0;
 }
 
-bool launch_sizes_take(struct launch_sizes *sizes, const struct decoded_span *decoded, uint32_t *size)
+bool launch_sizes_take(struct launch_sizes *sizes, const struct decoded_span *decoded,
+                       uint32_t *size)
 {
     const struct span *span = &decoded->span;
     struct launch_size given = size_given(sizes, decoded);
@@ -115,9 +126,9 @@ struct launch_size launch_size_at(const struct launch_sizes *sizes, uint32_t siz
     return found;
 }
 
-const char *launch_size_text(const struct launch_sizes *sizes, uint32_t size)
+struct key launch_size_key(const struct launch_sizes *sizes, uint32_t size)
 {
-    return size ? sizes->texts.items[size - 1] : NULL;
+    return (struct key){"size", .text = size ? sizes->texts.items[size - 1] : NULL};
 }
 
 void launch_sizes_free(struct launch_sizes *sizes)

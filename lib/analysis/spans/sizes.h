@@ -3,6 +3,7 @@
 
 #include "base/key_index.h"
 #include "decode/span_reader.h"
+#include "rows/row.h"
 
 enum { SIZE_DIMENSIONS = 3 };
 
@@ -25,12 +26,13 @@ struct launch_sizes {
  * Give it every span, since OpenCL's call has the size of the kernel that it enqueued. Sets `size`,
  * to 0 for anything but a kernel of known size. False when memory runs out.
  */
-bool launch_sizes_take(struct launch_sizes *sizes, const struct decoded_span *decoded, uint32_t *size);
+bool launch_sizes_take(struct launch_sizes *sizes, const struct decoded_span *decoded,
+                       uint32_t *size);
 
 /* Zeroed for 0. */
 struct launch_size launch_size_at(const struct launch_sizes *sizes, uint32_t size);
 
-/* "1024x768/16x16", which lasts as long as the sizes; NULL for 0. */
-const char *launch_size_text(const struct launch_sizes *sizes, uint32_t size);
+/* Its text is as "1024x768/16x16", and lasts as long as the sizes. Unknown for 0. */
+struct key launch_size_key(const struct launch_sizes *sizes, uint32_t size);
 
 void launch_sizes_free(struct launch_sizes *sizes);

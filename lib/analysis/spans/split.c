@@ -21,11 +21,10 @@ static int64_t next_core(const struct span *span, int64_t core)
 static struct span_part whole_part(const struct decoded_span *decoded)
 {
     struct key name = {"name", .text = span_reader_text(decoded->reader, decoded->span.name)};
-    return (struct span_part){decoded, {{name}, 1}, decoded->span.name};
+    return (struct span_part){decoded, {{name}, 1}, decoded->span.name, 0};
 }
 
-/* A negative number is unknown. */
-static void add_key(struct keys *keys, const char *name, int64_t number)
+void keys_add_number(struct keys *keys, const char *name, int64_t number)
 {
     struct key *key = &keys->items[keys->count++];
     *key = (struct key){name, .is_number = true};
@@ -53,9 +52,9 @@ static bool send_part(const struct division *division, int64_t core,
         return fail_no_memory(division->error);
     part.group = (uint32_t)group;
     if (split.by_thread)
-        add_key(&part.keys, "thread", decoded->span.thread);
+        keys_add_number(&part.keys, "thread", decoded->span.thread);
     if (split.by_core)
-        add_key(&part.keys, "core", core);
+        keys_add_number(&part.keys, "core", core);
     splitter->coreless += split.by_core && core == CORE_UNKNOWN;
     return splitter->take(splitter->context, &part, division->error);
 }
@@ -109,14 +108,30 @@ static bool send_cores(const struct division *division)
     return send_core(division, CORE_UNKNOWN, span->start_ns, span->end_ns);
 }
 
+static bool send_whole(struct span_splitter *splitter, const struct decoded_span *decoded,
+                       struct error *error)
+{
+    struct span_part part = whole_part(decoded);
+    if ((splitter->wants_sizes || splitter->split.by_size) &&
+        !launch_sizes_take(&splitter->sizes, decoded, &part.size))
+        return fail_no_memory(error);
+    if (splitter->split.by_size && decoded->span.kind == SPAN_KERNEL) {
+        const uint32_t identity[] = {decoded->span.name, part.size};
+        size_t group = key_index_add(&splitter->groups, identity, sizeof identity);
+        if (group == KEY_ABSENT)
+            return fail_no_memory(error);
+        part.group = (uint32_t)group;
+        part.keys.items[part.keys.count++] = launch_size_key(&splitter->sizes, part.size);
+    }
+    return splitter->take(splitter->context, &part, error);
+}
+
 bool span_split(struct span_splitter *splitter, const struct decoded_span *decoded,
                 struct error *error)
 {
     const struct span *span = &decoded->span;
-    if (span->kind != SPAN_REGION || !span_split_is_any(splitter->split)) {
-        struct span_part part = whole_part(decoded);
-        return splitter->take(splitter->context, &part, error);
-    }
+    if (span->kind != SPAN_REGION || !span_split_divides_regions(splitter->split))
+        return send_whole(splitter, decoded, error);
     if (!array_reserve(&splitter->counters, span->counter_count + 1))
         return fail_no_memory(error);
     const struct division division = {splitter, decoded, error};
@@ -136,6 +151,7 @@ void span_splitter_warn(const struct span_splitter *splitter, struct warnings *w
 
 void span_splitter_free(struct span_splitter *splitter)
 {
+    launch_sizes_free(&splitter->sizes);
     key_index_free(&splitter->groups);
     array_free(&splitter->counters);
 }

@@ -1,24 +1,33 @@
 /* Gives each span its keys. A thread's or a core's part of a region can be a span of its own. */
 #pragma once
 
-#include "base/key_index.h"
-#include "decode/span_reader.h"
+#include "analysis/spans/sizes.h"
 #include "rows/row.h"
 
 struct span_split {
-    bool by_thread, by_core;
+    bool by_thread, by_core; /* regions */
+    bool by_size;            /* kernels */
 };
+
+static inline bool span_split_divides_regions(struct span_split split)
+{
+    return split.by_thread || split.by_core;
+}
 
 static inline bool span_split_is_any(struct span_split split)
 {
-    return split.by_thread || split.by_core;
+    return span_split_divides_regions(split) || split.by_size;
 }
 
 struct span_part {
     const struct decoded_span *decoded;
     struct keys keys;
     uint32_t group; /* a small number for those keys, within its kind; undivided, its name */
+    uint32_t size;  /* of a kernel's launch, as the splitter's `sizes` number it; or 0 */
 };
+
+/* A negative number is unknown. */
+void keys_add_number(struct keys *keys, const char *name, int64_t number);
 
 /* Start with the first three members set and the rest zero. */
 struct span_splitter {
@@ -26,6 +35,8 @@ struct span_splitter {
     bool (*take)(void *context, const struct span_part *part, struct error *error);
     void *context;
 
+    bool wants_sizes; /* though it does not divide by them */
+    struct launch_sizes sizes;
     struct key_index groups;
     uint64_t coreless; /* regions whose core was not recorded */
     ARRAY(struct span_counter) counters;

@@ -31,51 +31,75 @@ static bool note_counter(struct span_survey *survey, const struct span_counter *
     return true;
 }
 
-static void add_stretch(struct span_sums *sums, const struct stretch *stretch)
+void span_sums_add(struct span_sums *sums, const struct stretch *stretch, struct range window,
+                   struct range selected)
 {
     uint64_t *of_kind = sums->of[stretch->kind];
-    of_kind[MEASURE_COUNT]++;
-    of_kind[MEASURE_TIME] += (uint64_t)(stretch->end_ns - stretch->start_ns);
-    of_kind[MEASURE_BYTES] += stretch->bytes;
+    of_kind[MEASURE_COUNT] += MAX(stretch->start_ns, selected.from_ns) >= window.from_ns;
+    of_kind[MEASURE_TIME] += stretch_ns_within(stretch, window);
+    of_kind[MEASURE_BYTES] += stretch_cut(stretch, window, stretch->bytes);
+}
+
+static bool is_elsewhere(const struct span_survey *survey, const struct decoded_span *decoded)
+{
+    span_name address = decoded->span.address;
+    return address &&
+           strcasecmp(span_reader_text(decoded->reader, address), survey->request.address) != 0;
+}
+
+static bool keep_stretch(struct span_survey *survey, struct stretch *stretch,
+                         const struct decoded_span *decoded)
+{
+    const struct span *span = &decoded->span;
+    stretch->is_elsewhere = is_elsewhere(survey, decoded);
+    survey->name_limit = MAX(survey->name_limit, (size_t)span->name + 1);
+    if (span->kind == SPAN_REGION) {
+        const uint32_t identity[] = {decoded->sender->pid, span->thread};
+        size_t thread = key_index_add(&survey->threads, identity, sizeof identity);
+        if (thread == KEY_ABSENT)
+            return false;
+        stretch->thread = (uint32_t)thread;
+    }
+    if (survey->request.keeps_counters && span->counter_count) {
+        stretch->first_counter = (uint32_t)survey->kept_counters.count;
+        stretch->counter_count = (uint16_t)MIN(span->counter_count, UINT16_MAX);
+        if (!array_extend(&survey->kept_counters, span->counters, stretch->counter_count))
+            return false;
+    }
+    return array_extend(&survey->stretches, stretch, 1);
 }
 
 bool span_survey_take(struct span_survey *survey, const struct span_part *part)
 {
     const struct survey_request *request = &survey->request;
     const struct span *span = &part->decoded->span;
-    struct stretch stretch = {span->start_ns, span->end_ns, span->bytes, span->kind, part->group};
+    struct stretch stretch = stretch_of(part);
+    survey->reader = part->decoded->reader;
     survey->first_ns = survey->count++ ? MIN(survey->first_ns, span->start_ns) : span->start_ns;
     survey->last_ns = MAX(survey->last_ns, span->end_ns);
-    add_stretch(&survey->sums, &stretch);
+    span_sums_add(&survey->sums, &stretch, RANGE_OF_ALL, RANGE_OF_ALL);
     for (size_t i = 0; request->counted_kinds >> span->kind & 1 && i < span->counter_count; i++)
         if (!note_counter(survey, &span->counters[i], part->decoded->reader))
             return false;
     return (!(request->timed_kinds >> span->kind & 1) ||
-            array_extend(&survey->stretches, &stretch, 1)) &&
+            keep_stretch(survey, &stretch, part->decoded)) &&
            (!request->keeps_commands || commands_add(&survey->commands, part->decoded));
-}
-
-static int by_start(const void *left, const void *right)
-{
-    const struct stretch *one = left, *other = right;
-    return COMPARE(one->start_ns, other->start_ns);
 }
 
 bool span_survey_finish(struct span_survey *survey)
 {
-    array_sort(&survey->stretches, by_start);
-    return commands_settle(&survey->commands);
+    return stretches_settle(&survey->stretches, survey->threads.keys.count) &&
+           commands_settle(&survey->commands);
 }
 
 struct span_sums span_survey_sum(const struct span_survey *survey, struct range range)
 {
     if (range.from_ns == INT64_MIN && range.to_ns == INT64_MAX)
         return survey->sums;
-    const struct stretch *stretches = survey->stretches.items;
-    size_t next = ARRAY_COUNT_BELOW(&survey->stretches, start_ns, range.from_ns);
     struct span_sums sums = {0};
-    for (; next < survey->stretches.count && stretches[next].start_ns < range.to_ns; next++)
-        add_stretch(&sums, &stretches[next]);
+    ARRAY_FOREACH (stretch, &survey->stretches)
+        if (stretch_meets(stretch, range))
+            span_sums_add(&sums, stretch, range, range);
     return sums;
 }
 
@@ -99,5 +123,8 @@ void span_survey_free(struct span_survey *survey)
 {
     array_free(&survey->stretches);
     array_free(&survey->counters);
+    array_free(&survey->kept_counters);
+    key_index_free(&survey->threads);
     array_free(&survey->commands);
+    array_free(&survey->bystanders);
 }

@@ -1,17 +1,11 @@
 /* What the first read keeps of the spans. Times in this file are the CPU's. */
 #pragma once
 
-#include "analysis/range.h"
+#include "analysis/spans/bystanders.h"
 #include "analysis/spans/commands.h"
 #include "analysis/spans/split.h"
+#include "analysis/spans/stretch.h"
 #include "rows/span_metrics.h"
-
-struct stretch {
-    int64_t start_ns, end_ns;
-    uint64_t bytes;
-    enum span_kind kind;
-    uint32_t group;
-};
 
 /* A counter that some span carries. */
 struct counter_kind {
@@ -28,25 +22,39 @@ struct span_sums {
 /* What to keep besides sums, in memory that grows with the spans. A bit for each enum span_kind. */
 struct survey_request {
     unsigned int timed_kinds, counted_kinds;
-    bool keeps_commands;
+    bool keeps_commands, keeps_counters, wants_sizes;
+    const char *address; /* of the measured GPU */
 };
 
-/* Start with the request set and the rest zero. */
+/* Start with the first two members set and the rest zero. */
 struct span_survey {
     struct survey_request request;
+    const struct launch_sizes *sizes;
 
+    const struct span_reader *reader; /* knows the names */
+    size_t name_limit;                /* the stretches' names are below it */
     uint64_t count;
     int64_t first_ns, last_ns;
     struct span_sums sums;
-    ARRAY(struct stretch) stretches;     /* of the timed kinds, by start */
+    stretch_list stretches;              /* of the timed kinds, by start */
     ARRAY(struct counter_kind) counters; /* of the counted kinds */
     bool has_more_counters;
+    ARRAY(struct span_counter) kept_counters;
+    struct key_index threads;
     command_list commands;
+    bystander_list bystanders;
 };
 
 /* These two are false when memory runs out. */
 bool span_survey_take(struct span_survey *survey, const struct span_part *part);
 bool span_survey_finish(struct span_survey *survey);
+
+/*
+ * Adds a stretch that meets `window`, a part of `selected`. Its time and bytes are cut to that, and
+ * it is counted where it first shows.
+ */
+void span_sums_add(struct span_sums *sums, const struct stretch *stretch, struct range window,
+                   struct range selected);
 
 /* Of the spans in the range. Unless that is open at both ends, only the timed kinds count. */
 struct span_sums span_survey_sum(const struct span_survey *survey, struct range range);

@@ -17,7 +17,8 @@ static int64_t end_at(const struct sweep *sweep, size_t place)
 
 static int64_t next_start(const struct sweep *sweep)
 {
-    return sweep->next < sweep->pieces->count ? sweep->pieces->items[sweep->next].start_ns : INT64_MAX;
+    return sweep->next < sweep->pieces->count ? sweep->pieces->items[sweep->next].start_ns
+                                              : INT64_MAX;
 }
 
 int64_t sweep_peek(const struct sweep *sweep)

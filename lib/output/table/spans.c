@@ -11,10 +11,9 @@
 enum { NAME_WIDTH_MAX = 100 };
 enum { EXACT_BELOW = 100000000 };
 
-static const char *const flag_marks[ROW_FLAG_COUNT] = {[FLAG_OVERLAP] = "overlap",
-                                                       [FLAG_SHORT] = "short",
-                                                       [FLAG_UNSAMPLED] = "unsampled",
-                                                       [FLAG_SHARED] = "shared"};
+static const char *const flag_marks[ROW_FLAG_COUNT] = {
+    [FLAG_OVERLAP] = "overlap", [FLAG_SHORT] = "short",           [FLAG_UNSAMPLED] = "unsampled",
+    [FLAG_SHARED] = "shared",   [FLAG_UNRESOLVED] = "unresolved", [FLAG_ELSEWHERE] = "elsewhere"};
 
 static bool add_heading(struct span_table *table, const char *heading, enum grid_align align,
                         enum grid_squeeze squeeze)

@@ -128,8 +128,8 @@ static bool check_rule(const struct rule *rule, const struct recording_header *h
 {
     struct plan plan = {0};
     enum rule_truth truth;
-    bool fits = plan_make(&plan, header, options, (struct sink_wants){0}, error) &&
-                (!plan.reads_twice ||
+    bool fits = plan_make(&plan, header, options, (struct sink_wants){0}, true, error) &&
+                (!plan.reads_again ||
                  fail_input(error, "no GPU is sampled, so there is nothing to test")) &&
                 rule_test(rule, row_maker_table(plan.rows), NULL, &truth, error);
     plan_free(&plan);

@@ -24,7 +24,7 @@ static bool check_plan(const struct analysis_options *options,
                        struct error *error)
 {
     struct plan plan = {0};
-    bool suits = plan_make(&plan, header, options, wants, error);
+    bool suits = plan_make(&plan, header, options, wants, true, error);
     plan_free(&plan);
     return suits;
 }

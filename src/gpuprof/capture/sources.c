@@ -133,6 +133,8 @@ bool sources_open(struct sources *sources, const struct source_options *options,
     bool wants_device = !options->no_gpu && !(options->no_oa && options->no_monitor);
     struct tracing_needs tracing = tracing_needs(&options->tracing);
     const char *program_option = options->no_gpu ? "no-gpu" : tracing.flag;
+    sources->header.cuda_tracing =
+        tracing_has(&options->tracing, "cuda") ? CUDA_TRACED : CUDA_UNTRACED;
     if (!has_command && program_option)
         return fail_input(error, "--%s needs a program to watch; add -- COMMAND", program_option);
     if (options->tracing.per_core && !tracing_has(&options->tracing, "cpu"))

@@ -160,18 +160,20 @@ struct tracing_needs tracing_needs(const struct tracing_options *options)
     return needs;
 }
 
-bool tracing_lacks(const struct tracing_options *options, enum span_kind kind, char *flags,
+bool tracing_lacks(const struct tracing_options *options, unsigned int span_kinds, char *flags,
                    size_t size)
 {
     *flags = '\0';
+    unsigned int traced_kinds = 0;
     for (size_t i = 0; i < LENGTH(tracers); i++) {
-        if (!(tracers[i].span_kinds >> kind & 1))
+        traced_kinds |= tracers[i].span_kinds;
+        if (!(tracers[i].span_kinds & span_kinds))
             continue;
         if (tracing_has(options, tracers[i].option.name))
             return false;
         text_append(flags, size, "%s--%s", *flags ? " or " : "", tracers[i].option.name);
     }
-    return *flags != '\0';
+    return !(span_kinds & ~traced_kinds);
 }
 
 static bool set(environment_list *environment, const char *name, const char *value, bool leads_list,

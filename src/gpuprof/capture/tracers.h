@@ -37,7 +37,7 @@ struct tracing_needs {
 struct tracing_needs tracing_needs(const struct tracing_options *options);
 
 /* Fills in "--opencl or --cuda" and gives true if such spans take a tracer, and none is on. */
-bool tracing_lacks(const struct tracing_options *options, enum span_kind kind, char *flags,
+bool tracing_lacks(const struct tracing_options *options, unsigned int span_kinds, char *flags,
                    size_t size);
 
 /*

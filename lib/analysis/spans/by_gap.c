@@ -1,0 +1,155 @@
+/* A row for each time in which the device ran nothing of the program's, the longest first. */
+#include "analysis/spans/span_grouper.h"
+
+struct gap {
+    struct range time;
+    const struct stretch *next; /* the work that ended it; NULL for the last */
+    const struct stretch *open; /* a call or region of the name that explains it best; or NULL */
+    uint64_t covered_ns;        /* by those of that name */
+};
+
+/* What the calls or regions of one name have of the gap in hand. */
+struct cover {
+    int64_t until_ns;
+    uint64_t covered_ns, whole_ns;
+};
+
+struct by_gap {
+    struct grouper grouper;
+    ARRAY(struct gap) gaps;
+    double all_ns;
+    struct stretch_cursor cursor;
+    struct cover (*covers)[2]; /* by name: calls, then regions */
+};
+
+static struct by_gap *self(struct grouper *grouper)
+{
+    return CONTAINER_OF(grouper, struct by_gap, grouper);
+}
+
+static uint64_t length_of(const struct gap *gap)
+{
+    return (uint64_t)(gap->time.to_ns - gap->time.from_ns);
+}
+
+/* NULL for work on a device. */
+static struct cover *cover_of(const struct by_gap *idle, const struct stretch *stretch)
+{
+    return span_is_on_device(stretch->kind)
+               ? NULL
+               : &idle->covers[stretch->name][stretch->kind == SPAN_REGION];
+}
+
+/* Of those that cover half of the gap, the innermost tells most. With none, the largest does. */
+static bool explains_better(const struct gap *gap, const struct cover *one,
+                            const struct cover *other)
+{
+    bool both_suffice = 2 * MIN(one->covered_ns, other->covered_ns) >= length_of(gap);
+    return both_suffice ? one->whole_ns < other->whole_ns : one->covered_ns > other->covered_ns;
+}
+
+static void explain(struct by_gap *idle, struct gap *gap)
+{
+    struct cover *cover, best = {0};
+    ARRAY_FOREACH (met, &idle->cursor.met)
+        if ((cover = cover_of(idle, *met))) {
+            struct range time = stretch_within(*met, gap->time);
+            cover->covered_ns += (uint64_t)MAX(time.to_ns - MAX(time.from_ns, cover->until_ns), 0);
+            cover->whole_ns += stretch_ns_within(*met, RANGE_OF_ALL);
+            cover->until_ns = MAX(cover->until_ns, time.to_ns);
+        }
+    ARRAY_FOREACH (met, &idle->cursor.met)
+        if ((cover = cover_of(idle, *met))) {
+            if (explains_better(gap, cover, &best))
+                best = *cover, gap->open = *met;
+            *cover = (struct cover){0};
+        }
+    gap->covered_ns = best.covered_ns;
+}
+
+static bool add_gap(struct by_gap *idle, struct range time, const struct stretch *next)
+{
+    struct range range = outlet_range(idle->grouper.outlet);
+    struct gap gap = {{MAX(time.from_ns, range.from_ns), MIN(time.to_ns, range.to_ns)},
+                      .next = next};
+    if (gap.time.from_ns >= gap.time.to_ns)
+        return true;
+    if (!stretch_cursor_move(&idle->cursor, &idle->grouper.outlet->survey.stretches, gap.time))
+        return false;
+    explain(idle, &gap);
+    idle->all_ns += (double)length_of(&gap);
+    return array_extend(&idle->gaps, &gap, 1);
+}
+
+/* They are those of the measured GPU, unless the program left that alone. */
+static bool find_gaps(struct by_gap *idle)
+{
+    const struct result *result = &idle->grouper.outlet->result;
+    const struct span_survey *survey = &idle->grouper.outlet->survey;
+    bool is_elsewhere = true;
+    ARRAY_FOREACH (stretch, &survey->stretches)
+        is_elsewhere &= !stretch_is_work(stretch);
+    int64_t since_ns = result->zero_ns;
+    ARRAY_FOREACH (stretch, &survey->stretches) {
+        if (!(SPAN_KINDS_OF_WORK >> stretch->kind & 1) || stretch->is_elsewhere != is_elsewhere)
+            continue;
+        if (!add_gap(idle, (struct range){since_ns, stretch->start_ns}, stretch))
+            return false;
+        since_ns = MAX(since_ns, stretch->end_ns);
+    }
+    return add_gap(idle, (struct range){since_ns, result->zero_ns + result->capture.duration_ns},
+                   NULL);
+}
+
+static int longest_first(const void *left, const void *right)
+{
+    const struct gap *one = left, *other = right;
+    return length_of(one) != length_of(other) ? COMPARE(length_of(other), length_of(one))
+                                              : COMPARE(one->time.from_ns, other->time.from_ns);
+}
+
+static bool send_gap(struct by_gap *idle, const struct gap *gap, struct error *error)
+{
+    struct outlet *outlet = idle->grouper.outlet;
+    int64_t length_ns = (int64_t)length_of(gap);
+    struct span_group group = {.durations = {&length_ns, 1, 1},
+                               .total_ns = length_of(gap),
+                               .covered_ns = gap->covered_ns,
+                               .peers_ns = idle->all_ns};
+    struct value values[SPAN_VALUES_MAX];
+    span_columns_fill(idle->grouper.maker, &group, 0, values);
+    struct row row;
+    if (!row_maker_fill(idle->grouper.maker,
+                        &(struct row_sums){&(struct tally){0}, .spans = values}, &row, error))
+        return false;
+    row.keys = stretch_keys(&outlet->survey, gap->open);
+    row.keys.items[row.keys.count++] =
+        (struct key){"next", .text = stretch_keys(&outlet->survey, gap->next).items->text};
+    row.count = 1;
+    row.start_ns = gap->time.from_ns - outlet->result.zero_ns;
+    row.end_ns = row.start_ns + (row.measured_ns = length_ns);
+    return outlet_send(outlet, &row, error);
+}
+
+static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
+{
+    (void)end_ns;
+    struct by_gap *idle = self(grouper);
+    idle->covers = calloc(grouper->outlet->survey.name_limit + 1, sizeof *idle->covers);
+    if (!idle->covers || !find_gaps(idle))
+        return fail_no_memory(error);
+    array_sort(&idle->gaps, longest_first);
+    ARRAY_FOREACH (gap, &idle->gaps)
+        if (!send_gap(idle, gap, error))
+            return false;
+    return true;
+}
+
+static void release(struct grouper *grouper)
+{
+    array_free(&self(grouper)->gaps);
+    stretch_cursor_free(&self(grouper)->cursor);
+    free(self(grouper)->covers);
+}
+
+const struct grouper_kind by_gap = {sizeof(struct by_gap), .finish = finish, .free = release};

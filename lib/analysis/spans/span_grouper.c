@@ -1,0 +1,126 @@
+#include "analysis/spans/span_grouper.h"
+
+static struct span_grouper *self(const struct grouper *grouper)
+{
+    return CONTAINER_OF(grouper, struct span_grouper, grouper);
+}
+
+static bool claim_counters(struct span_grouper *spans)
+{
+    const struct outlet *outlet = spans->grouper.outlet;
+    const struct stretch_rows *rows = &spans->rows;
+    bool is_by_name = !rows->are_single && !outlet->plan.divides_by_size;
+    if (!(spans->shares = shares_new(learner_model(outlet->learner), spans->row_count)))
+        return false;
+    ARRAY_FOREACH (stretch, rows->stretches)
+        if (stretch_rows_have(rows, stretch) &&
+            !shares_claim(spans->shares, stretch, rows->range, stretch_row(rows, stretch),
+                          is_by_name))
+            return false;
+    return true;
+}
+
+bool span_grouper_start(struct grouper *grouper, struct error *error)
+{
+    struct span_grouper *spans = self(grouper);
+    const struct grouping_facts *grouping = &groupings[grouper->table->by];
+    struct stretch_rows *rows = &spans->rows;
+    *rows = (struct stretch_rows){&grouper->outlet->survey.stretches, grouping->span_kinds,
+                                  outlet_range(grouper->outlet), grouping->is_single};
+    ARRAY_FOREACH (stretch, rows->stretches)
+        if (stretch_rows_have(rows, stretch))
+            spans->row_count = MAX(spans->row_count, (size_t)stretch_row(rows, stretch) + 1);
+    spans->activities = calloc(spans->row_count + 1, sizeof *spans->activities);
+    return (spans->activities && overlap_measure(rows, spans->activities) &&
+            (!row_maker_evaluator(grouper->maker) || claim_counters(spans))) ||
+           fail_no_memory(error);
+}
+
+int64_t span_grouper_join_until(const struct grouper *grouper, int64_t ns)
+{
+    const struct shares *shares = self(grouper)->shares;
+    int64_t zero_ns = grouper->outlet->result.zero_ns;
+    return shares ? shares_join_until(shares, zero_ns + ns) - MAX(zero_ns, 0) : INT64_MAX;
+}
+
+bool span_grouper_interval(struct grouper *grouper, const struct interval *interval,
+                           struct error *error)
+{
+    struct shares *shares = self(grouper)->shares;
+    return !shares || shares_take(shares, interval) || fail_no_memory(error);
+}
+
+bool span_grouper_loss(struct grouper *grouper, int64_t ns, struct losses losses,
+                       struct error *error)
+{
+    (void)ns, (void)error;
+    if (self(grouper)->shares)
+        shares_lose(self(grouper)->shares, losses);
+    return true;
+}
+
+void span_grouper_free(struct grouper *grouper)
+{
+    shares_free(self(grouper)->shares);
+    free(self(grouper)->activities);
+}
+
+double span_grouper_others_ns(const struct span_grouper *spans, const struct stretch *stretch)
+{
+    struct range time = stretch_within(stretch, spans->rows.range);
+    return spans->shares && !stretch->is_elsewhere
+               ? bystanders_work_ns(&spans->grouper.outlet->survey.bystanders, time.from_ns,
+                                    time.to_ns)
+               : 0;
+}
+
+bool span_grouper_fill(struct span_grouper *spans, struct span_group *group, uint32_t number,
+                       struct row *row, struct error *error)
+{
+    const struct outlet *outlet = spans->grouper.outlet;
+    struct attributed given;
+    shares_hand_over(spans->shares, number, &given);
+    group->activity = spans->activities[number];
+    group->sampled_ns = given.sampled_ns;
+    struct value values[SPAN_VALUES_MAX];
+    unsigned int flags =
+        span_columns_fill(spans->grouper.maker, group, outlet->survey.counters.count, values);
+    struct row_sums sums = {&given.tally, .spans = values,
+                            .doubt = given.is_estimate ? &given.doubt : NULL};
+    if (!row_maker_fill(spans->grouper.maker, &sums, row, error))
+        return false;
+    row->keys = group->keys;
+    row->count = group->durations.count;
+    row->flags |= flags;
+    row->start_ns = MAX(group->start_ns - outlet->result.zero_ns, 0);
+    row->end_ns = MAX(group->end_ns - outlet->result.zero_ns, 0);
+    /* Calls have no active time. */
+    int64_t timed_ns =
+        group->activity.active_ns ? group->activity.active_ns : (int64_t)group->total_ns;
+    row->measured_ns = spans->shares ? group->sampled_ns : timed_ns;
+    if (spans->shares)
+        flag_notes_add(&spans->notes, row);
+    return true;
+}
+
+void span_grouper_warn(struct span_grouper *spans)
+{
+    struct outlet *outlet = spans->grouper.outlet;
+    flag_notes_warn(&spans->notes, &outlet->result.warnings);
+    if (outlet->survey.has_more_counters)
+        warnings_add(&outlet->result.warnings, WARN_MORE_COUNTERS,
+                     "the spans carry more than %d counters; the rest are left out",
+                     COUNTER_KINDS_MAX);
+}
+
+struct keys stretch_keys(const struct span_survey *survey, const struct stretch *stretch)
+{
+    struct keys keys = {{{.name = "name"}, {.name = "kind"}}, 2};
+    if (!stretch)
+        return keys;
+    keys.items[0].text = span_reader_text(survey->reader, stretch->name);
+    for (const struct grouping_facts *by = groupings; by < groupings + GROUPING_COUNT; by++)
+        if (by->span_kinds == 1U << stretch->kind)
+            keys.items[1].text = by->name;
+    return keys;
+}
