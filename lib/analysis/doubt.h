@@ -11,13 +11,15 @@ struct counter_doubt {
     struct counter_sums centre, variants[DOUBT_VARIANTS];
 };
 
-/* One for each of the evaluator's columns. */
-struct estimates {
-    struct value *values;
-    struct value *uncertainties; /* half the width of the 95% interval */
-    bool *is_withheld;           /* too uncertain to say anything, and so unknown */
-    struct value *scratch;       /* two for each */
-};
+struct estimator;
 
-void doubt_evaluate(struct evaluator *evaluator, const struct counter_sums *sums,
-                    const struct counter_doubt *doubt, const struct estimates *estimates);
+/* It borrows the evaluator. NULL when memory runs out. Release it with free(). */
+struct estimator *estimator_new(struct evaluator *evaluator);
+
+/*
+ * Gives each of the evaluator's columns a value, and half the width of its 95% interval. One that
+ * is too uncertain to say anything is withheld: the value is unknown, but its uncertainty is not.
+ */
+void estimator_run(struct estimator *estimator, const struct counter_sums *sums,
+                   const struct counter_doubt *doubt, struct value *values,
+                   struct value *uncertainties);

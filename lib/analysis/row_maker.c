@@ -18,9 +18,10 @@ struct row_maker {
     ARRAY(struct column) columns, picked_columns;
     selection picked; /* empty when all are shown */
 
-    /* Of the latest row. The first holds all these values. */
-    struct estimates latest;
-    struct value *picked_values, *picked_uncertainties;
+    struct estimator *estimator; /* from the first row that needs it */
+
+    /* Of the latest row, in one block. */
+    struct value *values, *uncertainties, *picked_values, *picked_uncertainties;
 };
 
 static bool add_columns(struct row_maker *maker, const struct column *columns, size_t count)
@@ -53,16 +54,12 @@ bool row_maker_add(struct row_maker *maker, const struct column *column, enum bl
 
 static bool make_room(struct row_maker *maker, size_t count)
 {
-    enum { VALUES_FOR_EACH = 6 };
-    free(maker->latest.values);
-    struct value *values = maker->latest.values =
-        calloc(count + 1, VALUES_FOR_EACH * sizeof *values + sizeof(bool));
-    if (!values)
+    free(maker->values);
+    if (!(maker->values = calloc(4 * count + 1, sizeof *maker->values)))
         return false;
-    maker->latest = (struct estimates){
-        values, values + count, (bool *)(values + VALUES_FOR_EACH * count), values + 2 * count};
-    maker->picked_values = values + 4 * count;
-    maker->picked_uncertainties = values + 5 * count;
+    maker->uncertainties = maker->values + count;
+    maker->picked_values = maker->uncertainties + count;
+    maker->picked_uncertainties = maker->picked_values + count;
     return true;
 }
 
@@ -118,12 +115,12 @@ static const struct value *pick(const struct row_maker *maker, const struct valu
 
 static const struct value *shown_values(struct row_maker *maker)
 {
-    return pick(maker, maker->latest.values, maker->picked_values);
+    return pick(maker, maker->values, maker->picked_values);
 }
 
 const struct value *row_maker_take_lane(struct row_maker *maker, size_t lane)
 {
-    program_results(evaluator_program(maker->evaluator), lane, maker->latest.values);
+    program_results(evaluator_program(maker->evaluator), lane, maker->values);
     return shown_values(maker);
 }
 
@@ -134,9 +131,10 @@ int64_t row_maker_measured_ns(const struct row_maker *maker, const struct counte
 
 static const struct value *evaluate(struct row_maker *maker, const struct row_sums *sums)
 {
-    struct value *value = maker->latest.values, usage[USAGE_COLUMN_COUNT];
+    struct value *value = maker->values, usage[USAGE_COLUMN_COUNT];
     if (sums->doubt)
-        doubt_evaluate(maker->evaluator, &sums->tally->sums, sums->doubt, &maker->latest);
+        estimator_run(maker->estimator, &sums->tally->sums, sums->doubt, value,
+                      maker->uncertainties);
     else if (maker->evaluator && sums->tally->samples)
         evaluator_run(maker->evaluator, &sums->tally->sums, value);
     else
@@ -153,15 +151,18 @@ static const struct value *evaluate(struct row_maker *maker, const struct row_su
 
 static void add_doubts(struct row_maker *maker, struct row *row)
 {
-    const struct estimates *latest = &maker->latest;
-    for (size_t i = maker->counter_count; i < maker->all.column_count; i++)
-        latest->uncertainties[i] =
-            value_known(latest->values[i]) ? value_integer(0) : value_unknown();
-    row->uncertainties = pick(maker, latest->uncertainties, maker->picked_uncertainties);
-    for (size_t i = 0; i < maker->shown.column_count; i++)
-        row->flags |=
-            (unsigned int)latest->is_withheld[maker->picked.count ? maker->picked.items[i] : i]
-            << FLAG_UNRESOLVED;
+    for (size_t i = 0; i < maker->shown.column_count; i++) {
+        size_t column = maker->picked.count ? maker->picked.items[i] : i;
+        if (column < maker->counter_count && value_known(maker->uncertainties[column]) &&
+            !value_known(maker->values[column]))
+            row->flags |= 1U << FLAG_UNRESOLVED;
+    }
+    for (size_t i = 0; i < maker->all.column_count; i++)
+        if (!value_known(maker->values[i]))
+            maker->uncertainties[i] = value_unknown();
+        else if (i >= maker->counter_count)
+            maker->uncertainties[i] = value_integer(0);
+    row->uncertainties = pick(maker, maker->uncertainties, maker->picked_uncertainties);
 }
 
 bool row_maker_fill(struct row_maker *maker, const struct row_sums *sums, struct row *row,
@@ -169,6 +170,8 @@ bool row_maker_fill(struct row_maker *maker, const struct row_sums *sums, struct
 {
     const struct tally *tally = sums->tally;
     struct usage *usage = sums->usage;
+    if (sums->doubt && !maker->estimator && !(maker->estimator = estimator_new(maker->evaluator)))
+        return fail_no_memory(error);
     *row = (struct row){
         .table = &maker->shown,
         .start_ns = tally->start_ns,
@@ -195,8 +198,8 @@ struct row row_maker_unselected(const struct row_maker *maker, const struct row 
 {
     struct row whole = *row;
     whole.table = &maker->all;
-    whole.values = maker->latest.values;
-    whole.uncertainties = row->uncertainties ? maker->latest.uncertainties : NULL;
+    whole.values = maker->values;
+    whole.uncertainties = row->uncertainties ? maker->uncertainties : NULL;
     return whole;
 }
 
@@ -207,7 +210,8 @@ void row_maker_free(struct row_maker *maker)
     array_free(&maker->origins);
     array_free(&maker->columns);
     array_free(&maker->picked_columns);
-    free(maker->latest.values);
+    free(maker->values);
+    free(maker->estimator);
     array_free(&maker->picked);
     free(maker);
 }

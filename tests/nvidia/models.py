@@ -1,5 +1,5 @@
-"""Trains a model with random weights: `models.py resnet|encoder STEPS`. A profiler that waits to be
-started, as Nsight Compute can, gets the last step alone."""
+"""Trains a model with random weights: `models.py resnet|encoder|mobile STEPS`. A profiler that waits to
+be started, as Nsight Compute can, gets the last step alone."""
 
 import sys
 
@@ -36,9 +36,20 @@ def encoder():
     return nn.Sequential(layers, nn.Linear(768, 1000), nn.Flatten(0, 1)), torch.randn(32, 256, 768)
 
 
+def mobile():
+    """Its kernels are so short that the GPU waits for the CPU."""
+    layers, inputs = convolution(3, 32, 3, 2), 32
+    for outputs in (64, 96, 160, 256):
+        layers += [nn.Conv2d(inputs, inputs, 3, 2, 1, groups=inputs), nn.GroupNorm(8, inputs), nn.SiLU(),
+                   *convolution(inputs, outputs, 1), nn.Hardswish()]
+        inputs = outputs
+    model = nn.Sequential(*layers, nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(inputs, 1000))
+    return model.half(), torch.randn(16, 3, 224, 224).half()
+
+
 torch.manual_seed(0)
 with torch.device("cuda"):
-    model, batch = {"resnet": resnet, "encoder": encoder}[sys.argv[1]]()
+    model, batch = {"resnet": resnet, "encoder": encoder, "mobile": mobile}[sys.argv[1]]()
     labels = torch.randint(0, 1000, model(batch).shape[:1])
 optimizer = torch.optim.SGD(model.parameters(), lr=0.001, momentum=0.9)
 for steps_left in reversed(range(int(sys.argv[2]))):

@@ -48,7 +48,7 @@ ifneq ($(HAVE_OPENCL),yes)
 NOT_COMPILED += tests/nvidia/traffic.c
 endif
 
-nvidia-workloads: all $(addprefix $(BUILD)/tests/,cuda-kernels cuda-endings cuda-nested cuda-nested-graph \
+nvidia-workloads: all $(addprefix $(BUILD)/tests/,cuda-kernels cuda-shapes cuda-endings cuda-nested cuda-nested-graph \
 	opencl-traffic opencl-client region_client)
 
 check-nvidia: nvidia-workloads

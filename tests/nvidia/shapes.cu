@@ -1,6 +1,6 @@
-#include <initializer_list>
 // Launches kernels of many shapes, with a rest after each. They differ in how
 // their warps end, which is where CUPTI adds its timing code.
+#include <initializer_list>
 #include <unistd.h>
 
 __global__ void straight(float *out)
