@@ -47,7 +47,8 @@ def read_launches(file: Path) -> list[Launch]:
         launch[METRICS[row["Metric Name"]]] = float(row["Metric Value"].replace(",", ""))
     names = subprocess.run(["c++filt", "--no-recurse-limit"], capture_output=True, text=True, check=True,
                            input="\n".join(launch["name"] for launch in launches.values())).stdout.splitlines()
-    return [{**launch, "name": name} for launch, name in zip(launches.values(), names, strict=True)]
+    return [{**launch, "name": name.replace("(anonymous namespace)::", "")}
+            for launch, name in zip(launches.values(), names, strict=True)]
 
 
 def pair(rows: list[Json], launches: list[Launch]) -> list[tuple[Json, list[Launch]]]:
