@@ -17,6 +17,8 @@
 
 /* Its value is the socket's name, which anyone can list, followed by a secret. */
 #define CHANNEL_VARIABLE "GPUPROF_CHANNEL"
+/* The PCI vendor of the GPU that is measured, in hexadecimal. 0 when there is none. */
+#define GPU_VENDOR_VARIABLE "GPUPROF_GPU_VENDOR"
 
 enum {
     CHANNEL_VERSION = 1,

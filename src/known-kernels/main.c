@@ -9,14 +9,13 @@
 #include "base/array.h"
 #include "base/clock.h"
 #include "known-kernels/known_kernels.h"
+#include "probe/opencl/device_address.h"
 
 #define PHASE_NS (400 * NS_PER_MS)
 /* So that the gaps between launches, and the samples that hold them, weigh little. */
 #define LAUNCH_NS (20 * NS_PER_MS)
 #define ELEMENTS (KNOWN_BUFFER_BYTES / sizeof(cl_uint4))
 
-/* Of cl_khr_pci_bus_info, which older headers lack. */
-enum { DEVICE_PCI_BUS_INFO = 0x410F };
 enum { PLATFORMS_MAX = 16, DEVICES_MAX = 64, SPIN_ITEMS = 1 << 22 };
 
 /* `fill` writes noise, since GPUs compress what has a pattern. */
@@ -44,16 +43,6 @@ static void require(cl_int status, const char *what)
     exit(EXIT_FAILURE);
 }
 
-static bool is_at(cl_device_id device, const char *wanted)
-{
-    cl_uint bus[4];
-    char address[48];
-    if (clGetDeviceInfo(device, DEVICE_PCI_BUS_INFO, sizeof bus, bus, NULL) != CL_SUCCESS)
-        return false;
-    snprintf(address, sizeof address, "%04x:%02x:%02x.%x", bus[0], bus[1], bus[2], bus[3]);
-    return strcmp(address, wanted) == 0;
-}
-
 static cl_device_id find_device(const char *address)
 {
     cl_platform_id platforms[PLATFORMS_MAX];
@@ -64,7 +53,7 @@ static cl_device_id find_device(const char *address)
         cl_uint device_count = 0;
         clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, DEVICES_MAX, devices, &device_count);
         for (cl_uint d = 0; d < MIN(device_count, DEVICES_MAX); d++)
-            if (is_at(devices[d], address))
+            if (strcmp(device_address(clGetDeviceInfo, devices[d], 0).text, address) == 0)
                 return devices[d];
     }
     return NULL;

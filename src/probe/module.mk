@@ -39,9 +39,14 @@ $(BUILD)/tests/flush-spy.so: $(call shared_objects,tests/programs/flush_spy.c)
 	@mkdir -p $(@D)
 	$(LINK_SHARED) -o $@ $^
 
-test-programs: $(BUILD)/tests/unloading-loader $(BUILD)/tests/flush-spy.so
+$(BUILD)/tests/posing-driver.so: $(call shared_objects,tests/programs/posing_driver.c)
+	@mkdir -p $(@D)
+	$(LINK_SHARED) -o $@ $^ -ldl
+
+test-programs: $(addprefix $(BUILD)/tests/,unloading-loader flush-spy.so posing-driver.so)
 else
-NOT_COMPILED += $(OPENCL_SOURCES) $(OPENCL_CLIENT_SOURCES) $(addprefix tests/programs/,probe_client.c unloading_loader.c flush_spy.c)
+NOT_COMPILED += $(OPENCL_SOURCES) $(OPENCL_CLIENT_SOURCES) \
+	$(addprefix tests/programs/,probe_client.c unloading_loader.c flush_spy.c posing_driver.c)
 endif
 
 ifneq ($(OPENCL_LIBS),)

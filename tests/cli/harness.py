@@ -14,6 +14,8 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("GPUPROF_BUILD", ROOT / "build"))
 GPUPROF = BUILD / "gpuprof"
 SIM = BUILD / "gpuprof-sim"
+# For OCL_ICD_VENDORS: PoCL, posing as the simulator's GPU. Plain PoCL is a CPU, and gets no counters.
+POSING_DRIVER = BUILD / "tests" / "posing-driver.so"
 SHARED_DATA = ROOT.parent / "shared" / "data"
 
 

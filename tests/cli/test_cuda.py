@@ -2,6 +2,7 @@
 
 import pytest
 from harness import BUILD, gpuprof, report, warning_codes
+from recorded_spans import device_addresses
 
 PROGRAM = BUILD / "tests" / "mock-cuda-program"
 CDP_KERNEL, DEVICE_LAUNCH, AUTO_FREE = 18, 4, 1
@@ -43,6 +44,11 @@ def test_a_record_that_was_read_early_counts_once():
 
 def test_work_that_outlasts_the_program_is_reported():
     assert traced("kernels 3 finish 2") == (2, ["cuda-spans-lost"])
+
+
+def test_kernels_and_copies_say_where_they_ran():
+    traced("context 0000:3B:1E.0 kernels 2 peer 5000 finish 3")
+    assert device_addresses("gpuprof.data") == ["0000:3b:1e.0"] * 3
 
 
 def test_a_copy_to_a_peer_is_a_transfer():

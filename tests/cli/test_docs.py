@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import BUILD, ROOT, SIM, program, run, with_catalogue
+from harness import BUILD, POSING_DRIVER, ROOT, SIM, program, run, with_catalogue
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLE = re.compile(r"^    (?:\$ )?((?:zcat \S+ \| )?gpuprof(?:-sim)? (?:.*\\\n)*.*)$", re.M)
@@ -31,7 +31,7 @@ def script(path, text):
 @pytest.fixture
 def project(monkeypatch):
     """The programs and files that the examples speak of."""
-    monkeypatch.setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/pocl.icd")
+    monkeypatch.setenv("OCL_ICD_VENDORS", str(POSING_DRIVER))
     monkeypatch.setenv("POCL_CACHE_DIR", str(ROOT / "build/cache/pocl"))
     monkeypatch.setenv("PATH", f"{BUILD}:{os.environ['PATH']}")
     monkeypatch.setenv("GPUPROF_CATALOGUE", with_catalogue()["GPUPROF_CATALOGUE"])

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from harness import BUILD, report, require, simulated, with_catalogue
+from harness import POSING_DRIVER, report, require, simulated, with_catalogue
 from test_opencl import POCL
 
 
@@ -46,9 +46,8 @@ def test_the_self_test_passes_on_the_simulator(platform):
 
 def self_test_with_kernels(*sim):
     """PoCL runs the kernels, so the simulated counters agree with them only by chance."""
-    shim = BUILD / "tests" / "pci-address.so"
-    require(shim.exists() and POCL.exists(), "PoCL with the OpenCL headers")
-    env = {"LD_PRELOAD": str(shim), "OCL_ICD_VENDORS": str(POCL)}
+    require(POSING_DRIVER.exists() and POCL.exists(), "PoCL with the OpenCL headers")
+    env = {"OCL_ICD_VENDORS": str(POSING_DRIVER)}
     text = simulated(["lnl", *sim], "doctor", "--save", "kept.data", env=env, status=1).stdout
     return {name: word for word, name in re.findall(r"^([A-Z]{4})  (.*?)  ", text, re.M)}
 

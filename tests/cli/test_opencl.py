@@ -7,8 +7,10 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from harness import BUILD, ROOT, gpuprof, program, report, require, run, simulated, warning_codes, warning_message
+from harness import (BUILD, POSING_DRIVER, ROOT, gpuprof, program, report, require, run, simulated, warning_codes,
+                     warning_message)
 from program_trace import program_lanes
+from recorded_spans import device_addresses
 
 CLIENT = BUILD / "tests" / "opencl-client"
 TRACER = BUILD / "libgpuprof-opencl.so"
@@ -219,10 +221,20 @@ def test_opencl_needs_a_command():
 
 
 def test_kernels_get_the_counters_of_their_time():
-    simulated("tgl", "record", "--opencl", "--", CLIENT, "launch", 1000)
+    simulated("tgl", "record", "--opencl", "--", CLIENT, "launch", 1000, env={"OCL_ICD_VENDORS": str(POSING_DRIVER)})
     (row,) = report("gpuprof.data", "--by", "kernel")["rows"]
     assert row["count"] == 1000 and row["samples"] > 0
     assert row["metrics"]["GpuTime"] == pytest.approx(row["measured_ns"], rel=0.01)
+
+
+@pytest.mark.parametrize("pose, address", [
+    (None, "cpu"), ("simulated", "0000:00:02.0"), ("intel-card", "10000:ab:00.1"), ("nvidia", "0001:3b:1e.0"),
+    ("intel-fpga", "other"), ("silent-nvidia", "other"), ("silent-intel", None),
+])
+def test_kernels_and_copies_say_where_they_ran(pose, address):
+    posing = pose and {"OCL_ICD_VENDORS": str(POSING_DRIVER), "POSE": pose}
+    simulated("tgl", "record", "--opencl", "--", CLIENT, "launch", 3, env=posing)
+    assert device_addresses("gpuprof.data") == [address] * (3 + 1)
 
 
 def test_clpeak():

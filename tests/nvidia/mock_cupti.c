@@ -6,6 +6,7 @@
  *   call NAME   that function of the driver returns         graph FLAGS   one is instantiated
  *   loop N      a graph's loop runs N kernels, whose records only the next flush makes
  *   await N     until a flush has seen N records complete, and one more has begun
+ *   context ADDRESS   one is made, on the GPU that is there
  *   _exit STATUS
  */
 #pragma GCC visibility push(default)
@@ -14,6 +15,7 @@
 
 #include <pthread.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -34,6 +36,7 @@ static CUpti_BuffersCallbackRequestFunc borrow;
 static CUpti_BuffersCallbackCompleteFunc give_back;
 static CUpti_TimestampCallbackFunc now;
 static bool is_followed[CUPTI_DRIVER_TRACE_CBID_SIZE], is_enabled[CUPTI_ACTIVITY_KIND_COUNT];
+static const char *bus_id;
 static uint8_t *buffer;
 static size_t buffer_size, written, finished, looped;
 static _Atomic size_t completed_before_flush, completed;
@@ -54,6 +57,20 @@ CUptiResult cuptiEnableCallback(uint32_t enable, CUpti_SubscriberHandle subscrib
     if (domain == CUPTI_CB_DOMAIN_DRIVER_API)
         is_followed[id] = enable;
     return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiGetDeviceId(CUcontext context, uint32_t *ordinal)
+{
+    (void)context;
+    *ordinal = 0;
+    return CUPTI_SUCCESS;
+}
+
+CUresult cuDeviceGetPCIBusId(char *text, int size, CUdevice device)
+{
+    (void)device;
+    snprintf(text, (size_t)size, "%s", bus_id);
+    return CUDA_SUCCESS;
 }
 
 CUptiResult cuptiActivityRegisterTimestampCallback(CUpti_TimestampCallbackFunc clock)
@@ -174,6 +191,10 @@ static void take_step(const char *word, const char *argument)
     } else if (strcmp(word, "graph") == 0) {
         return_from("cuGraphInstantiateWithFlags",
                     &(cuGraphInstantiateWithFlags_params){.flags = number});
+    } else if (strcmp(word, "context") == 0) {
+        bus_id = argument;
+        tell(NULL, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CONTEXT_CREATED,
+             &(CUpti_ResourceData){0});
     } else if (strcmp(word, "await") == 0) {
         while (completed_before_flush < number)
             usleep(1000);

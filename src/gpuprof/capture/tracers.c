@@ -41,7 +41,7 @@ static bool option_cpu_groups(const char *text, void *field, struct error *error
                       wrong, names);
 }
 
-enum setting_value { SET_TEXT, SET_LIBRARY, SET_ARGUMENT, SET_GPU, SET_PER_CORE };
+enum setting_value { SET_TEXT, SET_LIBRARY, SET_ARGUMENT, SET_GPU, SET_VENDOR, SET_PER_CORE };
 
 /* A variable of the command's. A later tracer's setting replaces an earlier one's. */
 struct setting {
@@ -69,7 +69,8 @@ static const struct tracer {
      .built_by = "OpenCL's headers",
      .is_preloaded = true,
      /* The first layer is nearest the driver, and the only one that ocl-icd leaves to children. */
-     .settings = {{"OPENCL_LAYERS", SET_LIBRARY, .leads_list = true}},
+     .settings = {{"OPENCL_LAYERS", SET_LIBRARY, .leads_list = true},
+                  {GPU_VENDOR_VARIABLE, .value = SET_VENDOR}},
      .span_kinds = 1U << SPAN_CALL | 1U << SPAN_KERNEL | 1U << SPAN_TRANSFER,
      .producer = "opencl",
      .absent = {.id = WARN_TRACER_NOT_ATTACHED,
@@ -207,7 +208,8 @@ static bool prepare(size_t number, const struct tracing_options *options, const 
                     environment_list *environment, struct error *error)
 {
     const struct tracer *tracer = &tracers[number];
-    char path[PATH_MAX] = "";
+    char path[PATH_MAX] = "", vendor[sizeof "ffffffff"];
+    snprintf(vendor, sizeof vendor, "%x", gpu->vendor_id);
     bool prepared = !tracer->library || load_library(tracer, path, environment, error);
     for (size_t i = 0; prepared && i < LENGTH(tracer->settings) && tracer->settings[i].name; i++) {
         const struct setting *setting = &tracer->settings[i];
@@ -215,6 +217,7 @@ static bool prepare(size_t number, const struct tracing_options *options, const 
                                       [SET_LIBRARY] = path,
                                       [SET_ARGUMENT] = options->requests[number].argument,
                                       [SET_GPU] = gpu->address,
+                                      [SET_VENDOR] = vendor,
                                       [SET_PER_CORE] = options->per_core ? "1" : ""};
         prepared =
             set(environment, setting->name, values[setting->value], setting->leads_list, error);

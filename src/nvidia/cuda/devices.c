@@ -1,10 +1,12 @@
 #include "nvidia/cuda/devices.h"
 
+#include <ctype.h>
+
 #include "base/array.h"
 #include "wire/cuda.h"
 
 static struct {
-    _Atomic span_name name;
+    _Atomic span_name name, address;
     _Atomic bool is_other;
 } devices[64];
 
@@ -16,10 +18,13 @@ void devices_notice(CUcontext context)
     char name[128], address[32];
     if (cuDeviceGetName(name, sizeof name, (CUdevice)ordinal) == CUDA_SUCCESS)
         devices[ordinal].name = channel_name(name);
+    if (cuDeviceGetPCIBusId(address, sizeof address, (CUdevice)ordinal) != CUDA_SUCCESS)
+        return;
+    for (char *at = address; *at; at++)
+        *at = (char)tolower(*at);
+    devices[ordinal].address = channel_name(address);
     const char *recorded = getenv(CUDA_DEVICE_VARIABLE);
-    if (recorded && *recorded &&
-        cuDeviceGetPCIBusId(address, sizeof address, (CUdevice)ordinal) == CUDA_SUCCESS)
-        devices[ordinal].is_other = strcasecmp(address, recorded) != 0;
+    devices[ordinal].is_other = recorded && *recorded && strcmp(address, recorded) != 0;
 }
 
 bool device_is_other(uint32_t ordinal)
@@ -41,7 +46,10 @@ bool device_is_recorded(uint32_t ordinal)
     return false;
 }
 
-span_name device_name(uint32_t ordinal)
+void device_describe(uint32_t ordinal, struct span *span)
 {
-    return ordinal < LENGTH(devices) ? devices[ordinal].name : SPAN_NO_NAME;
+    if (ordinal >= LENGTH(devices))
+        return;
+    span->device = devices[ordinal].name;
+    span->address = devices[ordinal].address;
 }

@@ -15,4 +15,5 @@ bool device_is_recorded(uint32_t ordinal);
 /* The opposite, without the warning. */
 bool device_is_other(uint32_t ordinal);
 
-span_name device_name(uint32_t ordinal);
+/* Gives the span that GPU's name and address. */
+void device_describe(uint32_t ordinal, struct span *span);

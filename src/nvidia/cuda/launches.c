@@ -67,8 +67,8 @@ static void exit_launch(const CUpti_CallbackData *call)
     struct span span = {.kind = SPAN_KERNEL,
                         .name = kernel_name(call->symbolName),
                         .thread = channel_thread(),
-                        .device = device_name((uint32_t)*call->correlationData),
                         .origin = channel_name(call->functionName)};
+    device_describe((uint32_t)*call->correlationData, &span);
     int64_t duration_ns;
     struct refusal refusal;
     if (range_end(&span, &duration_ns, &refusal)) {

@@ -31,7 +31,7 @@ static void send(struct span *span, uint32_t device, uint32_t stream, uint64_t s
         records_warn_of_loss();
         return;
     }
-    span->device = device_name(device);
+    device_describe(device, span);
     span->queue = stream;
     span->start_ns = (int64_t)start_ns;
     span->end_ns = (int64_t)end_ns;

@@ -156,6 +156,7 @@ static void send_span(const struct command *command, struct command_times times)
             .id = launch->id,
             .queue = queue->number,
             .device = queue->device_name,
+            .address = queue->device_address,
             .origin = launch->origin,
             .queued_ns = times.queued_ns,
             .submitted_ns = times.submitted_ns,

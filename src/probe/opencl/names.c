@@ -2,6 +2,8 @@
 
 #include "base/array.h"
 #include "probe/opencl/call.h"
+#include "probe/opencl/device_address.h"
+#include "wire/channel.h"
 
 enum { SHORT_NAME_SIZE = 256 };
 
@@ -38,6 +40,14 @@ span_name kernel_name(cl_kernel kernel)
 span_name device_name(cl_device_id device)
 {
     return ask_name(ask_device, device);
+}
+
+span_name device_address_name(cl_device_id device)
+{
+    const char *vendor = getenv(GPU_VENDOR_VARIABLE);
+    struct device_address address = device_address(driver.clGetDeviceInfo, device,
+                                                   vendor ? (cl_uint)strtoul(vendor, NULL, 16) : 0);
+    return *address.text ? channel_name(address.text) : SPAN_NO_NAME;
 }
 
 #define STATUS(code) [-(code)] = #code

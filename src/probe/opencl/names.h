@@ -7,5 +7,8 @@
 span_name kernel_name(cl_kernel kernel);
 span_name device_name(cl_device_id device);
 
+/* For `span.address`. */
+span_name device_address_name(cl_device_id device);
+
 /* "CL_INVALID_VALUE" */
 span_name status_name(cl_int status);

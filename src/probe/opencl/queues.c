@@ -23,7 +23,7 @@ static struct queue *add_queue(cl_command_queue handle, bool forced,
     cl_command_queue_properties flags = 0;
     driver.clGetCommandQueueInfo(handle, CL_QUEUE_DEVICE, sizeof id, &id, NULL);
     driver.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof flags, &flags, NULL);
-    span_name name = device_name(id);
+    span_name name = device_name(id), address = device_address_name(id);
     if (flags & CL_QUEUE_ON_DEVICE)
         channel_warn(WARN_UNTRACED_WORK, "the program made an OpenCL queue on the device; the "
                                          "kernels that other kernels enqueue there are missing");
@@ -37,6 +37,7 @@ static struct queue *add_queue(cl_command_queue handle, bool forced,
         queue->number = ++queue_count;
         queue->device = device;
         queue->device_name = name;
+        queue->device_address = address;
         queue->out_of_order = flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
         queue->profiling_forced = forced;
         queue->property_count = properties ? properties_length(properties) + 1 : 0;

@@ -23,7 +23,7 @@ struct queue {
     struct handle_entry entry;
     uint32_t number;
     struct device *device;
-    span_name device_name;
+    span_name device_name, device_address;
     bool out_of_order;
 
     bool profiling_forced;

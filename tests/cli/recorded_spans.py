@@ -1,0 +1,51 @@
+"""Reads from a recording what no report shows of its spans, going by docs/span-format.md."""
+
+import struct
+from io import BytesIO
+from pathlib import Path
+
+from recorder import records
+from synthetic_spans import COMMAND, KERNEL, SPANS, TRANSFER
+
+NAME_EVENT, SPAN_EVENT, ADDRESS_TAG, CONTINUED = 2, 3, 18, 2
+
+
+class Fields(BytesIO):
+    def number(self):
+        (byte,) = self.read(1)
+        return byte if byte < 0x80 else byte & 0x7F | self.number() << 7
+
+    def block(self):
+        return Fields(self.read(self.number()))
+
+    def has_more(self):
+        return self.tell() < len(self.getvalue())
+
+
+def events(path):
+    for kind, payload in records(Path(path)):
+        if kind == SPANS:
+            _, flags, size = struct.unpack_from("<HHI", payload)
+            assert not flags & CONTINUED
+            record = Fields(payload[8 : 8 + size])
+            sender, _, _ = (record.number() for _ in range(3))
+            while record.has_more():
+                yield sender, record.number(), record.block()
+
+
+def device_addresses(path):
+    """Of each span on a device; None where it has none."""
+    names, addresses = {}, []
+    for sender, event, body in events(path):
+        if event == NAME_EVENT:
+            number = body.number()
+            names[sender, number] = body.read().decode()
+        elif event == SPAN_EVENT:
+            kind, *_ = (body.number() for _ in range(5))
+            fields = {}
+            while body.has_more():
+                tag = body.number()
+                fields[tag] = body.block() if tag % 2 else body.number()
+            if kind in (KERNEL, TRANSFER, COMMAND):
+                addresses.append(names[sender, fields[ADDRESS_TAG]] if ADDRESS_TAG in fields else None)
+    return addresses
