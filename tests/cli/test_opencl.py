@@ -65,6 +65,56 @@ def test_the_program_sees_no_difference(way):
     assert failures["CL_INVALID_EVENT_WAIT_LIST"] == 2 and failures["CL_INVALID_WORK_DIMENSION"] == 1
 
 
+SET_UP = ["clGetPlatformIDs", "clGetDeviceIDs", "clCreateContext", "clCreateProgramWithSource", "clBuildProgram"]
+
+
+def test_every_call_of_the_loader_that_makes_memory_programs_or_kernels_is_traced():
+    loader = re.search(r"=> (\S*libOpenCL\S*)", run("ldd", CLIENT).stdout)[1]
+    makers = lambda path: set(re.findall(r"clCreate(?!Sampler|SubDevices|EventFrom)\w+", run(program("nm"), "-D", path).stdout))
+    assert makers(loader) == makers(TRACER) != set()
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_the_making_of_objects_is_logged_once_with_its_result(way):
+    assert trace(*WAYS[way], CLIENT, "make", 1) == run(CLIENT, "make", 1).stdout
+    assert [call["name"] for call in calls()] == SET_UP + """
+        clCreateContextFromType clCreateBufferWithProperties clCreateSubBuffer clReleaseMemObject clCreateBuffer
+        clCreateImage2D clSVMAlloc clSVMFree clSVMAlloc clCreateProgramWithSource clCompileProgram clLinkProgram
+        clCreateKernelsInProgram clCloneKernel clCreateKernel clGetProgramInfo clGetProgramInfo
+        clCreateProgramWithBinary clReleaseProgram clReleaseContext""".split()
+    assert [(call["name"], call["result_name"]) for call in calls() if call["result"]] == [
+        ("clCreateBuffer", "CL_INVALID_BUFFER_SIZE"), ("clSVMAlloc", "CL_MEM_OBJECT_ALLOCATION_FAILURE"),
+        ("clCreateKernel", "CL_INVALID_KERNEL_NAME"),
+    ]
+    allocation = calls("clSVMAlloc")[0]["arguments"]
+    assert (allocation["size"], allocation["returned"]) == (256, calls("clSVMFree")[0]["arguments"]["ptr"])
+    assert calls("clCreateKernel")[0]["arguments"]["name"] == "absent"
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_the_calls_that_a_probe_makes_are_not_logged(way):
+    gpuprof("record", "--no-gpu", "--probe", "increment", "--", *WAYS[way], CLIENT, "launch", 2)
+    assert [row["probe"]["launches"] for row in report("gpuprof.data", "--by", "kernel")["rows"]] == [2]
+    assert [call["name"] for call in calls()] == SET_UP + """clCreateCommandQueue clCreateBuffer clCreateKernel
+        clEnqueueNDRangeKernel clEnqueueNDRangeKernel clEnqueueReadBuffer""".split()
+
+
+@pytest.mark.parametrize("way", ["both", "preload"])
+def test_the_first_call_has_the_time_that_the_driver_took_to_load(way):
+    trace(*WAYS[way], CLIENT, env={"OCL_ICD_VENDORS": str(POSING_DRIVER), "LOAD_MS": "200"})
+    first, second, *_ = calls()
+    assert first["start_ns"] + 200e6 <= first["end_ns"] <= second["start_ns"]
+
+
+def test_a_linked_call_that_comes_first_does_not_hide_those_found_with_dlsym():
+    trace(sys.executable, "-c", """if True:
+        from ctypes import *
+        loader = CDLL("libOpenCL.so.1", RTLD_GLOBAL)
+        CDLL(None).clGetPlatformIDs(0, None, byref(c_uint()))
+        loader.clFlush(None)""")
+    assert [call["name"] for call in calls()] == ["clGetPlatformIDs", "clFlush"]
+
+
 def test_outside_gpuprof_the_tracer_stands_aside():
     loaded = {"LD_PRELOAD": str(TRACER), "OPENCL_LAYERS": str(TRACER)}
     assert run(CLIENT, "observe", 1, env=loaded).stdout == run(CLIENT, "observe", 1).stdout
@@ -208,7 +258,7 @@ def test_dropped_events_are_counted():
     assert warning_codes(document) == ["dropped-events"]
     metrics = document["rows"][0]["metrics"]
     kept = metrics["Calls"] + metrics["Kernels"] + metrics["Transfers"]
-    assert kept + int(warning_message(document, "dropped-events").split()[0]) == 2 * 20001 + 2
+    assert kept + int(warning_message(document, "dropped-events").split()[0]) == 2 * 20001 + len(SET_UP) + 3
 
 
 def test_a_run_without_the_tracer_says_so():

@@ -308,6 +308,7 @@ static const struct {
     {"sleep", sleep_ms},
     {"observe", observe},
     {"transfer", transfer},
+    {"make", make_objects},
     {"time", time_plain},
     {"time-events", time_with_events},
     {"raise", raise_signal},

@@ -26,3 +26,4 @@ void show_first_item(cl_command_queue queue, cl_mem buffer);
 
 void observe(long count);
 void transfer(long count);
+void make_objects(long count);

@@ -1,10 +1,12 @@
 /*
  * An OpenCL driver, for OCL_ICD_VENDORS, that is PoCL with its CPU posing as another device. With
  * no POSE in the environment that is the simulator's integrated GPU, so kernels get its counters.
+ * LOAD_MS makes it that much slower to load.
  */
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/array.h"
 #include "probe/opencl/api.h"
@@ -64,7 +66,9 @@ static cl_int get_device_info(cl_device_id device, cl_device_info key, size_t si
 __attribute__((constructor)) static void take_the_pose(void)
 {
     static cl_icd_dispatch posing;
-    const char *wanted = getenv("POSE");
+    const char *wanted = getenv("POSE"), *delay = getenv("LOAD_MS");
+    if (delay)
+        usleep((useconds_t)strtoul(delay, NULL, 10) * 1000);
     while (wanted && strcmp(pose->name, wanted) != 0)
         if (++pose == poses + LENGTH(poses))
             abort();

@@ -8,6 +8,7 @@
 
 typedef void(CL_CALLBACK *native_kernel)(void *);
 typedef void(CL_CALLBACK *event_callback)(cl_event, cl_int, void *);
+typedef void(CL_CALLBACK *context_callback)(const char *, const void *, size_t, void *);
 typedef void(CL_CALLBACK *program_callback)(cl_program, void *);
 typedef void(CL_CALLBACK *svm_callback)(cl_command_queue, cl_uint, void **, void *);
 

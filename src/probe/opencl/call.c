@@ -14,6 +14,13 @@ enum { WAIT_LIST_MAX = 8192 };
 static const enum span_kind kinds[] = {
     [ROLE_KERNEL] = SPAN_KERNEL, [ROLE_TRANSFER] = SPAN_TRANSFER, [ROLE_COMMAND] = SPAN_COMMAND};
 
+static __thread int64_t backdated_ns __attribute__((tls_model("initial-exec")));
+
+void call_backdate(int64_t start_ns)
+{
+    backdated_ns = start_ns;
+}
+
 static void take_wait_list(struct call *call, const cl_event *events, size_t count)
 {
     if (!events || count == 0)
@@ -54,7 +61,17 @@ void call_begin(struct call *call, struct function *function, union word *words)
             break;
         }
     }
-    call->start_ns = clock_now_ns();
+    call->start_ns = backdated_ns ? backdated_ns : clock_now_ns();
+    backdated_ns = 0;
+}
+
+static cl_int status_of(const struct call *call, union word returned)
+{
+    if (call->status_out)
+        return *call->status_out;
+    if (call->function->returns_object)
+        return returned.pointer ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    return (cl_int)returned.number;
 }
 
 static struct queue *queue_of(const struct call *call, union word returned, cl_event event)
@@ -72,7 +89,7 @@ static void log_call(const struct call *call, struct span *span, struct argument
 {
     static _Atomic span_name returned_name;
     arguments_describe(arguments, call, span->result == CL_SUCCESS, span->id);
-    if (call->status_out)
+    if (call->function->returns_object)
         arguments->items[arguments->count++] = (struct span_argument){
             cached_name(&returned_name, "returned"), ARGUMENT_HEX, .number = returned.number};
     span->arguments = arguments->items;
@@ -104,7 +121,7 @@ void call_end(struct call *call, union word returned)
     int64_t end_ns = clock_now_ns();
     int saved_errno = errno;
     enum role role = call->function->role;
-    cl_int status = call->status_out ? *call->status_out : (cl_int)returned.number;
+    cl_int status = status_of(call, returned);
     cl_event event = status == CL_SUCCESS && call->event_out ? *call->event_out : NULL;
     struct queue *queue = queue_of(call, returned, event);
     bool made_user_event = role == ROLE_NEW_EVENT && returned.pointer;

@@ -54,6 +54,7 @@ struct function {
     enum role role;
     struct parameter *parameters;
     size_t parameter_count;
+    bool returns_object; /* a handle or a pointer, and not a status */
     _Atomic span_name name;
 };
 
@@ -77,6 +78,9 @@ struct call {
     size_t wait_count;
     uint64_t *wait_ids, short_wait_ids[SHORT_WAIT_LIST];
 };
+
+/* This thread's next call is the one that the program began then. */
+void call_backdate(int64_t start_ns);
 
 /* May change `words`, which hold the arguments to pass on. */
 void call_begin(struct call *call, struct function *function, union word *words);

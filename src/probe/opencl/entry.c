@@ -1,7 +1,7 @@
 /*
  * The two ways in. gpuprof names this library both as a layer and as a preload. A loader that knows
- * layers starts them when the program looks for platforms, and the preloaded functions then stand
- * down. Whichever way is used first keeps the job.
+ * layers starts them along with its drivers, and the preloaded functions then stand down. Whichever
+ * way is used first keeps the job.
  */
 #include <dlfcn.h>
 #include <link.h>
@@ -10,7 +10,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "probe/channel/channel.h"
+#include "probe/opencl/call.h"
 #include "probe/opencl/commands.h"
 #include "probe/opencl/layer.h"
 #include "probe/timestamps/collector.h"
@@ -127,28 +127,53 @@ static bool find_loader(void)
     return true;
 }
 
+static atomic_bool is_settled;
+
 static void settle_way(void)
 {
     if (channel_active() && decide(AS_PRELOAD))
         driver = loader;
+    is_settled = true;
 }
 
-static const struct opencl_api *route(void)
+/*
+ * The layer must have its chance first, since it also sees what the program finds with dlsym().
+ * Any question starts a loader, and this one is not logged. The time that the drivers take to load
+ * stays with the program's own call.
+ */
+static void start_loader(enum role role)
+{
+    if (way != UNDECIDED || !loader.clGetExtensionFunctionAddress || !channel_active())
+        return;
+    int64_t start_ns = clock_now_ns();
+    loader.clGetExtensionFunctionAddress("clNothing");
+    if (role != ROLE_UNLOGGED)
+        call_backdate(start_ns);
+}
+
+static const struct opencl_api *route(enum role role)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (loader_found || find_loader())
+    /* A driver may call the loader while it is being loaded. */
+    static __thread bool is_starting __attribute__((tls_model("initial-exec")));
+    if (!is_settled && !is_starting && (loader_found || find_loader())) {
+        is_starting = true;
+        start_loader(role);
         pthread_once(&once, settle_way);
+    }
     return way == AS_PRELOAD ? &traced : &loader;
 }
 
 /* What a program gets that found one of these with dlsym() and has no loader that offers it. */
-#define FAILURE(type) _Generic((type)0, cl_int : CL_INVALID_OPERATION, default : NULL)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a type
+#define FAILURE(type)                                                                              \
+    _Generic((type *)0, cl_int * : CL_INVALID_OPERATION, void * : (void)0, default : NULL)
 
 #define AS_EXPORT(name, type, role, ...)                                                           \
     EXPORT type preloaded_##name(EACH(AS_DECLARATION, __VA_ARGS__)) __asm__(#name);                \
     type preloaded_##name(EACH(AS_DECLARATION, __VA_ARGS__))                                       \
     {                                                                                              \
-        const struct opencl_api *api = route();                                                    \
+        const struct opencl_api *api = route(ROLE_##role);                                         \
         return loader.name ? api->name(EACH(AS_ARGUMENT, __VA_ARGS__)) : FAILURE(type);            \
     }
 

@@ -26,7 +26,15 @@
 #define P_OBJECTS (cl_uint, num_objects, COUNT), (const cl_mem *, mem_objects, HEX_LIST)
 #define P_DEVICES (cl_uint, num_devices, COUNT), (const cl_device_id *, devices, HEX_LIST)
 #define P_NOTIFY (program_callback, notify, HEX), (void *, user_data, HEX)
-#define P_NEW_QUEUE (cl_context, context, HEX), (cl_device_id, device, HEX)
+#define P_CONTEXT (cl_context, context, HEX)
+#define P_PROPERTIES(type) (const type *, properties, PROPERTIES)
+#define P_WATCHER (context_callback, notify, HEX), (void *, user_data, HEX)
+#define P_FORMAT (const cl_image_format *, format, HEX)
+#define P_LAYOUT P_FORMAT, (const cl_image_desc *, description, HEX)
+#define P_TEXTURE P_CONTEXT, P_FLAGS(flags), (cl_uint, target, HEX), (cl_int, level, SIGNED), \
+    (cl_uint, texture, NUMBER), P_STATUS
+#define P_ALLOCATION P_SIZE(size), (cl_uint, alignment, NUMBER)
+#define P_NEW_QUEUE P_CONTEXT, (cl_device_id, device, HEX)
 #define P_QUERY(type) (type, object, HEX), (cl_uint, key, HEX), P_SIZE(size), P_TARGET(value), \
     (size_t *, size_ret, HEX)
 #define P_SETTING (cl_kernel, kernel, HEX), (cl_uint, index, NUMBER)
@@ -114,27 +122,84 @@
     ROW(clFlush, cl_int, HOST, P_QUEUE) \
     ROW(clFinish, cl_int, WAIT, P_QUEUE) \
     ROW(clWaitForEvents, cl_int, WAIT, P_WAITS) \
-    ROW(clCreateUserEvent, cl_event, NEW_EVENT, (cl_context, context, HEX), P_STATUS) \
+    ROW(clCreateUserEvent, cl_event, NEW_EVENT, P_CONTEXT, P_STATUS) \
     ROW(clSetUserEventStatus, cl_int, HOST, (cl_event, event, EVENT), (cl_int, status, SIGNED)) \
     ROW(clCreateCommandQueue, cl_command_queue, NEW_QUEUE, P_NEW_QUEUE, P_FLAGS(properties), \
         P_STATUS) \
     ROW(clCreateCommandQueueWithProperties, cl_command_queue, NEW_QUEUE, P_NEW_QUEUE, \
-        (const cl_queue_properties *, properties, PROPERTIES), P_STATUS) \
+        P_PROPERTIES(cl_queue_properties), P_STATUS) \
+    ROW(clReleaseCommandQueue, cl_int, HOST, P_QUEUE) \
+    \
+    ROW(clGetPlatformIDs, cl_int, HOST, (cl_uint, room, COUNT), \
+        (cl_platform_id *, platforms, HEX), (cl_uint *, count, HEX)) \
+    ROW(clGetDeviceIDs, cl_int, HOST, (cl_platform_id, platform, HEX), P_FLAGS(type), \
+        (cl_uint, room, COUNT), (cl_device_id *, devices, HEX), (cl_uint *, count, HEX)) \
+    ROW(clCreateContext, cl_context, HOST, P_PROPERTIES(cl_context_properties), P_DEVICES, \
+        P_WATCHER, P_STATUS) \
+    ROW(clCreateContextFromType, cl_context, HOST, P_PROPERTIES(cl_context_properties), \
+        P_FLAGS(type), P_WATCHER, P_STATUS) \
+    ROW(clReleaseContext, cl_int, HOST, P_CONTEXT) \
+    \
+    ROW(clCreateBuffer, cl_mem, HOST, P_CONTEXT, P_FLAGS(flags), P_SIZE(size), \
+        P_TARGET(host_ptr), P_STATUS) \
+    ROW(clCreateBufferWithProperties, cl_mem, HOST, P_CONTEXT, P_PROPERTIES(cl_ulong), \
+        P_FLAGS(flags), P_SIZE(size), P_TARGET(host_ptr), P_STATUS) \
+    ROW(clCreateSubBuffer, cl_mem, HOST, P_BUFFER(buffer), P_FLAGS(flags), (cl_uint, type, HEX), \
+        P_SOURCE(info), P_STATUS) \
+    ROW(clCreateImage, cl_mem, HOST, P_CONTEXT, P_FLAGS(flags), P_LAYOUT, P_TARGET(host_ptr), \
+        P_STATUS) \
+    ROW(clCreateImageWithProperties, cl_mem, HOST, P_CONTEXT, P_PROPERTIES(cl_ulong), \
+        P_FLAGS(flags), P_LAYOUT, P_TARGET(host_ptr), P_STATUS) \
+    ROW(clCreateImage2D, cl_mem, HOST, P_CONTEXT, P_FLAGS(flags), P_FORMAT, P_SIZE(width), \
+        P_SIZE(height), P_SIZE(row_pitch), P_TARGET(host_ptr), P_STATUS) \
+    ROW(clCreateImage3D, cl_mem, HOST, P_CONTEXT, P_FLAGS(flags), P_FORMAT, P_SIZE(width), \
+        P_SIZE(height), P_SIZE(depth), P_SIZE(row_pitch), P_SIZE(slice_pitch), \
+        P_TARGET(host_ptr), P_STATUS) \
+    ROW(clCreatePipe, cl_mem, HOST, P_CONTEXT, P_FLAGS(flags), (cl_uint, packet_size, NUMBER), \
+        (cl_uint, max_packets, NUMBER), P_PROPERTIES(cl_pipe_properties), P_STATUS) \
+    ROW(clCreateFromGLBuffer, cl_mem, HOST, P_CONTEXT, P_FLAGS(flags), \
+        (cl_uint, buffer, NUMBER), P_STATUS) \
+    ROW(clCreateFromGLRenderbuffer, cl_mem, HOST, P_CONTEXT, P_FLAGS(flags), \
+        (cl_uint, renderbuffer, NUMBER), P_STATUS) \
+    ROW(clCreateFromGLTexture, cl_mem, HOST, P_TEXTURE) \
+    ROW(clCreateFromGLTexture2D, cl_mem, HOST, P_TEXTURE) \
+    ROW(clCreateFromGLTexture3D, cl_mem, HOST, P_TEXTURE) \
+    ROW(clCreateFromEGLImageKHR, cl_mem, HOST, P_CONTEXT, P_TARGET(display), P_TARGET(image), \
+        P_FLAGS(flags), P_PROPERTIES(intptr_t), P_STATUS) \
+    ROW(clReleaseMemObject, cl_int, HOST, P_BUFFER(memobj)) \
+    ROW(clSVMAlloc, void *, HOST, P_CONTEXT, P_FLAGS(flags), P_ALLOCATION) \
+    ROW(clSVMFree, void, HOST, P_CONTEXT, P_TARGET(ptr)) \
+    \
+    ROW(clCreateProgramWithSource, cl_program, HOST, P_CONTEXT, (cl_uint, count, COUNT), \
+        (const char **, strings, HEX), (const size_t *, lengths, SIZE_LIST), P_STATUS) \
+    ROW(clCreateProgramWithBinary, cl_program, HOST, P_CONTEXT, P_DEVICES, \
+        (const size_t *, lengths, SIZE_LIST), (const unsigned char **, binaries, HEX), \
+        (cl_int *, binary_status, HEX), P_STATUS) \
+    ROW(clCreateProgramWithIL, cl_program, HOST, P_CONTEXT, P_SOURCE(il), P_SIZE(length), \
+        P_STATUS) \
+    ROW(clCreateProgramWithBuiltInKernels, cl_program, HOST, P_CONTEXT, P_DEVICES, \
+        (const char *, kernel_names, TEXT), P_STATUS) \
     ROW(clBuildProgram, cl_int, HOST, (cl_program, program, HEX), P_DEVICES, \
         (const char *, options, TEXT), P_NOTIFY) \
     ROW(clCompileProgram, cl_int, HOST, (cl_program, program, HEX), P_DEVICES, \
         (const char *, options, TEXT), (cl_uint, num_headers, COUNT), \
         (const cl_program *, headers, HEX_LIST), (const char **, header_names, HEX), P_NOTIFY) \
-    ROW(clLinkProgram, cl_program, HOST, (cl_context, context, HEX), P_DEVICES, \
+    ROW(clLinkProgram, cl_program, HOST, P_CONTEXT, P_DEVICES, \
         (const char *, options, TEXT), (cl_uint, num_programs, COUNT), \
         (const cl_program *, programs, HEX_LIST), P_NOTIFY, P_STATUS) \
+    /* A driver may put off compiling until it is asked for the binary, as PoCL does. */ \
+    ROW(clGetProgramInfo, cl_int, HOST, P_QUERY(cl_program)) \
+    ROW(clReleaseProgram, cl_int, HOST, (cl_program, program, HEX)) \
+    ROW(clCreateKernel, cl_kernel, HOST, (cl_program, program, HEX), (const char *, name, TEXT), \
+        P_STATUS) \
+    ROW(clCreateKernelsInProgram, cl_int, HOST, (cl_program, program, HEX), \
+        (cl_uint, room, COUNT), (cl_kernel *, kernels, HEX), (cl_uint *, count, HEX)) \
+    ROW(clCloneKernel, cl_kernel, HOST, (cl_kernel, kernel, HEX), P_STATUS) \
     \
     ROW(clRetainEvent, cl_int, UNLOGGED, (cl_event, event, HEX)) \
     ROW(clReleaseEvent, cl_int, UNLOGGED, (cl_event, event, HEX)) \
     ROW(clSetEventCallback, cl_int, UNLOGGED, (cl_event, event, HEX), (cl_int, state, SIGNED), \
         (event_callback, notify, HEX), P_TARGET(user_data)) \
-    ROW(clReleaseCommandQueue, cl_int, UNLOGGED, P_QUEUE) \
-    ROW(clReleaseContext, cl_int, UNLOGGED, (cl_context, context, HEX)) \
     ROW(clGetEventInfo, cl_int, UNLOGGED, P_QUERY(cl_event)) \
     ROW(clGetEventProfilingInfo, cl_int, UNLOGGED, P_QUERY(cl_event)) \
     ROW(clGetCommandQueueInfo, cl_int, UNLOGGED, P_QUERY(cl_command_queue)) \
@@ -142,27 +207,14 @@
     ROW(clGetDeviceInfo, cl_int, UNLOGGED, P_QUERY(cl_device_id)) \
     ROW(clGetKernelInfo, cl_int, UNLOGGED, P_QUERY(cl_kernel)) \
     ROW(clGetImageInfo, cl_int, UNLOGGED, P_QUERY(cl_mem)) \
-    ROW(clGetProgramInfo, cl_int, UNLOGGED, P_QUERY(cl_program)) \
     ROW(clGetProgramBuildInfo, cl_int, UNLOGGED, (cl_program, program, HEX), \
         P_QUERY(cl_device_id)) \
-    ROW(clCreateProgramWithSource, cl_program, UNLOGGED, (cl_context, context, HEX), \
-        (cl_uint, count, COUNT), (const char **, strings, HEX), (const size_t *, lengths, HEX), \
-        P_STATUS) \
     ROW(clRetainProgram, cl_int, UNLOGGED, (cl_program, program, HEX)) \
-    ROW(clReleaseProgram, cl_int, UNLOGGED, (cl_program, program, HEX)) \
-    ROW(clCreateKernel, cl_kernel, UNLOGGED, (cl_program, program, HEX), \
-        (const char *, name, TEXT), P_STATUS) \
-    ROW(clCreateKernelsInProgram, cl_int, UNLOGGED, (cl_program, program, HEX), \
-        (cl_uint, room, COUNT), (cl_kernel *, kernels, HEX), (cl_uint *, count, HEX)) \
-    ROW(clCloneKernel, cl_kernel, UNLOGGED, (cl_kernel, kernel, HEX), P_STATUS) \
     ROW(clRetainKernel, cl_int, UNLOGGED, (cl_kernel, kernel, HEX)) \
     ROW(clReleaseKernel, cl_int, UNLOGGED, (cl_kernel, kernel, HEX)) \
     ROW(clSetKernelArg, cl_int, UNLOGGED, P_SETTING, P_SIZE(size), P_SOURCE(value)) \
     ROW(clSetKernelArgSVMPointer, cl_int, UNLOGGED, P_SETTING, P_SOURCE(value)) \
     ROW(clSetKernelExecInfo, cl_int, UNLOGGED, P_SETTING, P_SIZE(size), P_SOURCE(value)) \
-    ROW(clCreateBuffer, cl_mem, UNLOGGED, (cl_context, context, HEX), P_FLAGS(flags), \
-        P_SIZE(size), P_TARGET(host_ptr), P_STATUS) \
-    ROW(clReleaseMemObject, cl_int, UNLOGGED, P_BUFFER(memobj)) \
     ROW(clGetExtensionFunctionAddress, void *, UNLOGGED, (const char *, name, TEXT)) \
     ROW(clGetExtensionFunctionAddressForPlatform, void *, UNLOGGED, \
         (cl_platform_id, platform, HEX), (const char *, name, TEXT))
@@ -174,7 +226,10 @@
 /* Reached through an address that the program asks the driver for. */
 #define OPENCL_EXTENSIONS(ROW) \
     ROW(clCreateCommandQueueWithPropertiesKHR, cl_command_queue, NEW_QUEUE, P_NEW_QUEUE, \
-        (const cl_queue_properties *, properties, PROPERTIES), P_STATUS) \
+        P_PROPERTIES(cl_queue_properties), P_STATUS) \
+    ROW(clCreateProgramWithILKHR, cl_program, HOST, P_CONTEXT, P_SOURCE(il), P_SIZE(length), \
+        P_STATUS) \
+    ROW(clFinalizeCommandBufferKHR, cl_int, HOST, P_TARGET(command_buffer)) \
     ROW(clEnqueueCommandBufferKHR, cl_int, COMMAND, (cl_uint, num_queues, COUNT), \
         P_LIST(queues, HEX_LIST), P_TARGET(command_buffer), P_EVENTS) \
     ROW(clEnqueueWaitSemaphoresKHR, cl_int, COMMAND, P_QUEUE, P_SEMAPHORES, P_EVENTS) \
@@ -185,6 +240,18 @@
         P_EVENTS) \
     ROW(clEnqueueAcquireVA_APIMediaSurfacesINTEL, cl_int, COMMAND, P_QUEUE, P_OBJECTS, P_EVENTS) \
     ROW(clEnqueueReleaseVA_APIMediaSurfacesINTEL, cl_int, COMMAND, P_QUEUE, P_OBJECTS, P_EVENTS) \
+    ROW(clCreateFromVA_APIMediaSurfaceINTEL, cl_mem, HOST, P_CONTEXT, P_FLAGS(flags), \
+        P_TARGET(surface), (cl_uint, plane, NUMBER), P_STATUS) \
+    ROW(clCreateBufferWithPropertiesINTEL, cl_mem, HOST, P_CONTEXT, P_PROPERTIES(cl_ulong), \
+        P_FLAGS(flags), P_SIZE(size), P_TARGET(host_ptr), P_STATUS) \
+    ROW(clHostMemAllocINTEL, void *, HOST, P_CONTEXT, P_PROPERTIES(cl_ulong), P_ALLOCATION, \
+        P_STATUS) \
+    ROW(clDeviceMemAllocINTEL, void *, HOST, P_CONTEXT, (cl_device_id, device, HEX), \
+        P_PROPERTIES(cl_ulong), P_ALLOCATION, P_STATUS) \
+    ROW(clSharedMemAllocINTEL, void *, HOST, P_CONTEXT, (cl_device_id, device, HEX), \
+        P_PROPERTIES(cl_ulong), P_ALLOCATION, P_STATUS) \
+    ROW(clMemFreeINTEL, cl_int, HOST, P_CONTEXT, P_TARGET(ptr)) \
+    ROW(clMemBlockingFreeINTEL, cl_int, HOST, P_CONTEXT, P_TARGET(ptr)) \
     ROW(clSetKernelArgMemPointerINTEL, cl_int, UNLOGGED, P_SETTING, P_SOURCE(value)) \
     ROW(clEnqueueMemcpyINTEL, cl_int, TRANSFER, P_QUEUE, P_BLOCKING, P_TARGET(dst_ptr), \
         P_SOURCE(src_ptr), P_BYTES, P_EVENTS) \
