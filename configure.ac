@@ -46,6 +46,8 @@ AS_IF([test "$with_cuda" != no], [
     CPPFLAGS=$own_cppflags LIBS=$own_libs
     AS_IF([test -n "$CUPTI_LIBS"], [AC_MSG_RESULT([yes])], [test -z "$with_cuda"], [AC_MSG_RESULT([no])],
         [AC_MSG_ERROR([$cuda has no CUPTI with PM sampling and the range profiler; name CUDA 12.6 or later with --with-cuda=DIR])])])
+AS_IF([test -n "$CUPTI_LIBS"], [AC_CHECK_LIB([iberty], [cplus_demangle_v3], [:],
+    [AC_MSG_ERROR([libiberty is missing, which the CUDA tracer needs; on Debian and Ubuntu run scripts/install-packages build, or give --without-cuda])])])
 
 AC_CONFIG_FILES([config.mk])
 AC_OUTPUT

@@ -14,11 +14,12 @@ $(BUILD)/libgpuprof-cupti.so: $(call shared_objects,$(call sources_under,src/nvi
 		$(NVIDIA_COMMON)
 	$(LINK_NVIDIA) -o $@ $^ $(CUPTI_LIBS)
 
-# libstdc++ demangles the names of kernels.
+# libiberty demangles the names of kernels. It is a static library, and its one file that comes in,
+# cp-demangle.c, may be linked into any program without restriction.
 $(BUILD)/libgpuprof-cuda.so: $(CUDA_INJECTION_OBJECTS) $(NVIDIA_COMMON) \
 		$(call shared_objects,$(call sources_under,src/probe/channel) \
 			lib/base/warning_codes.c lib/wire/span.c)
-	$(LINK_NVIDIA) -o $@ $^ $(CUPTI_LIBS) -l:libstdc++.so.6 -lm
+	$(LINK_NVIDIA) -o $@ $^ $(CUPTI_LIBS) -liberty -lm
 
 $(call install_files,lib/gpuprof,644,$(BUILD)/libgpuprof-cupti.so $(BUILD)/libgpuprof-cuda.so)
 else

@@ -10,9 +10,9 @@ CDP_KERNEL, DEVICE_LAUNCH, AUTO_FREE = 18, 4, 1
 pytestmark = pytest.mark.skipif(not (BUILD / "libgpuprof-cuda.so").exists(), reason="built without CUDA")
 
 
-def traced(steps, metric="Kernels"):
+def traced(steps, metric="Kernels", under=()):
     driver = f"LD_LIBRARY_PATH={BUILD}/tests/stub"
-    gpuprof("record", "--no-gpu", "--cuda", "--", "env", driver, PROGRAM, *steps.split())
+    gpuprof("record", "--no-gpu", "--cuda", "--", *under, "env", driver, PROGRAM, *steps.split())
     document = report("gpuprof.data")
     return document["rows"][0]["metrics"][metric], warning_codes(document)
 
@@ -49,6 +49,43 @@ def test_work_that_outlasts_the_program_is_reported():
 def test_kernels_and_copies_say_where_they_ran():
     traced("context 0000:3B:1E.0 kernels 2 peer 5000 finish 3")
     assert device_addresses("gpuprof.data") == ["0000:3b:1e.0"] * 3
+
+
+def kernel_names(*symbols, **options):
+    traced(" ".join(f"symbol {symbol} kernels 1 finish 1" for symbol in symbols), **options)
+    return sorted(row["name"] for row in report("gpuprof.data", "--by", "kernel")["rows"])
+
+
+def instance(*types):
+    """The symbol of `template <...> void gemm(float *)`, and the name that it should get."""
+    return f"_Z4gemmI{''.join(f'{len(name)}{name}' for name in types)}EvPf", f"gemm<{', '.join(types)}>"
+
+
+def test_cxx_names_are_demangled_and_others_kept():
+    assert kernel_names("_ZN2ns3addIfLi4EEEvPT_i", "f", "_Zbroken") == ["_Zbroken", "f", "ns::add<float, 4>"]
+
+
+def test_a_symbol_of_over_1024_bytes_is_demangled():
+    symbol, name = instance(*(f"TileIterator{number}" for number in range(150)))
+    assert len(symbol) > 2048 and kernel_names(symbol) == [name]
+
+
+def test_names_that_differ_only_after_the_cut_stay_apart_and_can_be_gated():
+    common = [f"TileIterator{number}" for number in range(500)]
+    (first, whole), (second, _) = instance(*common, "Relu"), instance(*common, "Gelu")
+    names = kernel_names(first, second, first)
+    assert [name[:4096] for name in names] == [whole[:4096]] * 2
+    counts = {row["name"]: row["count"] for row in report("gpuprof.data", "--by", "kernel")["rows"]}
+    assert sorted(counts.values()) == [1, 2]
+    for name, count in counts.items():
+        gpuprof("check", "gpuprof.data", "--rule", f'kernel:"{name}" Count <= {count}')
+        gpuprof("check", "gpuprof.data", "--rule", f'kernel:"{name}" Count < {count}', status=1)
+
+
+def test_a_deep_symbol_needs_none_of_the_programs_stack():
+    deep, too_deep = (f"_Z1kI{'1AI' * depth}i{'E' * depth}Evv" for depth in (300, 5000))
+    names = kernel_names(deep, too_deep, under=["prlimit", "--stack=262144"])
+    assert names[0].startswith(too_deep[:4096]) and names[1:] == ["k<" + "A<" * 300 + "int>" + " >" * 300]
 
 
 def test_a_copy_to_a_peer_is_a_transfer():

@@ -7,6 +7,7 @@
  *   loop N      a graph's loop runs N kernels, whose records only the next flush makes
  *   await N     until a flush has seen N records complete, and one more has begun
  *   context ADDRESS   one is made, on the GPU that is there
+ *   symbol SYMBOL     of the kernels that follow
  *   _exit STATUS
  */
 #pragma GCC visibility push(default)
@@ -117,7 +118,7 @@ static void complete(union record *record)
         record->kernel.start = record->kernel.end = now();
 }
 
-static const union record kernel = {.kernel = {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, .name = "k"}};
+static union record kernel = {.kernel = {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, .name = "k"}};
 
 static void write_record(union record record)
 {
@@ -195,6 +196,8 @@ static void take_step(const char *word, const char *argument)
         bus_id = argument;
         tell(NULL, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CONTEXT_CREATED,
              &(CUpti_ResourceData){0});
+    } else if (strcmp(word, "symbol") == 0) {
+        kernel.kernel.name = argument;
     } else if (strcmp(word, "await") == 0) {
         while (completed_before_flush < number)
             usleep(1000);

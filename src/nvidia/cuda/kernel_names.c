@@ -5,9 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "nvidia/cuda/demangle.h"
 #include "nvidia/cuda/signature.h"
-
-char *__cxa_demangle(const char *symbol, char *buffer, size_t *size, int *status);
 
 struct known_symbol {
     const char *symbol;
@@ -26,9 +25,7 @@ static int compare_symbols(const void *left, const void *right)
 
 static span_name demangled(const char *symbol)
 {
-    /* Without this test, an extern "C" kernel called f would become "float". */
-    char *signature =
-        strncmp(symbol, "_Z", 2) == 0 ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
+    char *signature = demangle(symbol);
     span_name name = channel_name(signature ? signature_name(signature) : symbol);
     free(signature);
     return name;
