@@ -20,9 +20,8 @@ struct bus_place {
  */
 static bool ask_place(device_query *query, cl_device_id device, struct bus_place *place)
 {
-    return (ASK(NV_DOMAIN, place->domain) && ASK(NV_BUS, place->bus) &&
-            ASK(NV_SLOT, place->slot)) ||
-           ASK(KHR_BUS_INFO, *place);
+    return ASK(KHR_BUS_INFO, *place) ||
+           (ASK(NV_DOMAIN, place->domain) && ASK(NV_BUS, place->bus) && ASK(NV_SLOT, place->slot));
 }
 
 struct device_address device_address(device_query *query, cl_device_id device, cl_uint gpu_vendor)
