@@ -6,7 +6,7 @@
 enum { DOUBT_VARIANTS = 13 };
 
 struct counter_doubt {
-    struct counter_sums usual; /* what average work would have counted in the same time */
+    struct counter_sums usual; /* what usual work would have counted in the same time */
     /* The squares of a value's distances from the centre add up to that of its uncertainty. */
     struct counter_sums centre, variants[DOUBT_VARIANTS];
 };

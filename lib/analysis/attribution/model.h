@@ -26,7 +26,7 @@ enum {
 struct slot_model {
     uint8_t slot;
     bool is_elapsed;   /* it counts time or cycles, which causes that run together all see whole */
-    double usual_rate; /* while any cause ran */
+    double usual_rate; /* while any cause ran; or a part of the highest that is well known */
     double rate_range; /* within which an unknown rate is taken to lie */
     /* Of length 1. The slots' errors go together as these do. */
     double direction[DOUBT_VARIANTS];

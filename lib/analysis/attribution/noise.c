@@ -7,6 +7,12 @@
 /* The noise of all kinds weighs as much as this many intervals in that of each. */
 #define POOLED_INTERVALS 3.0
 
+/* A rate is well known when it is this many times its standard error. */
+#define WELL_KNOWN 20.0
+/* So the limit for a count's uncertainty is as large a part of its peak as that for a percentage.
+ */
+#define USUAL_PART_OF_HIGHEST 0.4
+
 /* The arrays are by the model's slots. */
 struct noise_fit {
     uint64_t intervals;
@@ -110,6 +116,21 @@ static void settle_direction(const struct noise_fit *fit, struct slot_model *slo
         direction[i] /= length;
 }
 
+static void raise_usual_rate(struct model *model, size_t number)
+{
+    struct slot_model *slot = &model->slots[number];
+    for (size_t kind = 0; kind < model->causes.kind_count; kind++) {
+        const double *profile = model_profile(model, kind), *noise = profile + PROFILE_NOISE,
+                     *leak = profile + PROFILE_LEAK;
+        double rate = profile[PROFILE_RATES + number];
+        double variance = profile[PROFILE_RATES + model->slot_count + number] *
+                              vector_dot(noise, noise, NOISE_SKETCH) +
+                          pow(slot->rate_range, 2) * vector_dot(leak, leak, LEAK_SKETCH);
+        if (rate > WELL_KNOWN * sqrt(variance))
+            slot->usual_rate = fmax(slot->usual_rate, USUAL_PART_OF_HIGHEST * rate);
+    }
+}
+
 void noise_fit_settle(const struct noise_fit *fit, struct model *model)
 {
     double freedom = (double)fit->intervals;
@@ -118,5 +139,6 @@ void noise_fit_settle(const struct noise_fit *fit, struct model *model)
     for (size_t i = 0; i < model->slot_count; i++) {
         settle_variances(fit, model, i, fmax(freedom, 0));
         settle_direction(fit, &model->slots[i], i);
+        raise_usual_rate(model, i);
     }
 }

@@ -13,5 +13,5 @@ struct noise_fit *noise_fit_new(void);
 void noise_fit_add(struct noise_fit *fit, const struct model *model, const struct mixture *mixture,
                    const struct interval *interval, uint32_t last_kind);
 
-/* Fills the profiles' variances, and the slots' directions. */
+/* Fills the profiles' variances, and settles the slots. */
 void noise_fit_settle(const struct noise_fit *fit, struct model *model);

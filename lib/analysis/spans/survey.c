@@ -1,5 +1,7 @@
 #include "analysis/spans/survey.h"
 
+#include <fnmatch.h>
+
 #include "base/text.h"
 
 ptrdiff_t span_survey_counter(const struct span_survey *survey, span_name name)
@@ -40,11 +42,20 @@ void span_sums_add(struct span_sums *sums, const struct stretch *stretch, struct
     of_kind[MEASURE_BYTES] += stretch_cut(stretch, window, stretch->bytes);
 }
 
-static bool is_elsewhere(const struct span_survey *survey, const struct decoded_span *decoded)
+/* A span with no address was on the measured GPU, unless its device is a CPU by its name. */
+static bool is_elsewhere(struct span_survey *survey, const struct decoded_span *decoded)
 {
-    span_name address = decoded->span.address;
-    return address &&
-           strcasecmp(span_reader_text(decoded->reader, address), survey->request.address) != 0;
+    const struct span *span = &decoded->span;
+    struct last_device *last = &survey->last_device;
+    if (span->address == last->address && span->device == last->name)
+        return last->is_elsewhere;
+    const char *text =
+        span_reader_text(decoded->reader, span->address ? span->address : span->device);
+    *last = (struct last_device){
+        span->address, span->device,
+        span->address ? strcasecmp(text, survey->request.address) != 0
+                      : fnmatch("@(pthread-|basic-|cpu-|llvmpipe)*", text, FNM_EXTMATCH) == 0};
+    return last->is_elsewhere;
 }
 
 static bool keep_stretch(struct span_survey *survey, struct stretch *stretch,

@@ -41,6 +41,10 @@ struct span_survey {
     bool has_more_counters;
     ARRAY(struct span_counter) kept_counters;
     struct key_index threads;
+    struct last_device {
+        span_name address, name;
+        bool is_elsewhere;
+    } last_device;
     command_list commands;
     bystander_list bystanders;
 };
