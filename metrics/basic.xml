@@ -178,6 +178,14 @@
            equation="PEC 24 READ $EuThreadsCount UDIV
                      $EuCoresTotalCount UDIV 100 UMUL $GpuCoreClocks FDIV"
            description="Share of the EUs' thread slots that held a thread."/>
+  <counter symbol_name="XVE_INST_EXECUTED_ALU0_ALL_UTILIZATION" name="Floating-point pipe active" versions="2000-3499"
+           mdapi_group="EU Array" units="percent" data_type="float"
+           equation="PEC 5 READ $EuCoresTotalCount UDIV 100 UMUL $GpuCoreClocks FDIV"
+           description="Share of the execution slots of an EU's first pipe that were taken, averaged over all EUs."/>
+  <counter symbol_name="XVE_INST_EXECUTED_ALU1_ALL_UTILIZATION" name="Integer and math pipe active" versions="2000-3499"
+           mdapi_group="EU Array" units="percent" data_type="float"
+           equation="PEC 6 READ $EuCoresTotalCount UDIV 100 UMUL $GpuCoreClocks FDIV"
+           description="Share of the execution slots of an EU's second pipe that were taken, averaged over all EUs."/>
   <counter symbol_name="XVE_INST_EXECUTED_ALU2_ALL_UTILIZATION" name="Matrix engines active" versions="2000-2999"
            mdapi_group="EU Array" units="percent" data_type="float"
            equation="PEC 24 READ 2 UMUL $EuCoresTotalCount UDIV 100 UMUL $GpuCoreClocks FDIV"
@@ -291,6 +299,11 @@
     <!-- PEC 4: active -->
     <register address="0x13020" value="0x00000605"/>
     <register address="0x13024" value="0x00000000"/>
+    <!-- PEC 5 and 6: the two vector pipes -->
+    <register address="0x13028" value="0x0000060f"/>
+    <register address="0x1302c" value="0x00000000"/>
+    <register address="0x13030" value="0x00000603"/>
+    <register address="0x13034" value="0x00000000"/>
     <!-- PEC 23: stalled -->
     <register address="0x130b8" value="0x00000606"/>
     <register address="0x130bc" value="0x00000000"/>

@@ -58,4 +58,27 @@
            mdapi_group="Memory" units="bytes" data_type="uint64"
            equation="$GtiWriteThroughput; $GPU_MEMORY_BYTE_WRITE"
            description="Bytes that the GPU wrote to beyond its own caches."/>
+
+  <!-- "1 FMUL" keeps a share from being a mere alias, which tables leave out. -->
+  <counter symbol_name="MemoryOfPeak" name="Memory traffic, of its peak"
+           mdapi_group="Share of the peak" units="percent" data_type="float"
+           equation="$DramUtilization 1 FMUL;
+                     $MemoryBytesRead $MemoryBytesWritten FADD 100000000000 FMUL $GpuTime FDIV
+                     $GpuPeakMemoryBandwidth FDIV"
+           description="Bytes read and written, as a share of the most that the memory could carry in that time. An integrated GPU, or a card that gpuprof does not know, needs --memory-bandwidth."/>
+  <!-- Up to Gen11 an EU's two pipes take the same work. Later ones, and NVIDIA's, each take their own kind. -->
+  <counter symbol_name="VectorOfPeak" name="Vector units, of their peak"
+           mdapi_group="Share of the peak" units="percent" data_type="float"
+           equation="$XVE_INST_EXECUTED_ALU0_ALL_UTILIZATION $XVE_INST_EXECUTED_ALU1_ALL_UTILIZATION FMAX;
+                     $XVE_INST_EXECUTED_ALU0_ALL $XVE_INST_EXECUTED_ALU1_ALL FMAX 100 FMUL
+                     $EuCoresTotalCount FDIV $GpuCoreClocks FDIV;
+                     $FpuActive $EmActive FMAX;
+                     $Fpu0Active $Fpu1Active FADD 2 FDIV;
+                     $FmaActive $AluActive FMAX $Fp64Active FMAX $XuActive FMAX"
+           description="Share of the execution slots that the busiest kind of arithmetic pipe used, at the clock that it ran at."/>
+  <!-- Meteor Lake's sets have the counter, but the chip has no matrix engines. 0 is NVIDIA. -->
+  <counter symbol_name="MatrixOfPeak" name="Matrix units, of their peak" versions="0-1269 1274-"
+           mdapi_group="Share of the peak" units="percent" data_type="float"
+           equation="$TensorActive 1 FMUL"
+           description="Share of the cycles in which the matrix units worked, at the clock that they ran at."/>
 </set>

@@ -24,6 +24,10 @@ static const struct suffix size_suffixes[] = {
     {"MB", 0x1p20}, {"MiB", 0x1p20}, {"G", 0x1p30}, {"GB", 0x1p30}, {"GiB", 0x1p30}, {NULL, 0},
 };
 
+static const struct suffix bandwidth_suffixes[] = {
+    {"MB/s", 1e6}, {"GB/s", 1e9}, {"TB/s", 1e12}, {"GiB/s", 0x1p30}, {NULL, 0},
+};
+
 static bool parse_scaled(const char *text, const struct suffix *suffixes, uint64_t *result)
 {
     /* strtold alone would also take a sign, hexadecimal, "inf" and "nan". */
@@ -60,6 +64,15 @@ bool parse_size(const char *text, uint64_t *bytes, struct error *error)
     return parse_scaled(text, size_suffixes, bytes) ||
            fail_input(error,
                       "'%s' is not a size; give bytes, or a number with K, M or G, such as 64M",
+                      text);
+}
+
+bool parse_bandwidth(const char *text, uint64_t *bytes_per_s, struct error *error)
+{
+    return (parse_scaled(text, bandwidth_suffixes, bytes_per_s) && *bytes_per_s) ||
+           fail_input(error,
+                      "'%s' is not a bandwidth; give a number above 0 and a unit (MB/s, GB/s, "
+                      "GiB/s or TB/s), such as 89.6GB/s",
                       text);
 }
 

@@ -7,6 +7,7 @@
 #include "decode/intervals.h"
 #include "decode/pause.h"
 #include "decode/preamble.h"
+#include "platform/cards.h"
 
 /* 73 years of uptime. Keeping times below it keeps every sum of two from overflowing. */
 #define TIME_LIMIT_NS (INT64_C(1) << 61)
@@ -55,6 +56,8 @@ static bool begin(struct decoder *decoder, struct error *error)
                            error))
         return false;
     decoder->began = true;
+    card_settle_bandwidth(&decoder->preamble.header.streams->gpu,
+                          decoder->options.memory_bandwidth);
     for (size_t i = 0; i < STREAMS_MAX; i++) {
         const struct stream *stream = &decoder->preamble.header.streams[i];
         if (!stream->layout)

@@ -6,6 +6,7 @@
 struct decode_options {
     const char *catalogue;           /* for IGT's files, which hold no definitions; may be NULL */
     const struct platform *platform; /* overrides the recording's; may be NULL */
+    uint64_t memory_bandwidth;       /* likewise; may be 0 */
     bool keep_long_intervals;
 };
 

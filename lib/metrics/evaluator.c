@@ -2,6 +2,7 @@
 
 #include "base/embed.h"
 #include "metrics/equation.h"
+#include "metrics/set_xml.h"
 #include "metrics/variables.h"
 
 EMBED_TEXT(common_names_xml, "metrics/common-names.xml");
@@ -190,8 +191,11 @@ static bool compile_set(struct compiler *compiler, struct error *error)
 static bool build(struct evaluator *evaluator, const struct metric_set *set, const struct gpu *gpu,
                   const struct oa_layout *layout, struct error *error)
 {
-    evaluator->common =
-        metric_set_parse(common_names_xml, strlen(common_names_xml), "common names", error);
+    struct set_filter filter = {.generation = gpu->platform ? gpu->platform->generation : 0};
+    set_list sets = {0};
+    sets_read_text(common_names_xml, strlen(common_names_xml), "common names", &filter, &sets,
+                   error);
+    evaluator->common = set_list_take(&sets, 0);
     if (!evaluator->common || !program_init(&evaluator->program, error))
         return false;
     struct compiler compiler = {

@@ -60,7 +60,7 @@ static struct shape shape_of(const struct gpu *gpu)
 enum fact {
     EU_COUNT, CORE_COUNT, SLICE_COUNT, EUS_PER_CORE, THREADS_PER_EU, SLICE_MASK, CORE_MASK,
     REPORT_CLOCK, MIN_FREQUENCY, MAX_FREQUENCY, L3_BANKS, COPY_ENGINES, COMPUTE_ENGINES,
-    L3_NODES, SQIDIS, GEOMETRY_PIPES, PIXEL_PIPES,
+    L3_NODES, SQIDIS, GEOMETRY_PIPES, PIXEL_PIPES, MEMORY_BANDWIDTH,
     NOT_REPORTED, /* by either kernel driver */
     REVISION, QUERY_MODE, /* for these, 0 is a value */
     FACT_COUNT
@@ -92,6 +92,7 @@ static const struct {
     {"GpuTimestampFrequency", REPORT_CLOCK},
     {"GpuMinFrequency", MIN_FREQUENCY},
     {"GpuMaxFrequency", MAX_FREQUENCY},
+    {"GpuPeakMemoryBandwidth", MEMORY_BANDWIDTH},
     {"L3BankTotalCount", L3_BANKS},
     {"CopyEngineTotalCount", COPY_ENGINES},
     {"ComputeEngineTotalCount", COMPUTE_ENGINES},
@@ -131,6 +132,7 @@ static struct number fact_value(enum fact fact, const struct gpu *gpu)
         [SQIDIS] = memory.sqidis,
         [GEOMETRY_PIPES] = geometry_pipes,
         [PIXEL_PIPES] = 2 * geometry_pipes,
+        [MEMORY_BANDWIDTH] = gpu->memory_bandwidth,
         [REVISION] = gpu->revision,
     };
     return facts[fact] || fact >= REVISION ? number_integer(facts[fact]) : number_unknown();

@@ -24,7 +24,8 @@ struct gpu {
     uint32_t threads_per_eu;  /* 0: the platform's */
     uint32_t cores_per_slice; /* from DG2 on, where the topology hides slices; 0: the usual */
     uint32_t l3_banks, compute_engines;
-    uint64_t l3_bank_mask; /* as xe gives it: four bits for each node */
+    uint64_t l3_bank_mask;     /* as xe gives it: four bits for each node */
+    uint64_t memory_bandwidth; /* its peak in bytes a second: the user's word, or the card's */
 };
 
 enum { PCI_VENDOR_INTEL = 0x8086, PCI_VENDOR_NVIDIA = 0x10de };

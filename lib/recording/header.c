@@ -37,6 +37,7 @@ static const struct member {
     MEMBER("l3_banks", MEMBER_NUMBER, streams[0].gpu.l3_banks),
     MEMBER("l3_bank_mask", MEMBER_NUMBER, streams[0].gpu.l3_bank_mask),
     MEMBER("compute_engines", MEMBER_NUMBER, streams[0].gpu.compute_engines),
+    MEMBER("memory_bandwidth", MEMBER_NUMBER, streams[0].gpu.memory_bandwidth),
 };
 
 static struct json_object *member_to_json(const struct member *member, const char *field)

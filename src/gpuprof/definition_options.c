@@ -1,5 +1,7 @@
 #include "gpuprof/definition_options.h"
 
+#include "base/parse.h"
+
 #define FIELD(name) offsetof(struct definition_options, name)
 
 static bool option_platform(const char *text, void *field, struct error *error)
@@ -9,6 +11,11 @@ static bool option_platform(const char *text, void *field, struct error *error)
     return *platform != NULL;
 }
 
+static bool option_bandwidth(const char *text, void *field, struct error *error)
+{
+    return parse_bandwidth(text, field, error);
+}
+
 const struct option_spec definition_option_specs[] = {
     {"catalogue", 0, "DIR",
      "look for Intel's metric sets in DIR (default: $GPUPROF_CATALOGUE, then gpuprof/catalogue in "
@@ -16,6 +23,10 @@ const struct option_spec definition_option_specs[] = {
      option_text, FIELD(catalogue)},
     {"platform", 0, "NAME", "treat the GPU as one of this family, such as tgl or bmg",
      option_platform, FIELD(platform)},
+    {"memory-bandwidth", 0, "RATE",
+     "the peak of an Intel GPU's memory, such as 89.6GB/s, for MemoryOfPeak (default: that of a "
+     "known card)",
+     option_bandwidth, FIELD(memory_bandwidth)},
     {0},
 };
 

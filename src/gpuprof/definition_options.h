@@ -4,15 +4,17 @@
 #include "gpuprof/options.h"
 #include "platform/platform.h"
 
-/* What is not given is NULL. */
+/* What is not given is NULL or 0. */
 struct definition_options {
     const char *catalogue;
     const struct platform *platform;
+    uint64_t memory_bandwidth; /* bytes a second */
     const char *device;
     const char *set;
 };
 
-/* --catalogue and --platform, for every command that needs a set's definition. */
+/* --catalogue, --platform and --memory-bandwidth, for every command that needs a set's definition.
+ */
 extern const struct option_spec definition_option_specs[];
 
 /* --device and --set, for commands that look at a live GPU. */

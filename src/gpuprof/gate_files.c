@@ -79,7 +79,9 @@ static bool load_recording(struct evidence *evidence, int fd, enum grouping by,
                            const struct definition_options *definitions, struct error *error)
 {
     const struct analysis_options options = {
-        .decode = {.catalogue = definitions->catalogue, .platform = definitions->platform},
+        .decode = {.catalogue = definitions->catalogue,
+                   .platform = definitions->platform,
+                   .memory_bandwidth = definitions->memory_bandwidth},
         .by = by,
     };
     struct analysis *analysis = analysis_new(&options, run_sink(&evidence->run), error);

@@ -65,6 +65,7 @@ struct analysis_options report_options_analysis(const struct report_options *opt
         analysis.by = BY_REGION;
     analysis.decode.catalogue = definitions->catalogue;
     analysis.decode.platform = definitions->platform;
+    analysis.decode.memory_bandwidth = definitions->memory_bandwidth;
     analysis.metrics = options->metrics.items;
     analysis.metric_count = options->metrics.count;
     return analysis;

@@ -96,6 +96,7 @@ static bool choose_device(struct device *device, const struct definition_options
     array_free(&devices);
     if (options->platform)
         device->gpu.platform = options->platform;
+    device->gpu.memory_bandwidth = options->memory_bandwidth;
     return chosen && device_check_driver(device, error);
 }
 

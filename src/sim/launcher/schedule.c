@@ -83,6 +83,7 @@ static void rate_shaders(const struct builder *builder, const struct behaviour *
     rates[SIGNAL_SEND] = active * 0.1;
     rates[SIGNAL_OCCUPANCY] = eu_clocks * chip->threads_per_eu * does->occupancy / 8;
     rates[SIGNAL_SAMPLER_BUSY] = clocks * does->sampler;
+    rates[SIGNAL_SAMPLERS_BUSY] = rates[SIGNAL_SAMPLER_BUSY] * chip->cores;
     rates[SIGNAL_SAMPLER_BOTTLENECK] = clocks * pow(does->sampler, 4) * 0.6;
     rates[SIGNAL_TEXEL_QUADS] = clocks * does->sampler * chip->cores / 4;
     rates[SIGNAL_SHADER_ACCESSES] = lines / 2;

@@ -22,6 +22,7 @@ enum signal {
     SIGNAL_SEND,
     SIGNAL_OCCUPANCY, /* clocks summed over the loaded threads, in eights */
     SIGNAL_SAMPLER_BUSY,
+    SIGNAL_SAMPLERS_BUSY, /* the same, summed over the cores */
     SIGNAL_SAMPLER_BOTTLENECK,
     SIGNAL_VS_THREADS,
     SIGNAL_PS_THREADS,

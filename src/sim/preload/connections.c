@@ -35,6 +35,7 @@ const struct connection xe2_events[] = {
     {0x0002, SIGNAL_TEXEL_QUADS, 1, 0, 0},
     {0x0005, SIGNAL_TEXEL_QUADS, 1, 4, 0}, /* missed the sampler's cache */
     {0x0006, SIGNAL_TEXEL_QUADS, 1, 0, 0},
+    {0x0007, SIGNAL_SAMPLERS_BUSY, 1, 0, 0},
     {0x0601, SIGNAL_SEND, 1, 0, 0},
     {0x0603, SIGNAL_FPU1, 1, 0, 0},
     {0x0604, SIGNAL_OCCUPANCY, 1, 0, 0},
