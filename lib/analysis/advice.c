@@ -1,142 +1,90 @@
 #include "analysis/advice.h"
 
-#include "base/embed.h"
+#include "analysis/advice_rules.h"
+#include "base/clock.h"
 #include "base/text.h"
-#include "base/tsv.h"
 
-EMBED_TEXT(advice_rules, "metrics/advice.tsv");
-
-#define KERNEL_STAGE "limit"
-#define ENGINE_PREFIX "engine:"
-
-enum field { STAGE, CODE, TITLE, CONDITIONS, NEXT_SET, ADVICE };
-
-/* What the rules look at. */
-struct subject {
-    const struct result *result;
-    const struct row *row;
-};
-
-static double engine_percent(const struct reading *usage, const char *name)
+static void lead_to_gaps(struct finding *finding, const struct result *result)
 {
-    for (size_t i = 0; usage && i < usage->engine_count; i++)
-        if (strcmp(usage->engines[i].name, name) == 0)
-            return value_as_real(usage->engines[i].busy_percent);
-    return NAN;
+    const char *tracer =
+        result->gpu.vendor_id == PCI_VENDOR_NVIDIA ? "--cuda or --opencl" : "--opencl";
+    if (result->verdict.has_kernels)
+        text_append(finding->advice, sizeof finding->advice,
+                    " `gpuprof report --by gap` has the longest waits, and what the CPU was in.");
+    else
+        text_append(finding->advice, sizeof finding->advice,
+                    " No kernels were traced: record with %s to see the waits between them.",
+                    tracer);
 }
 
-static double metric_percent(const struct subject *subject, const char *name)
+/* The average of kernels with different limits has none, which is no news beside theirs. */
+static bool is_worth_telling(const struct finding *finding, const struct verdict *verdict)
 {
-    return value_as_real(row_value(subject->row, name));
-}
-
-/* Unknown where much of it fell outside the busy time, as the traffic of a copy engine can. */
-static double percent_while_busy(const struct subject *subject, const char *name, const char *busy)
-{
-    double percent = 100 * metric_percent(subject, name) / metric_percent(subject, busy);
-    return percent <= POSSIBLE_PERCENT_MAX ? percent : NAN;
-}
-
-static double noted(struct finding *finding, const char *name, double percent, const char *ending)
-{
-    if (!isnan(percent))
-        text_append(finding->figures, sizeof finding->figures, "%s%s %.0f%%%s",
-                    *finding->figures ? ", " : "", name, percent, ending);
-    return percent;
-}
-
-/* The left side of a condition; NaN when unknown. A measurement is added to the finding. */
-static double figure_of(char *term, const struct subject *subject, struct finding *finding)
-{
-    const struct platform *platform = subject->result->gpu.platform;
-    if (strcmp(term, "generation") == 0)
-        return platform ? (double)platform->generation : NAN;
-    if (strncmp(term, ENGINE_PREFIX, strlen(ENGINE_PREFIX)) == 0) {
-        const char *engine = term + strlen(ENGINE_PREFIX);
-        return noted(finding, engine, engine_percent(subject->row->usage, engine), " busy");
-    }
-    char *divisor = term;
-    const char *name = strsep(&divisor, "/");
-    return divisor ? noted(finding, name, percent_while_busy(subject, name, divisor), " while busy")
-                   : noted(finding, name, metric_percent(subject, name), "");
-}
-
-/* "EuStall/GpuBusy >= 40" or "GpuUtilization unknown". */
-static bool condition_holds(char *condition, const struct subject *subject, struct finding *finding)
-{
-    char *position = NULL;
-    char *term = strtok_r(condition, " ", &position);
-    const char *relation = strtok_r(NULL, " ", &position);
-    if (!term || !relation)
-        return false;
-    double figure = figure_of(term, subject, finding);
-    if (strcmp(relation, "unknown") == 0)
-        return isnan(figure);
-    double threshold = strtod(position, NULL);
-    return *relation == '<' ? figure < threshold : figure >= threshold;
-}
-
-static bool rule_holds(char *const *fields, const struct subject *subject, struct finding *finding)
-{
-    *finding = (struct finding){0};
-    TEXT_SET(finding->code, fields[CODE]);
-    TEXT_SET(finding->title, fields[TITLE]);
-    TEXT_SET(finding->advice, fields[ADVICE]);
-    for (char *rest = fields[CONDITIONS]; rest && *rest;)
-        if (!condition_holds(strsep(&rest, ","), subject, finding))
-            return false;
-    return true;
-}
-
-/* "MemoryReads 800=L3_1 1270=L3": each later name holds from that generation on. */
-static void choose_next_set(struct finding *finding, char *choices, const struct result *result)
-{
-    const struct platform *platform = result->gpu.platform;
-    const char *name = strsep(&choices, " ");
-    while (platform && choices && strtoul(choices, &choices, 10) <= platform->generation)
-        name = strsep(&choices, " ") + strlen("=");
-    TEXT_SET(finding->next_set, strcmp(name, result->set) == 0 ? "" : name);
-}
-
-/* `only_stage` is NULL for all. */
-static void apply_rules(struct verdict *verdict, const struct subject *subject,
-                        const char *only_stage)
-{
-    char settled_stage[16] = "";
-    struct tsv_row rule;
-    verdict->count = 0;
-    for (const char *next = advice_rules;
-         verdict->count < RUN_FINDINGS_MAX && tsv_next(&next, &rule);) {
-        const char *stage = rule.fields[STAGE];
-        struct finding *finding = &verdict->findings[verdict->count];
-        if (strcmp(stage, settled_stage) == 0 || (only_stage && strcmp(stage, only_stage) != 0) ||
-            !rule_holds(rule.fields, subject, finding))
-            continue;
-        choose_next_set(finding, rule.fields[NEXT_SET], subject->result);
-        TEXT_SET(settled_stage, stage);
-        verdict->count += *finding->title != '\0';
-    }
+    return strcmp(finding->code, "mixed") != 0 || !*verdict->findings->kernel;
 }
 
 void advice_judge(struct result *result, const struct row *total)
 {
     struct verdict *verdict = &result->verdict;
-    struct verdict earlier = *verdict;
-    apply_rules(verdict, &(struct subject){result, total}, NULL);
-    for (size_t i = 0; i < earlier.count; i++)
-        if (*earlier.findings[i].kernel)
-            verdict->findings[verdict->count++] = earlier.findings[i];
+    struct subject subject = {result, total, .is_kernel = false};
+    while (verdict->count && !*verdict->findings[verdict->count - 1].kernel)
+        verdict->count--;
+    for (enum stage stage = 0; stage < STAGE_COUNT; stage++) {
+        const struct advice_rule *rule = advice_rule_find(stage, &subject);
+        if (!rule)
+            continue;
+        struct finding finding = advice_rule_explain(rule, &subject);
+        if (strcmp(finding.code, "idle") == 0)
+            lead_to_gaps(&finding, result);
+        if (is_worth_telling(&finding, verdict))
+            verdict->findings[verdict->count++] = finding;
+    }
+}
+
+static bool has_finding(const struct verdict *verdict, const char *code)
+{
+    for (size_t i = 0; i < verdict->count; i++)
+        if (strcmp(verdict->findings[i].code, code) == 0)
+            return true;
+    return false;
+}
+
+void advice_add_start_up(struct result *result, struct range stretch, struct range whole)
+{
+    struct verdict *verdict = &result->verdict;
+    double from_s = (double)stretch.from_ns / NS_PER_S;
+    double to_s = (double)MIN(stretch.to_ns, whole.to_ns) / NS_PER_S;
+    double whole_s = (double)(whole.to_ns - whole.from_ns) / NS_PER_S;
+    struct finding finding = {.code = "start-up",
+                              .title = "start-up and the idle end are left out"};
+    text_append(finding.figures, sizeof finding.figures,
+                "the work ran from %.3f s to %.3f s, %.0f%% of the time", from_s, to_s,
+                100 * (to_s - from_s) / whole_s);
+    text_append(finding.advice, sizeof finding.advice,
+                "The verdict is on that stretch, whose figures `--from %.3fs --to %.3fs` gives.",
+                from_s, to_s);
+    if (!has_finding(verdict, "idle"))
+        lead_to_gaps(&finding, result);
+    verdict->findings[verdict->count++] = finding;
+    verdict->is_of_stretch = true;
+}
+
+const char *advice_limit(const struct result *result, const struct row *row)
+{
+    const struct advice_rule *rule =
+        advice_rule_find(STAGE_LIMIT, &(struct subject){result, row, .is_kernel = true});
+    return rule ? advice_rule_code(rule) : NULL;
 }
 
 void advice_judge_kernel(struct result *result, const struct row *row)
 {
-    struct verdict own;
-    apply_rules(&own, &(struct subject){result, row}, KERNEL_STAGE);
-    struct finding *finding = &own.findings[0];
-    if (own.count == 0 || !*finding->figures || !*row_name(row))
+    struct subject subject = {result, row, .is_kernel = true};
+    const struct advice_rule *rule = advice_rule_find(STAGE_LIMIT, &subject);
+    if (!rule || !*row_name(row))
         return;
-    TEXT_SET(finding->kernel, row_name(row));
-    if (row->flags & ~(1U << FLAG_UNSAMPLED))
-        text_append(finding->figures, sizeof finding->figures, " (mixed with other work)");
-    result->verdict.findings[result->verdict.count++] = *finding;
+    struct finding finding = advice_rule_explain(rule, &subject);
+    TEXT_SET(finding.kernel, row_name(row));
+    if (row_has_flag(row, FLAG_OVERLAP) || row_has_flag(row, FLAG_SHARED))
+        text_append(finding.figures, sizeof finding.figures, " (mixed with other work)");
+    result->verdict.findings[result->verdict.count++] = finding;
 }

@@ -2,11 +2,13 @@
 #include "analysis/advice.h"
 #include "analysis/caveats.h"
 #include "analysis/grouper.h"
+#include "analysis/working_stretch.h"
 #include "rows/gpu_work.h"
 
 struct by_total {
     struct grouper grouper;
     struct tally tally;
+    struct stretch_finder finder;
     struct row row;
 };
 
@@ -15,12 +17,25 @@ static struct by_total *self(struct grouper *grouper)
     return CONTAINER_OF(grouper, struct by_total, grouper);
 }
 
+static int64_t join_until(const struct grouper *grouper, int64_t ns)
+{
+    const struct by_total *total = CONTAINER_OF(grouper, const struct by_total, grouper);
+    return stretch_finder_join_until(&total->finder, grouper->outlet, ns);
+}
+
 static bool take_interval(struct grouper *grouper, const struct interval *interval,
                           struct error *error)
 {
-    (void)error;
     tally_add(&self(grouper)->tally, interval, grouper->outlet->result.zero_ns);
-    return true;
+    return stretch_finder_add_interval(&self(grouper)->finder, grouper->outlet, interval) ||
+           fail_no_memory(error);
+}
+
+static bool take_reading(struct grouper *grouper, const struct reading *reading,
+                         struct error *error)
+{
+    return stretch_finder_add_reading(&self(grouper)->finder, grouper->outlet, reading) ||
+           fail_no_memory(error);
 }
 
 static bool take_loss(struct grouper *grouper, int64_t ns, struct losses losses,
@@ -28,6 +43,29 @@ static bool take_loss(struct grouper *grouper, int64_t ns, struct losses losses,
 {
     (void)ns, (void)error;
     losses_add(&self(grouper)->tally.losses, losses);
+    return true;
+}
+
+static bool judge(struct grouper *grouper, int64_t end_ns, struct error *error)
+{
+    struct outlet *outlet = grouper->outlet;
+    struct working_stretch stretch;
+    struct row row;
+    if (!row_maker_evaluator(grouper->maker) && !row_maker_has(grouper->maker, BLOCK_USAGE))
+        return true;
+    if (!stretch_finder_find(&self(grouper)->finder, grouper, &stretch, error))
+        return false;
+    bool is_found = stretch.range.from_ns < MIN(stretch.range.to_ns, end_ns);
+    struct row_sums sums = {.tally = is_found ? &stretch.tally : &self(grouper)->tally,
+                            .usage = is_found ? &stretch.usage : &outlet->usage};
+    if (!row_maker_fill(grouper->maker, &sums, &row, error))
+        return false;
+    row = row_maker_unselected(grouper->maker, &row);
+    outlet->result.verdict.has_kernels = outlet->survey.sums.of[SPAN_KERNEL][MEASURE_COUNT] > 0;
+    advice_judge(&outlet->result, &row);
+    if (is_found)
+        advice_add_start_up(&outlet->result, stretch.range,
+                            (struct range){outlet->from_ns, end_ns});
     return true;
 }
 
@@ -40,7 +78,8 @@ static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
     struct span_sums spans = span_survey_sum(&outlet->survey, outlet_range(outlet));
     span_survey_measure(&outlet->survey, &spans, program);
     struct row_sums sums = {&total->tally, &outlet->usage, .program = program};
-    if (!row_maker_fill(grouper->maker, &sums, row, error))
+    /* The total is filled last, since its values must outlast this. */
+    if (!judge(grouper, end_ns, error) || !row_maker_fill(grouper->maker, &sums, row, error))
         return false;
     row->start_ns = outlet->from_ns;
     row->end_ns = MAX(end_ns, row->start_ns);
@@ -48,8 +87,6 @@ static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
         row->measured_ns = row->end_ns - row->start_ns;
     outlet->result.total = row;
     struct row whole = row_maker_unselected(grouper->maker, row);
-    if (row_maker_evaluator(grouper->maker) || row_maker_has(grouper->maker, BLOCK_USAGE))
-        advice_judge(&outlet->result, &whole);
     caveats_add(&outlet->result, &whole);
     double work_ns = row_gpu_work(&outlet->result, &whole);
     outlet->result.gpu_work_ns =
@@ -57,5 +94,12 @@ static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
     return !table_is_total(outlet->result.table) || outlet_send(outlet, row, error);
 }
 
-const struct grouper_kind by_total = {sizeof(struct by_total), .interval = take_interval,
-                                      .loss = take_loss, .finish = finish};
+static void release(struct grouper *grouper)
+{
+    array_free(&self(grouper)->finder.slices);
+}
+
+const struct grouper_kind by_total = {
+    sizeof(struct by_total), .join_until = join_until, .interval = take_interval,
+    .loss = take_loss,       .reading = take_reading,  .finish = finish,
+    .free = release};

@@ -111,8 +111,10 @@ static bool send_mean(struct row_sink *sink, struct result *result, const matche
                        : fail_no_memory(error);
     if (sent && is_total) {
         result->total = &mean;
-        /* With -c the runs were judged on metrics that are gone now, so the first verdict stays. */
-        if (!result->table->columns_were_chosen && result->table->by == BY_TOTAL)
+        /* With -c the runs were judged on metrics that are gone now, so the first verdict stays.
+         * So does that on a working stretch, of which there is no mean. */
+        if (!result->table->columns_were_chosen && result->table->by == BY_TOTAL &&
+            !result->verdict.is_of_stretch)
             advice_judge(result, &mean);
         sent = sink->end(sink, result, error);
         result->total = NULL;

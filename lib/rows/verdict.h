@@ -1,9 +1,10 @@
 /* What limits a workload, as far as the heuristics of metrics/advice.tsv can tell. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
-enum { RUN_FINDINGS_MAX = 3, KERNEL_FINDINGS_MAX = 3 };
+enum { RUN_FINDINGS_MAX = 5, KERNEL_FINDINGS_MAX = 3 };
 
 /* All clean text. */
 struct finding {
@@ -15,9 +16,10 @@ struct finding {
     char next_set[48]; /* the set to record next; may be "" */
 };
 
-/* Those of the whole run, most important first, then those of kernels. With none, nothing was
- * judged. */
+/* Those of kernels, then those of the whole run. With none, nothing was judged. */
 struct verdict {
     struct finding findings[RUN_FINDINGS_MAX + KERNEL_FINDINGS_MAX];
     size_t count;
+    bool has_kernels;   /* the recording has, whether or not any was judged */
+    bool is_of_stretch; /* of the time in which the GPU worked, and so not of the total */
 };
