@@ -27,7 +27,7 @@ def test_an_idle_clock_does_not_stretch_the_work():
     assert metrics["GpuBusyTime"] == 200 * MS
     assert metrics["GpuUtilization"] == approx(10)
     assert metrics["GpuBusy"] == approx(32.5)
-    assert document["verdict"][0]["figures"] == "GpuUtilization 10%"
+    assert document["verdict"][-1]["figures"] == "the work ran from 1.800 s to 2.000 s, 10% of the time"
 
 
 def test_utilization_leads_wherever_people_read():

@@ -65,7 +65,8 @@ def test_every_correction_has_a_source_and_something_to_correct():
 
 @pytest.mark.parametrize(
     "matrix_share, title",
-    [(0.857, "tensor-bound"), (0, "stalled on memory"), (None, "stalled on memory or the matrix engines")],
+    [(0.857, "tensor-bound"), (0, "stalled on memory or the samplers"),
+     (None, "stalled on memory, samplers or matrix engines")],
 )
 def test_waiting_for_the_matrix_engines_is_not_waiting_for_memory(matrix_share, title):
     names = ["XVE_ACTIVE", "XVE_STALL", "XVE_THREADS_OCCUPANCY_ALL", MATRIX_USE]

@@ -69,6 +69,12 @@ def test_metrics_come_from_the_sums(mocked):
     assert limit_of(document) == ("memory-bound", "Cache")
 
 
+def test_the_vector_share_is_that_of_the_busiest_pipe(mocked):
+    document, metrics = recorded(mocked, "-m", "Pipes")
+    assert metrics["VectorOfPeak"] == approx(56) and "MemoryOfPeak" not in metrics
+    assert limit_of(document) == ("compute-bound", None)
+
+
 def test_a_counter_that_the_chip_lacks_is_unknown(mocked):
     document, metrics = recorded(mocked, "-m", "Cache")
     assert metrics["L1HitRate"] is None and metrics["L1Hits"] is None

@@ -68,7 +68,7 @@ def test_a_share_while_busy_counts_on_one_clock():
     document = report(PYTORCH)
     metrics = document["rows"][0]["metrics"]
     assert 0.95 * metrics["GpuBusy"] < metrics["SmActive"] <= metrics["GpuBusy"]
-    assert document["verdict"][-1]["figures"] == "SmActive 97% while busy"
+    assert any("SmActive 97% while busy" in (finding["figures"] or "") for finding in document["verdict"])
 
 
 def test_busy_time_is_that_of_the_kernels():

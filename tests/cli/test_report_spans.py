@@ -107,22 +107,24 @@ def test_the_main_kernels_get_advice_from_their_own_counters():
     stream = Stream().kernel("mul", 0, 8 * MS).kernel("minor", 8 * MS, 8500 * US)
     stream.kernel("gather", 10 * MS, 20 * MS).kernel("on-the-cpu", 20 * MS, 21 * MS)
     assert advice(stream) == advice(stream, "-c", "Count") == [
-        (None, "memory-bound", "EuStall 40% while busy"),
-        ("gather", "memory-bound", "EuStall 70% while busy"),
-        ("mul", "compute-bound", "EuActive 90% while busy"),
+        ("gather", "memory-bound", "EuStall 70%"),
+        ("mul", "compute-bound", "EuActive 90%"),
+        (None, "stalled", "EuStall 40% while busy"),
+        (None, "start-up", "the work ran from 0.000 s to 0.020 s, 67% of the time"),
     ]
     show = lambda form: gpuprof("report", "test.data", "--by", "kernel", "-f", form).stdout
     for form in "table", "html", "trace":
-        assert "Kernel mul, compute-bound: EuActive 90% while busy" in show(form)
+        assert "Kernel mul, compute-bound: EuActive 90%" in show(form)
     assert 'code="compute-bound",kernel="mul"} 1' in show("prometheus")
 
 
 def test_advice_is_for_three_kernels_at_most_and_tells_of_mixed_counters():
     stream = Stream().kernel("a", 0, 4 * MS).kernel("b", 3 * MS, 6 * MS)
     stream.kernel("c", 6 * MS, 8 * MS).kernel("d", 8 * MS, 9 * MS)
-    assert [(kernel, "mixed with other work" in figures) for kernel, _, figures in advice(stream)[1:]] == [
+    assert [(kernel, "mixed with other work" in figures) for kernel, _, figures in advice(stream) if kernel] == [
         ("a", True), ("b", True), ("c", False)]
-    assert len(advice(Stream().kernel("main", 0, 10 * MS).kernel("minor", 10 * MS, 10400 * US))) == 2
+    assert [kernel for kernel, _, _ in advice(Stream().kernel("main", 0, 10 * MS).kernel("minor", 10 * MS, 10400 * US))
+            if kernel] == ["main"]
     without_eus = report(with_spans(staircase(), stream), "--by", "kernel")["verdict"]
     assert [finding["kernel"] for finding in without_eus] == [None]
 

@@ -31,6 +31,14 @@ static const struct {
     {"dram__bytes.sum.peak_sustained_elapsed", 2000},
     {"pcie__read_bytes.sum", 0.0000005},
     {"pcie__write_bytes.sum", 0},
+    {"sm__inst_executed_pipe_alu_realtime.sum", 56},
+    {"sm__inst_executed_pipe_alu_realtime.sum.peak_sustained_elapsed", 100},
+    {"sm__inst_executed_pipe_fma_realtime.sum", 20},
+    {"sm__inst_executed_pipe_fma_realtime.sum.peak_sustained_elapsed", 100},
+    {"sm__inst_executed_pipe_xu_realtime.sum", 10},
+    {"sm__inst_executed_pipe_xu_realtime.sum.peak_sustained_elapsed", 100},
+    {"sm__pipe_fp64_cycles_active_realtime.sum", 0},
+    {"sm__pipe_fp64_cycles_active_realtime.sum.peak_sustained_elapsed", 100},
     {"lts__t_sectors.sum", 10},
     {"lts__average_t_sector_hit_rate_realtime.ratio", NAN}, /* see read_sample() */
 };

@@ -29,7 +29,8 @@ static struct outcome *evaluate(const struct metric_set *set, const struct platf
                       .cores_per_slice = 4,
                       .l3_banks = 8,
                       .l3_bank_mask = 0xff,
-                      .compute_engines = 1};
+                      .compute_engines = 1,
+                      .memory_bandwidth = 100000000000};
     topology_fill(&gpu.topology, platform->typical_slices, platform->typical_subslices,
                   platform->typical_eus);
     struct outcome *outcome = malloc(sizeof *outcome);
