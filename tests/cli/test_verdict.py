@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import ROOT, parse_json, report, shared, simulated, with_catalogue
+from harness import ROOT, gpuprof, parse_json, report, shared, simulated, with_catalogue
 from pytest import approx
 from synthetic import BOOT_NS, HEADER, MS, PRIVATE, ours, private
 from synthetic_spans import varints
@@ -47,6 +47,12 @@ def test_kernels_lead_and_their_average_is_left_out():
     verdict = report(PYTORCH, "--by", "kernel")["verdict"]
     assert [(finding["code"], finding["kernel"] is not None) for finding in verdict] == [
         ("tensor-bound", True), ("mixed", True), ("throttled", False), ("start-up", False)]
+
+
+def test_the_page_of_a_total_names_the_kernels_and_their_limits():
+    page = gpuprof("report", PYTORCH, "-f", "html").stdout
+    assert re.search(r"Kernel nvjet\w+, tensor-bound: MatrixOfPeak 9\d%", page)
+    assert "may each have another limit" not in page
 
 
 @pytest.mark.parametrize("seed", range(8))

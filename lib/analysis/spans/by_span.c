@@ -17,7 +17,7 @@ typedef ARRAY(struct numbered_group *) group_list;
 
 struct by_span {
     struct span_grouper spans;
-    bool shows_kernels; /* else no probes or advice are wanted */
+    bool shows_kernels; /* else no probes are wanted */
     group_list groups;  /* by number; NULL where that has no span */
     struct probe_totals probes;
 };
@@ -136,7 +136,7 @@ static bool send_group(struct by_span *names, struct numbered_group *numbered, s
     row.probe = row.keys.count == 1 ? probe_totals_profile(&names->probes, row_name(&row)) : NULL;
     struct row whole = row_maker_unselected(names->spans.grouper.maker, &row);
     /* Advice on a kernel that takes next to none of the time would only distract. */
-    if (names->shows_kernels && rank < KERNEL_FINDINGS_MAX &&
+    if (row.table->by == BY_KERNEL && rank < KERNEL_FINDINGS_MAX &&
         100 * (double)group->total_ns >= MAIN_KERNEL_PERCENT * group->peers_ns)
         advice_judge_kernel(&outlet->result, &whole);
     return outlet_send(outlet, &row, error);

@@ -98,7 +98,7 @@ bool span_grouper_fill(struct span_grouper *spans, struct span_group *group, uin
     int64_t timed_ns =
         group->activity.active_ns ? group->activity.active_ns : (int64_t)group->total_ns;
     row->measured_ns = spans->shares ? group->sampled_ns : timed_ns;
-    if (spans->shares)
+    if (spans->shares && row->table == outlet->result.table)
         flag_notes_add(&spans->notes, row);
     return true;
 }
