@@ -212,7 +212,7 @@ const struct advice_rule *advice_rule_find(enum stage stage, const struct subjec
         enum truth truth = test_rule(rule, &figures);
         if (truth == HOLDS)
             return *rule->text.fields[TITLE] ? rule : NULL;
-        are_ruled_out &= truth == FAILS;
+        are_ruled_out &= truth == FAILS || !*rule->text.fields[TITLE];
     }
     return NULL;
 }

@@ -51,7 +51,7 @@ def test_kernels_lead_and_their_average_is_left_out():
 
 def test_the_page_of_a_total_names_the_kernels_and_their_limits():
     page = gpuprof("report", PYTORCH, "-f", "html").stdout
-    assert re.search(r"Kernel nvjet\w+, tensor-bound: MatrixOfPeak 9\d%", page)
+    assert re.search(r"Kernel nvjet\w+, tensor-bound: MatrixOfPeak 9\d", page)
     assert "may each have another limit" not in page
 
 

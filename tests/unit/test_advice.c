@@ -15,7 +15,7 @@ struct estimate {
     double value, doubt;
 };
 
-/* What limits a kernel on NVIDIA's Basic set; "" for nothing. */
+/* What limits a kernel on NVIDIA's Basic set, with its busy time withheld; "" for nothing. */
 static const char *limit(struct estimate matrix, struct estimate memory, struct estimate occupancy)
 {
     static const struct column columns[] = {
@@ -23,8 +23,9 @@ static const char *limit(struct estimate matrix, struct estimate memory, struct 
         COLUMN("", "MemoryOfPeak", "", "percent", ""),
         COLUMN("", "SmOccupancy", "", "percent", ""),
         COLUMN("", "SmActive", "", "percent", ""),
+        COLUMN("", "GpuUtilization", "", "percent", ""),
     };
-    const struct estimate estimates[] = {matrix, memory, occupancy, {98, 1}};
+    const struct estimate estimates[] = {matrix, memory, occupancy, {98, 1}, {NAN, NAN}};
     struct value values[LENGTH(columns)], doubts[LENGTH(columns)];
     for (size_t i = 0; i < LENGTH(columns); i++) {
         values[i] = value_real(estimates[i].value);
