@@ -41,6 +41,13 @@ class Stream:
         return block(5, varints(self.name(name), self.name(unit), value is not None, value or 0,
                                 missed, 0 if core is None else core + 1))
 
+    def sizes(self, **lists):
+        """The arguments that tell a launch's size."""
+        return b"".join(block(3, varints(self.name(name), 6, *lengths)) for name, lengths in lists.items())
+
+    def address(self, text):
+        return varints(18, self.name(text))
+
     def add(self, kind, name, start, end, *blocks, thread=100, id=0, queue=0, origin=None, size=0,
             result=None, waits=()):
         body = varints(kind, self.name(name), thread, BOOT_NS + start, end - start)

@@ -23,8 +23,8 @@ struct share {
 
     /*
      * Of the intervals that it had in part, laid out as a profile: the weight of the variances, how
-     * its sketches differ from a share by time, its counts, and the variances. Then those of the
-     * intervals that it had whole, as integers.
+     * its sketches differ from a share by time, its counts, and the variances. Then as
+     * integers all that was counted in the intervals that it had whole, and in the others.
      */
     double parts[];
 };
@@ -92,6 +92,11 @@ static uint64_t *whole_counts(const struct shares *shares, struct share *share)
     return (uint64_t *)(share->parts + shares->width);
 }
 
+static uint64_t *shared_counts(const struct shares *shares, struct share *share)
+{
+    return whole_counts(shares, share) + shares->model->slot_count;
+}
+
 static double *profile_of(const struct shares *shares, const struct share *share)
 {
     return shares->profiles.items + (share->portion - 1) * shares->width;
@@ -103,7 +108,7 @@ static struct share *touch(struct shares *shares, uint32_t row)
     struct share **share = &shares->rows[row];
     if (!*share &&
         !(*share = calloc(1, sizeof **share +
-                                 (shares->width + shares->model->slot_count) * sizeof(double))))
+                                 (shares->width + 2 * shares->model->slot_count) * sizeof(double))))
         return NULL;
     if ((*share)->portion)
         return *share;
@@ -229,11 +234,12 @@ static void give(const struct shares *shares, const struct portion *portion,
     share->samples += interval->samples;
     share->sampled_ns += portion->active_ns;
     share->own_ns += own_ns;
-    if (own_ns < (double)(interval->end_ns - interval->start_ns) - NEGLIGIBLE_NS)
+    bool is_whole = own_ns >= (double)(interval->end_ns - interval->start_ns) - NEGLIGIBLE_NS;
+    uint64_t *counts = is_whole ? whole_counts(shares, share) : shared_counts(shares, share);
+    for (size_t i = 0; i < model->slot_count; i++)
+        counts[i] += interval->sums.slots[model->slots[i].slot];
+    if (!is_whole)
         give_part(shares, portion, yields);
-    else
-        for (size_t i = 0; i < model->slot_count; i++)
-            whole_counts(shares, share)[i] += interval->sums.slots[model->slots[i].slot];
 }
 
 bool shares_take(struct shares *shares, const struct interval *interval)
@@ -294,7 +300,9 @@ static void hand_over_slot(const struct shares *shares, struct share *share, siz
     *sum +=
         count_of(part + (stretched - 1) * (part + (double)whole) + (slot->is_elapsed ? 0.5 : 0));
     struct counter_doubt *doubt = &attributed->doubt;
-    double margin = stretched * margin_of(shares->model, share, number);
+    /* The truth lies between nothing and all of the intervals that were shared. */
+    double reach = fmax(part, (double)shared_counts(shares, share)[number] - part);
+    double margin = stretched * fmin(margin_of(shares->model, share, number), reach);
     doubt->usual.slots[slot->slot] =
         slot->is_elapsed
             ? *sum

@@ -12,6 +12,7 @@ bool span_group_add(struct span_group *group, const struct stretch *stretch, str
     struct range time = stretch_within(stretch, range);
     int64_t duration_ns = stretch->end_ns - stretch->start_ns;
     uint64_t within_ns = stretch_ns_within(stretch, range);
+    group->kind = stretch->kind;
     group->start_ns = group->durations.count ? group->start_ns : time.from_ns;
     group->end_ns = MAX(group->end_ns, time.to_ns);
     group->total_ns += within_ns;

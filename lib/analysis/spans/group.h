@@ -15,6 +15,7 @@ struct counter_total {
 /* A zeroed group is empty. Its times are cut to the range, but for the durations. */
 struct span_group {
     struct keys keys;
+    enum span_kind kind;
     ARRAY(int64_t) durations; /* sorted */
     uint64_t total_ns;
     uint64_t short_ns;     /* the part of that in runs shorter than the period */

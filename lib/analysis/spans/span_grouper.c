@@ -1,5 +1,7 @@
 #include "analysis/spans/span_grouper.h"
 
+#include "analysis/advice.h"
+
 static struct span_grouper *self(const struct grouper *grouper)
 {
     return CONTAINER_OF(grouper, struct span_grouper, grouper);
@@ -98,6 +100,9 @@ bool span_grouper_fill(struct span_grouper *spans, struct span_group *group, uin
     int64_t timed_ns =
         group->activity.active_ns ? group->activity.active_ns : (int64_t)group->total_ns;
     row->measured_ns = spans->shares ? group->sampled_ns : timed_ns;
+    struct row whole = row_maker_unselected(spans->grouper.maker, row);
+    if (group->kind == SPAN_KERNEL && row->samples)
+        row->limit = advice_limit(&outlet->result, &whole);
     if (spans->shares && row->table == outlet->result.table)
         flag_notes_add(&spans->notes, row);
     return true;
