@@ -7,6 +7,9 @@
 
 enum { GAP = 2, NARROWEST_CUT = 16, CUT_MARK_WIDTH = 2 };
 
+/* A name is of little use below the first, and would pad every line beyond the second. */
+enum { NAME_WIDTH_WANTED = 44, NAME_WIDTH_MAX = 100 };
+
 struct extent {
     size_t width;      /* 0: the column is left out */
     size_t unit_width; /* of what follows the number in a GRID_QUANTITY, with its space */
@@ -59,6 +62,8 @@ static void measure(const struct grid *grid, struct extent *extents)
         const char *heading = grid->columns[i].heading;
         extents[i].width =
             MAX(extents[i].width + extents[i].unit_width, heading ? text_width(heading) : 0);
+        if (grid->columns[i].squeeze == GRID_NAME)
+            extents[i].width = MIN(extents[i].width, NAME_WIDTH_MAX);
     }
 }
 
@@ -70,10 +75,24 @@ static size_t excess(const struct grid *grid, const struct extent *extents, size
     return total - MIN(total, width);
 }
 
-static size_t cuttable(const struct grid *grid, const struct extent *extents, size_t column)
+/* A name gives up its last columns only once there is nothing left to drop. */
+static size_t cuttable(const struct grid *grid, const struct extent *extents, size_t column,
+                       size_t narrowest_name)
 {
     size_t width = extents[column].width;
-    return grid->columns[column].squeeze == GRID_CUT ? width - MIN(width, NARROWEST_CUT) : 0;
+    enum grid_squeeze squeeze = grid->columns[column].squeeze;
+    size_t narrowest = squeeze == GRID_NAME  ? narrowest_name
+                       : squeeze == GRID_CUT ? NARROWEST_CUT
+                                             : width;
+    return width - MIN(width, narrowest);
+}
+
+static void drop(struct grid *grid, struct extent *extents, size_t column)
+{
+    do
+        extents[column++].width = 0;
+    while (column < grid->column_count && grid->columns[column].squeeze == GRID_FOLLOW);
+    grid->dropped++;
 }
 
 /* Works from the right, and drops a column only where cutting the others is not enough. */
@@ -85,15 +104,29 @@ static void squeeze(struct grid *grid, struct extent *extents, size_t width)
         if (over)
             extents[i].width =
                 over + NARROWEST_CUT <= extents[i].width ? extents[i].width - over : 0;
-        slack += cuttable(grid, extents, i);
+        slack += cuttable(grid, extents, i, NAME_WIDTH_WANTED);
     }
     for (size_t i = grid->column_count; i-- > 0;)
-        if (grid->columns[i].squeeze == GRID_DROP && excess(grid, extents, width) > slack) {
-            extents[i].width = 0;
-            grid->dropped++;
-        }
+        if (grid->columns[i].squeeze == GRID_DROP && excess(grid, extents, width) > slack)
+            drop(grid, extents, i);
     for (size_t i = grid->column_count; i-- > 0;)
-        extents[i].width -= MIN(cuttable(grid, extents, i), excess(grid, extents, width));
+        extents[i].width -=
+            MIN(cuttable(grid, extents, i, NARROWEST_CUT), excess(grid, extents, width));
+}
+
+static bool shorten_names(const struct grid *grid, const struct extent *extents,
+                          struct elisions *names)
+{
+    size_t place = 0, width = 0;
+    ARRAY_FOREACH (cell, &grid->cells) {
+        size_t column = cell->spans_line ? 0 : place++ % grid->column_count;
+        if (cell->spans_line || grid->columns[column].squeeze != GRID_NAME)
+            continue;
+        width = extents[column].width;
+        if (!elisions_add(names, cell->text))
+            return false;
+    }
+    return elisions_settle(names, width);
 }
 
 /* Spaces are owed rather than printed, so that no line ends in them. */
@@ -134,20 +167,38 @@ static void print_headings(const struct grid *grid, const struct extent *extents
     fputc('\n', terminal->out);
 }
 
-static void print_rows(const struct grid *grid, const struct extent *extents,
-                       const struct terminal *terminal)
+/* One that needs more room to stay distinct ends its line, and the row goes on below. */
+static void print_name(const struct terminal *terminal, struct grid_cell name, size_t start,
+                       size_t width, size_t *owed)
 {
-    size_t column = 0, owed = 0;
+    size_t used = text_width(name.text);
+    print_cell(terminal, &name, MAX(used, width), 0, owed);
+    if (used <= width)
+        return;
+    fputc('\n', terminal->out);
+    *owed = start + width + GAP;
+}
+
+static void print_rows(const struct grid *grid, const struct extent *extents,
+                       const struct elisions *names, const struct terminal *terminal)
+{
+    size_t column = 0, start = 0, owed = 0;
     ARRAY_FOREACH (cell, &grid->cells) {
         const struct extent *extent = &extents[column];
         if (cell->spans_line)
             print_cell(terminal, cell, terminal->width, 0, &owed);
+        else if (grid->columns[column].squeeze == GRID_NAME)
+            print_name(
+                terminal,
+                (struct grid_cell){(char *)elisions_find(names, cell->text), .style = cell->style},
+                start, extent->width, &owed);
         else if (extent->width)
             print_cell(terminal, cell, extent->width,
                        indent_of(&grid->columns[column], extent, cell->text), &owed);
+        start += extent->width ? extent->width + GAP : 0;
         if (cell->spans_line || ++column == grid->column_count) {
             fputc('\n', terminal->out);
-            column = owed = 0;
+            column = start = owed = 0;
         }
     }
 }
@@ -156,14 +207,18 @@ bool grid_print(struct grid *grid, const struct terminal *terminal, struct error
 {
     struct extent *extents =
         grid->out_of_memory ? NULL : calloc(grid->column_count, sizeof *extents);
-    bool printed = extents != NULL;
-    if (printed) {
+    struct elisions own_names = {0}, *names = grid->names ? grid->names : &own_names;
+    grid->dropped = 0;
+    if (extents) {
         measure(grid, extents);
         squeeze(grid, extents, terminal->width);
-        if (grid->columns[0].heading)
-            print_headings(grid, extents, terminal);
-        print_rows(grid, extents, terminal);
     }
+    bool printed = extents && shorten_names(grid, extents, names);
+    if (printed && grid->columns[0].heading)
+        print_headings(grid, extents, terminal);
+    if (printed)
+        print_rows(grid, extents, names, terminal);
+    elisions_free(&own_names);
     free(extents);
     ARRAY_FOREACH (cell, &grid->cells)
         free(cell->text);

@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "output/terminal.h"
+#include "rows/elision.h"
 
 enum grid_align {
     GRID_LEFT,
@@ -15,8 +16,11 @@ enum grid_align {
 enum grid_squeeze {
     GRID_KEEP,
     GRID_CUT,
-    GRID_DROP,  /* where cutting the others is not enough */
-    GRID_EXTRA, /* gets what room the others leave, and is dropped if that is too little */
+    GRID_NAME,   /* the program's names, which stay distinct: see rows/elision.h. One such column at
+                    most */
+    GRID_DROP,   /* where cutting the others is not enough */
+    GRID_EXTRA,  /* gets what room the others leave, and is dropped if that is too little */
+    GRID_FOLLOW, /* stays or goes with the column before it */
 };
 
 struct grid_column {
@@ -36,6 +40,7 @@ struct grid {
     const struct grid_column *columns;
     size_t column_count;
     ARRAY(struct grid_cell) cells;
+    struct elisions *names; /* to keep those of a GRID_NAME column beyond the printing; or NULL */
     bool out_of_memory;
     size_t dropped; /* once printed: the GRID_DROP columns that did not fit */
 };

@@ -7,8 +7,6 @@
 #include "output/span_choice.h"
 #include "output/table/table.h"
 
-/* A template's name can run to thousands of characters, which would pad every line as far. */
-enum { NAME_WIDTH_MAX = 100 };
 enum { EXACT_BELOW = 100000000 };
 
 static const char *const flag_marks[ROW_FLAG_COUNT] = {[FLAG_OVERLAP] = "overlap",
@@ -44,7 +42,7 @@ static bool show_usual(struct span_table *table, const struct result *result)
 
 static bool choose_columns(struct span_table *table, const struct result *result)
 {
-    bool added = add_heading(table, groupings[result->table->by].title, GRID_LEFT, GRID_CUT) &&
+    bool added = add_heading(table, groupings[result->table->by].title, GRID_LEFT, GRID_NAME) &&
                  add_heading(table, "Count", GRID_RIGHT, GRID_KEEP) &&
                  (result->table->columns_were_chosen || show_usual(table, result));
     for (size_t i = 0; result->table->columns_were_chosen && i < result->table->column_count; i++)
@@ -75,8 +73,7 @@ bool span_table_add(struct span_table *table, const struct result *result, const
     if (!table->grid.columns && !choose_columns(table, result))
         return fail_no_memory(error);
     struct grid *grid = &table->grid;
-    grid_add(grid, STYLE_BOLD, "%s",
-             text_shorten(keys_label(&row->keys).text, NAME_WIDTH_MAX).text);
+    grid_add(grid, STYLE_BOLD, "%s", keys_label(&row->keys).text);
     grid_add(grid, STYLE_PLAIN, "%s", phrase_row_count(row).text);
     ARRAY_FOREACH (shown, &table->shown) {
         add_value(grid, &result->table->columns[shown->number], row->values[shown->number]);
