@@ -38,6 +38,10 @@ choices() {
     --platform) listed platforms name ;;
     -m | --set) listed sets name ;;
     -c | --metrics) listed metrics name "$set" | awk -v before="${word%"${word##*,}"}" '{ print before $0 }' ;;
+    --sort)
+        listed metrics name "$set"
+        printf '%s\n' Count TotalTime MedianTime P95Time P99Time MinTime MaxTime
+        ;;
     -f | --format | --by | --cpu) choices ;;
     *)
         case $word in

@@ -14,8 +14,12 @@ struct output_format {
     const char *name;
     size_t state_size; /* of the zeroed `state` that it gets */
     bool begins_file;  /* it calls output_begin() itself, once it has something to write */
+    bool tells_hidden_rows;
     struct sink_wants wants;
 
+    /* Whether such rows make sense in it. Asked before anything is measured, so of no columns. */
+    bool (*accepts)(const struct table *table, const struct row_choice *choice,
+                    struct error *error);
     bool (*begin)(struct output *output, const struct result *result, struct error *error);
     bool (*row)(struct output *output, const struct result *result, const struct row *row,
                 struct error *error);

@@ -88,6 +88,20 @@ struct phrase phrase_row_spread(const struct row *row, size_t column)
     return phrase;
 }
 
+struct phrase phrase_hidden_rows(const struct result *result)
+{
+    const struct row_choice *choice = &result->choice;
+    struct phrase phrase = {""};
+    if (!result->hidden_rows)
+        return phrase;
+    SAY(phrase, "%" PRIu64 " more row%s left out by %s", result->hidden_rows,
+        result->hidden_rows == 1 ? " is" : "s are", choice->only ? "--only" : "");
+    if (choice->top != TOP_ALL)
+        SAY(phrase, "%s--top %" PRIu64, choice->only ? " and " : "", choice->top);
+    SAY(phrase, "%s", choice->only ? "" : "; --top all shows every row");
+    return phrase;
+}
+
 const char *phrase_power_note(const struct result *result, const struct row *row)
 {
     bool has_oa = *result->set && result->gpu.vendor_id == PCI_VENDOR_INTEL;

@@ -27,6 +27,9 @@ struct phrase phrase_row_count(const struct row *row);
 /* "+-1.5%" in a mean of repeats; else "". */
 struct phrase phrase_row_spread(const struct row *row, size_t column);
 
+/* "45 more rows; --top all shows them" */
+struct phrase phrase_hidden_rows(const struct result *result);
+
 /* What must be said wherever this row's power is shown; "" when nothing. */
 const char *phrase_power_note(const struct result *result, const struct row *row);
 

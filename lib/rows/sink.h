@@ -5,6 +5,7 @@
 #include "platform/gpu.h"
 #include "rows/mark.h"
 #include "rows/row.h"
+#include "rows/row_choice.h"
 #include "rows/verdict.h"
 
 struct capture_totals {
@@ -29,6 +30,7 @@ struct result {
 
     const struct table *table;    /* the one that the user asked for */
     const struct table *timeline; /* whose rows follow in time: that one, one wanted, or NULL */
+    struct row_choice choice;     /* of the first one's rows */
 
     struct capture_totals capture;
     struct warnings warnings;
@@ -39,6 +41,7 @@ struct result {
     const struct row *total;  /* of all that was selected; beside spans, in a table of its own */
     struct value gpu_work_ns; /* row_gpu_work() of that, whichever columns are shown */
     struct verdict verdict;
+    uint64_t hidden_rows;   /* that the choice left out */
     const struct run *runs; /* of `stat -r`, whose rows are their means */
     size_t run_count;
 };

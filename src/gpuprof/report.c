@@ -39,19 +39,21 @@ static const struct option_spec calls_option_specs[] = {
 static bool ask_for_calls(struct report_options *options, struct error *error)
 {
     if (options->analysis.by != BY_TOTAL || span_split_is_any(options->analysis.split) ||
-        options->analysis.interval_ns || options->metrics.count)
-        return fail_input(
-            error,
-            "--calls lists calls, not rows; leave out --by, --per-core, --per-thread, -i and -c");
+        options->analysis.interval_ns || options->metrics.count ||
+        row_choice_is_any(&options->choice))
+        return fail_input(error, "--calls lists calls, not rows; leave out --by, --per-core, "
+                                 "--per-thread, --sort, --top, --only, -i and -c");
     options->format = call_log_format(options->format, error);
     return options->format != NULL;
 }
 
 /* A long read shows its progress on a terminal, unless rows are printed there meanwhile. */
-static bool analyse(const char *path, const struct analysis_options *options, struct output *output,
-                    struct error *error)
+static bool analyse(const char *path, const struct analysis_options *options,
+                    struct row_choice choice, struct output *output, struct error *error)
 {
-    struct analysis *analysis = analysis_new(options, &output->sink, error);
+    struct ranking ranking;
+    struct analysis *analysis =
+        analysis_new(options, ranking_sink(&ranking, choice, &output->sink), error);
     int fd = analysis ? command_open_input(path, error) : -1;
     bool analysed = fd >= 0;
     if (analysed) {
@@ -66,6 +68,8 @@ static bool analyse(const char *path, const struct analysis_options *options, st
         close(fd);
     }
     analysis_free(analysis);
+    report_tell_hidden_rows(&ranking, output);
+    ranking_free(&ranking);
     return analysed;
 }
 
@@ -82,7 +86,7 @@ static bool report(struct operands files, const struct report_options *options,
     struct output output;
     bool reported = output_open(&output, options->format, options->output, stdout, error) &&
                     output_file_spares(&output.file, path, error) &&
-                    analyse(path, &analysis, &output, error);
+                    analyse(path, &analysis, options->choice, &output, error);
     command_tell_place(&output.file);
     output_close(&output);
     return reported;
@@ -103,6 +107,7 @@ static int run(const struct command *command, int argc, char **argv)
     struct operands files = options_parse(command, argc, argv, groups, OPERANDS_FILES);
     struct error error;
     bool reported = (!calls || ask_for_calls(&options, &error)) &&
+                    report_options_settle(&options, &error) &&
                     report(files, &options, &definitions, &error);
     int status = reported ? EXIT_SUCCESS : command_fail(&error);
     array_free(&options.metrics);

@@ -1,6 +1,7 @@
 #include "gpuprof/report_options.h"
 
 #include "base/text.h"
+#include "output/phrases.h"
 
 #define FIELD(name) offsetof(struct report_options, name)
 
@@ -25,6 +26,12 @@ static bool option_format(const char *text, void *field, struct error *error)
     return *format != NULL;
 }
 
+static bool option_top(const char *text, void *field, struct error *error)
+{
+    *(uint64_t *)field = TOP_ALL;
+    return strcasecmp(text, "all") == 0 || option_count(text, field, error);
+}
+
 const struct option_spec grouping_option_specs[] = {
     {"by", 0, "GROUPING",
      "a row for the total (default), or for each context, report, kernel, call or region",
@@ -34,6 +41,13 @@ const struct option_spec grouping_option_specs[] = {
      FIELD(analysis.split.by_core)},
     {"per-thread", 0, NULL, "a row for each region on each thread", option_flag,
      FIELD(analysis.split.by_thread)},
+    {"sort", 0, "METRIC", "order the rows by this metric, the largest first and unknown ones last",
+     option_text, FIELD(choice.sort)},
+    {"ascending", 0, NULL, "with --sort, the smallest first", option_flag,
+     FIELD(choice.is_ascending)},
+    {"top", 0, "COUNT", "only the first COUNT rows, or all", option_top, FIELD(choice.top)},
+    {"only", 0, "GLOB", "only the rows of that name, which may be shortened with .. as in a table",
+     option_text, FIELD(choice.only)},
     {"from", 0, "TIME", "leave out what starts earlier than TIME after the first sample",
      option_time, FIELD(analysis.from_ns)},
     {"to", 0, "TIME", "leave out what starts at TIME or later", option_duration,
@@ -57,12 +71,46 @@ const struct option_spec row_option_specs[] = {
     {0},
 };
 
+static bool check_choice(const struct row_choice *choice, const struct table *table,
+                         struct error *error)
+{
+    if (choice->is_ascending && !choice->sort)
+        return fail_input(error, "--ascending needs a metric; add --sort METRIC");
+    if (choice->sort && (!*choice->sort || strpbrk(choice->sort, ", *?[")))
+        return fail_input(error, "--sort takes the name of one metric, not '%s'", choice->sort);
+    return !choice->only || table->by != BY_TOTAL ||
+           fail_input(
+               error,
+               "--only picks rows by name, and these have none; add --by, such as --by kernel");
+}
+
+bool report_options_settle(struct report_options *options, struct error *error)
+{
+    struct analysis_options *analysis = &options->analysis;
+    struct row_choice *choice = &options->choice;
+    if (!options->has_grouping && span_split_is_any(analysis->split))
+        analysis->by = BY_REGION;
+    struct table table = {.by = analysis->by, .interval_ns = analysis->interval_ns};
+    if (!check_choice(choice, &table, error))
+        return false;
+    const struct output_format *format = options->format;
+    if (format && format->accepts && !format->accepts(&table, choice, error))
+        return false;
+    /* An order means nothing to a reader who cannot see what it goes by. */
+    return !choice->sort || !options->metrics.count ||
+           array_extend(&options->metrics, &choice->sort, 1) || fail_no_memory(error);
+}
+
+void report_tell_hidden_rows(const struct ranking *ranking, const struct output *output)
+{
+    if (output->has_ended && ranking->told.hidden_rows && !output->format->tells_hidden_rows)
+        command_note("%s", phrase_hidden_rows(&ranking->told).text);
+}
+
 struct analysis_options report_options_analysis(const struct report_options *options,
                                                 const struct definition_options *definitions)
 {
     struct analysis_options analysis = options->analysis;
-    if (!options->has_grouping && span_split_is_any(analysis.split))
-        analysis.by = BY_REGION;
     analysis.decode.catalogue = definitions->catalogue;
     analysis.decode.platform = definitions->platform;
     analysis.metrics = options->metrics.items;

@@ -111,12 +111,16 @@ static bool deliver(struct output *output, bool has_failed, struct error *error)
     return true;
 }
 
-static bool measure_into(struct series *series, struct output *output, struct error *error)
+static bool measure_into(struct series *series, struct row_choice choice, struct output *output,
+                         struct error *error)
 {
     const struct measurement *measurement = &series->measurement;
     bool has_earlier = may_replace_baseline(output);
     struct output_file planned = output->file;
-    bool measured = series_measure(series, &output->sink, error);
+    struct ranking ranking;
+    bool measured = series_measure(series, ranking_sink(&ranking, choice, &output->sink), error);
+    report_tell_hidden_rows(&ranking, output);
+    ranking_free(&ranking);
     /* The document has the warnings in it, and lines after it would make it unreadable. */
     if (!measured || output->out != stderr || output->format != &json_format)
         for (size_t i = 0; i < measurement->warnings.count; i++)
@@ -139,21 +143,24 @@ static int measure_and_print(struct stat_options *options, char *const *command)
     /* CPU counters show in no other rows. */
     if (tracing_has(tracing, "cpu") && !report->has_grouping && !report->analysis.interval_ns)
         report->analysis.by = BY_REGION;
+    struct error error;
+    if (!report_options_settle(report, &error))
+        return command_fail(&error);
     struct series series = {
         .measurement = {.capture = &options->capture,
                         .analysis =
                             report_options_analysis(report, &options->capture.sources.definitions),
+                        .sort_metric = report->choice.sort,
                         .command = command},
         .repeats = options->repeats,
         .warmups = options->warmups,
         .saved = {options->save, options->repeats, &options->capture, command},
     };
-    struct error error;
     struct output output = {0};
     bool succeeded = check_options(&series.measurement, options, &error) &&
                      open_output(&output, &series, report, &error) &&
                      saved_runs_plan(&series.saved, &output.file, &error) &&
-                     measure_into(&series, &output, &error);
+                     measure_into(&series, report->choice, &output, &error);
     saved_runs_close(&series.saved);
     output_close(&output);
     int status = succeeded ? EXIT_SUCCESS : command_fail(&error);

@@ -96,6 +96,7 @@ static void free_state(void *opaque)
 const struct output_format html_format = {
     .name = "html",
     .state_size = sizeof(struct html_state),
+    .tells_hidden_rows = true,
     .wants = {WINDOWS_MAX, .kernels = true, .marks = MARKS_OF_COUNTERS},
     .begin = begin,
     .row = take_row,

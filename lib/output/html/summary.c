@@ -28,6 +28,7 @@ static void print_facts(FILE *page, const struct result *result)
     if (!result->run_count && (total->start_ns > 0 || total->end_ns < capture->duration_ns))
         markup(page, "<dt>Shown<dd>from %s to %s", quantity_duration(total->start_ns).text,
                quantity_duration(total->end_ns).text);
+    print_fact(page, "Hidden", "", phrase_hidden_rows(result).text);
     print_fact(page, "Throttled", "lossy", total->usage ? total->usage->throttle_reasons : "");
     print_fact(page, "Note", "", phrase_power_note(result, total));
     fputs("</dl>\n", page);

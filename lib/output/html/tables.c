@@ -105,7 +105,7 @@ void html_print_groups(FILE *page, const struct result *result, const struct fir
     open_table(page, "groups", title, groupings[result->table->by].name);
     fputs(is_by_span ? "<th>count" : "", page);
     fputs(spans_show_samples(result) ? "<th>samples<th>flags" : "", page);
-    fputs(result->table->interval_ns ? "<th>from" : "", page);
+    fputs(table_is_series(result->table) ? "<th>from" : "", page);
     fputs(is_by_span ? "" : "<th>measured", page);
     struct column_choice shown = choose_columns(result->table, is_by_span);
     print_metric_headings(page, result->table, &shown);
@@ -115,7 +115,7 @@ void html_print_groups(FILE *page, const struct result *result, const struct fir
             markup(page, "<td>%s", phrase_row_count(row).text);
         if (spans_show_samples(result))
             print_samples(page, row);
-        if (result->table->interval_ns)
+        if (table_is_series(result->table))
             markup(page, "<td>%s", quantity_duration(row->start_ns).text);
         print_metric_cells(page, result->table, &shown, row);
     }

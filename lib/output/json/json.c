@@ -81,7 +81,7 @@ static bool add_runs(struct output *output, const struct result *result, struct 
 static bool end(struct output *output, const struct result *result, struct error *error)
 {
     struct line *line = &output->line;
-    line_add(line, "]");
+    line_add_number(line, "],\n \"hidden_rows\":", (int64_t)result->hidden_rows);
     if (!add_total(output, result, error) ||
         (result->run_count && !add_runs(output, result, error)))
         return false;
@@ -104,6 +104,7 @@ static void free_state(void *names)
 const struct output_format json_format = {
     .name = "json",
     .state_size = sizeof(struct json_names),
+    .tells_hidden_rows = true,
     .begin = begin,
     .row = write_row,
     .end = end,

@@ -110,15 +110,17 @@ static bool follows_rows(const struct output *output, const struct result *resul
     return output->live && result->table->interval_ns;
 }
 
-static bool begin(struct output *output, const struct result *result, struct error *error)
+static bool accepts(const struct table *table, const struct row_choice *choice, struct error *error)
 {
-    (void)output;
-    if (result->table->interval_ns && !groupings[result->table->by].follows_time)
+    const struct grouping_facts *grouping = &groupings[table->by];
+    if (table->interval_ns && !grouping->follows_time)
         return fail_input(error,
                           "-f prometheus holds one value for each %s, so -i does not go with it; "
                           "leave out -i or --by",
-                          groupings[result->table->by].name);
-    return true;
+                          grouping->name);
+    return !table_is_series(table) || !row_choice_is_any(choice) ||
+           fail_input(error, "-f prometheus has no row for each window or report, so --sort, --top "
+                             "and --only have nothing to pick; use -f csv");
 }
 
 static struct exposition *exposition_for(struct output *output, const struct result *result)
@@ -183,7 +185,7 @@ const struct output_format prometheus_format = {
     .name = "prometheus",
     .state_size = sizeof(struct exposition),
     .begins_file = true,
-    .begin = begin,
+    .accepts = accepts,
     .row = take_row,
     .end = end,
     .free_state = free_state,

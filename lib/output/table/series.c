@@ -35,10 +35,13 @@ static bool offer_column(struct series_printer *series, const struct table *tabl
 }
 
 static bool choose_columns(struct series_printer *series, const struct terminal *terminal,
-                           const struct table *table, const struct row *row)
+                           const char *sorted_by, const struct row *row)
 {
+    const struct table *table = row->table;
     size_t fixed = TIME_WIDTH + LOSS_MARK_WIDTH + row->keys.count * (KEY_WIDTH + GAP);
     size_t room = terminal->width - MIN(terminal->width, fixed), headlines[BAND_SIZE_MAX];
+    if (sorted_by && !offer_column(series, table, (size_t)table_find(table, sorted_by), &room))
+        return false;
     size_t headline_count =
         table->columns_were_chosen ? 0 : table_band(table, BAND_HEADLINE, headlines);
     for (size_t i = 0; i < headline_count; i++)
@@ -70,11 +73,11 @@ static void print_heading(const struct series_printer *series, const struct term
 }
 
 bool series_print_row(struct series_printer *series, const struct terminal *terminal,
-                      const struct row *row, struct error *error)
+                      const struct result *result, const struct row *row, struct error *error)
 {
     const struct table *table = row->table;
     if (!series->has_heading) {
-        if (!choose_columns(series, terminal, table, row))
+        if (!choose_columns(series, terminal, result->choice.sort, row))
             return fail_no_memory(error);
         print_heading(series, terminal, table, row);
         series->has_heading = true;

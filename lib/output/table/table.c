@@ -68,7 +68,7 @@ static bool print_row(struct output *output, const struct result *result, const 
     struct table_state *state = output->state;
     const struct terminal *terminal = &state->terminal;
     if (table_is_series(result->table))
-        return series_print_row(&state->series, terminal, row, error);
+        return series_print_row(&state->series, terminal, result, row, error);
     if (row_name(row))
         return span_table_add(&state->spans, result, row, error) &&
                (!row->probe || run_add(&state->probed, row, error));
@@ -111,8 +111,9 @@ static bool end(struct output *output, const struct result *result, struct error
     }
     if (!span_table_print(&state->spans, terminal, error))
         return false;
-    if (state->spans.grid.dropped)
+    if (state->spans.grid.dropped || (result->hidden_rows && !table_is_series(result->table)))
         fputc('\n', terminal->out);
+    print_fact(terminal, "Hidden", STYLE_PLAIN, phrase_hidden_rows(result).text);
     print_hidden(terminal, state->spans.grid.dropped);
     if (!table_print_probes(&state->probed, terminal, result, error))
         return false;
@@ -136,6 +137,7 @@ static void free_state(void *state)
 const struct output_format table_format = {
     .name = "table",
     .state_size = sizeof(struct table_state),
+    .tells_hidden_rows = true,
     .begin = begin,
     .row = print_row,
     .end = end,

@@ -41,7 +41,7 @@ struct series_printer {
 };
 
 bool series_print_row(struct series_printer *series, const struct terminal *terminal,
-                      const struct row *row, struct error *error);
+                      const struct result *result, const struct row *row, struct error *error);
 
 struct shown_column {
     size_t number; /* among the result's */

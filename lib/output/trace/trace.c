@@ -67,7 +67,7 @@ static struct json_object *describe_row(const struct row *row)
 static void add_group(struct trace_state *state, const struct row *row)
 {
     struct keys_label label = keys_label(&row->keys);
-    const char *name = label.text;
+    const char *name = row->keys.count ? label.text : "Window";
     size_t known = state->groups.keys.count;
     size_t number = key_index_add(&state->groups, name, strlen(name));
     if (number == KEY_ABSENT) {
@@ -111,7 +111,7 @@ static bool write_row(struct output *output, const struct result *result, const 
 {
     struct trace_state *state = output->state;
     if (row->table != result->timeline) {
-        if (row->keys.count)
+        if (!table_is_total(row->table))
             add_group(state, row);
         return line_write(&state->line, output->out, error);
     }

@@ -1,8 +1,10 @@
 #include "gpuprof/capture/measure.h"
 
 #include "analysis/plan.h"
+#include "analysis/spans/group.h"
 #include "base/clock.h"
 #include "gpuprof/capture/signals.h"
+#include "rows/ranking.h"
 
 struct tee {
     struct record_sink sink;
@@ -18,13 +20,26 @@ static bool write_both(struct record_sink *sink, const void *bytes, size_t size,
            tee->analysis->write(tee->analysis, bytes, size, error);
 }
 
+static bool check_sort_metric(const struct measurement *measurement, struct row_maker *rows,
+                              struct error *error)
+{
+    const struct tracing_options *tracing = &measurement->capture->sources.tracing;
+    bool is_by_span = grouping_is_by_span(measurement->analysis.by);
+    /* Counters that spans carry are known only once the spans have come. */
+    if (!measurement->sort_metric ||
+        (is_by_span && (tracing_has(tracing, "cpu") || tracing_needs(tracing).holds_counters)))
+        return true;
+    return (!is_by_span || span_columns_add(rows, NULL, error)) &&
+           ranking_check_metric(row_maker_all(rows), measurement->sort_metric, error);
+}
+
 /* Before the command starts, so that a mistake costs no run. */
-static bool check_plan(const struct analysis_options *options,
-                       const struct recording_header *header, struct sink_wants wants,
-                       struct error *error)
+static bool check_plan(const struct measurement *measurement, const struct recording_header *header,
+                       struct sink_wants wants, struct error *error)
 {
     struct plan plan = {0};
-    bool suits = plan_make(&plan, header, options, wants, error);
+    bool suits = plan_make(&plan, header, &measurement->analysis, wants, error) &&
+                 check_sort_metric(measurement, plan.rows, error);
     plan_free(&plan);
     return suits;
 }
@@ -55,10 +70,9 @@ bool measure(struct measurement *measurement, struct row_sink *rows, struct erro
     struct capture *capture = signals_catch(error)
                                   ? capture_open(measurement->capture, measurement->command, error)
                                   : NULL;
-    bool measured =
-        capture &&
-        check_plan(&measurement->analysis, capture_header(capture), rows->wants, error) &&
-        run_into(measurement, capture, &tee, error);
+    bool measured = capture &&
+                    check_plan(measurement, capture_header(capture), rows->wants, error) &&
+                    run_into(measurement, capture, &tee, error);
     if (capture)
         warnings_add_all(&measurement->warnings, capture_warnings(capture));
     /* When the GPU is lost, what came before is whole, and is shown before the error. */

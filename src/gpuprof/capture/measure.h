@@ -8,6 +8,7 @@
 struct measurement {
     const struct capture_options *capture;
     struct analysis_options analysis;
+    const char *sort_metric;     /* which the rows must have; may be NULL */
     char *const *command;        /* as capture_open() takes it */
     struct recording_file *save; /* planned, to keep the recording too; may be NULL */
 
