@@ -113,6 +113,7 @@ struct analysis_options report_options_analysis(const struct report_options *opt
     struct analysis_options analysis = options->analysis;
     analysis.decode.catalogue = definitions->catalogue;
     analysis.decode.platform = definitions->platform;
+    analysis.decode.memory_bandwidth = definitions->memory_bandwidth;
     analysis.metrics = options->metrics.items;
     analysis.metric_count = options->metrics.count;
     return analysis;
