@@ -61,15 +61,22 @@ static int decimals_for(double size)
     return size >= 9.995 ? 1 : 2;
 }
 
-static struct quantity scaled(double number, const struct scale *scale, const char *symbol,
-                              bool whole)
+/* Brings the number into the range of a prefix, and gives that one's power. */
+static int bring_to_scale(double *number, const struct scale *scale)
 {
     int power = 0;
     /* 999.5 would round to four digits. */
-    for (; fabs(number) >= 999.5 && power < scale->last; power++)
-        number /= scale->step;
-    for (; number != 0 && fabs(number) < 0.9995 && power > scale->first; power--)
-        number *= scale->step;
+    for (; fabs(*number) >= 999.5 && power < scale->last; power++)
+        *number /= scale->step;
+    for (; *number != 0 && fabs(*number) < 0.9995 && power > scale->first; power--)
+        *number *= scale->step;
+    return power;
+}
+
+static struct quantity scaled(double number, const struct scale *scale, const char *symbol,
+                              bool whole)
+{
+    int power = bring_to_scale(&number, scale);
     int decimals = number == 0 || (whole && power == 0) ? 0 : decimals_for(fabs(number));
     const char *prefix = scale->prefixes[power];
     const char *space = *prefix || *symbol ? " " : "";
@@ -94,6 +101,29 @@ struct quantity quantity_text(struct value value, const struct unit *unit)
     }
     bool whole = value.kind == VALUE_INTEGER && unit->to_base == 1;
     return scaled(number, &scales[unit->kind], unit->symbol, whole);
+}
+
+struct quantity quantity_estimate(struct value value, struct value uncertainty,
+                                  const struct unit *unit)
+{
+    double number = value_as_real(value) * unit->to_base,
+           margin = value_as_real(uncertainty) * unit->to_base;
+    if (!isfinite(number) || margin == 0)
+        return quantity_text(value, unit);
+    const struct scale *scale = &scales[unit->kind];
+    double larger = fmax(fabs(number), margin);
+    int power = bring_to_scale(&larger, scale);
+    int decimals = unit->kind == UNIT_PERCENT ? 1 : decimals_for(larger);
+    double size = pow(scale->step, power), digits = pow(10, decimals);
+    const char *prefix = scale->prefixes[power];
+    struct quantity quantity = {""};
+    text_append(quantity.text, sizeof quantity.text, "%.*f " PLUS_MINUS, decimals, number / size);
+    /* Rounded up, so that no estimate looks exact. */
+    text_append(quantity.text, sizeof quantity.text, isnan(margin) ? "?" : "%.*f", decimals,
+                ceil(margin / size * digits) / digits);
+    if (*prefix || *unit->symbol)
+        text_append(quantity.text, sizeof quantity.text, " %s%s", prefix, unit->symbol);
+    return quantity;
 }
 
 struct quantity quantity_rate(struct value value, const struct unit *unit, int64_t ns)

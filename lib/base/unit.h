@@ -30,13 +30,19 @@ bool unit_adds_up(const struct unit *unit);
 
 /* Returned by value, so that `quantity_text(...).text` can be an argument of printf. */
 struct quantity {
-    char text[32];
+    char text[48];
 };
 
 /* About three significant digits with an SI prefix; "-" when unknown. */
 struct quantity quantity_text(struct value value, const struct unit *unit);
 
-/* The same for each second of `ns`: "4.10 GB/s". Empty when the unit has no rate. */
+#define PLUS_MINUS "+-"
+
+/* The same with half the width of its interval, unless that is 0: "54.9 +-1.6 GB". */
+struct quantity quantity_estimate(struct value value, struct value uncertainty,
+                                  const struct unit *unit);
+
+/* The value for each second of `ns`: "4.10 GB/s". Empty when the unit has no rate. */
 struct quantity quantity_rate(struct value value, const struct unit *unit, int64_t ns);
 
 struct quantity quantity_duration(int64_t ns);

@@ -13,6 +13,7 @@ enum { NAME_WIDTH_WANTED = 44, NAME_WIDTH_MAX = 100 };
 struct extent {
     size_t width;      /* 0: the column is left out */
     size_t unit_width; /* of what follows the number in a GRID_QUANTITY, with its space */
+    struct elisions *names, own_names; /* of a GRID_NAME */
 };
 
 static void add_cell(struct grid *grid, char *text, enum style style, bool spans_line)
@@ -89,6 +90,7 @@ static size_t cuttable(const struct grid *grid, const struct extent *extents, si
 
 static void drop(struct grid *grid, struct extent *extents, size_t column)
 {
+    grid->first_dropped = column;
     do
         extents[column++].width = 0;
     while (column < grid->column_count && grid->columns[column].squeeze == GRID_FOLLOW);
@@ -114,19 +116,23 @@ static void squeeze(struct grid *grid, struct extent *extents, size_t width)
             MIN(cuttable(grid, extents, i, NARROWEST_CUT), excess(grid, extents, width));
 }
 
-static bool shorten_names(const struct grid *grid, const struct extent *extents,
-                          struct elisions *names)
+static bool shorten_names(const struct grid *grid, struct extent *extents)
 {
-    size_t place = 0, width = 0;
+    size_t place = 0;
+    for (size_t i = 0; i < grid->column_count; i++)
+        extents[i].names = i == 0 && grid->names ? grid->names : &extents[i].own_names;
     ARRAY_FOREACH (cell, &grid->cells) {
-        size_t column = cell->spans_line ? 0 : place++ % grid->column_count;
-        if (cell->spans_line || grid->columns[column].squeeze != GRID_NAME)
+        if (cell->spans_line)
             continue;
-        width = extents[column].width;
-        if (!elisions_add(names, cell->text))
+        size_t column = place++ % grid->column_count;
+        if (grid->columns[column].squeeze == GRID_NAME &&
+            !elisions_add(extents[column].names, cell->text))
             return false;
     }
-    return elisions_settle(names, width);
+    for (size_t i = 0; i < grid->column_count; i++)
+        if (!elisions_settle(extents[i].names, extents[i].width))
+            return false;
+    return true;
 }
 
 /* Spaces are owed rather than printed, so that no line ends in them. */
@@ -180,7 +186,7 @@ static void print_name(const struct terminal *terminal, struct grid_cell name, s
 }
 
 static void print_rows(const struct grid *grid, const struct extent *extents,
-                       const struct elisions *names, const struct terminal *terminal)
+                       const struct terminal *terminal)
 {
     size_t column = 0, start = 0, owed = 0;
     ARRAY_FOREACH (cell, &grid->cells) {
@@ -188,10 +194,10 @@ static void print_rows(const struct grid *grid, const struct extent *extents,
         if (cell->spans_line)
             print_cell(terminal, cell, terminal->width, 0, &owed);
         else if (grid->columns[column].squeeze == GRID_NAME)
-            print_name(
-                terminal,
-                (struct grid_cell){(char *)elisions_find(names, cell->text), .style = cell->style},
-                start, extent->width, &owed);
+            print_name(terminal,
+                       (struct grid_cell){(char *)elisions_find(extent->names, cell->text),
+                                          .style = cell->style},
+                       start, extent->width, &owed);
         else if (extent->width)
             print_cell(terminal, cell, extent->width,
                        indent_of(&grid->columns[column], extent, cell->text), &owed);
@@ -207,18 +213,19 @@ bool grid_print(struct grid *grid, const struct terminal *terminal, struct error
 {
     struct extent *extents =
         grid->out_of_memory ? NULL : calloc(grid->column_count, sizeof *extents);
-    struct elisions own_names = {0}, *names = grid->names ? grid->names : &own_names;
+    grid->first_dropped = grid->column_count;
     grid->dropped = 0;
     if (extents) {
         measure(grid, extents);
         squeeze(grid, extents, terminal->width);
     }
-    bool printed = extents && shorten_names(grid, extents, names);
+    bool printed = extents && shorten_names(grid, extents);
     if (printed && grid->columns[0].heading)
         print_headings(grid, extents, terminal);
     if (printed)
-        print_rows(grid, extents, names, terminal);
-    elisions_free(&own_names);
+        print_rows(grid, extents, terminal);
+    for (size_t i = 0; extents && i < grid->column_count; i++)
+        elisions_free(&extents[i].own_names);
     free(extents);
     ARRAY_FOREACH (cell, &grid->cells)
         free(cell->text);

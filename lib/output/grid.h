@@ -16,8 +16,7 @@ enum grid_align {
 enum grid_squeeze {
     GRID_KEEP,
     GRID_CUT,
-    GRID_NAME,   /* the program's names, which stay distinct: see rows/elision.h. One such column at
-                    most */
+    GRID_NAME,   /* the program's names, which stay distinct: see rows/elision.h */
     GRID_DROP,   /* where cutting the others is not enough */
     GRID_EXTRA,  /* gets what room the others leave, and is dropped if that is too little */
     GRID_FOLLOW, /* stays or goes with the column before it */
@@ -40,9 +39,10 @@ struct grid {
     const struct grid_column *columns;
     size_t column_count;
     ARRAY(struct grid_cell) cells;
-    struct elisions *names; /* to keep those of a GRID_NAME column beyond the printing; or NULL */
+    struct elisions *names; /* to keep those of the first column beyond the printing; or NULL */
     bool out_of_memory;
-    size_t dropped; /* once printed: the GRID_DROP columns that did not fit */
+    size_t dropped;       /* once printed: the GRID_DROP columns that did not fit */
+    size_t first_dropped; /* the number of the leftmost of them, or else of all columns */
 };
 
 /* Adds the next cell, left to right and then down. Its text is cleaned. */

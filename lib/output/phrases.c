@@ -6,8 +6,6 @@
 #include "base/text.h"
 #include "base/unit.h"
 
-#define SAY(phrase, ...) text_append((phrase).text, sizeof(phrase).text, __VA_ARGS__)
-
 enum { NAME_COLUMNS_MAX = 60 };
 
 struct phrase phrase_device(const struct gpu *gpu)
@@ -51,11 +49,29 @@ struct phrase phrase_capture(const struct result *result)
     return phrase;
 }
 
-struct phrase phrase_finding(const struct finding *finding)
+/* Without a table to look it up in, it need only differ from the verdict's other kernels. */
+static struct short_text name_kernel(const struct verdict *verdict, const char *kernel,
+                                     const struct elisions *names)
+{
+    struct elisions own = {0};
+    if (!names || key_index_find(&names->names, kernel, strlen(kernel)) == KEY_ABSENT) {
+        /* Should memory run out, the name is merely cut. */
+        for (size_t i = 0; i < verdict->count; i++)
+            elisions_add(&own, verdict->findings[i].kernel);
+        elisions_settle(&own, NAME_COLUMNS_MAX);
+        names = &own;
+    }
+    struct short_text shown = text_shorten(elisions_find(names, kernel), SIZE_MAX);
+    elisions_free(&own);
+    return shown;
+}
+
+struct phrase phrase_finding(const struct verdict *verdict, const struct finding *finding,
+                             const struct elisions *names)
 {
     struct phrase phrase = {""};
     if (*finding->kernel)
-        SAY(phrase, "Kernel %s, ", text_shorten(finding->kernel, NAME_COLUMNS_MAX).text);
+        SAY(phrase, "Kernel %s, ", name_kernel(verdict, finding->kernel, names).text);
     SAY(phrase, "%s%s%s", finding->title, *finding->figures ? ": " : "", finding->figures);
     phrase.text[0] = (char)toupper((unsigned char)phrase.text[0]);
     return phrase;

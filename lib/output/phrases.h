@@ -1,13 +1,16 @@
 /* Sentences about a result, worded once for every format that people read. */
 #pragma once
 
+#include "rows/elision.h"
 #include "rows/sink.h"
 #include "rows/traits.h"
 
 /* Clean text, returned by value. */
 struct phrase {
-    char text[400];
+    char text[1024];
 };
+
+#define SAY(phrase, ...) text_append((phrase).text, sizeof(phrase).text, __VA_ARGS__)
 
 /* "Intel Tiger Lake GT2 (0000:00:02.0, i915, simulated)"; "" when there is no GPU. */
 struct phrase phrase_device(const struct gpu *gpu);
@@ -15,8 +18,10 @@ struct phrase phrase_device(const struct gpu *gpu);
 /* "298 ms, 198 ms measured; 200 reports, one every 1.00 ms; 1 buffer lost" */
 struct phrase phrase_capture(const struct result *result);
 
-/* "Stalled on memory: EuStall 61% while busy" */
-struct phrase phrase_finding(const struct finding *finding);
+/* "Stalled on memory: EuStall 61% while busy". A kernel goes by its text in `names`, which may be
+ * NULL. */
+struct phrase phrase_finding(const struct verdict *verdict, const struct finding *finding,
+                             const struct elisions *names);
 
 /* What to do about it, and the set to record next. */
 struct phrase phrase_advice(const struct finding *finding);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/parse.h"
 #include "base/text.h"
 
 enum { DEFAULT_WIDTH = 80, PARAGRAPH_WIDTH_MAX = 100 };
@@ -16,15 +17,24 @@ static const char *const style_codes[] = {
     [STYLE_WARNING] = "33", [STYLE_BAD] = "1;31", [STYLE_ACCENT] = "36",
 };
 
+/* As with ps, the variable goes before what the terminal says, and holds in a pipe too. */
+static size_t asked_width(size_t otherwise)
+{
+    const char *text = getenv("COLUMNS");
+    uint64_t width;
+    struct error ignored;
+    return text && parse_count(text, 1, UINT16_MAX, &width, &ignored) ? width : otherwise;
+}
+
 struct terminal terminal_of(FILE *out)
 {
-    struct terminal terminal = {.out = out, .width = SIZE_MAX};
+    struct terminal terminal = {.out = out, .width = asked_width(SIZE_MAX)};
     struct winsize size;
     if (!isatty(fileno(out)) || ioctl(fileno(out), TIOCGWINSZ, &size) != 0)
         return terminal;
     const char *no_colour = getenv("NO_COLOR");
     const char *type = getenv("TERM");
-    terminal.width = size.ws_col ? size.ws_col : DEFAULT_WIDTH;
+    terminal.width = asked_width(size.ws_col ? size.ws_col : DEFAULT_WIDTH);
     terminal.colour = !(no_colour && *no_colour) && !(type && strcmp(type, "dumb") == 0);
     terminal.unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
     return terminal;

@@ -16,7 +16,7 @@ enum style {
 
 struct terminal {
     FILE *out;
-    size_t width; /* SIZE_MAX for a pipe or a file, where nothing is cut */
+    size_t width; /* SIZE_MAX for a pipe or a file, unless COLUMNS is set */
     bool colour;  /* false when piped, under NO_COLOR, or with TERM=dumb */
     bool unicode;
 };

@@ -12,7 +12,7 @@ enum metric_nature {
 };
 
 /* The metrics that people see without asking: of the GPU, and three kinds for each kernel. */
-enum band { BAND_NONE, BAND_HEADLINE, BAND_SPAN_FIRST, BAND_SPAN_USUAL, BAND_SPAN_RARE };
+enum band { BAND_NONE, BAND_HEADLINE, BAND_PEAK, BAND_SPAN_USUAL, BAND_SPAN_RARE };
 
 enum { BAND_SIZE_MAX = 20 };
 

@@ -4,14 +4,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "wire/span.h"
+
 enum { RUN_FINDINGS_MAX = 5, KERNEL_FINDINGS_MAX = 3 };
 
 /* All clean text. */
 struct finding {
-    char kernel[256];  /* the one that it is about, cut to fit; "" for the whole run */
-    char code[24];     /* stable, for scripts: "memory-bound" */
-    char title[48];    /* "stalled on memory" */
-    char figures[192]; /* the measurements behind it */
+    char kernel[SPAN_TEXT_SIZE]; /* the one that it is about; "" for the whole run */
+    char code[24];               /* stable, for scripts: "memory-bound" */
+    char title[48];              /* "stalled on memory" */
+    char figures[192];           /* the measurements behind it */
     char advice[256];
     char next_set[48]; /* the set to record next; may be "" */
 };

@@ -4,7 +4,6 @@
 #include "output/html/markup.h"
 #include "output/html/sections.h"
 #include "output/phrases.h"
-#include "rows/span_metrics.h"
 
 EMBED_TEXT(html_style, "lib/output/html/style.css");
 
@@ -15,7 +14,6 @@ _Static_assert((int)WINDOWS_MAX < TIMELINE_CELLS, "each window gets a cell of it
 struct html_state {
     struct timeline timeline;
     struct first_rows groups, kernels;
-    double kernels_ns;
 };
 
 static bool begin(struct output *output, const struct result *result, struct error *error)
@@ -39,8 +37,7 @@ static bool take_row(struct output *output, const struct result *result, const s
         return timeline_add_row(&state->timeline, row) || fail_no_memory(error);
     if (row->table == result->table)
         return table_is_total(row->table) || keep_row(&state->groups, row, error);
-    state->kernels_ns += value_as_real(row_value(row, span_metrics[METRIC_TOTAL_TIME].column.name));
-    return keep_row(&state->kernels, row, error);
+    return result->table->by == BY_KERNEL || keep_row(&state->kernels, row, error);
 }
 
 static bool take_mark(struct output *output, const struct result *result, const struct mark *mark,
@@ -73,8 +70,12 @@ static bool end(struct output *output, const struct result *result, struct error
     html_print_heading(page, result);
     html_print_verdict(page, &result->verdict);
     html_print_cards(page, result);
-    html_print_kernels(page, &state->kernels, state->kernels_ns);
-    html_print_groups(page, result, &state->groups);
+    bool is_by_span = grouping_is_by_span(result->table->by);
+    if (!html_print_spans(page, result, &state->kernels) ||
+        (is_by_span && !html_print_spans(page, result, &state->groups)))
+        return fail_no_memory(error);
+    if (!is_by_span)
+        html_print_groups(page, result, &state->groups);
     html_print_runs(page, result);
     if (result->run_count == 0)
         html_print_timeline(page, &state->timeline);

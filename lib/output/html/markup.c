@@ -3,11 +3,6 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "base/text.h"
-
-/* A template's name can run to thousands of characters. */
-enum { NAME_WIDTH_MAX = 100 };
-
 static void print_escaped(FILE *page, const char *text)
 {
     for (; *text; text++) {
@@ -28,13 +23,4 @@ void markup(FILE *page, const char *template, ...)
     }
     va_end(arguments);
     fputs(template, page);
-}
-
-void markup_row_name(FILE *page, const char *name)
-{
-    struct short_text shown = text_shorten(name, NAME_WIDTH_MAX);
-    if (strcmp(shown.text, name) == 0)
-        markup(page, "<tr><th>%s", name);
-    else
-        markup(page, "<tr><th title=\"%s\">%s", name, shown.text);
 }

@@ -20,10 +20,16 @@ struct first_rows {
     size_t left_out;
 };
 
-void html_print_kernels(FILE *page, const struct first_rows *kernels, double all_ns);
+/* `option` would show the rows that are left out. `legend` has a bit for each legend_item. */
+void html_open_table(FILE *page, const char *id, const char *title);
+void html_close_table(FILE *page, size_t left_out, const char *option, unsigned int legend);
+
 void html_print_groups(FILE *page, const struct result *result, const struct first_rows *groups);
 void html_print_runs(FILE *page, const struct result *result);
 void html_print_processes(FILE *page, const struct reading *usage);
+
+/* spans.c: the user's rows, or the kernels beside other rows. False when memory runs out. */
+bool html_print_spans(FILE *page, const struct result *result, const struct first_rows *spans);
 
 /* metrics.c. False when memory runs out. */
 bool html_print_metrics(FILE *page, const struct result *result);

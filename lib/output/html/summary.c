@@ -55,7 +55,7 @@ void html_print_verdict(FILE *page, const struct verdict *verdict)
     fputs("<section id=verdict><h2>Verdict <small>a heuristic</small></h2>", page);
     for (size_t i = 0; i < verdict->count; i++)
         markup(page, "<p class=finding><b>%s</b> %s</p>\n",
-               phrase_finding(&verdict->findings[i]).text,
+               phrase_finding(verdict, &verdict->findings[i], NULL).text,
                phrase_advice(&verdict->findings[i]).text);
     fputs("</section>\n", page);
 }

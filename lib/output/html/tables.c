@@ -1,24 +1,31 @@
-/* The page's wide tables: kernels, groups, runs and processes, one a line. */
+/* The page's wide tables: contexts, runs and processes, one a line. */
 #include <inttypes.h>
 
 #include "base/unit.h"
 #include "output/html/markup.h"
 #include "output/html/sections.h"
-#include "output/phrases.h"
-#include "output/span_choice.h"
+#include "output/span_cells.h"
 
-enum { PROCESSES_MAX = 100 };
+enum { PROCESSES_MAX = 100, COLUMNS_MAX = 512 };
 
-static struct column_choice choose_columns(const struct table *table, bool for_spans)
+struct column_choice {
+    size_t count;
+    size_t numbers[COLUMNS_MAX];
+};
+
+static struct column_choice choose_columns(const struct table *table, const char *sorted_by)
 {
-    if (for_spans && !table->columns_were_chosen)
-        return span_choice(table);
     struct column_choice shown = {0};
     if (!table->columns_were_chosen)
         shown.count = table_band(table, BAND_HEADLINE, shown.numbers);
     else
         for (; shown.count < MIN(table->column_count, LENGTH(shown.numbers)); shown.count++)
             shown.numbers[shown.count] = shown.count;
+    ptrdiff_t sorted = sorted_by ? table_find(table, sorted_by) : -1;
+    for (size_t i = 0; i < shown.count; i++)
+        sorted = shown.numbers[i] == (size_t)sorted ? -1 : sorted;
+    if (sorted >= 0 && shown.count < COLUMNS_MAX)
+        shown.numbers[shown.count++] = (size_t)sorted;
     return shown;
 }
 
@@ -34,8 +41,7 @@ static void print_metric_headings(FILE *page, const struct table *table,
 static void print_metric_cells(FILE *page, const struct table *table,
                                const struct column_choice *shown, const struct row *row)
 {
-    if (!row_name(row))
-        markup(page, "<td>%s", quantity_duration(row->measured_ns).text);
+    markup(page, "<td>%s", quantity_duration(row->measured_ns).text);
     for (size_t i = 0; i < shown->count; i++) {
         const struct column *column = &table->columns[shown->numbers[i]];
         markup(page, "<td>%s",
@@ -47,95 +53,59 @@ static void print_metric_cells(FILE *page, const struct table *table,
     fputc('\n', page);
 }
 
-static void open_table(FILE *page, const char *id, const char *title, const char *first_heading)
+void html_open_table(FILE *page, const char *id, const char *title)
 {
-    markup(page, "<section id=%s><h2>%s</h2><div class=wide><table><thead><tr><th>%s", id, title,
-           first_heading);
+    markup(page, "<section id=%s><h2>%s</h2><div class=wide><table><thead><tr>", id, title);
 }
 
-static void close_table(FILE *page, size_t left_out, const char *option)
+void html_close_table(FILE *page, size_t left_out, const char *option, unsigned int legend)
 {
     fputs("</table></div>", page);
+    for (unsigned int item = 0; item < LEGEND_ITEM_COUNT; item++)
+        if (legend >> item & 1)
+            markup(page, "<p class=note>%s</p>", span_legend_line(item).text);
     if (left_out)
         fprintf(page, "<p class=note>%zu more %s left out; %s has them all.</p>", left_out,
                 left_out == 1 ? "is" : "are", option);
     fputs("</section>\n", page);
 }
 
-static int64_t span_time(const struct row *row, enum span_metric metric)
-{
-    return (int64_t)MIN(row_value(row, span_metrics[metric].column.name).integer, INT64_MAX);
-}
-
-void html_print_kernels(FILE *page, const struct first_rows *kernels, double all_ns)
-{
-    if (kernels->kept.rows.count == 0)
-        return;
-    open_table(page, "kernels", "Kernels", "kernel");
-    fputs("<th>count<th>total<th>share<th>mean<th>shortest<th>longest<tbody>\n", page);
-    ARRAY_FOREACH (row, &kernels->kept.rows) {
-        int64_t total_ns = span_time(row, METRIC_TOTAL_TIME);
-        markup_row_name(page, row_name(row));
-        markup(
-            page, "<td>%s<td>%s<td>%s<td>%s<td>%s<td>%s\n", phrase_row_count(row).text,
-            quantity_duration(total_ns).text,
-            quantity_text(value_real(100 * (double)total_ns / all_ns), unit_find("percent")).text,
-            quantity_duration(total_ns / (int64_t)row->count).text,
-            quantity_duration(span_time(row, METRIC_MIN_TIME)).text,
-            quantity_duration(span_time(row, METRIC_MAX_TIME)).text);
-    }
-    close_table(page, kernels->left_out, "--by kernel");
-}
-
-static void print_samples(FILE *page, const struct row *row)
-{
-    fprintf(page, "<td>%" PRIu64 "<td>", row->samples);
-    for (enum row_flag flag = 0; flag < ROW_FLAG_COUNT; flag++)
-        if (row_has_flag(row, flag))
-            markup(page, "%s ", row_flag_names[flag]);
-}
-
 void html_print_groups(FILE *page, const struct result *result, const struct first_rows *groups)
 {
     if (groups->kept.rows.count == 0)
         return;
-    bool is_by_span = grouping_is_by_span(result->table->by);
+    const struct table *table = result->table;
+    const char *name = table->by == BY_TOTAL ? "window" : groupings[table->by].name;
     char title[32];
-    snprintf(title, sizeof title, "By %s", groupings[result->table->by].name);
-    open_table(page, "groups", title, groupings[result->table->by].name);
-    fputs(is_by_span ? "<th>count" : "", page);
-    fputs(spans_show_samples(result) ? "<th>samples<th>flags" : "", page);
-    fputs(table_is_series(result->table) ? "<th>from" : "", page);
-    fputs(is_by_span ? "" : "<th>measured", page);
-    struct column_choice shown = choose_columns(result->table, is_by_span);
-    print_metric_headings(page, result->table, &shown);
+    snprintf(title, sizeof title, "By %s", name);
+    html_open_table(page, "groups", title);
+    markup(page, table_is_series(table) ? "<th>%s<th>from<th>measured" : "<th>%s<th>measured",
+           name);
+    struct column_choice shown = choose_columns(table, result->choice.sort);
+    print_metric_headings(page, table, &shown);
     ARRAY_FOREACH (row, &groups->kept.rows) {
-        markup_row_name(page, keys_label(&row->keys).text);
-        if (row_name(row))
-            markup(page, "<td>%s", phrase_row_count(row).text);
-        if (spans_show_samples(result))
-            print_samples(page, row);
-        if (table_is_series(result->table))
+        markup(page, "<tr><th>%s", keys_label(&row->keys).text);
+        if (table_is_series(table))
             markup(page, "<td>%s", quantity_duration(row->start_ns).text);
-        print_metric_cells(page, result->table, &shown, row);
+        print_metric_cells(page, table, &shown, row);
     }
-    close_table(page, groups->left_out, "-f json");
+    html_close_table(page, groups->left_out, "-f json", 0);
 }
 
 void html_print_runs(FILE *page, const struct result *result)
 {
     if (result->run_count == 0)
         return;
-    open_table(page, "runs", "Runs", "run");
-    fputs("<th>measured", page);
-    struct column_choice shown = choose_columns(result->total->table, false);
+    html_open_table(page, "runs", "Runs");
+    fputs("<th>run<th>measured", page);
+    struct column_choice shown = choose_columns(result->total->table, NULL);
     print_metric_headings(page, result->total->table, &shown);
     for (size_t i = 0; i < result->run_count; i++) {
         const struct result *run = &result->runs[i].result;
         fprintf(page, "<tr><th>%zu", i + 1);
         print_metric_cells(page, result->total->table, &shown, run->total);
     }
-    close_table(page, 0, NULL);
+    html_close_table(page, 0, NULL, 0);
 }
 
 static void print_process(FILE *page, const struct reading *usage,
@@ -158,13 +128,13 @@ void html_print_processes(FILE *page, const struct reading *usage)
 {
     if (!usage || usage->processes.count == 0)
         return;
-    open_table(page, "processes", "Processes", "name");
-    fputs("<th>pid", page);
+    html_open_table(page, "processes", "Processes");
+    fputs("<th>name<th>pid", page);
     for (size_t i = 0; i < usage->engine_count; i++)
         markup(page, "<th>%s", usage->engines[i].name);
     fputs("<th>resident<tbody>\n", page);
     size_t shown = MIN(usage->processes.count, PROCESSES_MAX);
     for (size_t i = 0; i < shown; i++)
         print_process(page, usage, &usage->processes.items[i]);
-    close_table(page, usage->processes.count - shown, "-f json");
+    html_close_table(page, usage->processes.count - shown, "-f json", 0);
 }

@@ -162,7 +162,7 @@ static bool print_probe(const struct terminal *terminal, const struct row *row, 
 {
     const struct probe_profile *profile = row->probe;
     char title[LINE_SIZE] = "";
-    text_append(title, sizeof title, "Inside %s", text_shorten(row_name(row), 120).text);
+    text_append(title, sizeof title, "Inside %s", elision_of(row_name(row), 120).text);
     if (run)
         text_append(title, sizeof title, ", run %zu", run);
     text_append(title, sizeof title, ": %" PRIu64 " of %" PRIu64 " launches probed",

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "base/unit.h"
 #include "output/formats.h"
-#include "output/phrases.h"
+#include "output/span_cells.h"
 
 struct table_state {
     struct terminal terminal;
@@ -69,8 +69,8 @@ static bool print_row(struct output *output, const struct result *result, const 
     const struct terminal *terminal = &state->terminal;
     if (table_is_series(result->table))
         return series_print_row(&state->series, terminal, result, row, error);
-    if (row_name(row))
-        return span_table_add(&state->spans, result, row, error) &&
+    if (grouping_is_by_span(row->table->by))
+        return span_table_add(&state->spans, terminal, result, row, error) &&
                (!row->probe || run_add(&state->probed, row, error));
     print_row_title(terminal, result, row);
     return table_print_metrics(terminal, row, error) &&
@@ -78,7 +78,8 @@ static bool print_row(struct output *output, const struct result *result, const 
             table_print_usage(terminal, row->usage, error));
 }
 
-static void print_verdict(const struct terminal *terminal, const struct verdict *verdict)
+static void print_verdict(const struct terminal *terminal, const struct verdict *verdict,
+                          const struct elisions *names)
 {
     if (verdict->count == 0)
         return;
@@ -86,7 +87,7 @@ static void print_verdict(const struct terminal *terminal, const struct verdict 
     terminal_paragraph(terminal, STYLE_BOLD, 0, "Verdict (a heuristic)");
     for (const struct finding *finding = verdict->findings;
          finding < verdict->findings + verdict->count; finding++) {
-        terminal_paragraph(terminal, STYLE_ACCENT, 2, phrase_finding(finding).text);
+        terminal_paragraph(terminal, STYLE_ACCENT, 2, phrase_finding(verdict, finding, names).text);
         terminal_paragraph(terminal, STYLE_PLAIN, 4, phrase_advice(finding).text);
     }
 }
@@ -100,6 +101,16 @@ static void print_hidden(const struct terminal *terminal, size_t count)
     print_fact(terminal, "Hidden", STYLE_PLAIN, text);
 }
 
+static void print_legend(const struct terminal *terminal, unsigned int items)
+{
+    const char *label = "Legend";
+    for (unsigned int item = 0; item < LEGEND_ITEM_COUNT; item++)
+        if (items >> item & 1) {
+            print_fact(terminal, label, STYLE_DIM, span_legend_line(item).text);
+            label = "";
+        }
+}
+
 static bool end(struct output *output, const struct result *result, struct error *error)
 {
     struct table_state *state = output->state;
@@ -111,8 +122,10 @@ static bool end(struct output *output, const struct result *result, struct error
     }
     if (!span_table_print(&state->spans, terminal, error))
         return false;
-    if (state->spans.grid.dropped || (result->hidden_rows && !table_is_series(result->table)))
+    if (state->spans.legend || state->spans.grid.dropped ||
+        (result->hidden_rows && !table_is_series(result->table)))
         fputc('\n', terminal->out);
+    print_legend(terminal, state->spans.legend);
     print_fact(terminal, "Hidden", STYLE_PLAIN, phrase_hidden_rows(result).text);
     print_hidden(terminal, state->spans.grid.dropped);
     if (!table_print_probes(&state->probed, terminal, result, error))
@@ -123,7 +136,7 @@ static bool end(struct output *output, const struct result *result, struct error
     if (*power_note && !table_is_series(result->table))
         fputc('\n', terminal->out);
     print_fact(terminal, "Note", STYLE_PLAIN, power_note);
-    print_verdict(terminal, &result->verdict);
+    print_verdict(terminal, &result->verdict, &state->spans.names);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "output/grid.h"
+#include "output/span_layout.h"
 #include "rows/run.h"
 
 /* Whether a column earns a place: a common name that only repeats another does if -c asked. */
@@ -43,20 +44,18 @@ struct series_printer {
 bool series_print_row(struct series_printer *series, const struct terminal *terminal,
                       const struct result *result, const struct row *row, struct error *error);
 
-struct shown_column {
-    size_t number; /* among the result's */
-    bool has_spread;
-};
-
 /* Kernels, calls or regions, kept until all have come. A zeroed table is empty. */
 struct span_table {
+    struct span_layout layout;
     struct grid grid;
     ARRAY(struct grid_column) headings;
-    ARRAY(struct shown_column) shown;
+    ARRAY(unsigned int) legends; /* for each field: what its cells need of the legend */
+    unsigned int legend;         /* the same for all that were printed */
+    struct elisions names;
 };
 
-bool span_table_add(struct span_table *table, const struct result *result, const struct row *row,
-                    struct error *error);
+bool span_table_add(struct span_table *table, const struct terminal *terminal,
+                    const struct result *result, const struct row *row, struct error *error);
 
 /* Prints nothing when it is empty. */
 bool span_table_print(struct span_table *table, const struct terminal *terminal,

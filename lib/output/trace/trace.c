@@ -151,7 +151,8 @@ static struct json_object *describe_result(const struct result *result)
     struct json_object *verdict = json_put_array(arguments, "verdict");
     for (size_t i = 0; i < result->verdict.count; i++)
         json_push(verdict,
-                  json_object_new_string(phrase_finding(&result->verdict.findings[i]).text));
+                  json_object_new_string(
+                      phrase_finding(&result->verdict, &result->verdict.findings[i], NULL).text));
     json_put(arguments, "warnings", json_of_warnings(&result->warnings));
     return arguments;
 }

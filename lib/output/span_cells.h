@@ -1,0 +1,25 @@
+/* What each field of a layout says of a row, and the legend that this calls for. */
+#pragma once
+
+#include "output/phrases.h"
+#include "output/span_layout.h"
+
+/* The whole of a FIELD_NAME. */
+const char *span_cell_name(const struct span_field *field, const struct row *row);
+
+/* The text of any other field. */
+struct phrase span_cell(const struct span_layout *layout, const struct span_field *field,
+                        const struct row *row);
+
+/* Whether it counts bytes, and its rows know the time to divide them by. */
+bool span_column_has_rate(const struct table *table, const struct column *column);
+
+/* Each has a line of the legend, which is shown only if a cell needs it. The flags' follow. */
+enum legend_item { LEGEND_PEAK, LEGEND_ESTIMATE, LEGEND_FLAGS };
+enum { LEGEND_ITEM_COUNT = LEGEND_FLAGS + ROW_FLAG_COUNT };
+
+/* A bit for each item that the cell with that text needs. */
+unsigned int span_cell_legend(const struct span_layout *layout, const struct span_field *field,
+                              const struct row *row, const char *text);
+
+struct phrase span_legend_line(unsigned int item);

@@ -1,0 +1,145 @@
+#include "output/span_layout.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+#include "output/span_cells.h"
+#include "rows/span_metrics.h"
+#include "rows/traits.h"
+
+/* A pipe has room for all, but nobody reads a line of fifty metrics that they did not ask for. */
+enum { HEADLINES_SHOWN = 7, NARROW_HEADING = 10 };
+
+struct layout_maker {
+    struct span_layout *layout;
+    const struct result *result;
+    const struct row *row;
+    const struct table *table;
+    bool is_optional; /* of the fields that are added from now on */
+    bool out_of_memory;
+};
+
+static void add_field(struct layout_maker *maker, enum field_kind kind, const char *heading,
+                      size_t number)
+{
+    struct span_field field = {kind, "", number, maker->is_optional};
+    snprintf(field.heading, sizeof field.heading, "%s", heading);
+    if (kind == FIELD_NAME || kind == FIELD_KEY)
+        *field.heading = (char)toupper((unsigned char)*heading);
+    maker->out_of_memory |= !array_extend(&maker->layout->fields, &field, 1);
+}
+
+static bool is_shown(const struct layout_maker *maker, size_t column)
+{
+    ARRAY_FOREACH (field, &maker->layout->fields)
+        if (field->kind == FIELD_METRIC && field->number == column)
+            return true;
+    return strcmp(maker->table->columns[column].name, span_metrics[METRIC_COUNT].column.name) == 0;
+}
+
+static void add_column(struct layout_maker *maker, size_t number, const char *heading)
+{
+    const struct column *column = &maker->table->columns[number];
+    if (is_shown(maker, number))
+        return;
+    add_field(maker, FIELD_METRIC, heading ? heading : column->name, number);
+    bool wants_spread = maker->table->columns_were_chosen ||
+                        strcmp(column->name, span_metrics[METRIC_TOTAL_TIME].column.name) == 0;
+    if (maker->result->run_count > 1 && wants_spread)
+        add_field(maker, FIELD_SPREAD, maker->row->uncertainties ? "stddev" : "", number);
+    if (span_column_has_rate(maker->table, column))
+        add_field(maker, FIELD_RATE, "per second", number);
+}
+
+static void add_metric(struct layout_maker *maker, const char *name, const char *brief_heading)
+{
+    ptrdiff_t number = name ? table_find(maker->table, name) : -1;
+    if (number >= 0)
+        add_column(maker, (size_t)number, maker->layout->is_brief ? brief_heading : NULL);
+}
+
+static void add_band(struct layout_maker *maker, enum band band)
+{
+    size_t numbers[BAND_SIZE_MAX], count = table_band(maker->table, band, numbers);
+    for (size_t i = 0; i < count; i++)
+        add_column(maker, numbers[i], NULL);
+}
+
+static void add_headlines(struct layout_maker *maker, bool wide)
+{
+    size_t headlines[BAND_SIZE_MAX], count = table_band(maker->table, BAND_HEADLINE, headlines);
+    for (size_t i = 0; i < MIN(count, HEADLINES_SHOWN); i++)
+        if ((strlen(maker->table->columns[headlines[i]].name) > NARROW_HEADING) == wide)
+            add_column(maker, headlines[i], NULL);
+}
+
+static void add_peaks(struct layout_maker *maker)
+{
+    size_t peaks[BAND_SIZE_MAX];
+    if (!maker->layout->is_brief)
+        add_band(maker, BAND_PEAK);
+    else if (table_band(maker->table, BAND_PEAK, peaks))
+        add_field(maker, FIELD_PEAK, "Of peak", 0);
+}
+
+static bool has_counters(const struct layout_maker *maker)
+{
+    return *maker->result->set && maker->table == maker->result->table &&
+           !groupings[maker->table->by].lacks_counters;
+}
+
+static void add_essentials(struct layout_maker *maker)
+{
+    add_metric(maker, span_metrics[METRIC_TIME_SHARE].column.name, "Share");
+    add_field(maker, FIELD_COUNT, "Count", 0);
+    add_metric(maker, span_metrics[METRIC_TOTAL_TIME].column.name, "Total");
+    if (maker->table->by != BY_KERNEL)
+        return;
+    if (has_counters(maker) || maker->row->limit)
+        add_field(maker, FIELD_LIMIT, "Limit", 0);
+    add_peaks(maker);
+}
+
+static void add_extras(struct layout_maker *maker)
+{
+    /* They are there only because the user asked to record them. */
+    for (size_t i = 0; i < maker->table->column_count; i++)
+        if (strcmp(maker->table->columns[i].group, SPAN_COUNTER_GROUP) == 0)
+            add_column(maker, i, NULL);
+    add_band(maker, BAND_SPAN_USUAL);
+    if (maker->table->by != BY_KERNEL)
+        add_peaks(maker);
+    add_headlines(maker, false);
+    add_band(maker, BAND_SPAN_RARE);
+    add_headlines(maker, true);
+}
+
+static void add_keys(struct layout_maker *maker)
+{
+    add_field(maker, FIELD_NAME, groupings[maker->table->by].title, 0);
+    for (size_t i = 1; i < maker->row->keys.count; i++)
+        add_field(maker, FIELD_KEY, maker->row->keys.items[i].name, i);
+}
+
+bool span_layout_make(struct span_layout *layout, const struct result *result,
+                      const struct row *first)
+{
+    const struct table *table = first->table;
+    struct layout_maker maker = {layout, result, first, .table = table};
+    add_keys(&maker);
+    if (table->columns_were_chosen)
+        add_field(&maker, FIELD_COUNT, "Count", 0);
+    else
+        add_essentials(&maker);
+    for (size_t i = 0; table->columns_were_chosen && i < table->column_count; i++)
+        add_column(&maker, i, NULL);
+    add_metric(&maker, result->choice.sort, NULL);
+    maker.is_optional = true;
+    if (!table->columns_were_chosen)
+        add_extras(&maker);
+    if (has_counters(&maker))
+        add_field(&maker, FIELD_SAMPLES, "Samples", 0);
+    maker.is_optional = false;
+    add_field(&maker, FIELD_FLAGS, "", 0);
+    return !maker.out_of_memory;
+}
