@@ -14,13 +14,13 @@ struct phrase phrase_device(const struct gpu *gpu)
                              gpu->simulated == SIMULATED_YES ? "simulated" : ""};
     struct phrase phrase = {""};
     bool has_details = false;
-    SAY(phrase, "%s", gpu->name);
+    PHRASE_ADD(phrase, "%s", gpu->name);
     for (size_t i = 0; i < LENGTH(details); i++) {
         if (*details[i])
-            SAY(phrase, "%s%s", has_details ? ", " : *gpu->name ? " (" : "(", details[i]);
+            PHRASE_ADD(phrase, "%s%s", has_details ? ", " : *gpu->name ? " (" : "(", details[i]);
         has_details |= *details[i] != '\0';
     }
-    SAY(phrase, "%s", has_details ? ")" : "");
+    PHRASE_ADD(phrase, "%s", has_details ? ")" : "");
     return phrase;
 }
 
@@ -31,21 +31,22 @@ struct phrase phrase_capture(const struct result *result)
                     measured = quantity_duration(capture->measured_ns);
     struct phrase phrase = {""};
     if (result->run_count)
-        SAY(phrase, "%zu run%s, in all ", result->run_count, text_plural(result->run_count));
-    SAY(phrase, "%s", duration.text);
+        PHRASE_ADD(phrase, "%zu run%s, in all ", result->run_count, text_plural(result->run_count));
+    PHRASE_ADD(phrase, "%s", duration.text);
     if (strcmp(duration.text, measured.text) != 0)
-        SAY(phrase, ", of which %s measured", measured.text);
+        PHRASE_ADD(phrase, ", of which %s measured", measured.text);
     if (capture->reports)
-        SAY(phrase, "; %" PRIu64 " report%s", capture->reports, text_plural(capture->reports));
+        PHRASE_ADD(phrase, "; %" PRIu64 " report%s", capture->reports,
+                   text_plural(capture->reports));
     if (capture->reports && result->period_ns > 0)
-        SAY(phrase, ", period %s", quantity_duration(result->period_ns).text);
+        PHRASE_ADD(phrase, ", period %s", quantity_duration(result->period_ns).text);
     if (capture->losses.buffers)
-        SAY(phrase, "; %" PRIu64 " buffer%s lost", capture->losses.buffers,
-            text_plural(capture->losses.buffers));
+        PHRASE_ADD(phrase, "; %" PRIu64 " buffer%s lost", capture->losses.buffers,
+                   text_plural(capture->losses.buffers));
     if (capture->losses.reports)
-        SAY(phrase, "; reports lost %" PRIu64 " time%s", capture->losses.reports,
-            text_plural(capture->losses.reports));
-    SAY(phrase, "%s", capture->complete ? "" : "; incomplete");
+        PHRASE_ADD(phrase, "; reports lost %" PRIu64 " time%s", capture->losses.reports,
+                   text_plural(capture->losses.reports));
+    PHRASE_ADD(phrase, "%s", capture->complete ? "" : "; incomplete");
     return phrase;
 }
 
@@ -71,8 +72,8 @@ struct phrase phrase_finding(const struct verdict *verdict, const struct finding
 {
     struct phrase phrase = {""};
     if (*finding->kernel)
-        SAY(phrase, "Kernel %s, ", name_kernel(verdict, finding->kernel, names).text);
-    SAY(phrase, "%s%s%s", finding->title, *finding->figures ? ": " : "", finding->figures);
+        PHRASE_ADD(phrase, "Kernel %s, ", name_kernel(verdict, finding->kernel, names).text);
+    PHRASE_ADD(phrase, "%s%s%s", finding->title, *finding->figures ? ": " : "", finding->figures);
     phrase.text[0] = (char)toupper((unsigned char)phrase.text[0]);
     return phrase;
 }
@@ -80,9 +81,9 @@ struct phrase phrase_finding(const struct verdict *verdict, const struct finding
 struct phrase phrase_advice(const struct finding *finding)
 {
     struct phrase phrase = {""};
-    SAY(phrase, "%s", finding->advice);
+    PHRASE_ADD(phrase, "%s", finding->advice);
     if (*finding->next_set)
-        SAY(phrase, " Record next with -m %s.", finding->next_set);
+        PHRASE_ADD(phrase, " Record next with -m %s.", finding->next_set);
     return phrase;
 }
 
@@ -90,7 +91,7 @@ struct phrase phrase_row_count(const struct row *row)
 {
     struct phrase phrase = {""};
     double count = row_exact_count(row);
-    SAY(phrase, count < 1 ? "%.2g" : count == round(count) ? "%.0f" : "%.2f", count);
+    PHRASE_ADD(phrase, count < 1 ? "%.2g" : count == round(count) ? "%.0f" : "%.2f", count);
     return phrase;
 }
 
@@ -100,7 +101,7 @@ struct phrase phrase_row_spread(const struct row *row, size_t column)
     double deviation = row->spreads ? value_as_real(row->spreads[column]) : NAN;
     double percent = 100 * deviation / fabs(value_as_real(row->values[column]));
     if (isfinite(percent))
-        SAY(phrase, "+-%.1f%%", percent);
+        PHRASE_ADD(phrase, "+-%.1f%%", percent);
     return phrase;
 }
 
@@ -110,11 +111,11 @@ struct phrase phrase_hidden_rows(const struct result *result)
     struct phrase phrase = {""};
     if (!result->hidden_rows)
         return phrase;
-    SAY(phrase, "%" PRIu64 " more row%s left out by %s", result->hidden_rows,
-        result->hidden_rows == 1 ? " is" : "s are", choice->only ? "--only" : "");
+    PHRASE_ADD(phrase, "%" PRIu64 " more row%s left out by %s", result->hidden_rows,
+               result->hidden_rows == 1 ? " is" : "s are", choice->only ? "--only" : "");
     if (choice->top != TOP_ALL)
-        SAY(phrase, "%s--top %" PRIu64, choice->only ? " and " : "", choice->top);
-    SAY(phrase, "%s", choice->only ? "" : "; --top all shows every row");
+        PHRASE_ADD(phrase, "%s--top %" PRIu64, choice->only ? " and " : "", choice->top);
+    PHRASE_ADD(phrase, "%s", choice->only ? "" : "; --top all shows every row");
     return phrase;
 }
 

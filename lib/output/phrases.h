@@ -10,7 +10,7 @@ struct phrase {
     char text[1024];
 };
 
-#define SAY(phrase, ...) text_append((phrase).text, sizeof(phrase).text, __VA_ARGS__)
+#define PHRASE_ADD(phrase, ...) text_append((phrase).text, sizeof(phrase).text, __VA_ARGS__)
 
 /* "Intel Tiger Lake GT2 (0000:00:02.0, i915, simulated)"; "" when there is no GPU. */
 struct phrase phrase_device(const struct gpu *gpu);

@@ -29,6 +29,8 @@ static const struct {
     [FLAG_SHORT] = {"short", "", ""},
     [FLAG_UNSAMPLED] = {"unsampled", "p", "only partly sampled"},
     [FLAG_SHARED] = {"shared", "s", "other processes used the GPU meanwhile"},
+    [FLAG_UNRESOLVED] = {"unresolved", "?", "its counters cannot be told from those around it"},
+    [FLAG_ELSEWHERE] = {"elsewhere", "e", "ran on another device, so it has no counters"},
 };
 
 const char *span_cell_name(const struct span_field *field, const struct row *row)
@@ -55,9 +57,9 @@ static void say_metric(struct phrase *cell, const struct row *row, size_t number
     struct value value = row->values[number];
     if (is_counted_in_spans(column) && unit->kind == UNIT_COUNT && value.kind == VALUE_INTEGER &&
         value.integer < EXACT_BELOW)
-        SAY(*cell, "%" PRIu64, value.integer);
+        PHRASE_ADD(*cell, "%" PRIu64, value.integer);
     else
-        SAY(*cell, "%s", quantity_estimate(value, uncertainty_of(row, number), unit).text);
+        PHRASE_ADD(*cell, "%s", quantity_estimate(value, uncertainty_of(row, number), unit).text);
 }
 
 /* The bytes of copies have their Bandwidth. */
@@ -75,7 +77,7 @@ static void say_rate(struct phrase *cell, const struct row *row, size_t number)
                     : (double)row->measured_ns;
     struct value rate = value_real(value_as_real(row->values[number]) / ns),
                  uncertainty = value_real(value_as_real(uncertainty_of(row, number)) / ns);
-    SAY(*cell, "%s", quantity_estimate(rate, uncertainty, unit_find("gbps")).text);
+    PHRASE_ADD(*cell, "%s", quantity_estimate(rate, uncertainty, unit_find("gbps")).text);
 }
 
 static struct limit_wording wording_of(const char *code)
@@ -106,23 +108,24 @@ static void say_peak(struct phrase *cell, const struct row *row)
 {
     const struct peak *peak = telling_peak(row);
     if (!peak) {
-        SAY(*cell, "-");
+        PHRASE_ADD(*cell, "-");
         return;
     }
     size_t column = (size_t)table_find(row->table, peak->metric);
     double uncertainty = value_as_real(uncertainty_of(row, column));
-    SAY(*cell, "%s %2.0f", peak->label, value_as_real(row->values[column]));
+    PHRASE_ADD(*cell, "%s %2.0f", peak->label, value_as_real(row->values[column]));
     if (uncertainty != 0)
-        SAY(*cell, isnan(uncertainty) ? PLUS_MINUS "?" : PLUS_MINUS "%.0f", ceil(uncertainty));
-    SAY(*cell, "%%");
+        PHRASE_ADD(*cell, isnan(uncertainty) ? PLUS_MINUS "?" : PLUS_MINUS "%.0f",
+                   ceil(uncertainty));
+    PHRASE_ADD(*cell, "%%");
 }
 
 static void say_flags(struct phrase *cell, const struct row *row, bool is_brief)
 {
     for (enum row_flag flag = 0; flag < ROW_FLAG_COUNT; flag++)
         if (row_has_flag(row, flag))
-            SAY(*cell, "%s%s", *cell->text && !is_brief ? "," : "",
-                is_brief ? flag_marks[flag].letter : flag_marks[flag].word);
+            PHRASE_ADD(*cell, "%s%s", *cell->text && !is_brief ? "," : "",
+                       is_brief ? flag_marks[flag].letter : flag_marks[flag].word);
 }
 
 struct phrase span_cell(const struct span_layout *layout, const struct span_field *field,
@@ -134,7 +137,7 @@ struct phrase span_cell(const struct span_layout *layout, const struct span_fiel
     case FIELD_NAME:
     case FIELD_KEY: {
         const char *value = key_value(&row->keys.items[field->number]);
-        SAY(cell, "%s", *value ? value : "-");
+        PHRASE_ADD(cell, "%s", *value ? value : "-");
         break;
     }
     case FIELD_COUNT:
@@ -148,14 +151,14 @@ struct phrase span_cell(const struct span_layout *layout, const struct span_fiel
         say_rate(&cell, row, field->number);
         break;
     case FIELD_LIMIT:
-        SAY(cell, "%s",
-            layout->is_brief ? wording_of(row->limit).brief : wording_of(row->limit).code);
+        PHRASE_ADD(cell, "%s",
+                   layout->is_brief ? wording_of(row->limit).brief : wording_of(row->limit).code);
         break;
     case FIELD_PEAK:
         say_peak(&cell, row);
         break;
     case FIELD_SAMPLES:
-        SAY(cell, "%" PRIu64, row->samples);
+        PHRASE_ADD(cell, "%" PRIu64, row->samples);
         break;
     case FIELD_FLAGS:
         say_flags(&cell, row, layout->is_brief);
@@ -182,9 +185,9 @@ struct phrase span_legend_line(unsigned int item)
     };
     struct phrase line = {""};
     if (item < LEGEND_FLAGS)
-        SAY(line, "%s", lines[item]);
+        PHRASE_ADD(line, "%s", lines[item]);
     else
-        SAY(line, "%s: %s", flag_marks[item - LEGEND_FLAGS].letter,
-            flag_marks[item - LEGEND_FLAGS].meaning);
+        PHRASE_ADD(line, "%s: %s", flag_marks[item - LEGEND_FLAGS].letter,
+                   flag_marks[item - LEGEND_FLAGS].meaning);
     return line;
 }

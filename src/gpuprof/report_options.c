@@ -41,6 +41,8 @@ const struct option_spec grouping_option_specs[] = {
      FIELD(analysis.split.by_core)},
     {"per-thread", 0, NULL, "a row for each region on each thread", option_flag,
      FIELD(analysis.split.by_thread)},
+    {"per-size", 0, NULL, "a row for each kernel at each launch size", option_flag,
+     FIELD(analysis.split.by_size)},
     {"sort", 0, "METRIC", "order the rows by this metric, the largest first and unknown ones last",
      option_text, FIELD(choice.sort)},
     {"ascending", 0, NULL, "with --sort, the smallest first", option_flag,
@@ -88,7 +90,9 @@ bool report_options_settle(struct report_options *options, struct error *error)
 {
     struct analysis_options *analysis = &options->analysis;
     struct row_choice *choice = &options->choice;
-    if (!options->has_grouping && span_split_is_any(analysis->split))
+    if (!options->has_grouping && analysis->split.by_size)
+        analysis->by = BY_KERNEL;
+    if (!options->has_grouping && span_split_divides_regions(analysis->split))
         analysis->by = BY_REGION;
     struct table table = {.by = analysis->by, .interval_ns = analysis->interval_ns};
     if (!check_choice(choice, &table, error))

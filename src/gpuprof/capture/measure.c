@@ -38,7 +38,7 @@ static bool check_plan(const struct measurement *measurement, const struct recor
                        struct sink_wants wants, struct error *error)
 {
     struct plan plan = {0};
-    bool suits = plan_make(&plan, header, &measurement->analysis, wants, error) &&
+    bool suits = plan_make(&plan, header, &measurement->analysis, wants, true, error) &&
                  check_sort_metric(measurement, plan.rows, error);
     plan_free(&plan);
     return suits;
