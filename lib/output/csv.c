@@ -38,13 +38,14 @@ static void add_header(struct line *line, const struct row *row)
         line_add(line, key_in_place(row, place)->name);
         line_add(line, ",");
     }
-    line_add(line, row_name(row) ? "count,flags," : "");
+    line_add(line, grouping_is_by_span(row->table->by) ? "count,flags," : "");
     line_add(line, "start_ns,end_ns,measured_ns,samples");
     add_names(line, row->table, "");
     if (row->spreads)
         add_names(line, row->table, "_stddev");
     if (row->uncertainties)
         add_names(line, row->table, "_uncertainty");
+    line_add(line, row->table->by == BY_KERNEL ? ",limit" : "");
     line_add(line, ",lost_reports,lost_buffers,simulated\n");
 }
 
@@ -80,7 +81,7 @@ static bool write_row(struct output *output, const struct result *result, const 
         (key->text ? add_text : line_add)(line, key_value(key));
         line_add(line, ",");
     }
-    if (row_name(row)) {
+    if (grouping_is_by_span(row->table->by)) {
         line_add_number(line, "", (int64_t)row->count);
         add_flags(line, row);
     }
@@ -93,6 +94,10 @@ static bool write_row(struct output *output, const struct result *result, const 
         add_values(line, row->spreads, row->table->column_count);
     if (row->uncertainties)
         add_values(line, row->uncertainties, row->table->column_count);
+    if (row->table->by == BY_KERNEL) {
+        line_add(line, ",");
+        line_add(line, row->limit ? row->limit : "");
+    }
     line_add_number(line, ",", (int64_t)row->losses.reports);
     line_add_number(line, ",", (int64_t)row->losses.buffers);
     line_add(line, simulated_fields[result->gpu.simulated]);

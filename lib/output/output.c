@@ -31,8 +31,8 @@ static bool write_begin(struct row_sink *sink, const struct result *result, stru
         return false;
     /* stdio's own 4 KiB would cost a system call for every few rows. Messages must not wait. */
     static char buffer[1 << 16];
-    if (result->table->by == BY_REPORT && output->out && fileno(output->out) != STDERR_FILENO &&
-        !isatty(fileno(output->out)))
+    if (table_streams(result->table) && !output->live && output->out &&
+        fileno(output->out) != STDERR_FILENO && !isatty(fileno(output->out)))
         setvbuf(output->out, buffer, _IOFBF, sizeof buffer);
     return !output->format->begin || output->format->begin(output, result, error);
 }

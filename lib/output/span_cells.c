@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "rows/span_metrics.h"
 
@@ -29,7 +30,8 @@ static const struct {
     [FLAG_SHORT] = {"short", "", ""},
     [FLAG_UNSAMPLED] = {"unsampled", "p", "only partly sampled"},
     [FLAG_SHARED] = {"shared", "s", "other processes used the GPU meanwhile"},
-    [FLAG_UNRESOLVED] = {"unresolved", "?", "its counters cannot be told from those around it"},
+    [FLAG_UNRESOLVED] = {"unresolved", "?",
+                         "some of its counters cannot be told apart, and are unknown"},
     [FLAG_ELSEWHERE] = {"elsewhere", "e", "ran on another device, so it has no counters"},
 };
 
@@ -135,11 +137,15 @@ struct phrase span_cell(const struct span_layout *layout, const struct span_fiel
     *cell.text = '\0';
     switch (field->kind) {
     case FIELD_NAME:
-    case FIELD_KEY: {
+    case FIELD_WORD:
+    case FIELD_NUMBER: {
         const char *value = key_value(&row->keys.items[field->number]);
         PHRASE_ADD(cell, "%s", *value ? value : "-");
         break;
     }
+    case FIELD_START:
+        PHRASE_ADD(cell, "%.6f", (double)row->start_ns / (double)NS_PER_S);
+        break;
     case FIELD_COUNT:
         return phrase_row_count(row);
     case FIELD_METRIC:

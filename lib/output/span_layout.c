@@ -24,7 +24,7 @@ static void add_field(struct layout_maker *maker, enum field_kind kind, const ch
 {
     struct span_field field = {kind, "", number, maker->is_optional};
     snprintf(field.heading, sizeof field.heading, "%s", heading);
-    if (kind == FIELD_NAME || kind == FIELD_KEY)
+    if (kind == FIELD_WORD || kind == FIELD_NUMBER)
         *field.heading = (char)toupper((unsigned char)*heading);
     maker->out_of_memory |= !array_extend(&maker->layout->fields, &field, 1);
 }
@@ -88,16 +88,63 @@ static bool has_counters(const struct layout_maker *maker)
            !groupings[maker->table->by].lacks_counters;
 }
 
-static void add_essentials(struct layout_maker *maker)
+static void add_span_metric(struct layout_maker *maker, enum span_metric metric,
+                            const char *brief_heading)
 {
-    add_metric(maker, span_metrics[METRIC_TIME_SHARE].column.name, "Share");
-    add_field(maker, FIELD_COUNT, "Count", 0);
-    add_metric(maker, span_metrics[METRIC_TOTAL_TIME].column.name, "Total");
-    if (maker->table->by != BY_KERNEL)
-        return;
-    if (has_counters(maker) || maker->row->limit)
+    add_metric(maker, span_metrics[metric].column.name, brief_heading);
+}
+
+static void add_limit(struct layout_maker *maker)
+{
+    if (maker->row->limit || (maker->table->by == BY_KERNEL && has_counters(maker)))
         add_field(maker, FIELD_LIMIT, "Limit", 0);
     add_peaks(maker);
+}
+
+static void add_essentials(struct layout_maker *maker)
+{
+    if (groupings[maker->table->by].is_single) {
+        add_span_metric(maker, METRIC_TOTAL_TIME, NULL);
+        add_span_metric(maker, METRIC_COVERED, NULL);
+        return;
+    }
+    add_span_metric(maker, METRIC_TIME_SHARE, "Share");
+    add_field(maker, FIELD_COUNT, "Count", 0);
+    add_span_metric(maker, METRIC_TOTAL_TIME, "Total");
+    if (maker->table->by == BY_KERNEL)
+        add_limit(maker);
+}
+
+/* Any other key is essential, and stands beside the name under its own. */
+enum key_place { BESIDE_NAME, AFTER_ESSENTIALS, AMONG_EXTRAS };
+static const struct key_wording {
+    enum grouping by;
+    const char *key, *heading;
+    enum key_place place;
+    bool is_name;
+} key_wordings[] = {
+    {BY_LAUNCH, "launch", "Number", BESIDE_NAME, false},
+    {BY_LAUNCH, "size", "Size", AMONG_EXTRAS, false},
+    {BY_GAP, "next", "Ended by", AFTER_ESSENTIALS, true},
+    {BY_GAP, "kind", "Kind", AMONG_EXTRAS, false},
+};
+
+static void add_keys(struct layout_maker *maker, enum key_place place)
+{
+    for (size_t i = 1; i < maker->row->keys.count; i++) {
+        const struct key *key = &maker->row->keys.items[i];
+        struct key_wording wording = {.heading = key->name, .place = BESIDE_NAME};
+        for (const struct key_wording *own = key_wordings;
+             own < key_wordings + LENGTH(key_wordings); own++)
+            if (own->by == maker->table->by && strcmp(own->key, key->name) == 0)
+                wording = *own;
+        if (wording.place == place)
+            add_field(maker,
+                      wording.is_name  ? FIELD_NAME
+                      : key->is_number ? FIELD_NUMBER
+                                       : FIELD_WORD,
+                      wording.heading, i);
+    }
 }
 
 static void add_extras(struct layout_maker *maker)
@@ -106,19 +153,16 @@ static void add_extras(struct layout_maker *maker)
     for (size_t i = 0; i < maker->table->column_count; i++)
         if (strcmp(maker->table->columns[i].group, SPAN_COUNTER_GROUP) == 0)
             add_column(maker, i, NULL);
-    add_band(maker, BAND_SPAN_USUAL);
-    if (maker->table->by != BY_KERNEL)
+    if (maker->table->by == BY_LAUNCH)
         add_peaks(maker);
+    add_keys(maker, AMONG_EXTRAS);
+    add_band(maker, BAND_SPAN_USUAL);
+    if (maker->table->by == BY_COPY || maker->table->by == BY_REGION)
+        add_peaks(maker);
+    add_span_metric(maker, METRIC_TIME_SHARE, NULL);
     add_headlines(maker, false);
     add_band(maker, BAND_SPAN_RARE);
     add_headlines(maker, true);
-}
-
-static void add_keys(struct layout_maker *maker)
-{
-    add_field(maker, FIELD_NAME, groupings[maker->table->by].title, 0);
-    for (size_t i = 1; i < maker->row->keys.count; i++)
-        add_field(maker, FIELD_KEY, maker->row->keys.items[i].name, i);
 }
 
 bool span_layout_make(struct span_layout *layout, const struct result *result,
@@ -126,17 +170,23 @@ bool span_layout_make(struct span_layout *layout, const struct result *result,
 {
     const struct table *table = first->table;
     struct layout_maker maker = {layout, result, first, .table = table};
-    add_keys(&maker);
-    if (table->columns_were_chosen)
+    add_field(&maker, FIELD_NAME, groupings[table->by].title, 0);
+    add_keys(&maker, BESIDE_NAME);
+    if (groupings[table->by].is_single)
+        add_field(&maker, FIELD_START, "Start (s)", 0);
+    else if (table->columns_were_chosen)
         add_field(&maker, FIELD_COUNT, "Count", 0);
-    else
+    if (!table->columns_were_chosen)
         add_essentials(&maker);
     for (size_t i = 0; table->columns_were_chosen && i < table->column_count; i++)
         add_column(&maker, i, NULL);
     add_metric(&maker, result->choice.sort, NULL);
+    add_keys(&maker, AFTER_ESSENTIALS);
     maker.is_optional = true;
     if (!table->columns_were_chosen)
         add_extras(&maker);
+    else
+        add_keys(&maker, AMONG_EXTRAS);
     if (has_counters(&maker))
         add_field(&maker, FIELD_SAMPLES, "Samples", 0);
     maker.is_optional = false;

@@ -4,8 +4,11 @@
 #include "rows/sink.h"
 
 enum field_kind {
-    FIELD_NAME, /* a key that holds a name of the program's */
-    FIELD_KEY,  /* any other key */
+    FIELD_NAME,   /* a key that holds a name of the program's */
+    FIELD_WORD,   /* any other key that is text */
+    FIELD_NUMBER, /* a key that is a number */
+    FIELD_START,
+
     FIELD_COUNT,
     FIELD_METRIC,
     FIELD_SPREAD, /* of the metric before it, in a mean of repeats */

@@ -30,6 +30,14 @@ bool elisions_add(struct elisions *elisions, const char *name)
     return key_index_add(&elisions->names, name, strlen(name)) != KEY_ABSENT;
 }
 
+bool elisions_add_all(struct elisions *elisions, const struct key_index *names)
+{
+    for (size_t i = 0; names && i < names->keys.count; i++)
+        if (!elisions_add(elisions, names->keys.items[i].bytes))
+            return false;
+    return true;
+}
+
 struct word_use {
     size_t names;       /* that have the word */
     const char *latest; /* the one in which it was last seen */

@@ -20,6 +20,9 @@ struct elisions {
 /* Clean text, which may have been added before. False when memory runs out. */
 bool elisions_add(struct elisions *elisions, const char *name);
 
+/* `names` may be NULL. */
+bool elisions_add_all(struct elisions *elisions, const struct key_index *names);
+
 /*
  * Shortens those that are wider than `columns`, keeping the function's own name and what is rare
  * among the others. No two come out alike, and among up to ELISION_UNIQUE_MAX names each stands for

@@ -27,6 +27,7 @@ static const struct result *retell(struct ranking *ranking, const struct result 
     ranking->told = *result;
     ranking->told.choice = ranking->choice;
     ranking->told.hidden_rows = ranking->rows - ranking->shown;
+    ranking->told.names = &ranking->names;
     /* A selection of windows is a list, and makes no chart. */
     if (result->timeline == result->table)
         ranking->told.timeline = NULL;
@@ -113,6 +114,10 @@ static bool take_row(struct row_sink *sink, const struct result *result, const s
     if (row->table != result->table)
         return send_row(ranking, result, row, error);
     ranking->rows++;
+    const char *name = row_name(row);
+    if (name && ranking->names.keys.count < ELISION_UNIQUE_MAX &&
+        key_index_add(&ranking->names, name, strlen(name)) == KEY_ABSENT)
+        return fail_no_memory(error);
     if (!is_picked(ranking->choice.only, row))
         return true;
     ranking->matches++;
@@ -159,4 +164,5 @@ void ranking_free(struct ranking *ranking)
     ARRAY_FOREACH (ranked, &ranking->kept)
         free(ranked->row);
     array_free(&ranking->kept);
+    key_index_free(&ranking->names);
 }

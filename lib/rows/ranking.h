@@ -15,6 +15,7 @@ struct ranking {
     size_t column;                 /* of the metric to sort by */
     ARRAY(struct ranked_row) kept; /* at most twice as many as will be shown */
     uint64_t rows, matches, shown;
+    struct key_index names; /* so that a shortened one does not pass for that of a hidden row */
     bool has_begun;
     struct result told; /* what the target hears */
 };

@@ -1,6 +1,7 @@
 /* Where the rows and marks of a result go. */
 #pragma once
 
+#include "base/key_index.h"
 #include "base/warnings.h"
 #include "platform/gpu.h"
 #include "rows/mark.h"
@@ -41,7 +42,9 @@ struct result {
     const struct row *total;  /* of all that was selected; beside spans, in a table of its own */
     struct value gpu_work_ns; /* row_gpu_work() of that, whichever columns are shown */
     struct verdict verdict;
-    uint64_t hidden_rows;   /* that the choice left out */
+    uint64_t hidden_rows;          /* that the choice left out */
+    const struct key_index *names; /* of its rows, hidden or not, up to a limit; or NULL */
+
     const struct run *runs; /* of `stat -r`, whose rows are their means */
     size_t run_count;
 };

@@ -62,6 +62,12 @@ static inline bool table_is_series(const struct table *table)
     return table->interval_ns || table->by == BY_REPORT;
 }
 
+/* Whether its rows may come by the million, while the recording is being read. */
+static inline bool table_streams(const struct table *table)
+{
+    return table_is_series(table) || table->by == BY_LAUNCH;
+}
+
 /* The number of the column with that name, in any letter case; -1 when there is none. */
 ptrdiff_t column_find(const struct column *columns, size_t count, const char *name);
 ptrdiff_t table_find(const struct table *table, const char *name);

@@ -42,7 +42,7 @@ static bool ask_for_calls(struct report_options *options, struct error *error)
         options->analysis.interval_ns || options->metrics.count ||
         row_choice_is_any(&options->choice))
         return fail_input(error, "--calls lists calls, not rows; leave out --by, --per-core, "
-                                 "--per-thread, --sort, --top, --only, -i and -c");
+                                 "--per-thread, --per-size, --sort, --top, --only, -i and -c");
     options->format = call_log_format(options->format, error);
     return options->format != NULL;
 }
@@ -59,7 +59,9 @@ static bool analyse(const char *path, const struct analysis_options *options,
     if (analysed) {
         struct progress_line line = {.progress = {show_progress},
                                      .due_ns = clock_now_ns() + PROGRESS_DELAY_NS};
-        bool rows_stream = options->interval_ns || options->by == BY_REPORT;
+        bool rows_stream =
+            !choice.sort &&
+            table_streams(&(struct table){options->by, .interval_ns = options->interval_ns});
         bool rows_share_terminal = !output->path && isatty(STDOUT_FILENO);
         bool shows_progress = isatty(STDERR_FILENO) && !(rows_share_terminal && rows_stream);
         analysed = analysis_read(analysis, fd, shows_progress ? &line.progress : NULL, error) ||

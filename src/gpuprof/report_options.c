@@ -5,6 +5,9 @@
 
 #define FIELD(name) offsetof(struct report_options, name)
 
+/* There is a gap after nearly every launch, and only the longest are of interest. */
+enum { GAPS_SHOWN = 20 };
+
 static bool option_grouping(const char *text, void *field, struct error *error)
 {
     struct report_options *options = field;
@@ -34,7 +37,8 @@ static bool option_top(const char *text, void *field, struct error *error)
 
 const struct option_spec grouping_option_specs[] = {
     {"by", 0, "GROUPING",
-     "a row for the total (default), or for each context, report, kernel, call or region",
+     "a row for the total (default), or for each context, report, kernel, copy, call, region, "
+     "launch or gap",
      option_grouping, 0},
     {"per-core", 0, NULL,
      "a row for each region on each CPU core, where CPU counters were recorded", option_flag,
@@ -47,7 +51,8 @@ const struct option_spec grouping_option_specs[] = {
      option_text, FIELD(choice.sort)},
     {"ascending", 0, NULL, "with --sort, the smallest first", option_flag,
      FIELD(choice.is_ascending)},
-    {"top", 0, "COUNT", "only the first COUNT rows, or all", option_top, FIELD(choice.top)},
+    {"top", 0, "COUNT", "only the first COUNT rows, or all; of gaps, 20 by default", option_top,
+     FIELD(choice.top)},
     {"only", 0, "GLOB", "only the rows of that name, which may be shortened with .. as in a table",
      option_text, FIELD(choice.only)},
     {"from", 0, "TIME", "leave out what starts earlier than TIME after the first sample",
@@ -94,6 +99,8 @@ bool report_options_settle(struct report_options *options, struct error *error)
         analysis->by = BY_KERNEL;
     if (!options->has_grouping && span_split_divides_regions(analysis->split))
         analysis->by = BY_REGION;
+    if (analysis->by == BY_GAP && !choice->top)
+        choice->top = GAPS_SHOWN;
     struct table table = {.by = analysis->by, .interval_ns = analysis->interval_ns};
     if (!check_choice(choice, &table, error))
         return false;

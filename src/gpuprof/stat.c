@@ -37,7 +37,7 @@ static bool check_repeats(const struct measurement *measurement, const struct st
     if (!groupings[analysis->by].compares || analysis->interval_ns ||
         options->report.format == &trace_format)
         return fail_input(error, "-r averages whole runs, so it does not go with -i, --by context, "
-                                 "--by report or -f trace; leave one out");
+                                 "report, launch or gap, or -f trace; leave one out");
     return !analysis->split.by_thread ||
            fail_input(error,
                       "each run has threads of its own, so -r does not go with --per-thread");

@@ -67,6 +67,7 @@ bool html_print_spans(FILE *page, const struct result *result, const struct firs
     struct span_layout layout = {0};
     struct elisions names = {0};
     bool is_ready = span_layout_make(&layout, result, spans->kept.rows.items) &&
+                    elisions_add_all(&names, result->names) &&
                     shorten_names(&names, &layout, &spans->kept);
     if (is_ready)
         print_table(page, result, spans, &layout, &names);

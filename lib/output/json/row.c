@@ -37,7 +37,7 @@ static void add_values(struct line *line, const struct json_names *names, const 
 
 static void add_key(struct line *line, const struct key *key)
 {
-    const char *quote = key->is_number ? "" : "\"";
+    const char *quote = key->is_number || !*key->word ? "" : "\"";
     line_add(line, "\"");
     line_add(line, key->name);
     line_add(line, "\":");
@@ -55,7 +55,7 @@ void json_row_add(struct line *line, const struct json_names *names, const struc
 {
     for (size_t i = 0; i < row->keys.count; i++)
         add_key(line, &row->keys.items[i]);
-    if (row_name(row)) {
+    if (grouping_is_by_span(row->table->by)) {
         line_add_number(line, "\"count\":", (int64_t)row->count);
         json_line_add(line, ",\"flags\":", json_of_flags(row));
         if (row->limit)

@@ -113,6 +113,11 @@ static bool follows_rows(const struct output *output, const struct result *resul
 static bool accepts(const struct table *table, const struct row_choice *choice, struct error *error)
 {
     const struct grouping_facts *grouping = &groupings[table->by];
+    if (grouping->is_single)
+        return fail_input(
+            error,
+            "-f prometheus would get a series for each %s; use -f csv or jsonl, or --by kernel",
+            grouping->name);
     if (table->interval_ns && !grouping->follows_time)
         return fail_input(error,
                           "-f prometheus holds one value for each %s, so -i does not go with it; "

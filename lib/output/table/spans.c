@@ -5,13 +5,16 @@
 /* What it takes to spell out the essential fields, beside a name that is worth reading. */
 enum { BRIEF_BELOW_WIDTH = 160 };
 
+/* Single runs may come by the million, so they are laid out a page at a time. */
+enum { PAGE_ROWS = 10000 };
+
 static struct grid_column column_of(const struct span_field *field)
 {
     static const enum grid_align aligns[] = {
-        [FIELD_NAME] = GRID_LEFT,       [FIELD_KEY] = GRID_RIGHT,    [FIELD_COUNT] = GRID_RIGHT,
-        [FIELD_METRIC] = GRID_QUANTITY, [FIELD_SPREAD] = GRID_RIGHT, [FIELD_RATE] = GRID_QUANTITY,
-        [FIELD_LIMIT] = GRID_LEFT,      [FIELD_PEAK] = GRID_LEFT,    [FIELD_SAMPLES] = GRID_RIGHT,
-        [FIELD_FLAGS] = GRID_LEFT};
+        [FIELD_NAME] = GRID_LEFT,    [FIELD_WORD] = GRID_LEFT,     [FIELD_NUMBER] = GRID_RIGHT,
+        [FIELD_START] = GRID_RIGHT,  [FIELD_COUNT] = GRID_RIGHT,   [FIELD_METRIC] = GRID_QUANTITY,
+        [FIELD_SPREAD] = GRID_RIGHT, [FIELD_RATE] = GRID_QUANTITY, [FIELD_LIMIT] = GRID_LEFT,
+        [FIELD_PEAK] = GRID_LEFT,    [FIELD_SAMPLES] = GRID_RIGHT, [FIELD_FLAGS] = GRID_LEFT};
     enum grid_squeeze squeeze = field->is_optional ? GRID_DROP : GRID_KEEP;
     if (field->kind == FIELD_SPREAD || field->kind == FIELD_RATE)
         squeeze = GRID_FOLLOW;
@@ -35,11 +38,27 @@ static bool choose_columns(struct span_table *table, const struct terminal *term
     return true;
 }
 
+static bool turn_page(struct span_table *table, const struct terminal *terminal,
+                      const struct result *result, struct error *error)
+{
+    if (!groupings[result->table->by].is_single ||
+        table->grid.cells.count < PAGE_ROWS * table->grid.column_count)
+        return true;
+    bool printed = span_table_print(table, terminal, result, error);
+    /* A few names are kept, to read the same on each page. Many would be shortened anew for each.
+     */
+    if (table->names.names.keys.count > ELISION_UNIQUE_MAX)
+        elisions_free(&table->names);
+    return printed;
+}
+
 bool span_table_add(struct span_table *table, const struct terminal *terminal,
                     const struct result *result, const struct row *row, struct error *error)
 {
     if (!table->grid.columns && !choose_columns(table, terminal, result, row))
         return fail_no_memory(error);
+    if (!turn_page(table, terminal, result, error))
+        return false;
     for (size_t i = 0; i < table->layout.fields.count; i++) {
         const struct span_field *field = &table->layout.fields.items[i];
         if (field->kind == FIELD_NAME) {
@@ -55,10 +74,12 @@ bool span_table_add(struct span_table *table, const struct terminal *terminal,
 }
 
 bool span_table_print(struct span_table *table, const struct terminal *terminal,
-                      struct error *error)
+                      const struct result *result, struct error *error)
 {
     if (!table->grid.cells.count && !table->grid.out_of_memory)
         return true;
+    if (!elisions_add_all(&table->names, result->names))
+        return fail_no_memory(error);
     fputc('\n', terminal->out);
     if (!grid_print(&table->grid, terminal, error))
         return false;

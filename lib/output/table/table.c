@@ -88,7 +88,10 @@ static void print_verdict(const struct terminal *terminal, const struct verdict 
     for (const struct finding *finding = verdict->findings;
          finding < verdict->findings + verdict->count; finding++) {
         terminal_paragraph(terminal, STYLE_ACCENT, 2, phrase_finding(verdict, finding, names).text);
-        terminal_paragraph(terminal, STYLE_PLAIN, 4, phrase_advice(finding).text);
+        struct phrase advice = phrase_advice(finding);
+        bool next_has_same = finding + 1 < verdict->findings + verdict->count &&
+                             strcmp(advice.text, phrase_advice(finding + 1).text) == 0;
+        terminal_paragraph(terminal, STYLE_PLAIN, 4, next_has_same ? "" : advice.text);
     }
 }
 
@@ -120,7 +123,7 @@ static bool end(struct output *output, const struct result *result, struct error
         print_capture(terminal, result);
         print_hidden(terminal, state->series.left_out);
     }
-    if (!span_table_print(&state->spans, terminal, error))
+    if (!span_table_print(&state->spans, terminal, result, error))
         return false;
     if (state->spans.legend || state->spans.grid.dropped ||
         (result->hidden_rows && !table_is_series(result->table)))

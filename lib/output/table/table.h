@@ -44,7 +44,7 @@ struct series_printer {
 bool series_print_row(struct series_printer *series, const struct terminal *terminal,
                       const struct result *result, const struct row *row, struct error *error);
 
-/* Kernels, calls or regions, kept until all have come. A zeroed table is empty. */
+/* Rows of spans, kept until all have come, or a page of single runs. A zeroed table is empty. */
 struct span_table {
     struct span_layout layout;
     struct grid grid;
@@ -59,6 +59,6 @@ bool span_table_add(struct span_table *table, const struct terminal *terminal,
 
 /* Prints nothing when it is empty. */
 bool span_table_print(struct span_table *table, const struct terminal *terminal,
-                      struct error *error);
+                      const struct result *result, struct error *error);
 
 void span_table_free(struct span_table *table);

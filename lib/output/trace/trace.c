@@ -8,10 +8,10 @@
 enum { WINDOWS_MAX = 10000 };
 
 /* The lanes of grouped rows follow these. */
-enum fixed_lane { LANE_SUMMARY, LANE_GAPS, LANE_UNKNOWN, LANE_CONTEXTS, FIXED_LANES };
+enum fixed_lane { LANE_SUMMARY, LANE_GAPS, LANE_UNKNOWN, LANE_CONTEXTS, LANE_IDLE, FIXED_LANES };
 
 static const char *const lane_names[FIXED_LANES] = {"Summary", "Lost data", "Unknown values",
-                                                    "Contexts"};
+                                                    "Contexts", "Idle gaps"};
 
 struct trace_state {
     struct line line;
@@ -34,6 +34,14 @@ static struct lane use_lane(struct trace_state *state, enum fixed_lane lane)
     return gpu_lane(lane);
 }
 
+static bool accepts(const struct table *table, const struct row_choice *choice, struct error *error)
+{
+    (void)choice;
+    return table->by != BY_LAUNCH ||
+           fail_input(error, "-f trace shows each launch already; leave out --by launch, or use -f "
+                             "csv for their metrics");
+}
+
 static bool begin(struct output *output, const struct result *result, struct error *error)
 {
     struct trace_state *state = output->state;
@@ -51,17 +59,38 @@ static struct json_object *describe_losses(struct losses losses)
     return arguments;
 }
 
+static void put_values(struct json_object *arguments, const char *key, const struct table *table,
+                       const struct value *values)
+{
+    struct json_object *object = json_put_object(arguments, key);
+    for (size_t i = 0; i < table->column_count; i++)
+        if (value_known(values[i]))
+            json_put(object, table->columns[i].name, json_from_value(values[i]));
+}
+
 static struct json_object *describe_row(const struct row *row)
 {
     struct json_object *arguments = describe_losses(row->losses);
     json_put(arguments, "measured_ns", json_object_new_int64(row->measured_ns));
     if (row_name(row))
         json_put(arguments, "count", json_object_new_uint64(row->count));
-    struct json_object *metrics = json_put_object(arguments, "metrics");
-    for (size_t i = 0; i < row->table->column_count; i++)
-        if (value_known(row->values[i]))
-            json_put(metrics, row->table->columns[i].name, json_from_value(row->values[i]));
+    if (row->limit)
+        json_put(arguments, "limit", json_object_new_string(row->limit));
+    put_values(arguments, "metrics", row->table, row->values);
+    if (row->uncertainties)
+        put_values(arguments, "uncertainty", row->table, row->uncertainties);
     return arguments;
+}
+
+/* No two overlap, so one lane holds them all. */
+static void add_gap(struct trace_state *state, const struct row *row)
+{
+    struct json_object *arguments = describe_row(row);
+    for (size_t i = 1; i < row->keys.count; i++)
+        json_put(arguments, row->keys.items[i].name,
+                 json_text_or_null(key_value(&row->keys.items[i])));
+    event_slice(&state->line, use_lane(state, LANE_IDLE), row_name(row) ? row_name(row) : "idle",
+                row->start_ns, row->end_ns, arguments);
 }
 
 static void add_group(struct trace_state *state, const struct row *row)
@@ -111,7 +140,9 @@ static bool write_row(struct output *output, const struct result *result, const 
 {
     struct trace_state *state = output->state;
     if (row->table != result->timeline) {
-        if (!table_is_total(row->table))
+        if (row->table->by == BY_GAP)
+            add_gap(state, row);
+        else if (!table_is_total(row->table))
             add_group(state, row);
         return line_write(&state->line, output->out, error);
     }
@@ -183,6 +214,7 @@ const struct output_format trace_format = {
     .name = "trace",
     .state_size = sizeof(struct trace_state),
     .wants = {WINDOWS_MAX, .marks = 1 << MARK_HOLE | 1 << MARK_CONTEXT | MARKS_OF_PROGRAM},
+    .accepts = accepts,
     .begin = begin,
     .row = write_row,
     .mark = write_mark,
