@@ -84,8 +84,8 @@ static bool make_tables(struct plan *plan, const struct recording_header *header
     uint64_t clock_hz = header->streams->gpu.report_clock_hz;
     struct evaluator *evaluator = groupings[options->by].lacks_counters ? NULL : *plan->evaluators;
     if (!row_maker_new(&plan->rows, asked, evaluator, clock_hz, error) ||
-        (wants.kernels &&
-         !row_maker_new(&plan->kernels, (struct table){.by = BY_KERNEL}, NULL, 0, error)))
+        (wants.kernels && !row_maker_new(&plan->kernels, (struct table){.by = BY_KERNEL},
+                                         *plan->evaluators, clock_hz, error)))
         return false;
     plan->total = plan->rows;
     if (grouping_is_by_span(options->by))
@@ -109,7 +109,8 @@ static void plan_survey(struct plan *plan, const struct analysis_options *option
     bool has_range = options->from_ns || options->to_ns;
     struct survey_request *request = &plan->survey;
     const struct grouping_facts *grouping = &groupings[options->by];
-    plan->attributes = is_by_span && row_maker_evaluator(plan->rows);
+    plan->attributes = (is_by_span && row_maker_evaluator(plan->rows)) ||
+                       (plan->kernels && row_maker_evaluator(plan->kernels));
     request->wants_sizes =
         plan->attributes || plan->tracer_cost == COST_REMOVED || options->by == BY_LAUNCH;
     plan->divides_by_size = options->split.by_size;
