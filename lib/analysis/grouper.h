@@ -12,7 +12,7 @@ struct outlet {
     int64_t from_ns, to_ns; /* the range selected, from time zero */
     struct plan plan;
     struct span_survey survey; /* whole before the first span, and before any `finish` */
-    struct learner *learner;   /* if the plan attributes; it has learnt before any `start` */
+    struct learner *learner;   /* where spans get counters; it has learnt before any `start` */
     struct usage usage;        /* the readings in the range; summarised before any `finish` */
 };
 

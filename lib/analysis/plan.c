@@ -83,11 +83,9 @@ static bool make_tables(struct plan *plan, const struct recording_header *header
     struct table asked = {.by = options->by, .interval_ns = options->interval_ns};
     uint64_t clock_hz = header->streams->gpu.report_clock_hz;
     struct evaluator *evaluator = groupings[options->by].lacks_counters ? NULL : *plan->evaluators;
-    /* Beside a total the kernels take counters too, for the verdict. */
-    struct evaluator *for_kernels = options->by == BY_TOTAL && *header->command ? evaluator : NULL;
     if (!row_maker_new(&plan->rows, asked, evaluator, clock_hz, error) ||
         (wants.kernels && !row_maker_new(&plan->kernels, (struct table){.by = BY_KERNEL},
-                                         for_kernels, clock_hz, error)))
+                                         *plan->evaluators, clock_hz, error)))
         return false;
     plan->total = plan->rows;
     if (grouping_is_by_span(options->by))

@@ -6,8 +6,6 @@
 #include "base/text.h"
 #include "base/unit.h"
 
-#define SAY(phrase, ...) text_append((phrase).text, sizeof(phrase).text, __VA_ARGS__)
-
 enum { NAME_COLUMNS_MAX = 60 };
 
 struct phrase phrase_device(const struct gpu *gpu)
@@ -16,13 +14,13 @@ struct phrase phrase_device(const struct gpu *gpu)
                              gpu->simulated == SIMULATED_YES ? "simulated" : ""};
     struct phrase phrase = {""};
     bool has_details = false;
-    SAY(phrase, "%s", gpu->name);
+    PHRASE_ADD(phrase, "%s", gpu->name);
     for (size_t i = 0; i < LENGTH(details); i++) {
         if (*details[i])
-            SAY(phrase, "%s%s", has_details ? ", " : *gpu->name ? " (" : "(", details[i]);
+            PHRASE_ADD(phrase, "%s%s", has_details ? ", " : *gpu->name ? " (" : "(", details[i]);
         has_details |= *details[i] != '\0';
     }
-    SAY(phrase, "%s", has_details ? ")" : "");
+    PHRASE_ADD(phrase, "%s", has_details ? ")" : "");
     return phrase;
 }
 
@@ -33,30 +31,49 @@ struct phrase phrase_capture(const struct result *result)
                     measured = quantity_duration(capture->measured_ns);
     struct phrase phrase = {""};
     if (result->run_count)
-        SAY(phrase, "%zu run%s, in all ", result->run_count, text_plural(result->run_count));
-    SAY(phrase, "%s", duration.text);
+        PHRASE_ADD(phrase, "%zu run%s, in all ", result->run_count, text_plural(result->run_count));
+    PHRASE_ADD(phrase, "%s", duration.text);
     if (strcmp(duration.text, measured.text) != 0)
-        SAY(phrase, ", of which %s measured", measured.text);
+        PHRASE_ADD(phrase, ", of which %s measured", measured.text);
     if (capture->reports)
-        SAY(phrase, "; %" PRIu64 " report%s", capture->reports, text_plural(capture->reports));
+        PHRASE_ADD(phrase, "; %" PRIu64 " report%s", capture->reports,
+                   text_plural(capture->reports));
     if (capture->reports && result->period_ns > 0)
-        SAY(phrase, ", period %s", quantity_duration(result->period_ns).text);
+        PHRASE_ADD(phrase, ", period %s", quantity_duration(result->period_ns).text);
     if (capture->losses.buffers)
-        SAY(phrase, "; %" PRIu64 " buffer%s lost", capture->losses.buffers,
-            text_plural(capture->losses.buffers));
+        PHRASE_ADD(phrase, "; %" PRIu64 " buffer%s lost", capture->losses.buffers,
+                   text_plural(capture->losses.buffers));
     if (capture->losses.reports)
-        SAY(phrase, "; reports lost %" PRIu64 " time%s", capture->losses.reports,
-            text_plural(capture->losses.reports));
-    SAY(phrase, "%s", capture->complete ? "" : "; incomplete");
+        PHRASE_ADD(phrase, "; reports lost %" PRIu64 " time%s", capture->losses.reports,
+                   text_plural(capture->losses.reports));
+    PHRASE_ADD(phrase, "%s", capture->complete ? "" : "; incomplete");
     return phrase;
 }
 
-struct phrase phrase_finding(const struct finding *finding)
+/* Without a table to look it up in, it need only differ from the verdict's other kernels. */
+static struct short_text name_kernel(const struct verdict *verdict, const char *kernel,
+                                     const struct elisions *names)
+{
+    struct elisions own = {0};
+    if (!names || key_index_find(&names->names, kernel, strlen(kernel)) == KEY_ABSENT) {
+        /* Should memory run out, the name is merely cut. */
+        for (size_t i = 0; i < verdict->count; i++)
+            elisions_add(&own, verdict->findings[i].kernel);
+        elisions_settle(&own, NAME_COLUMNS_MAX);
+        names = &own;
+    }
+    struct short_text shown = text_shorten(elisions_find(names, kernel), SIZE_MAX);
+    elisions_free(&own);
+    return shown;
+}
+
+struct phrase phrase_finding(const struct verdict *verdict, const struct finding *finding,
+                             const struct elisions *names)
 {
     struct phrase phrase = {""};
     if (*finding->kernel)
-        SAY(phrase, "Kernel %s, ", text_shorten(finding->kernel, NAME_COLUMNS_MAX).text);
-    SAY(phrase, "%s%s%s", finding->title, *finding->figures ? ": " : "", finding->figures);
+        PHRASE_ADD(phrase, "Kernel %s, ", name_kernel(verdict, finding->kernel, names).text);
+    PHRASE_ADD(phrase, "%s%s%s", finding->title, *finding->figures ? ": " : "", finding->figures);
     phrase.text[0] = (char)toupper((unsigned char)phrase.text[0]);
     return phrase;
 }
@@ -64,9 +81,9 @@ struct phrase phrase_finding(const struct finding *finding)
 struct phrase phrase_advice(const struct finding *finding)
 {
     struct phrase phrase = {""};
-    SAY(phrase, "%s", finding->advice);
+    PHRASE_ADD(phrase, "%s", finding->advice);
     if (*finding->next_set)
-        SAY(phrase, " Record next with -m %s.", finding->next_set);
+        PHRASE_ADD(phrase, " Record next with -m %s.", finding->next_set);
     return phrase;
 }
 
@@ -74,7 +91,7 @@ struct phrase phrase_row_count(const struct row *row)
 {
     struct phrase phrase = {""};
     double count = row_exact_count(row);
-    SAY(phrase, count < 1 ? "%.2g" : count == round(count) ? "%.0f" : "%.2f", count);
+    PHRASE_ADD(phrase, count < 1 ? "%.2g" : count == round(count) ? "%.0f" : "%.2f", count);
     return phrase;
 }
 
@@ -84,7 +101,21 @@ struct phrase phrase_row_spread(const struct row *row, size_t column)
     double deviation = row->spreads ? value_as_real(row->spreads[column]) : NAN;
     double percent = 100 * deviation / fabs(value_as_real(row->values[column]));
     if (isfinite(percent))
-        SAY(phrase, "+-%.1f%%", percent);
+        PHRASE_ADD(phrase, "+-%.1f%%", percent);
+    return phrase;
+}
+
+struct phrase phrase_hidden_rows(const struct result *result)
+{
+    const struct row_choice *choice = &result->choice;
+    struct phrase phrase = {""};
+    if (!result->hidden_rows)
+        return phrase;
+    PHRASE_ADD(phrase, "%" PRIu64 " more row%s left out by %s", result->hidden_rows,
+               result->hidden_rows == 1 ? " is" : "s are", choice->only ? "--only" : "");
+    if (choice->top != TOP_ALL)
+        PHRASE_ADD(phrase, "%s--top %" PRIu64, choice->only ? " and " : "", choice->top);
+    PHRASE_ADD(phrase, "%s", choice->only ? "" : "; --top all shows every row");
     return phrase;
 }
 

@@ -76,7 +76,7 @@ def test_a_loop_in_step_with_the_period_gives_unknown(gpu, loops_a_period, jitte
             launches.append(Launch(name, begin, begin + ns, threads * part * length / ns, active * part * length / ns))
     document = report(record(launches, gpu), "--by", "kernel")
     for row in document["rows"]:
-        assert (row["metrics"]["CsThreads"], row["metrics"]["EuActive"], row["limit"]) == (None, None, None)
+        assert (row["metrics"]["CsThreads"], row["metrics"]["EuActive"], row.get("limit")) == (None, None, None)
         assert "unresolved" in row["flags"] and row["metrics"]["Count"] == 300 * loops_a_period
     (message,) = [warning["message"] for warning in document["warnings"] if warning["code"] == "unresolved"]
     assert "--period" in message
@@ -170,7 +170,7 @@ def test_a_kernel_on_another_device_gets_no_counters_and_takes_none_from_others(
     here, there = document["rows"]
     assert (here["metrics"]["CsThreads"], here["flags"]) == (30_000, [])
     assert (there["metrics"]["CsThreads"], there["metrics"]["TotalTime"], there["flags"]) == (None, 10 * MS, ["other-device"])
-    assert there["limit"] is None and {finding["kernel"] for finding in document["verdict"]} <= {"here", None}
+    assert there.get("limit") is None and {finding["kernel"] for finding in document["verdict"]} <= {"here", None}
     assert warning_codes(document) == ["other-device"]
 
 

@@ -34,7 +34,8 @@ bool span_grouper_start(struct grouper *grouper, struct error *error)
             spans->row_count = MAX(spans->row_count, (size_t)stretch_row(rows, stretch) + 1);
     spans->activities = calloc(spans->row_count + 1, sizeof *spans->activities);
     return (spans->activities && overlap_measure(rows, spans->activities) &&
-            (!row_maker_evaluator(grouper->maker) || claim_counters(spans))) ||
+            (!row_maker_evaluator(grouper->maker) || !grouper->outlet->learner ||
+             claim_counters(spans))) ||
            fail_no_memory(error);
 }
 

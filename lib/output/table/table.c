@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "base/unit.h"
 #include "output/formats.h"
-#include "output/phrases.h"
+#include "output/span_cells.h"
 
 struct table_state {
     struct terminal terminal;
@@ -68,9 +68,9 @@ static bool print_row(struct output *output, const struct result *result, const 
     struct table_state *state = output->state;
     const struct terminal *terminal = &state->terminal;
     if (table_is_series(result->table))
-        return series_print_row(&state->series, terminal, row, error);
-    if (row_name(row))
-        return span_table_add(&state->spans, result, row, error) &&
+        return series_print_row(&state->series, terminal, result, row, error);
+    if (grouping_is_by_span(row->table->by))
+        return span_table_add(&state->spans, terminal, result, row, error) &&
                (!row->probe || run_add(&state->probed, row, error));
     print_row_title(terminal, result, row);
     return table_print_metrics(terminal, row, error) &&
@@ -78,7 +78,8 @@ static bool print_row(struct output *output, const struct result *result, const 
             table_print_usage(terminal, row->usage, error));
 }
 
-static void print_verdict(const struct terminal *terminal, const struct verdict *verdict)
+static void print_verdict(const struct terminal *terminal, const struct verdict *verdict,
+                          const struct elisions *names)
 {
     if (verdict->count == 0)
         return;
@@ -86,8 +87,11 @@ static void print_verdict(const struct terminal *terminal, const struct verdict 
     terminal_paragraph(terminal, STYLE_BOLD, 0, "Verdict (a heuristic)");
     for (const struct finding *finding = verdict->findings;
          finding < verdict->findings + verdict->count; finding++) {
-        terminal_paragraph(terminal, STYLE_ACCENT, 2, phrase_finding(finding).text);
-        terminal_paragraph(terminal, STYLE_PLAIN, 4, phrase_advice(finding).text);
+        terminal_paragraph(terminal, STYLE_ACCENT, 2, phrase_finding(verdict, finding, names).text);
+        struct phrase advice = phrase_advice(finding);
+        bool next_has_same = finding + 1 < verdict->findings + verdict->count &&
+                             strcmp(advice.text, phrase_advice(finding + 1).text) == 0;
+        terminal_paragraph(terminal, STYLE_PLAIN, 4, next_has_same ? "" : advice.text);
     }
 }
 
@@ -100,6 +104,16 @@ static void print_hidden(const struct terminal *terminal, size_t count)
     print_fact(terminal, "Hidden", STYLE_PLAIN, text);
 }
 
+static void print_legend(const struct terminal *terminal, unsigned int items)
+{
+    const char *label = "Legend";
+    for (unsigned int item = 0; item < LEGEND_ITEM_COUNT; item++)
+        if (items >> item & 1) {
+            print_fact(terminal, label, STYLE_DIM, span_legend_line(item).text);
+            label = "";
+        }
+}
+
 static bool end(struct output *output, const struct result *result, struct error *error)
 {
     struct table_state *state = output->state;
@@ -109,10 +123,13 @@ static bool end(struct output *output, const struct result *result, struct error
         print_capture(terminal, result);
         print_hidden(terminal, state->series.left_out);
     }
-    if (!span_table_print(&state->spans, terminal, error))
+    if (!span_table_print(&state->spans, terminal, result, error))
         return false;
-    if (state->spans.grid.dropped)
+    if (state->spans.legend || state->spans.grid.dropped ||
+        (result->hidden_rows && !table_is_series(result->table)))
         fputc('\n', terminal->out);
+    print_legend(terminal, state->spans.legend);
+    print_fact(terminal, "Hidden", STYLE_PLAIN, phrase_hidden_rows(result).text);
     print_hidden(terminal, state->spans.grid.dropped);
     if (!table_print_probes(&state->probed, terminal, result, error))
         return false;
@@ -122,7 +139,7 @@ static bool end(struct output *output, const struct result *result, struct error
     if (*power_note && !table_is_series(result->table))
         fputc('\n', terminal->out);
     print_fact(terminal, "Note", STYLE_PLAIN, power_note);
-    print_verdict(terminal, &result->verdict);
+    print_verdict(terminal, &result->verdict, &state->spans.names);
     return true;
 }
 
@@ -136,6 +153,7 @@ static void free_state(void *state)
 const struct output_format table_format = {
     .name = "table",
     .state_size = sizeof(struct table_state),
+    .tells_hidden_rows = true,
     .begin = begin,
     .row = print_row,
     .end = end,
