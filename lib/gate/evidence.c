@@ -4,8 +4,19 @@
 #include <stdio.h>
 
 #include "base/decimal.h"
+#include "base/text.h"
 #include "base/unit.h"
 #include "rows/gpu_work.h"
+
+struct evidence *evidence_add(evidence_list *list, const char *file_name, struct error *error)
+{
+    struct evidence *evidence = array_append(list);
+    if (evidence)
+        TEXT_SET(evidence->file_name, file_name);
+    else
+        (void)fail_no_memory(error);
+    return evidence;
+}
 
 static struct value as_in_json(struct value value)
 {
@@ -21,9 +32,11 @@ void evidence_round(struct evidence *evidence)
     struct value *others = &evidence->run.result.others_percent;
     *others = as_in_json(*others);
     ARRAY_FOREACH (row, &evidence->run.rows) {
-        struct value *values = (struct value *)row->values; /* the run's own copy */
-        for (size_t i = 0; i < evidence->run.result.table->column_count; i++)
-            values[i] = as_in_json(values[i]);
+        /* The run's own copies. */
+        struct value *lists[] = {(struct value *)row->values, (struct value *)row->uncertainties};
+        for (size_t list = 0; list < LENGTH(lists); list++)
+            for (size_t i = 0; lists[list] && i < row->table->column_count; i++)
+                lists[list][i] = as_in_json(lists[list][i]);
     }
 }
 
@@ -31,6 +44,16 @@ enum grouping grouping_comparable_named(const char *name)
 {
     enum grouping by = grouping_named(name, strlen(name));
     return by < GROUPING_COUNT && groupings[by].compares ? by : GROUPING_COUNT;
+}
+
+struct grouping_list groupings_comparable(void)
+{
+    struct grouping_list list = {""};
+    for (enum grouping by = 0; by < GROUPING_COUNT; by++)
+        if (groupings[by].compares && grouping_is_by_span(by))
+            text_append(list.text, sizeof list.text, "%s%s", *list.text ? ", " : "",
+                        groupings[by].name);
+    return list;
 }
 
 bool evidence_row_is_empty(const struct evidence *evidence, const struct row *row)
@@ -101,6 +124,25 @@ bool evidence_shares_gpu(const struct evidence *evidence, char reason[REASON_SIZ
     return true;
 }
 
+bool evidence_hides_rows(const struct evidence *evidence, char reason[REASON_SIZE])
+{
+    if (evidence->hidden_rows)
+        snprintf(reason, REASON_SIZE,
+                 "%s was made with --top or --only, which left out %" PRIu64 " row%s",
+                 evidence->file_name, evidence->hidden_rows, text_plural(evidence->hidden_rows));
+    return evidence->hidden_rows > 0;
+}
+
+bool evidence_lacks_total(const struct evidence *evidence, char reason[REASON_SIZE])
+{
+    if (evidence->made_by != BY_TOTAL)
+        snprintf(reason, REASON_SIZE,
+                 "%s has no total beside its rows by %s, as an earlier gpuprof made it; make it "
+                 "again, or give its recording",
+                 evidence->file_name, groupings[evidence->made_by].name);
+    return evidence->made_by != BY_TOTAL;
+}
+
 static const char *gpu_name(const struct gpu *gpu)
 {
     return *gpu->name ? gpu->name : "no known GPU";
@@ -148,11 +190,36 @@ bool evidence_mixes_probes(const struct evidence *left, const struct evidence *r
                           reason);
 }
 
+static void evidence_free(struct evidence *evidence)
+{
+    array_free(&evidence->by_name);
+    run_free(&evidence->run);
+}
+
+static bool is_json_total(const struct evidence *evidence)
+{
+    return evidence->is_json && evidence->run.result.table->by == BY_TOTAL;
+}
+
+void evidence_list_drop_spare_totals(evidence_list *list)
+{
+    enum grouping source = GROUPING_COUNT;
+    ARRAY_FOREACH (evidence, list)
+        if (is_json_total(evidence) && (source == GROUPING_COUNT || evidence->made_by == BY_TOTAL))
+            source = evidence->made_by;
+    size_t kept = 0;
+    ARRAY_FOREACH (evidence, list) {
+        if (is_json_total(evidence) && evidence->made_by != source)
+            evidence_free(evidence);
+        else
+            memmove(&list->items[kept++], evidence, sizeof *evidence);
+    }
+    list->count = kept;
+}
+
 void evidence_list_free(evidence_list *list)
 {
-    ARRAY_FOREACH (evidence, list) {
-        array_free(&evidence->by_name);
-        run_free(&evidence->run);
-    }
+    ARRAY_FOREACH (evidence, list)
+        evidence_free(evidence);
     array_free(list);
 }

@@ -2,6 +2,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "gate/evidence.h"
+#include "gate/redefined.h"
 #include "gate/user_text.h"
 #include "rows/gpu_work.h"
 
@@ -55,24 +56,26 @@ static bool read_device(struct gpu *gpu, struct json_object *document, struct er
     return true;
 }
 
-static bool read_grouping(struct table *table, struct json_object *document, struct error *error)
+static bool read_grouping(enum grouping *by, struct json_object *document, struct error *error)
 {
-    const char *by = json_text_at(document, "by");
-    table->by = grouping_comparable_named(by);
-    if (table->by == GROUPING_COUNT)
-        return fail_input(error, "rows by '%s' cannot be compared; make it without --by", by);
+    const char *name = json_text_at(document, "by");
+    *by = grouping_comparable_named(name);
+    if (*by == GROUPING_COUNT)
+        return fail_input(error, "rows by '%s' cannot be compared; make it without --by", name);
     return !json_object_object_get(document, "interval_ns") ||
            fail_input(error, "its rows are windows of time; make it without -i");
 }
 
-static bool read_table(struct run *run, struct json_object *document, struct error *error)
+static bool read_table(struct run *run, enum grouping by, struct json_object *owner,
+                       struct error *error)
 {
     struct json_object *units;
-    if (!find(document, "units", json_type_object, &units, error))
+    if (!find(owner, "units", json_type_object, &units, error))
         return false;
     struct column *columns =
         run_keep(run, NULL, (size_t)json_object_object_length(units) * sizeof *columns);
-    struct table *table = run_keep(run, &(struct table){.columns = columns}, sizeof *table);
+    struct table *table =
+        run_keep(run, &(struct table){.by = by, .columns = columns}, sizeof *table);
     if (!columns || !table)
         return fail_no_memory(error);
     run->result.table = table;
@@ -86,7 +89,7 @@ static bool read_table(struct run *run, struct json_object *document, struct err
         columns[table->column_count++] = (struct column){
             .name = name, .title = name, .description = "", .group = "", .unit = unit_name};
     }
-    return read_grouping(table, document, error);
+    return true;
 }
 
 static bool read_warnings(struct warnings *warnings, struct json_object *document,
@@ -152,6 +155,30 @@ static bool read_values(struct run *run, struct row *row, struct json_object *ob
         if (number && !value_known(values[i]))
             return fail_input(error, "the value of %s is neither a number nor null" REMEDY,
                               result->table->columns[i].name);
+    }
+    return true;
+}
+
+/* A metric that is not listed is exact, and one that is null may be off by any amount. */
+static bool read_uncertainties(struct run *run, struct row *row, struct json_object *object,
+                               struct error *error)
+{
+    struct json_object *listed = json_object_object_get(object, "uncertainty");
+    if (!listed)
+        return true;
+    if (!find(object, "uncertainty", json_type_object, &listed, error))
+        return false;
+    struct value *values = run_keep(run, NULL, row->table->column_count * sizeof *values);
+    if (!(row->uncertainties = values))
+        return fail_no_memory(error);
+    for (size_t i = 0; i < row->table->column_count; i++) {
+        const char *name = row->table->columns[i].name;
+        struct json_object *number = NULL;
+        values[i] = json_object_object_get_ex(listed, name, &number) ? json_to_value(number)
+                                                                     : value_integer(0);
+        if (number && !(value_as_real(values[i]) >= 0))
+            return fail_input(error, "the uncertainty of %s is negative, or no number" REMEDY,
+                              name);
     }
     return true;
 }
@@ -225,20 +252,35 @@ static void read_marks(struct row *row, struct json_object *object)
     }
 }
 
+/* Several such rows have one name, and would pass for repeats of it. */
+static bool is_whole_row(struct json_object *object, struct error *error)
+{
+    static const char per_place[] = "parts of regions; make it without --per-core and --per-thread";
+    static const struct {
+        const char *key, *rows;
+    } parts[] = {
+        {"core", per_place},
+        {"thread", per_place},
+        {"size", "divided by launch size; make it without --per-size"},
+    };
+    for (size_t i = 0; i < LENGTH(parts); i++)
+        if (json_object_object_get_ex(object, parts[i].key, NULL))
+            return fail_input(error, "its rows are %s", parts[i].rows);
+    return true;
+}
+
 static bool read_row(struct run *run, struct json_object *object, struct error *error)
 {
     struct row *row = array_append(&run->rows);
     if (!row)
         return fail_no_memory(error);
     row->table = run->result.table;
-    if (!read_values(run, row, object, error))
+    if (!read_values(run, row, object, error) || !read_uncertainties(run, row, object, error))
         return false;
     if (run->result.table->by == BY_TOTAL)
         return read_total(run, row, object, error);
-    if (json_object_object_get_ex(object, "core", NULL) ||
-        json_object_object_get_ex(object, "thread", NULL))
-        return fail_input(
-            error, "its rows are parts of regions; make it without --per-core and --per-thread");
+    if (!is_whole_row(object, error))
+        return false;
     read_marks(row, object);
     struct json_object *name;
     if (!find(object, "name", json_type_string, &name, error))
@@ -249,7 +291,11 @@ static bool read_row(struct run *run, struct json_object *object, struct error *
 
 static bool read_repeat(struct evidence *evidence, struct json_object *owner, struct error *error)
 {
-    struct json_object *rows;
+    struct json_object *rows, *total;
+    evidence->repeats++;
+    if (evidence->run.result.table->by != evidence->made_by)
+        return find(owner, "total", json_type_object, &total, error) &&
+               read_row(&evidence->run, total, error);
     if (!find(owner, "rows", json_type_array, &rows, error))
         return false;
     size_t count = json_object_array_length(rows);
@@ -259,7 +305,6 @@ static bool read_repeat(struct evidence *evidence, struct json_object *owner, st
     for (size_t i = 0; i < count; i++)
         if (!read_row(&evidence->run, json_object_array_get_idx(rows, i), error))
             return false;
-    evidence->repeats++;
     evidence->empty_repeats += count == 0;
     return true;
 }
@@ -281,25 +326,54 @@ static bool read_repeats(struct evidence *evidence, struct json_object *document
     return true;
 }
 
-static bool read_document(struct evidence *evidence, struct json_object *document,
-                          struct error *error)
+static bool read_optional_count(struct json_object *object, const char *key, uint64_t *count,
+                                struct error *error)
+{
+    return !json_object_object_get(object, key) || read_count(object, key, count, error);
+}
+
+/* Of the document's rows, or else of the `total` beside them. */
+static bool read_evidence(struct evidence *evidence, struct json_object *document,
+                          struct json_object *total, struct error *error)
 {
     struct result *result = &evidence->run.result;
-    const char *schema = json_text_at(document, "schema");
-    if (strcmp(schema, SCHEMA) != 0)
-        return fail_input(error, "its \"schema\" is \"%.40s\", not \"" SCHEMA "\"" REMEDY, schema);
     TEXT_SET(result->set, json_text_at(document, "set"));
     TEXT_SET(result->command, json_text_at(document, "command"));
     result->capture.complete = true;
-    evidence->has_first_definitions = !json_object_object_get(document, "definitions");
+    evidence->is_json = true;
+    uint64_t definitions = 1;
+    if (!read_optional_count(document, "definitions", &definitions, error) ||
+        (!total && !read_optional_count(document, "hidden_rows", &evidence->hidden_rows, error)))
+        return false;
+    evidence->definitions = (unsigned int)MIN(definitions, METRIC_DEFINITIONS);
     return read_device(&result->gpu, document, error) &&
-           read_table(&evidence->run, document, error) && read_capture(result, document, error) &&
+           read_grouping(&evidence->made_by, document, error) &&
+           read_table(&evidence->run, total ? BY_TOTAL : evidence->made_by,
+                      total ? total : document, error) &&
+           read_capture(result, document, error) &&
            read_warnings(&result->warnings, document, error) &&
            read_repeats(evidence, document, error);
 }
 
-bool evidence_read_json(struct evidence *evidence, const char *text, size_t size,
-                        struct error *error)
+static bool read_document(evidence_list *list, const char *file_name, struct json_object *document,
+                          bool wants_total, struct error *error)
+{
+    const char *schema = json_text_at(document, "schema");
+    if (strcmp(schema, SCHEMA) != 0)
+        return fail_input(error, "its \"schema\" is \"%.40s\", not \"" SCHEMA "\"" REMEDY, schema);
+    struct evidence *evidence = evidence_add(list, file_name, error);
+    if (!evidence || !read_evidence(evidence, document, NULL, error))
+        return false;
+    struct json_object *total = json_object_object_get(document, "total");
+    if (!wants_total || !total || evidence->made_by == BY_TOTAL)
+        return true;
+    evidence = evidence_add(list, file_name, error);
+    return evidence &&
+           (read_evidence(evidence, document, total, error) || fail_within(error, "its total"));
+}
+
+bool evidence_read_json(evidence_list *list, const char *file_name, const char *text, size_t size,
+                        bool wants_total, struct error *error)
 {
     if (!user_text_open(&text, &size, error))
         return false;
@@ -310,7 +384,7 @@ bool evidence_read_json(struct evidence *evidence, const char *text, size_t size
                     "FILE, and is not compressed");
     if (!document)
         return false;
-    bool was_read = read_document(evidence, document, error);
+    bool was_read = read_document(list, file_name, document, wants_total, error);
     json_object_put(document);
     return was_read;
 }

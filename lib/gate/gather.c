@@ -3,9 +3,9 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "base/unit.h"
+#include "gate/estimates.h"
 #include "gate/redefined.h"
 #include "rows/gpu_work.h"
-#include "rows/sample.h"
 
 /* Each takes an edit distance, and a gate may miss thousands of names among thousands. */
 enum { NAMES_OFFERED_MAX = 20000, NAME_COLUMNS_MAX = 200 };
@@ -26,7 +26,7 @@ struct side {
     const char *title;
     enum bar missing_work; /* what it bars when a part of the work is not in the figures */
 
-    struct sample values;
+    struct estimates values;
     size_t absences;                /* runs without the rule's row */
     const struct evidence *lacking; /* the first file without it */
     bool has_row;
@@ -38,12 +38,17 @@ struct gathering {
     struct gate *gate;
     struct judgement *judgement;
     enum grouping by;
-    struct name_search name;
+    const struct scope *scope;
     /* Where the first value came from. All others must be of its kind. */
     const struct evidence *first;
     const struct row *first_row;
     struct definitions_met definitions;
 };
+
+static bool is_run(const struct gathering *gathering, const struct side *side)
+{
+    return side->files == &gathering->gate->runs;
+}
 
 static void offer_name(struct gate *gate, struct suggestions *suggestions, const char *name)
 {
@@ -55,7 +60,7 @@ static ptrdiff_t find_metric(struct gathering *gathering, const struct evidence 
 {
     struct judgement *judgement = gathering->judgement;
     const struct result *result = &evidence->run.result;
-    const char *metric = judgement->rule.metric;
+    const char *metric = judgement->rule->metric;
     ptrdiff_t found = table_find(result->table, metric);
     if (found < 0) {
         struct suggestions suggestions = {.wrong = metric};
@@ -69,7 +74,7 @@ static ptrdiff_t find_metric(struct gathering *gathering, const struct evidence 
     const struct column *column = &result->table->columns[found];
     if (!judgement->column) {
         judgement->column = column;
-        TEXT_SET(judgement->rule.metric, column->name);
+        TEXT_SET(judgement->rule->metric, column->name);
     }
     if (!isnan(column_factor(column, judgement->column)))
         return found;
@@ -78,30 +83,26 @@ static ptrdiff_t find_metric(struct gathering *gathering, const struct evidence 
     return -1;
 }
 
-/* Once for all the files, so that every value is of the same kernel, region or call. */
-static void find_name(struct gathering *gathering, const struct side *side)
-{
-    ARRAY_FOREACH (evidence, side->files)
-        if (evidence->run.result.table->by == gathering->by)
-            name_search_in(&gathering->name, &evidence->by_name);
-}
-
 static void doubt_name(struct gathering *gathering, const struct evidence *evidence)
 {
-    const struct rule *rule = &gathering->judgement->rule;
+    const struct rule *rule = gathering->judgement->rule;
+    const name_list *names = &gathering->scope->names;
+    const char *by = groupings[rule->by].name;
     struct short_text name = text_shorten(rule->name, NAME_COLUMNS_MAX);
-    if (gathering->name.is_ambiguous && gathering->name.match == MATCH_START) {
+    if (names->count > 1 && strcasecmp(rule->name, *names->items) != 0) {
         stop(gathering->judgement, DOUBT_MISSING_METRIC,
-             "more than one %s starts like '%s'; give more of its name, which -f json shows whole",
-             groupings[rule->by].name, name.text);
+             "'%s' is ambiguous: more than one %s is like it, %zu in all; give more of the name, "
+             "which -f json shows whole, or a glob with * to judge each",
+             name.text, by, names->count);
         return;
     }
     struct suggestions suggestions = {.wrong = rule->name};
     if (gathering->gate->names_offered < NAMES_OFFERED_MAX)
         ARRAY_FOREACH (row, &evidence->run.rows)
             offer_name(gathering->gate, &suggestions, row_name(row));
-    stop(gathering->judgement, DOUBT_MISSING_METRIC, "%s has no %s '%s'%s", evidence->file_name,
-         groupings[rule->by].name, name.text, suggestions_text(&suggestions));
+    stop(gathering->judgement, DOUBT_MISSING_METRIC, "%s has no %s %s'%s'%s", evidence->file_name,
+         by, !names->count && name_is_glob(rule->name) ? "that matches " : "", name.text,
+         suggestions_text(&suggestions));
 }
 
 static void add_work(struct work *work, const struct evidence *evidence, double ns)
@@ -161,10 +162,21 @@ static void examine_row(struct gathering *gathering, const struct side *side,
              "include their work",
              evidence->file_name, groupings[gathering->by].name);
     /* However little it is, a compositor's work must not be what reaches a lower limit. */
-    if (side->files == &gathering->gate->runs &&
-        relation_is_lower_limit(judgement->rule.relation) && row_is_only_others_work(result, row))
+    if (is_run(gathering, side) && relation_is_lower_limit(judgement->rule->relation) &&
+        row_is_only_others_work(result, row))
         judgement_doubt(judgement, DOUBT_SHARED_GPU, BARS_PASS,
                         "in %s, all the GPU's work was other processes'", evidence->file_name);
+}
+
+/* Of an estimate, the end of its interval that makes the run look least idle. */
+static double work_of_row(const struct gathering *gathering, const struct side *side,
+                          const struct evidence *evidence, const struct row *row)
+{
+    const struct result *result = &evidence->run.result;
+    struct row margins = {row->table, .measured_ns = row->measured_ns,
+                          .values = row->uncertainties};
+    double margin_ns = row->uncertainties ? row_gpu_work(result, &margins) : 0;
+    return row_gpu_work(result, row) + (is_run(gathering, side) ? margin_ns : -margin_ns);
 }
 
 static void take_row(struct gathering *gathering, struct side *side,
@@ -174,14 +186,14 @@ static void take_row(struct gathering *gathering, struct side *side,
     if (evidence_row_is_empty(evidence, row)) {
         stop(judgement, DOUBT_NO_SAMPLES, "%s has no samples", evidence->file_name);
     } else if (!value_known(row->values[column])) {
-        stop(judgement, DOUBT_MISSING_METRIC, "%s is unknown in %s", judgement->rule.metric,
+        stop(judgement, DOUBT_MISSING_METRIC, "%s is unknown in %s", judgement->rule->metric,
              evidence->file_name);
     } else {
         double factor =
             column_factor(&evidence->run.result.table->columns[column], judgement->column);
-        sample_add(&side->values, factor * value_as_real(row->values[column]));
+        estimates_add(&side->values, row, (size_t)column, factor);
         examine_row(gathering, side, evidence, row);
-        double work_ns = row_gpu_work(&evidence->run.result, row);
+        double work_ns = work_of_row(gathering, side, evidence, row);
         add_work(&side->of_rows, evidence, work_ns);
         side->work_percent = fmax(side->work_percent, 100 * work_ns / (double)row->measured_ns);
         definitions_meet(&gathering->definitions, evidence, row);
@@ -191,7 +203,8 @@ static void take_row(struct gathering *gathering, struct side *side,
 /* A run that measured nothing at all is no zero. One may pass through no region, though. */
 static size_t runs_left_out(const struct evidence *evidence)
 {
-    return groupings[evidence->run.result.table->by].may_be_absent ? 0 : evidence->empty_repeats;
+    bool may_be_absent = groupings[evidence->run.result.table->by].may_be_absent;
+    return may_be_absent || evidence->hidden_rows ? 0 : evidence->empty_repeats;
 }
 
 static void take_totals(struct gathering *gathering, struct side *side,
@@ -205,13 +218,25 @@ static void take_named(struct gathering *gathering, struct side *side,
                        const struct evidence *evidence, ptrdiff_t column)
 {
     struct row_range rows = {0};
-    if (gathering->name.found && !gathering->name.is_ambiguous)
-        rows = row_index_find(&evidence->by_name, gathering->name.found);
+    struct judgement *judgement = gathering->judgement;
+    if (judgement->name)
+        rows = row_index_find(&evidence->by_name, judgement->name);
     ARRAY_FOREACH (row, &rows)
         take_row(gathering, side, evidence, *row, column);
     size_t runs = evidence->repeats - runs_left_out(evidence);
-    side->absences += runs - MIN(rows.count, runs);
     side->has_row |= rows.count > 0;
+    char reason[REASON_SIZE];
+    if (evidence_hides_rows(evidence, reason)) {
+        if (gathering->scope->is_glob && is_run(gathering, side))
+            judgement_doubt(judgement, DOUBT_PARTIAL, BARS_PASS, "%s that the glob may match",
+                            reason);
+        bool is_ambiguous = !judgement->name && gathering->scope->names.count;
+        if (rows.count < runs && !is_ambiguous) {
+            stop(judgement, DOUBT_MISSING_METRIC, "%s, perhaps this one; make it whole", reason);
+            return;
+        }
+    }
+    side->absences += runs - MIN(rows.count, runs);
     if (!rows.count && !side->lacking)
         side->lacking = evidence;
 }
@@ -227,13 +252,13 @@ static bool has_rows(const struct side *side, enum grouping by)
 static void take_file(struct gathering *gathering, struct side *side,
                       const struct evidence *evidence)
 {
-    if (evidence->run.rows.count == 0 && groupings[gathering->by].may_be_absent &&
-        has_rows(side, gathering->by)) {
+    bool is_empty = evidence->run.rows.count == 0 && !evidence->hidden_rows;
+    if (is_empty && groupings[gathering->by].may_be_absent && has_rows(side, gathering->by)) {
         examine_file(gathering, side, evidence);
         side->absences += evidence->repeats;
         return;
     }
-    if (evidence->run.rows.count == 0) {
+    if (is_empty) {
         stop(gathering->judgement, DOUBT_NO_SAMPLES, "%s: %s", evidence->file_name,
              *evidence->no_data ? evidence->no_data : "it has no rows");
         return;
@@ -247,6 +272,36 @@ static void take_file(struct gathering *gathering, struct side *side,
         (gathering->by == BY_TOTAL ? take_totals : take_named)(gathering, side, evidence, column);
 }
 
+static void doubt_grouping(struct gathering *gathering, const struct side *side)
+{
+    char reason[REASON_SIZE];
+    ARRAY_FOREACH (evidence, side->files)
+        if (gathering->by == BY_TOTAL && evidence_lacks_total(evidence, reason))
+            stop(gathering->judgement, DOUBT_MISSING_METRIC, "%s", reason);
+    const char *by = groupings[gathering->by].name;
+    stop(gathering->judgement, DOUBT_MISSING_METRIC,
+         "no %s has rows by %s; give a recording, or JSON made with --by %s", side->title, by, by);
+}
+
+/* The figure of a row that no run of the side has. */
+static struct moments take_absence(struct gathering *gathering, const struct side *side)
+{
+    struct judgement *judgement = gathering->judgement;
+    if (!gathering->scope->is_glob) {
+        doubt_name(gathering, side->lacking);
+    } else if (!is_run(gathering, side)) {
+        stop(judgement, DOUBT_NEW, "new, as %s has no %s of that name; store a new baseline",
+             side->lacking->file_name, groupings[gathering->by].name);
+    } else {
+        /* Its 0 can break a lower limit, but is no evidence for an upper one. */
+        judgement->is_gone = true;
+        if (relation_is_lower_limit(judgement->rule->relation) &&
+            metric_nature(judgement->column) == NATURE_SUM)
+            return (struct moments){.count = side->absences};
+    }
+    return (struct moments){0};
+}
+
 static struct moments take_side(struct gathering *gathering, struct side *side)
 {
     bool has_grouping = false;
@@ -256,23 +311,28 @@ static struct moments take_side(struct gathering *gathering, struct side *side)
             take_file(gathering, side, evidence);
         }
     }
-    const char *by = groupings[gathering->by].name;
     if (!has_grouping)
-        stop(gathering->judgement, DOUBT_MISSING_METRIC,
-             "no %s has rows by %s; give a recording, or JSON made with --by %s", side->title, by,
-             by);
+        doubt_grouping(gathering, side);
     /* A name that some runs have is no typo: it just did not run in the others. */
     if (side->lacking && !side->has_row)
-        doubt_name(gathering, side->lacking);
+        return take_absence(gathering, side);
     const struct column *column = gathering->judgement->column;
-    return column ? sample_figure(side->values, column, side->absences) : (struct moments){0};
+    return column ? estimates_figure(side->values, column, side->absences) : (struct moments){0};
 }
 
+/* The reason for a match has no figures, so that it can be given once for many. */
 static void compare_work(struct judgement *judgement, const struct work *now,
-                         const struct work *before)
+                         const struct work *before, bool is_of_match)
 {
     double usual_ns = before->ns.moments.mean;
-    if (now->idlest && usual_ns > 0 && now->ns.least <= IDLE_SHARE * usual_ns)
+    if (!now->idlest || !(usual_ns > 0) || now->ns.least > IDLE_SHARE * usual_ns)
+        return;
+    if (is_of_match)
+        judgement_doubt(
+            judgement, DOUBT_IDLE, BARS_PASS,
+            "next to no GPU work in %s, unlike the baseline; did it fall back to the CPU?",
+            now->idlest->file_name);
+    else
         judgement_doubt(
             judgement, DOUBT_IDLE, BARS_PASS,
             "%s has %s GPU work, where the baseline has %s; did it fall back to the CPU?",
@@ -287,8 +347,9 @@ static void doubt_idleness(const struct gathering *gathering, const struct side 
     /* The little that a GPU does during a region of CPU code is a compositor's, or chance. */
     if (idlest && (gathering->by == BY_TOTAL || baselines->work_percent >= MATERIAL_PERCENT ||
                    metric_is_device_wide(&idlest->run.result, gathering->judgement->column)))
-        compare_work(gathering->judgement, &runs->of_rows, &baselines->of_rows);
-    compare_work(gathering->judgement, &runs->of_runs, &baselines->of_runs);
+        compare_work(gathering->judgement, &runs->of_rows, &baselines->of_rows,
+                     gathering->scope->is_glob);
+    compare_work(gathering->judgement, &runs->of_runs, &baselines->of_runs, false);
 }
 
 static const struct evidence *find_replay(const struct side *side, enum grouping by, bool is_replay)
@@ -314,17 +375,14 @@ static void doubt_replay(const struct gathering *gathering, const struct side *r
              replayed->file_name, plain->file_name);
 }
 
-void gather_figures(struct gate *gate, struct judgement *judgement)
+void gather_figures(struct gate *gate, const struct scope *scope, struct judgement *judgement)
 {
-    const struct rule *rule = &judgement->rule;
+    const struct rule *rule = judgement->rule;
     struct gathering gathering = {
-        .gate = gate, .judgement = judgement, .by = rule->by, .name.wanted = rule->name};
+        .gate = gate, .judgement = judgement, .by = rule->by, .scope = scope};
     struct side runs = {.files = &gate->runs, .title = "run", .missing_work = BARS_SHORTFALL};
     struct side baselines = {
         .files = &gate->baselines, .title = "baseline", .missing_work = BARS_ANY_OUTCOME};
-    find_name(&gathering, &runs);
-    if (rule->has_baseline)
-        find_name(&gathering, &baselines);
     judgement->current = take_side(&gathering, &runs);
     if (rule->has_baseline) {
         judgement->baseline = take_side(&gathering, &baselines);

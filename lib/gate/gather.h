@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gate/gate.h"
+#include "gate/scope.h"
 
-/* Fills in the column, figures and doubts of a judgement that has only its rule. */
-void gather_figures(struct gate *gate, struct judgement *judgement);
+/* Fills in the column, figures and doubts of a judgement that has just been started. */
+void gather_figures(struct gate *gate, const struct scope *scope, struct judgement *judgement);

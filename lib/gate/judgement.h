@@ -1,6 +1,7 @@
-/* What became of one rule, and the doubts about its figures. */
+/* What became of a rule for one row, and the doubts about its figures. */
 #pragma once
 
+#include "base/key_index.h"
 #include "gate/evidence.h"
 #include "gate/rule.h"
 #include "rows/sample.h"
@@ -18,6 +19,8 @@ enum doubt {
     DOUBT_PROBED,
     DOUBT_REDEFINED,
     DOUBT_NOISY,
+    DOUBT_UNCERTAIN,
+    DOUBT_NEW,
     DOUBT_COUNT
 };
 
@@ -34,7 +37,7 @@ enum bar {
 
 /* From best to worst. A gate's outcome is the worst of its rules'. */
 enum outcome {
-    OUTCOME_SKIPPED, /* could not be judged, for reasons that were allowed */
+    OUTCOME_SKIPPED, /* could not be judged, for reasons that were allowed, or as it is gone */
     OUTCOME_PASS,
     OUTCOME_UNJUDGED,
     OUTCOME_FAIL,
@@ -43,17 +46,35 @@ enum outcome {
 
 extern const char *const outcome_names[OUTCOME_COUNT];
 
+/* Holds each once, since a glob may give the same for very many rows. Start zeroed. */
+struct reasons {
+    struct key_index texts;
+    bool out_of_memory;
+};
+
+/* Start with the first three. */
 struct judgement {
-    struct rule rule; /* spelled as the runs spell its metric */
+    struct rule *rule; /* which is made to spell its metric as the runs do */
+    const char *name;  /* of the row; NULL for a total, and when the rule's name finds none */
+    struct reasons *kept_reasons;
+
+    bool is_gone; /* a match of a glob that only the baseline has */
     enum outcome outcome;
     const struct column *column;      /* whose unit the figures have; NULL when no run has it */
-    struct moments current, baseline; /* as sample_figure() gives them */
+    struct moments current, baseline; /* as estimates_figure() gives them */
     struct value limit;
     struct value p_value;
     size_t runs_needed;
     enum bar bars[DOUBT_COUNT];
-    char reasons[DOUBT_COUNT][REASON_SIZE]; /* the first that bars the most; else "" */
+    const char *reasons[DOUBT_COUNT]; /* the first that bars the most; else NULL */
 };
 
 void judgement_doubt(struct judgement *judgement, enum doubt kind, enum bar bar, const char *format,
                      ...) __attribute__((format(printf, 4, 5)));
+
+/* Whether they came out the same, and for the same reasons. */
+bool judgements_are_alike(const struct judgement *left, const struct judgement *right);
+
+/* For qsort: the worst outcome first, those alike together, and then the furthest past its limit.
+ */
+int judgement_order(const void *left_item, const void *right_item);

@@ -1,17 +1,17 @@
-/* JSON keeps figures, not counters, so it cannot follow when a metric's equation is mended. */
+/* JSON keeps figures, not counters, so it cannot follow when the making of a metric is mended. */
 #pragma once
 
 #include "gate/evidence.h"
 
 /* JSON's "definitions". A file without that key is of the first. */
-enum { METRIC_DEFINITIONS = 2 };
+enum { METRIC_DEFINITIONS = 3 };
 
 /* The rows that are about to be compared, by the definitions that made them. Start zeroed. */
 struct definitions_met {
-    struct {
-        const struct evidence *evidence;
-        bool clock_may_have_varied;
-    } first, current;
+    struct rows_met {
+        const struct evidence *evidence; /* NULL: there are none */
+        bool clock_may_have_varied, may_have_traced_kernels;
+    } by_number[METRIC_DEFINITIONS + 1];
 };
 
 void definitions_meet(struct definitions_met *met, const struct evidence *evidence,

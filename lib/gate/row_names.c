@@ -1,6 +1,8 @@
 #include "gate/row_names.h"
 
-#define CUT_MARK ".."
+#include <fnmatch.h>
+
+#include "rows/elision.h"
 
 static const char *name_of(const struct row *row)
 {
@@ -55,32 +57,66 @@ struct row_range row_index_find(const row_index *index, const char *name)
     return (struct row_range){end > first ? &index->items[first] : NULL, end - first};
 }
 
-static void offer(struct name_search *search, const char *name, enum name_match match)
+bool name_is_glob(const char *name)
 {
-    if (match > search->match)
-        *search = (struct name_search){.wanted = search->wanted, .found = name, .match = match};
-    else if (match == search->match)
-        search->is_ambiguous |= strcmp(name, search->found) != 0;
-}
-
-static void search_starts(struct name_search *search, const row_index *index, size_t length)
-{
-    for (size_t i = first_from(index, search->wanted, length);
-         i < index->count && !search->is_ambiguous &&
-         strncasecmp(name_of(index->items[i]), search->wanted, length) == 0;
-         i++)
-        offer(search, name_of(index->items[i]), MATCH_START);
-}
-
-void name_search_in(struct name_search *search, const row_index *index)
-{
-    const char *wanted = search->wanted;
-    size_t length = strlen(wanted), mark = strlen(CUT_MARK);
-    for (size_t i = first_from(index, wanted, length);
-         i < index->count && strcasecmp(name_of(index->items[i]), wanted) == 0; i++) {
-        const char *name = name_of(index->items[i]);
-        offer(search, name, strcmp(name, wanted) == 0 ? MATCH_EXACT : MATCH_ANY_CASE);
+    for (const char *star = name; (star = strchr(star, '*')); star++) {
+        bool follows_type = star > name && !strchr("< ", star[-1]);
+        if (!follows_type || !star[1] || !strchr(",>()&* ", star[1]))
+            return true;
     }
-    if (length > mark && strcmp(wanted + length - mark, CUT_MARK) == 0)
-        search_starts(search, index, length - mark);
+    return strpbrk(name, "?[") != NULL;
+}
+
+/* How many bytes start every match, but for letter case; -1 when it cannot be read that way. */
+static ptrdiff_t fixed_start(const char *wanted, enum name_reading reading)
+{
+    if (reading == READ_GLOB)
+        return name_is_glob(wanted) ? (ptrdiff_t)strcspn(wanted, "*?[\\") : -1;
+    if (reading == READ_ELIDED) {
+        const char *gap = strstr(wanted, ELISION);
+        return gap ? gap - wanted : -1;
+    }
+    return (ptrdiff_t)strlen(wanted) + 1;
+}
+
+/* Of a name that has the fixed start. */
+static bool stands_for(const char *wanted, const char *name, enum name_reading reading)
+{
+    if (reading == READ_GLOB)
+        return fnmatch(wanted, name, FNM_CASEFOLD) == 0;
+    if (reading == READ_ELIDED)
+        return elision_matches(wanted, name);
+    return reading == READ_ANY_CASE || strcmp(wanted, name) == 0;
+}
+
+bool name_list_add_matches(name_list *names, const row_index *index, const char *wanted,
+                           enum name_reading reading)
+{
+    ptrdiff_t length = fixed_start(wanted, reading);
+    if (length < 0)
+        return true;
+    for (size_t i = first_from(index, wanted, (size_t)length); i < index->count; i++) {
+        const char *name = name_of(index->items[i]);
+        if (strncasecmp(name, wanted, (size_t)length) != 0)
+            break;
+        bool is_repeat = i > 0 && strcmp(name, name_of(index->items[i - 1])) == 0;
+        if (!is_repeat && stands_for(wanted, name, reading) && !array_extend(names, &name, 1))
+            return false;
+    }
+    return true;
+}
+
+static int by_text(const void *left, const void *right)
+{
+    return order_of(*(const char *const *)left, *(const char *const *)right);
+}
+
+void name_list_settle(name_list *names)
+{
+    array_sort(names, by_text);
+    size_t kept = 0;
+    ARRAY_FOREACH (name, names)
+        if (!kept || strcmp(*name, names->items[kept - 1]) != 0)
+            names->items[kept++] = *name;
+    names->count = kept;
 }

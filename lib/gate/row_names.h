@@ -17,14 +17,17 @@ struct row_range {
 /* Those with exactly that name. That of a total is "". */
 struct row_range row_index_find(const row_index *index, const char *name);
 
-enum name_match { MATCH_NONE, MATCH_START, MATCH_ANY_CASE, MATCH_EXACT };
+/* The ways to read a name that a user gave, from the most literal to the least. */
+enum name_reading { READ_EXACT, READ_ANY_CASE, READ_ELIDED, READ_GLOB, NAME_READING_COUNT };
 
-/* Start with {.wanted = name}, then search each index. The best kind of match wins. */
-struct name_search {
-    const char *wanted; /* may be cut short and end in "..", as tables show a long name */
-    const char *found;
-    enum name_match match;
-    bool is_ambiguous; /* another name matches as well as `found` */
-};
+/* Whether it has a wildcard, other than the star of a pointer as in copy<float*>. */
+bool name_is_glob(const char *name);
 
-void name_search_in(struct name_search *search, const row_index *index);
+typedef ARRAY(const char *) name_list;
+
+/* Adds those that `wanted` stands for when it is read that way. False when memory runs out. */
+bool name_list_add_matches(name_list *names, const row_index *index, const char *wanted,
+                           enum name_reading reading);
+
+/* Leaves each name once, in order. */
+void name_list_settle(name_list *names);

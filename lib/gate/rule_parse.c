@@ -1,6 +1,7 @@
 #include <ctype.h>
 
 #include "base/text.h"
+#include "gate/evidence.h"
 #include "gate/rule.h"
 
 /* Leaves room for any unit's factor within a double. */
@@ -147,8 +148,12 @@ static bool parse_scope(struct cursor *cursor, struct rule *rule)
     if (!take(&after, ":"))
         return true;
     rule->by = grouping_named(cursor->at, length);
-    if (rule->by == GROUPING_COUNT || !grouping_is_by_span(rule->by))
-        return fail_expected(cursor, "the scope kernel:NAME, region:NAME or call:NAME");
+    if (rule->by == GROUPING_COUNT || !grouping_is_by_span(rule->by) ||
+        !groupings[rule->by].compares) {
+        char scopes[256] = "";
+        text_append(scopes, sizeof scopes, "the scope of a rule (%s)", groupings_comparable().text);
+        return fail_expected(cursor, scopes);
+    }
     *cursor = after;
     return parse_name(cursor, rule);
 }

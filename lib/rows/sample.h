@@ -7,7 +7,8 @@
 struct moments {
     size_t count;
     double mean;
-    double squares; /* of the distances from the mean, summed */
+    double squares;     /* of the distances from the mean, summed */
+    double uncertainty; /* of a mean of estimates, as a row has it; see gate/estimates.h */
 };
 
 /* Welford's update, which stays exact where the spread is tiny beside the mean. */

@@ -5,6 +5,7 @@
 #include "file/place.h"
 #include "gpuprof/gate_files.h"
 #include "output/gate/formats.h"
+#include "output/gate/remarks.h"
 #include "output/gate/wording.h"
 
 static const struct check_format {
@@ -72,7 +73,7 @@ static bool option_doubts(const char *text, void *field, struct error *error)
 
 static const struct option_spec specs[] = {
     {"rule", 0, "RULE",
-     "such as 'GpuUtilization >= 40' or 'kernel:blur TotalTime <= baseline + 5%'; may be repeated",
+     "such as 'GpuUtilization >= 40' or 'kernel:gemm* TotalTime <= baseline + 5%'; may be repeated",
      option_texts, FIELD(rule_texts)},
     {"rules", 0, "FILE", "rules, one a line, with # comments; may be repeated", option_texts,
      FIELD(rule_files)},
@@ -80,7 +81,7 @@ static const struct option_spec specs[] = {
      option_texts, FIELD(baseline_files)},
     {"allow", 0, "DOUBT,...",
      "do not exit 3 for: no-samples, missing-metric, incomplete, partial, lossy, idle, shared-gpu, "
-     "other-gpu, simulated, probed, redefined, noisy",
+     "other-gpu, simulated, probed, redefined, noisy, uncertain, new",
      option_doubts, FIELD(gate.allows)},
     {"format", 'f', "FORMAT", "table (default), json, junit or markdown", option_format,
      FIELD(format)},
@@ -169,21 +170,44 @@ static bool load_runs(struct check *check, struct operands runs, struct error *e
     ARRAY_FOREACH (path, &check->baseline_files)
         if (!gate_load_run(&check->gate.baselines, *path, ROLE_BASELINE, &check->files, error))
             return false;
+    evidence_list_drop_spare_totals(&check->gate.runs);
+    evidence_list_drop_spare_totals(&check->gate.baselines);
     return true;
+}
+
+static void explain_judgement(const struct gate *gate, const struct judgement *judgement)
+{
+    struct rule_text rule = rule_text_briefly(judgement->rule);
+    if (judgement->outcome == OUTCOME_FAIL)
+        command_note("violated: %s: %s", rule.text, word_figures(judgement).text);
+    for (enum doubt kind = 0; kind < DOUBT_COUNT; kind++)
+        if (judgement->outcome == OUTCOME_UNJUDGED && judgement->reasons[kind] &&
+            !gate->allows[kind])
+            command_note("cannot judge %s: %s", rule.text, word_doubt(gate, judgement, kind).text);
+}
+
+static void explain_matches(const struct gate *gate, const struct ruling *ruling)
+{
+    command_note("%s %s:", ruling->outcome == OUTCOME_FAIL ? "violated:" : "cannot judge",
+                 rule_text_briefly(ruling->rule).text);
+    struct remarks remarks = {0};
+    struct error error;
+    if (!remarks_make(&remarks, gate, ruling, SIZE_MAX, &error))
+        command_note("%s", error.message);
+    ARRAY_FOREACH (remark, &remarks.lines)
+        if (remark->outcome > OUTCOME_PASS)
+            command_note("%*s%s", 2 * (int)(remark->depth + 1), "", remark->text);
+    remarks_free(&remarks);
 }
 
 /* So that a job's log says why it failed, wherever the report went. */
 static void explain_failure(const struct gate *gate)
 {
-    ARRAY_FOREACH (judgement, &gate->judgements) {
-        if (judgement->outcome == OUTCOME_FAIL)
-            command_note("violated: %s: %s", rule_text_briefly(&judgement->rule).text,
-                         word_figures(judgement).text);
-        for (enum doubt kind = 0; kind < DOUBT_COUNT; kind++)
-            if (judgement->outcome == OUTCOME_UNJUDGED && *judgement->reasons[kind] &&
-                !gate->allows[kind])
-                command_note("cannot judge %s: %s", rule_text_briefly(&judgement->rule).text,
-                             word_doubt(gate, judgement, kind).text);
+    ARRAY_FOREACH (ruling, &gate->rulings) {
+        if (!ruling->is_of_matches)
+            explain_judgement(gate, ruling->judgements.items);
+        else if (ruling->outcome > OUTCOME_PASS)
+            explain_matches(gate, ruling);
     }
 }
 

@@ -4,11 +4,12 @@
 static const struct diff_format {
     const char *name;
     bool (*write)(FILE *out, const struct comparison *comparison, struct error *error);
+    bool is_for_people;
 } formats[] = {
-    {"table", diff_write_table},
-    {"json", diff_write_json},
-    {"csv", diff_write_csv},
-    {"markdown", diff_write_markdown},
+    {"table", diff_write_table, true},
+    {"json", diff_write_json, false},
+    {"csv", diff_write_csv, false},
+    {"markdown", diff_write_markdown, true},
 };
 
 struct diff {
@@ -17,7 +18,7 @@ struct diff {
     const struct diff_format *format;
     struct gate_file_options files;
     struct output_file output;
-    evidence_list runs;
+    evidence_list sides[ROLE_COUNT];
     struct comparison comparison;
 };
 
@@ -37,17 +38,17 @@ static bool option_comparable(const char *text, void *field, struct error *error
     enum grouping *by = field;
     *by = grouping_comparable_named(text);
     return *by != GROUPING_COUNT ||
-           fail_input(error,
-                      "runs cannot be compared by '%s'; choose from total, kernel, call, region",
-                      text);
+           fail_input(error, "runs cannot be compared by '%s'; choose from total, %s", text,
+                      groupings_comparable().text);
 }
 
 #define FIELD(name) offsetof(struct diff, name)
 
 static const struct option_spec specs[] = {
-    {"by", 0, "GROUPING", "compare the total (default), or each kernel, call or region",
+    {"by", 0, "GROUPING", "compare the total (default), or each kernel, copy, call or region",
      option_comparable, FIELD(by)},
-    {"metrics", 'c', "METRIC,...", "only these metrics; names or globs, in any letter case",
+    {"metrics", 'c', "METRIC,...",
+     "only these metrics, of which the first orders the names; names or globs, in any letter case",
      option_texts, FIELD(metrics)},
     {"format", 'f', "FORMAT", "table (default), json, csv or markdown", option_format,
      FIELD(format)},
@@ -55,16 +56,23 @@ static const struct option_spec specs[] = {
     {0},
 };
 
+/* The file's own grouping comes first, and any total beside it last. */
 static bool load(struct diff *diff, const char *path, enum run_role role, struct error *error)
 {
-    if (!gate_load_run(&diff->runs, path, role, &diff->files, error))
+    evidence_list *side = &diff->sides[role];
+    if (!gate_load_run(side, path, role, &diff->files, error))
         return false;
-    enum grouping by = diff->runs.items[diff->runs.count - 1].run.result.table->by;
-    return by == diff->by ||
-           fail_input(error,
-                      "%s has rows by %s, not by %s; give --by %s, or make it again with --by %s",
-                      path, groupings[by].name, groupings[diff->by].name, groupings[by].name,
-                      groupings[diff->by].name);
+    const struct evidence *evidence = &side->items[side->count - 1];
+    enum grouping by = evidence->run.result.table->by;
+    *(role == ROLE_BASELINE ? &diff->comparison.before : &diff->comparison.after) = evidence;
+    char reason[REASON_SIZE];
+    if (by == diff->by)
+        return true;
+    if (diff->by == BY_TOTAL && evidence_lacks_total(evidence, reason))
+        return fail_input(error, "%s; or compare with --by %s", reason, groupings[by].name);
+    return fail_input(
+        error, "%s has rows by %s, not by %s; give --by %s, or make it again with --by %s", path,
+        groupings[by].name, groupings[diff->by].name, groupings[by].name, groupings[diff->by].name);
 }
 
 static bool compare(struct diff *diff, struct operands files, struct error *error)
@@ -81,8 +89,7 @@ static bool compare(struct diff *diff, struct operands files, struct error *erro
         !load(diff, files.words[1], ROLE_LATEST, error))
         return false;
     struct comparison *comparison = &diff->comparison;
-    comparison->before = &diff->runs.items[0];
-    comparison->after = &diff->runs.items[1];
+    comparison->is_for_people = diff->format->is_for_people;
     if (!comparison_make(comparison, diff->metrics.items, diff->metrics.count, error))
         return false;
     command_warn_all(&comparison->warnings);
@@ -100,7 +107,8 @@ static int run(const struct command *command, int argc, char **argv)
     int status = compare(&diff, files, &error) ? EXIT_SUCCESS : command_fail(&error);
     gate_output_close(&diff.output, status != EXIT_SUCCESS);
     comparison_free(&diff.comparison);
-    evidence_list_free(&diff.runs);
+    for (enum run_role role = 0; role < ROLE_COUNT; role++)
+        evidence_list_free(&diff.sides[role]);
     array_free(&diff.metrics);
     return status;
 }

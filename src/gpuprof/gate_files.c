@@ -5,6 +5,7 @@
 #include "analysis/analysis.h"
 #include "base/text.h"
 #include "file/place.h"
+#include "gate/redefined.h"
 #include "recording/spool.h"
 
 enum { TEXT_MIB_MAX = 256 };
@@ -56,23 +57,13 @@ bool gate_load_rules(rule_list *rules, const char *path, struct error *error)
     return was_read;
 }
 
-static struct evidence *add_evidence(evidence_list *list, const char *name, struct error *error)
-{
-    struct evidence *evidence = array_append(list);
-    if (evidence)
-        TEXT_SET(evidence->file_name, name);
-    else
-        (void)fail_no_memory(error);
-    return evidence;
-}
-
 static bool load_json(evidence_list *list, const char *name, const file_text *text,
-                      struct error *error)
+                      const struct gate_file_options *options, struct error *error)
 {
     if (text->count == 0)
         return fail_input(error, "it is empty; did the command that writes it fail?");
-    struct evidence *evidence = add_evidence(list, name, error);
-    return evidence && evidence_read_json(evidence, text->items, text->count, error);
+    return evidence_read_json(list, name, text->items, text->count, options->wants[BY_TOTAL],
+                              error);
 }
 
 static bool load_recording(struct evidence *evidence, int fd, enum grouping by,
@@ -100,6 +91,7 @@ static bool load_recording(struct evidence *evidence, int fd, enum grouping by,
     if (!evidence->run.result.table)
         return fail_no_memory(error);
     evidence->repeats = 1;
+    evidence->definitions = METRIC_DEFINITIONS;
     evidence_round(evidence);
     return analysed || error->kind == ERROR_MEASURE;
 }
@@ -112,7 +104,7 @@ static bool load_groupings(evidence_list *list, const char *name, int fd,
             continue;
         if (lseek(fd, 0, SEEK_SET) != 0)
             return fail_input(error, "cannot read it: %m");
-        struct evidence *evidence = add_evidence(list, name, error);
+        struct evidence *evidence = evidence_add(list, name, error);
         if (!evidence || !load_recording(evidence, fd, by, &options->definitions, error))
             return false;
     }
@@ -131,7 +123,7 @@ static bool load(evidence_list *list, const char *name, int fd,
         int copy = spool_rewind(&intake.copy, error);
         loaded = copy >= 0 && load_groupings(list, name, copy, options, error);
     } else if (loaded) {
-        loaded = load_json(list, name, &intake.text, error);
+        loaded = load_json(list, name, &intake.text, options, error);
     }
     spool_free(&intake.copy);
     array_free(&intake.text);

@@ -16,7 +16,7 @@ struct gate_file_options {
     "write to FILE, in which %p is the pid and %q{NAME} a variable; - is standard output"
 
 /* An earlier run may be a baseline, but cannot stand in for a later one that failed. */
-enum run_role { ROLE_BASELINE, ROLE_LATEST };
+enum run_role { ROLE_BASELINE, ROLE_LATEST, ROLE_COUNT };
 
 /*
  * Adds a RUN, a recording or JSON, to the list and prints its warnings. "-" is standard input.

@@ -11,7 +11,7 @@ DEVICE = {"name": "Iris Xe", "address": None, "driver": "i915", "pci_id": "0x9a4
 CAPTURE = {"reports": 9, "duration_ns": 9, "measured_ns": 9, "lost_reports": 0, "lost_buffers": 0,
            "complete": True}
 DOUBTS = {"no-samples", "missing-metric", "incomplete", "partial", "lossy", "idle", "shared-gpu", "other-gpu",
-          "simulated", "probed", "redefined", "noisy"}
+          "simulated", "probed", "redefined", "noisy", "uncertain", "new"}
 AWKWARD = "=a<b>&\"c\" 'd' | *e* `f` [g](http://h) www.i.j \\| #1 é"
 
 
@@ -26,7 +26,7 @@ def run_file(path, *milliseconds, **changes):
     document = {
         "schema": "gpuprof/1", "device": DEVICE, "set": "Basic", "capture": CAPTURE, "by": "total",
         "units": {"GpuBusyTime": "ns", "GpuBusy": "percent", "EuStall": "percent"},
-        "rows": [row(statistics.mean(milliseconds))], "definitions": 2, "warnings": [],
+        "rows": [row(statistics.mean(milliseconds))], "definitions": 3, "warnings": [],
     }
     if len(milliseconds) > 1:
         document["runs"] = [{"capture": CAPTURE, "rows": [row(each)]} for each in milliseconds]

@@ -34,7 +34,7 @@ def test_each_name_is_judged_and_compared_on_its_own(scope, kind, form):
         ("fail", 20), ("pass", 0), ("unjudged", None), ("unjudged", None)]
     changes = as_json("diff", old, new, "--by", scope, "-c", "MedianTime")["changes"]
     assert [(change["name"], change["change"], change["status"]) for change in changes] == [
-        ("blur", 200, "untested"), ("scan", 0, "same"), ("gone", None, "only-old"), ("added", None, "only-new")]
+        ("blur", 200, "untested"), ("scan", 0, "same"), ("added", None, "only-new"), ("gone", None, "only-old")]
 
 
 def test_one_recording_serves_every_scope():

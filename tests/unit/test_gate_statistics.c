@@ -5,7 +5,7 @@ enum { GATES = 20000 };
 
 static struct moments runs_of(size_t count, double mean, double deviation)
 {
-    return (struct moments){count, mean, deviation * deviation * (double)(count - 1)};
+    return (struct moments){count, mean, .squares = deviation * deviation * (double)(count - 1)};
 }
 
 TEST(students_tail_matches_closed_forms_and_tables)

@@ -12,10 +12,20 @@ static void put_text(FILE *out, const char *text)
     fputs("\",", out);
 }
 
-static void put_value(FILE *out, struct value value)
+static void put_field(FILE *out, struct value value, char end)
 {
     char digits[DECIMAL_SIZE];
-    fprintf(out, "%.*s,", (int)(decimal_value(digits, value) - digits), digits);
+    fprintf(out, "%.*s%c", (int)(decimal_value(digits, value) - digits), digits, end);
+}
+
+static void put_value(FILE *out, struct value value)
+{
+    put_field(out, value, ',');
+}
+
+static struct value uncertainty_of(struct moments moments)
+{
+    return value_real(moments.count ? moments.uncertainty : NAN);
 }
 
 static void put_side(FILE *out, struct moments moments)
@@ -40,11 +50,11 @@ bool diff_write_csv(FILE *out, const struct comparison *comparison, struct error
     (void)error;
     fprintf(out,
             "%smetric,unit,old,old_stddev,old_runs,new,new_stddev,new_runs,change,change_percent,"
-            "p_value,status,simulated\n",
-            comparison->before->run.result.table->by == BY_TOTAL ? "" : "name,");
+            "p_value,status,simulated,old_uncertainty,new_uncertainty\n",
+            comparison_is_named(comparison) ? "name," : "");
     ARRAY_FOREACH (change, &comparison->changes) {
-        if (change->name)
-            put_text(out, change->name);
+        if (change->subject->name)
+            put_text(out, change->subject->name);
         put_text(out, change->column->name);
         put_text(out, change->column->unit);
         put_side(out, change->before);
@@ -52,7 +62,9 @@ bool diff_write_csv(FILE *out, const struct comparison *comparison, struct error
         put_value(out, change->difference);
         put_value(out, change_percent(change->before, change->after));
         put_value(out, change->p_value);
-        fprintf(out, "%s,%s\n", change_kind_names[change->kind], simulated_field(comparison));
+        fprintf(out, "%s,%s,", change_kind_names[change->kind], simulated_field(comparison));
+        put_value(out, uncertainty_of(change->before));
+        put_field(out, uncertainty_of(change->after), '\n');
     }
     return true;
 }

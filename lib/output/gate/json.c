@@ -32,37 +32,23 @@ static struct json_object *json_of_moments(struct moments moments)
     json_put(object, "mean", json_from_value(value_real(moments.mean)));
     json_put(object, "stddev", json_from_value(value_real(moments_deviation(moments))));
     json_put(object, "runs", json_object_new_uint64(moments.count));
+    json_put(object, "uncertainty", json_from_value(value_real(moments.uncertainty)));
     return object;
 }
 
-static struct json_object *json_of_doubts(const struct gate *gate,
-                                          const struct judgement *judgement)
+static struct json_object *json_of_doubt(const struct gate *gate, enum doubt kind,
+                                         const char *reason)
 {
-    struct json_object *array = json_object_new_array();
-    for (enum doubt kind = 0; kind < DOUBT_COUNT; kind++) {
-        if (!*judgement->reasons[kind])
-            continue;
-        struct json_object *object = json_object_new_object();
-        json_put(object, "code", json_object_new_string(doubt_names[kind]));
-        json_put(object, "message", json_object_new_string(judgement->reasons[kind]));
-        json_put(object, "allowed", json_object_new_boolean(gate->allows[kind]));
-        json_push(array, object);
-    }
-    return array;
+    struct json_object *object = json_object_new_object();
+    json_put(object, "code", json_object_new_string(doubt_names[kind]));
+    json_put(object, "message", json_object_new_string(reason));
+    json_put(object, "allowed", json_object_new_boolean(gate->allows[kind]));
+    return object;
 }
 
-static struct json_object *json_of_judgement(const struct gate *gate,
-                                             const struct judgement *judgement)
+static void put_judgement(struct json_object *object, const struct gate *gate,
+                          const struct judgement *judgement)
 {
-    const struct rule *rule = &judgement->rule;
-    struct json_object *object = json_object_new_object();
-    json_put(object, "rule", json_object_new_string(rule_text(rule).text));
-    json_put(object, "outcome", json_object_new_string(outcome_names[judgement->outcome]));
-    json_put(object, "scope",
-             json_text_or_null(rule->by == BY_TOTAL ? NULL : groupings[rule->by].name));
-    json_put(object, "name", json_text_or_null(rule->name));
-    json_put(object, "metric", json_object_new_string(rule->metric));
-    json_put(object, "unit", json_text_or_null(judgement->column ? judgement->column->unit : NULL));
     json_put(object, "measured", json_of_moments(judgement->current));
     json_put(object, "baseline", json_of_moments(judgement->baseline));
     json_put(object, "limit", json_from_value(judgement->limit));
@@ -71,7 +57,56 @@ static struct json_object *json_of_judgement(const struct gate *gate,
     json_put(object, "p_value", json_from_value(judgement->p_value));
     json_put(object, "runs_needed",
              judgement->runs_needed ? json_object_new_uint64(judgement->runs_needed) : NULL);
-    json_put(object, "doubts", json_of_doubts(gate, judgement));
+    struct json_object *doubts = json_put_array(object, "doubts");
+    for (enum doubt kind = 0; kind < DOUBT_COUNT; kind++)
+        if (judgement->reasons[kind])
+            json_push(doubts, json_of_doubt(gate, kind, judgement->reasons[kind]));
+}
+
+static struct json_object *json_of_match(const struct gate *gate, const struct judgement *match)
+{
+    struct json_object *object = json_object_new_object();
+    json_put(object, "name", json_object_new_string(match->name));
+    json_put(object, "outcome", json_object_new_string(outcome_names[match->outcome]));
+    json_put(object, "gone", json_object_new_boolean(match->is_gone));
+    put_judgement(object, gate, match);
+    return object;
+}
+
+/* The rule itself has no figures, and the first of each kind of its matches' doubts. */
+static void put_matches(struct json_object *object, const struct gate *gate,
+                        const struct ruling *ruling)
+{
+    struct judgement all = {0};
+    ARRAY_FOREACH (match, &ruling->judgements)
+        for (enum doubt kind = 0; kind < DOUBT_COUNT; kind++)
+            all.reasons[kind] = all.reasons[kind] ? all.reasons[kind] : match->reasons[kind];
+    put_judgement(object, gate, &all);
+    struct json_object *counts = json_put_object(object, "matched");
+    for (size_t outcome = OUTCOME_COUNT; outcome-- > 0;)
+        json_put(counts, outcome_names[outcome], json_object_new_uint64(ruling->counts[outcome]));
+    struct json_object *matches = json_put_array(object, "matches");
+    ARRAY_FOREACH (match, &ruling->judgements)
+        if (match->outcome != OUTCOME_PASS)
+            json_push(matches, json_of_match(gate, match));
+}
+
+static struct json_object *json_of_ruling(const struct gate *gate, const struct ruling *ruling)
+{
+    const struct rule *rule = ruling->rule;
+    const struct column *column = ruling->judgements.items->column;
+    struct json_object *object = json_object_new_object();
+    json_put(object, "rule", json_object_new_string(rule_text(rule).text));
+    json_put(object, "outcome", json_object_new_string(outcome_names[ruling->outcome]));
+    json_put(object, "scope",
+             json_text_or_null(rule->by == BY_TOTAL ? NULL : groupings[rule->by].name));
+    json_put(object, "name", json_text_or_null(rule->name));
+    json_put(object, "metric", json_object_new_string(rule->metric));
+    json_put(object, "unit", json_text_or_null(column ? column->unit : NULL));
+    if (ruling->is_of_matches)
+        put_matches(object, gate, ruling);
+    else
+        put_judgement(object, gate, ruling->judgements.items);
     return object;
 }
 
@@ -88,8 +123,8 @@ bool check_write_json(FILE *out, const struct gate *gate, struct error *error)
     struct json_object *document = document_new("check");
     json_put(document, "outcome", json_object_new_string(outcome_names[gate->outcome]));
     struct json_object *rules = json_put_array(document, "rules");
-    ARRAY_FOREACH (judgement, &gate->judgements)
-        json_push(rules, json_of_judgement(gate, judgement));
+    ARRAY_FOREACH (ruling, &gate->rulings)
+        json_push(rules, json_of_ruling(gate, ruling));
     json_put(document, "measured", json_of_side(&gate->runs));
     json_put(document, "baselines", json_of_side(&gate->baselines));
     return json_write_document(out, document, error);
@@ -98,7 +133,8 @@ bool check_write_json(FILE *out, const struct gate *gate, struct error *error)
 static struct json_object *json_of_change(const struct change *change)
 {
     struct json_object *object = json_object_new_object();
-    json_put(object, "name", change->name ? json_object_new_string(change->name) : NULL);
+    const char *name = change->subject->name;
+    json_put(object, "name", name ? json_object_new_string(name) : NULL);
     json_put(object, "metric", json_object_new_string(change->column->name));
     json_put(object, "unit", json_object_new_string(change->column->unit));
     json_put(object, "old", json_of_moments(change->before));

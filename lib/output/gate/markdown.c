@@ -1,5 +1,6 @@
 /* check and diff as GitHub's and GitLab's Markdown, for a job summary or a comment. */
 #include "output/gate/formats.h"
+#include "output/gate/remarks.h"
 #include "output/gate/wording.h"
 
 /* Writes `before` as it is, then `text` so that none of it is markup, a link or a mention. */
@@ -24,26 +25,30 @@ static void put_side(FILE *out, const char *label, const evidence_list *side)
             put(out, label, word_evidence(evidence).text);
 }
 
+static bool put_ruling(FILE *out, const struct gate *gate, const struct ruling *ruling,
+                       struct error *error)
+{
+    static const char *const joints[] = {"<br>", "<br>• ", ": "}; /* by depth */
+    fprintf(out, ruling->outcome > OUTCOME_PASS ? "| **%s**" : "| %s",
+            outcome_labels[ruling->outcome]);
+    put(out, " | ", rule_text(ruling->rule).text);
+    fputs(" | ", out);
+    struct remarks remarks = {0};
+    bool made = remarks_make(&remarks, gate, ruling, SIZE_MAX, error);
+    ARRAY_FOREACH (remark, &remarks.lines)
+        put(out, remark == remarks.lines.items ? "" : joints[remark->depth], remark->text);
+    remarks_free(&remarks);
+    fputs(" |\n", out);
+    return made;
+}
+
 bool check_write_markdown(FILE *out, const struct gate *gate, struct error *error)
 {
-    (void)error;
     put(out, "### gpuprof check\n\n", word_summary(gate).text);
     fputs("\n\n| Result | Rule | Details |\n|---|---|---|\n", out);
-    ARRAY_FOREACH (judgement, &gate->judgements) {
-        fprintf(out, judgement->outcome > OUTCOME_PASS ? "| **%s**" : "| %s",
-                outcome_labels[judgement->outcome]);
-        put(out, " | ", rule_text(&judgement->rule).text);
-        struct sentence figures = word_figures(judgement);
-        put(out, " | ", figures.text);
-        const char *joint = *figures.text ? "<br>" : "";
-        for (enum doubt kind = 0; kind < DOUBT_COUNT; kind++) {
-            if (*judgement->reasons[kind]) {
-                put(out, joint, word_doubt(gate, judgement, kind).text);
-                joint = "<br>";
-            }
-        }
-        fputs(" |\n", out);
-    }
+    ARRAY_FOREACH (ruling, &gate->rulings)
+        if (!put_ruling(out, gate, ruling, error))
+            return false;
     put_side(out, "\n- Run ", &gate->runs);
     put_side(out, "\n- Baseline ", &gate->baselines);
     fputs("\n\n", out);
@@ -59,8 +64,9 @@ static void put_figure(FILE *out, struct moments moments, const struct column *c
 
 bool diff_write_markdown(FILE *out, const struct comparison *comparison, struct error *error)
 {
-    (void)error;
-    bool is_named = comparison->before->run.result.table->by != BY_TOTAL;
+    bool is_named = comparison_is_named(comparison);
+    struct elisions names = {0};
+    bool shortened = shorten_subjects(&names, comparison, SIZE_MAX);
     put(out, "### gpuprof diff\n\n- Old ", word_evidence(comparison->before).text);
     put(out, "\n- New ", word_evidence(comparison->after).text);
     for (size_t i = 0; i < comparison->warnings.count; i++)
@@ -71,14 +77,15 @@ bool diff_write_markdown(FILE *out, const struct comparison *comparison, struct 
         if (!change_is_shown(comparison, change))
             continue;
         if (is_named)
-            put(out, "| ", change->name);
+            put(out, "| ", elisions_find(&names, change->subject->name));
         put(out, is_named ? " | " : "| ", change->column->name);
         put_figure(out, change->before, change->column);
         put_figure(out, change->after, change->column);
         fprintf(out, " | %s | %s |\n", word_change(change->before, change->after).text,
-                change_labels[change->kind]);
+                word_status(change));
     }
     put(out, "\n", word_diff_footnote(comparison).text);
     fputs("\n\n", out);
-    return true;
+    elisions_free(&names);
+    return shortened || fail_no_memory(error);
 }

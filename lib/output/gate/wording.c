@@ -13,6 +13,13 @@ const char *const outcome_labels[OUTCOME_COUNT] = {
     [OUTCOME_FAIL] = "FAIL",
 };
 
+const char *const outcome_verbs[OUTCOME_COUNT] = {
+    [OUTCOME_SKIPPED] = "skipped",
+    [OUTCOME_PASS] = "passed",
+    [OUTCOME_UNJUDGED] = "could not be judged",
+    [OUTCOME_FAIL] = "violated",
+};
+
 static struct quantity word_number(double number, const struct column *column)
 {
     bool is_whole = number >= 0 && number < 0x1p53 && number == floor(number);
@@ -51,6 +58,24 @@ struct quantity word_change(struct moments before, struct moments after)
     return change;
 }
 
+struct quantity word_shift(double shift, const struct column *column)
+{
+    struct quantity words = {""};
+    if (!isnan(shift))
+        SAY(words, "%s%s", shift < 0 ? "-" : "+", word_number(fabs(shift), column).text);
+    return words;
+}
+
+struct sentence word_counts(const struct subject *subject)
+{
+    struct sentence words = {""};
+    if (subject->before.presence == ROW_PRESENT)
+        SAY(words, "%.10g", round(10 * subject->before.count) / 10);
+    if (subject->after.presence == ROW_PRESENT && subject->after.count != subject->before.count)
+        SAY(words, "%s%.10g", *words.text ? " to " : "", round(10 * subject->after.count) / 10);
+    return words;
+}
+
 struct sentence word_evidence(const struct evidence *evidence)
 {
     const struct result *result = &evidence->run.result;
@@ -84,6 +109,10 @@ static void say_side(struct sentence *words, const char *label, struct moments m
                                         [NATURE_MINIMUM] = "the least in "};
     if (moments.count > 1)
         SAY(*words, " (%s%zu runs)", which[metric_nature(column)], moments.count);
+    if (isinf(moments.uncertainty))
+        SAY(*words, " (uncertainty unknown)");
+    else if (moments.uncertainty > 0)
+        SAY(*words, " (uncertain by %s)", word_number(moments.uncertainty, column).text);
 }
 
 /* Or a rule would seem to fail on two figures that are the same. */
@@ -96,20 +125,33 @@ static void say_if_close(struct sentence *words, const struct judgement *judgeme
         SAY(*words, " (unrounded, %.10g against %.10g)", mean, limit);
 }
 
-struct sentence word_figures(const struct judgement *judgement)
+struct sentence word_figures_briefly(const struct judgement *judgement)
 {
     struct sentence words = {""};
     say_side(&words, "measured", judgement->current, judgement->column);
     say_side(&words, "baseline", judgement->baseline, judgement->column);
     if (value_known(change_percent(judgement->baseline, judgement->current)))
         SAY(words, ", change %s", word_change(judgement->baseline, judgement->current).text);
-    if (*words.text && value_known(judgement->limit))
+    if (*words.text && value_known(judgement->limit) &&
+        (judgement->current.count || !judgement->is_gone))
         SAY(words, ", limit %s", word_number(judgement->limit.real, judgement->column).text);
     say_if_close(&words, judgement);
     if (value_known(judgement->p_value))
         SAY(words, ", p = %.2g", judgement->p_value.real);
-    else if (judgement->current.count == 1 && judgement->baseline.count == 1)
-        SAY(words, "; one run a side, so noise is not tested");
+    return words;
+}
+
+const char *word_untested(const struct judgement *judgement)
+{
+    bool is_untested = judgement->current.count == 1 && judgement->baseline.count == 1;
+    return is_untested ? "one run a side, so noise is not tested" : NULL;
+}
+
+struct sentence word_figures(const struct judgement *judgement)
+{
+    struct sentence words = word_figures_briefly(judgement);
+    if (word_untested(judgement))
+        SAY(words, "; %s", word_untested(judgement));
     return words;
 }
 
@@ -117,7 +159,7 @@ struct sentence word_doubt(const struct gate *gate, const struct judgement *judg
                            enum doubt kind)
 {
     struct sentence words = {""};
-    if (!*judgement->reasons[kind])
+    if (!judgement->reasons[kind])
         return words;
     if (judgement->outcome == OUTCOME_FAIL && !gate->allows[kind])
         SAY(words, "%s (what was measured breaks the rule even so)", judgement->reasons[kind]);
@@ -129,22 +171,16 @@ struct sentence word_doubt(const struct gate *gate, const struct judgement *judg
 
 struct sentence word_summary(const struct gate *gate)
 {
-    static const char *const verbs[OUTCOME_COUNT] = {
-        [OUTCOME_SKIPPED] = "skipped",
-        [OUTCOME_PASS] = "passed",
-        [OUTCOME_UNJUDGED] = "could not be judged",
-        [OUTCOME_FAIL] = "violated",
-    };
     struct sentence words = {""};
-    SAY(words, "%s: of %zu rule%s", outcome_labels[gate->outcome], gate->judgements.count,
-        text_plural(gate->judgements.count));
+    SAY(words, "%s: of %zu rule%s", outcome_labels[gate->outcome], gate->rulings.count,
+        text_plural(gate->rulings.count));
     for (size_t outcome = OUTCOME_COUNT; outcome-- > 0;)
         if (gate->counts[outcome])
-            SAY(words, ", %zu %s", gate->counts[outcome], verbs[outcome]);
+            SAY(words, ", %zu %s", gate->counts[outcome], outcome_verbs[outcome]);
     return words;
 }
 
-const char *const change_labels[CHANGE_KIND_COUNT] = {
+static const char *const change_labels[CHANGE_KIND_COUNT] = {
     [CHANGE_UNKNOWN] = "unknown",
     [CHANGE_ONLY_OLD] = "only in old",
     [CHANGE_ONLY_NEW] = "only in new",
@@ -152,23 +188,62 @@ const char *const change_labels[CHANGE_KIND_COUNT] = {
     [CHANGE_UNTESTED] = "",
     [CHANGE_WITHIN_NOISE] = "within noise",
     [CHANGE_SIGNIFICANT] = "significant",
+    [CHANGE_WITHIN_UNCERTAINTY] = "uncertain",
+    [CHANGE_HIDDEN] = "left out",
 };
+
+const char *word_status(const struct change *change)
+{
+    if (subject_is_one_sided(change->subject))
+        return change->subject->before.presence == ROW_ABSENT ? "new" : "gone";
+    return change_labels[change->kind];
+}
+
+bool shorten_subjects(struct elisions *names, const struct comparison *comparison, size_t columns)
+{
+    ARRAY_FOREACH (subject, &comparison->subjects)
+        if (subject->name && !elisions_add(names, subject->name))
+            return false;
+    return elisions_settle(names, MIN(columns, NAME_COLUMNS_MOST));
+}
 
 bool change_is_shown(const struct comparison *comparison, const struct change *change)
 {
-    return comparison->columns_were_chosen || change->before.mean != 0 || change->after.mean != 0;
+    return comparison->columns_were_chosen || comparison_is_brief(comparison) ||
+           change->before.mean != 0 || change->after.mean != 0;
+}
+
+static void say_subjects(struct sentence *words, const struct comparison *comparison)
+{
+    size_t added = 0, gone = 0;
+    ARRAY_FOREACH (subject, &comparison->subjects) {
+        added += subject_is_one_sided(subject) && subject->before.presence == ROW_ABSENT;
+        gone += subject_is_one_sided(subject) && subject->after.presence == ROW_ABSENT;
+    }
+    size_t count = comparison->subjects.count;
+    SAY(*words, "%zu name%s, %zu new and %zu gone; the largest change of %s comes first. ", count,
+        text_plural(count), added, gone, comparison->leading->name);
+    if (comparison_is_brief(comparison))
+        SAY(*words, "For other metrics, give -c. ");
 }
 
 struct sentence word_diff_footnote(const struct comparison *comparison)
 {
     size_t hidden = 0;
-    ARRAY_FOREACH (change, &comparison->changes)
+    bool any_is_uncertain = false;
+    ARRAY_FOREACH (change, &comparison->changes) {
         hidden += !change_is_shown(comparison, change);
+        any_is_uncertain |= change->kind == CHANGE_WITHIN_UNCERTAINTY;
+    }
     struct sentence words = {""};
+    if (comparison_is_named(comparison) && comparison->leading)
+        say_subjects(&words, comparison);
     if (comparison->before->repeats < 2 && comparison->after->repeats < 2)
         SAY(words, "With one run a side the noise is unknown; measure with gpuprof stat -r 5.");
     else
         SAY(words, "+- is the standard deviation; significant is p < 0.05 by Welch's t-test.");
+    if (any_is_uncertain)
+        SAY(words, " An uncertain change lies within the 95%% interval of the two estimates.");
     if (hidden)
         SAY(words, " Left out, as zero or unknown on both sides: %zu.", hidden);
     return words;

@@ -3,6 +3,10 @@
 
 #include "gate/comparison.h"
 #include "gate/gate.h"
+#include "rows/elision.h"
+
+/* Of a name, however wide the page. */
+enum { NAME_COLUMNS_MOST = 100 };
 
 struct sentence {
     char text[REASON_SIZE + 512];
@@ -20,6 +24,12 @@ struct value change_percent(struct moments before, struct moments after);
 /* "+10.2%"; "" when unknown. */
 struct quantity word_change(struct moments before, struct moments after);
 
+/* "+1.20 ms"; "" for NaN. */
+struct quantity word_shift(double shift, const struct column *column);
+
+/* How often it ran: "33", or "33 to 40". */
+struct sentence word_counts(const struct subject *subject);
+
 /* "old.json: Intel Tiger Lake GT2 (0000:00:02.0, i915, simulated), set Basic, 5 runs" */
 struct sentence word_evidence(const struct evidence *evidence);
 
@@ -27,9 +37,14 @@ struct sentence word_evidence(const struct evidence *evidence);
 bool is_first_of_file(const evidence_list *side, const struct evidence *evidence);
 
 extern const char *const outcome_labels[OUTCOME_COUNT];
+extern const char *const outcome_verbs[OUTCOME_COUNT];
 
 /* "measured 13.2 ms +-1.0% (5 runs), baseline 12.0 ms, change +10.0%, limit 12.6 ms"; may be "". */
 struct sentence word_figures(const struct judgement *judgement);
+
+/* The two parts of that: the figures, and that noise was not tested, or NULL. */
+struct sentence word_figures_briefly(const struct judgement *judgement);
+const char *word_untested(const struct judgement *judgement);
 
 /* The reason, and the flag that allows it; "" when the rule has no such doubt. */
 struct sentence word_doubt(const struct gate *gate, const struct judgement *judgement,
@@ -38,8 +53,11 @@ struct sentence word_doubt(const struct gate *gate, const struct judgement *judg
 /* "FAIL: 1 violated, 2 passed" */
 struct sentence word_summary(const struct gate *gate);
 
-/* "within noise"; may be "". */
-extern const char *const change_labels[CHANGE_KIND_COUNT];
+/* "within noise" or "gone"; may be "". */
+const char *word_status(const struct change *change);
+
+/* Fills zeroed `names` with those that are compared. False when memory runs out. */
+bool shorten_subjects(struct elisions *names, const struct comparison *comparison, size_t columns);
 
 /* A metric that is zero or unknown on both sides earns no line, unless -c asked for it. */
 bool change_is_shown(const struct comparison *comparison, const struct change *change);
