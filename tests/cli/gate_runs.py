@@ -35,15 +35,22 @@ def run_file(path, *milliseconds, **changes):
 
 
 def named_file(path, by="region", runs=(), **changes):
-    """`runs` has, for each run, the metrics of each name; "flags" and "probe" go into the row."""
+    """`runs` has, for each run, the metrics of each name; "flags", "probe" and the like go into the row."""
     def rows(names):
         return [{"name": name, "count": 1, "measured_ns": 100, "metrics": metrics,
-                 **{key: metrics[key] for key in ("flags", "probe") if key in metrics}}
+                 **{key: metrics[key] for key in ("flags", "probe", "uncertainty", "size") if key in metrics}}
                 for name, metrics in names.items()]
     units = {"Count": "events", "CpuCycles": "cycles", "CsThreads": "threads", "GpuBusy": "percent",
              **dict.fromkeys(["TotalTime", "MedianTime", "MinTime", "MaxTime", "GpuBusyTime"], "ns")}
     return run_file(path, 1, by=by, units=units, rows=rows(runs[0]),
                     runs=[{"capture": CAPTURE, "rows": rows(names)} for names in runs], **changes)
+
+
+def times(path, by="kernel", **nanoseconds):
+    """One run, with the TotalTime of each name. `hidden_rows` goes into the document."""
+    more = {"hidden_rows": nanoseconds.pop("hidden_rows", 0)}
+    runs = [{name: {"TotalTime": ns, "MedianTime": ns, "Count": 1} for name, ns in nanoseconds.items()}]
+    return named_file(path, by, runs, **more)
 
 
 def warned(*codes):

@@ -38,7 +38,7 @@ def test_repeats_come_from_one_file_or_many():
     baseline = ["--baseline", run_file("old", *STEADY), *RELATIVE]
     together = judged(run_file("new", *slower), *baseline, status=1)
     assert together == judged(*(run_file(str(each), each) for each in slower), *baseline, status=1)
-    assert together["measured"] == {"mean": 11e6, "stddev": 1e5, "runs": 3}
+    assert together["measured"] == {"mean": 11e6, "stddev": 1e5, "runs": 3, "uncertainty": 0}
     assert together["change_percent"] == 10 and together["p_value"] < 0.001
 
 

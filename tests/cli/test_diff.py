@@ -3,8 +3,9 @@
 import csv
 
 import pytest
-from gate_runs import CAPTURE, DEVICE, as_json, row, run_file
-from harness import gpuprof, warning_codes
+from gate_runs import CAPTURE, DEVICE, as_json, named_file, row, run_file, times
+from harness import ROOT, gpuprof, program, warning_codes
+from terminal import on_terminal, without_colour
 
 
 def changes(*arguments):
@@ -60,3 +61,37 @@ def test_refusals():
     assert "two runs" in gpuprof("diff", old, status=2).stderr
     assert "by 'context'" in gpuprof("diff", old, old, "--by", "context", status=2).stderr
     assert "no samples" in gpuprof("diff", old, run_file("new", 1, rows=[]), status=3).stderr
+
+
+def lines_of(table):
+    return [line.split() for line in table.split("\n\n")[1].splitlines()[1:]]
+
+
+def test_each_kernel_has_a_line_and_the_largest_change_comes_first():
+    files = times("old", same=900, slower=100, faster=800, dropped=50), times("new", same=900, slower=200, faster=500, added=70)
+    assert lines_of(gpuprof("diff", *files, "--by", "kernel").stdout) == [line.split() for line in (
+        "faster 800 ns 500 ns -300 ns -37.5% 1", "slower 100 ns 200 ns +100 ns +100.0% 1",
+        "added - 70.0 ns +70.0 ns new 1", "dropped 50.0 ns - -50.0 ns gone 1", "same 900 ns 900 ns +0 ns +0.0% 1")]
+    assert gpuprof("diff", *files, "--by", "kernel", "-f", "markdown").stdout.count("| TotalTime |") == 5
+    found = as_json("diff", *files, "--by", "kernel")["changes"]
+    assert [change["name"] for change in found if change["metric"] == "MedianTime"] == [
+        "faster", "slower", "added", "dropped", "same"]
+
+
+def test_the_first_chosen_metric_orders_the_kernels_and_an_unknown_value_is_no_new_kernel():
+    old = named_file("old", "kernel", [{"a": {"TotalTime": 1, "CsThreads": 5}, "b": {"TotalTime": 1, "CsThreads": 5},
+                                        "c": {"TotalTime": 1}}])
+    new = named_file("new", "kernel", [{"a": {"TotalTime": 9, "CsThreads": 6}, "b": {"TotalTime": 1, "CsThreads": 1},
+                                        "c": {"TotalTime": 1, "CsThreads": 99}}])
+    one = gpuprof("diff", old, new, "--by", "kernel", "-c", "CsThreads").stdout
+    assert [line[0] for line in lines_of(one)] == ["b", "a", "c"] and "only in new" in one and "0 new" in one
+    two = gpuprof("diff", old, new, "--by", "kernel", "-c", "CsThreads,TotalTime").stdout
+    assert [line[0] for line in lines_of(two)] == [
+        word for name in "bac" for word in (name, "CsThreads", "TotalTime")]
+
+
+def test_long_names_fit_80_columns():
+    example = ROOT / "examples/h100-pytorch.data"
+    table = without_colour(on_terminal(program("gpuprof"), "diff", example, example, "--by", "kernel"))
+    lines = table.split("\n\n")[1].splitlines()
+    assert len(lines) == 5 and max(map(len, lines)) <= 80
