@@ -59,8 +59,9 @@ struct row_range row_index_find(const row_index *index, const char *name)
 
 bool name_is_glob(const char *name)
 {
+    bool may_have_types = strpbrk(name, "<(") != NULL;
     for (const char *star = name; (star = strchr(star, '*')); star++) {
-        bool follows_type = star > name && !strchr("< ", star[-1]);
+        bool follows_type = may_have_types && star > name && !strchr("< ", star[-1]);
         if (!follows_type || !star[1] || !strchr(",>()&* ", star[1]))
             return true;
     }

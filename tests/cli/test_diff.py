@@ -4,7 +4,7 @@ import csv
 
 import pytest
 from gate_runs import CAPTURE, DEVICE, as_json, named_file, row, run_file, times
-from harness import ROOT, gpuprof, program, warning_codes
+from harness import BUILD, ROOT, gpuprof, warning_codes
 from terminal import on_terminal, without_colour
 
 
@@ -71,7 +71,7 @@ def test_each_kernel_has_a_line_and_the_largest_change_comes_first():
     files = times("old", same=900, slower=100, faster=800, dropped=50), times("new", same=900, slower=200, faster=500, added=70)
     assert lines_of(gpuprof("diff", *files, "--by", "kernel").stdout) == [line.split() for line in (
         "faster 800 ns 500 ns -300 ns -37.5% 1", "slower 100 ns 200 ns +100 ns +100.0% 1",
-        "added - 70.0 ns +70.0 ns new 1", "dropped 50.0 ns - -50.0 ns gone 1", "same 900 ns 900 ns +0 ns +0.0% 1")]
+        "added - 70.0 ns +70.0 ns new 1", "dropped 50.0 ns - -50.0 ns gone 1", "same 900 ns 900 ns 0 +0.0% 1")]
     assert gpuprof("diff", *files, "--by", "kernel", "-f", "markdown").stdout.count("| TotalTime |") == 5
     found = as_json("diff", *files, "--by", "kernel")["changes"]
     assert [change["name"] for change in found if change["metric"] == "MedianTime"] == [
@@ -92,6 +92,6 @@ def test_the_first_chosen_metric_orders_the_kernels_and_an_unknown_value_is_no_n
 
 def test_long_names_fit_80_columns():
     example = ROOT / "examples/h100-pytorch.data"
-    table = without_colour(on_terminal(program("gpuprof"), "diff", example, example, "--by", "kernel"))
+    table = without_colour(on_terminal(BUILD / "gpuprof", "diff", example, example, "--by", "kernel"))
     lines = table.split("\n\n")[1].splitlines()
     assert len(lines) == 5 and max(map(len, lines)) <= 80

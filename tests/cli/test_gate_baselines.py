@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from gate_runs import as_json, doubts, judged, named_file, run_file, times
-from harness import ROOT, gpuprof, report, warning_codes
+from harness import BUILD, ROOT, gpuprof, report, warning_codes
 
 EXAMPLE = ROOT / "examples/h100-pytorch.data"
 ON_TOTAL = "--rule=KernelTime <= baseline"
@@ -50,6 +50,15 @@ def test_each_repeat_has_a_total_of_its_own():
     del runs[1]["total"]
     broken = stored("runs", "--by", "kernel", runs=runs)
     assert 'run 2: "total" is missing' in gpuprof("check", broken, "--rule=Kernels > 0", status=2).stderr
+
+
+def test_the_repeats_of_a_command_serve_totals_and_regions():
+    command = BUILD / "tests/region_client", "+frame", "-frame", "+frame", "-frame"
+    gpuprof("stat", "--no-gpu", "--by", "region", "-r", "3", "-f", "json", "-o", "run.json", "--", *command)
+    rules = as_json("check", "run.json", "--rule=Regions == 2", "--rule=region:frame Count == 2")["rules"]
+    assert [rule["measured"]["runs"] for rule in rules] == [3, 3]
+    (change,) = as_json("diff", "run.json", "run.json", "-c", "Regions")["changes"]
+    assert (change["old"]["mean"], change["old"]["runs"]) == (2, 3)
 
 
 def test_json_from_before_totals_says_so():

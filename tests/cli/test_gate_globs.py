@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 from gate_runs import AWKWARD, as_json, doubts, judged, named_file, times
-from harness import ROOT, gpuprof, program, report
+from harness import BUILD, ROOT, gpuprof, report
 from junitparser import JUnitXml
 from markdown_it import MarkdownIt
 from terminal import on_terminal, without_colour
@@ -64,6 +64,7 @@ def test_the_star_of_a_pointer_makes_no_glob():
     path = times("new", **{"copy<float4>": 1, "copy<float4, int>": 1, "copy<int>": 1})
     for pointer in "copy<float*>", "copy<float*, int>", "copy<float**>":
         assert matches_of(path, pointer) == "unjudged"
+    assert matches_of(times("words", **{"shadow pass": 1}), "sha* pass") == ["shadow pass"]
     assert matches_of(path, "copy<*>") == ["copy<float4, int>", "copy<float4>", "copy<int>"]
     assert matches_of(path, "*float4, *") == matches_of(path, "copy<float4, *>") == ["copy<float4, int>"]
 
@@ -129,7 +130,7 @@ def test_hundreds_of_matches_make_a_digest_in_every_format():
 @pytest.mark.parametrize("command", [["report", "--by", "kernel", "-c", "Count"], ["diff", "--by", "kernel", EXAMPLE]])
 @pytest.mark.parametrize("columns", [70, 80, 200])
 def test_a_name_copied_from_a_table_means_its_own_kernel(command, columns):
-    lines = without_colour(on_terminal(program("gpuprof"), *command, EXAMPLE, columns=columns)).split("\n")
+    lines = without_colour(on_terminal(BUILD / "gpuprof", *command, EXAMPLE, columns=columns)).split("\n")
     first = next(number for number, line in enumerate(lines) if line.startswith("Kernel")) + 1
     shown = [line.split("  ")[0] for line in lines[first:lines.index("", first)] if line[0] != " "]
     assert any(".." in name for name in shown)

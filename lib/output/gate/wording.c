@@ -61,7 +61,9 @@ struct quantity word_change(struct moments before, struct moments after)
 struct quantity word_shift(double shift, const struct column *column)
 {
     struct quantity words = {""};
-    if (!isnan(shift))
+    if (shift == 0)
+        SAY(words, "0");
+    else if (!isnan(shift))
         SAY(words, "%s%s", shift < 0 ? "-" : "+", word_number(fabs(shift), column).text);
     return words;
 }
