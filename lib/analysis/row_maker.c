@@ -16,8 +16,12 @@ struct row_maker {
 
     struct table all, shown;
     ARRAY(struct column) columns, picked_columns;
-    ARRAY(struct value) values, picked_values; /* of the latest row */
-    selection picked;                          /* empty when all are shown */
+    selection picked; /* empty when all are shown */
+
+    struct estimator *estimator; /* from the first row that needs it */
+
+    /* Of the latest row, in one block. */
+    struct value *values, *uncertainties, *picked_values, *picked_uncertainties;
 };
 
 static bool add_columns(struct row_maker *maker, const struct column *columns, size_t count)
@@ -48,13 +52,23 @@ bool row_maker_add(struct row_maker *maker, const struct column *column, enum bl
     return array_extend(&maker->origins, &origin, 1) && add_columns(maker, column, 1);
 }
 
+static bool make_room(struct row_maker *maker, size_t count)
+{
+    free(maker->values);
+    if (!(maker->values = calloc(4 * count + 1, sizeof *maker->values)))
+        return false;
+    maker->uncertainties = maker->values + count;
+    maker->picked_values = maker->uncertainties + count;
+    maker->picked_uncertainties = maker->picked_values + count;
+    return true;
+}
+
 bool row_maker_select(struct row_maker *maker, const char *const *lists, size_t list_count,
                       struct error *error)
 {
     size_t count = maker->columns.count;
     maker->picked.count = 0;
-    if (!array_reserve(&maker->values, count + 1) ||
-        !array_reserve(&maker->picked_values, count + 1))
+    if (!make_room(maker, count))
         return fail_no_memory(error);
     if (list_count &&
         !selection_make(&maker->picked, maker->columns.items, count, lists, list_count, error))
@@ -91,16 +105,22 @@ const struct table *row_maker_all(const struct row_maker *maker)
     return &maker->all;
 }
 
-static const struct value *shown_values(struct row_maker *maker)
+static const struct value *pick(const struct row_maker *maker, const struct value *all,
+                                struct value *picked)
 {
     for (size_t i = 0; i < maker->picked.count; i++)
-        maker->picked_values.items[i] = maker->values.items[maker->picked.items[i]];
-    return maker->picked.count ? maker->picked_values.items : maker->values.items;
+        picked[i] = all[maker->picked.items[i]];
+    return maker->picked.count ? picked : all;
+}
+
+static const struct value *shown_values(struct row_maker *maker)
+{
+    return pick(maker, maker->values, maker->picked_values);
 }
 
 const struct value *row_maker_take_lane(struct row_maker *maker, size_t lane)
 {
-    program_results(evaluator_program(maker->evaluator), lane, maker->values.items);
+    program_results(evaluator_program(maker->evaluator), lane, maker->values);
     return shown_values(maker);
 }
 
@@ -111,8 +131,11 @@ int64_t row_maker_measured_ns(const struct row_maker *maker, const struct counte
 
 static const struct value *evaluate(struct row_maker *maker, const struct row_sums *sums)
 {
-    struct value *value = maker->values.items, usage[USAGE_COLUMN_COUNT];
-    if (maker->evaluator && sums->tally->samples)
+    struct value *value = maker->values, usage[USAGE_COLUMN_COUNT];
+    if (sums->doubt)
+        estimator_run(maker->estimator, &sums->tally->sums, sums->doubt, value,
+                      maker->uncertainties);
+    else if (maker->evaluator && sums->tally->samples)
         evaluator_run(maker->evaluator, &sums->tally->sums, value);
     else
         memset(value, 0, maker->counter_count * sizeof *value);
@@ -126,11 +149,29 @@ static const struct value *evaluate(struct row_maker *maker, const struct row_su
     return shown_values(maker);
 }
 
+static void add_doubts(struct row_maker *maker, struct row *row)
+{
+    for (size_t i = 0; i < maker->shown.column_count; i++) {
+        size_t column = maker->picked.count ? maker->picked.items[i] : i;
+        if (column < maker->counter_count && value_known(maker->uncertainties[column]) &&
+            !value_known(maker->values[column]))
+            row->flags |= 1U << FLAG_UNRESOLVED;
+    }
+    for (size_t i = 0; i < maker->all.column_count; i++)
+        if (!value_known(maker->values[i]))
+            maker->uncertainties[i] = value_unknown();
+        else if (i >= maker->counter_count)
+            maker->uncertainties[i] = value_integer(0);
+    row->uncertainties = pick(maker, maker->uncertainties, maker->picked_uncertainties);
+}
+
 bool row_maker_fill(struct row_maker *maker, const struct row_sums *sums, struct row *row,
                     struct error *error)
 {
     const struct tally *tally = sums->tally;
     struct usage *usage = sums->usage;
+    if (sums->doubt && !maker->estimator && !(maker->estimator = estimator_new(maker->evaluator)))
+        return fail_no_memory(error);
     *row = (struct row){
         .table = &maker->shown,
         .start_ns = tally->start_ns,
@@ -141,6 +182,8 @@ bool row_maker_fill(struct row_maker *maker, const struct row_sums *sums, struct
     };
     if (maker->evaluator)
         row->measured_ns = row_maker_measured_ns(maker, &tally->sums);
+    if (sums->doubt)
+        add_doubts(maker, row);
     if (!usage || usage->readings == 0)
         return true;
     if (!maker->evaluator) {
@@ -155,7 +198,8 @@ struct row row_maker_unselected(const struct row_maker *maker, const struct row 
 {
     struct row whole = *row;
     whole.table = &maker->all;
-    whole.values = maker->values.items;
+    whole.values = maker->values;
+    whole.uncertainties = row->uncertainties ? maker->uncertainties : NULL;
     return whole;
 }
 
@@ -166,8 +210,8 @@ void row_maker_free(struct row_maker *maker)
     array_free(&maker->origins);
     array_free(&maker->columns);
     array_free(&maker->picked_columns);
-    array_free(&maker->values);
-    array_free(&maker->picked_values);
+    free(maker->values);
+    free(maker->estimator);
     array_free(&maker->picked);
     free(maker);
 }
