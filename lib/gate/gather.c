@@ -42,6 +42,7 @@ struct gathering {
     /* Where the first value came from. All others must be of its kind. */
     const struct evidence *first;
     const struct row *first_row;
+    const struct evidence *on_gpu, *elsewhere; /* where the row was found to be so; or NULL */
     struct definitions_met definitions;
 };
 
@@ -137,6 +138,19 @@ static void examine_file(struct gathering *gathering, struct side *side,
         stop(judgement, DOUBT_PROBED, "%s", reason);
 }
 
+/* Only a file that has counters, and is of today's kind, tells where a row ran. */
+static void examine_device(struct gathering *gathering, const struct evidence *evidence,
+                           const struct row *row)
+{
+    if (!*evidence->run.result.set || evidence->definitions < DEFINITIONS_OF_ATTRIBUTION)
+        return;
+    *(row_has_flag(row, FLAG_ELSEWHERE) ? &gathering->elsewhere : &gathering->on_gpu) = evidence;
+    if (gathering->elsewhere && gathering->on_gpu)
+        stop(gathering->judgement, DOUBT_OTHER_GPU,
+             "it ran on another device in %s, but on the measured GPU in %s",
+             gathering->elsewhere->file_name, gathering->on_gpu->file_name);
+}
+
 static void examine_row(struct gathering *gathering, const struct side *side,
                         const struct evidence *evidence, const struct row *row)
 {
@@ -147,6 +161,7 @@ static void examine_row(struct gathering *gathering, const struct side *side,
         stop(judgement, DOUBT_PROBED,
              "this kernel ran with probes, which slow it, in only some of the runs: %s has %s",
              evidence->file_name, row->probe ? "them" : "none");
+    examine_device(gathering, evidence, row);
     if (!metric_is_device_wide(result, judgement->column))
         return;
     if (row_has_flag(row, FLAG_UNSAMPLED))
@@ -179,6 +194,15 @@ static double work_of_row(const struct gathering *gathering, const struct side *
     return row_gpu_work(result, row) + (is_run(gathering, side) ? margin_ns : -margin_ns);
 }
 
+static const char *why_unknown(const struct row *row)
+{
+    if (row_has_flag(row, FLAG_ELSEWHERE))
+        return ", where it ran on another device";
+    return row_has_flag(row, FLAG_UNRESOLVED) ? ", where it cannot be told from what ran beside "
+                                                "it; record for longer or with a shorter --period"
+                                              : "";
+}
+
 static void take_row(struct gathering *gathering, struct side *side,
                      const struct evidence *evidence, const struct row *row, ptrdiff_t column)
 {
@@ -186,8 +210,8 @@ static void take_row(struct gathering *gathering, struct side *side,
     if (evidence_row_is_empty(evidence, row)) {
         stop(judgement, DOUBT_NO_SAMPLES, "%s has no samples", evidence->file_name);
     } else if (!value_known(row->values[column])) {
-        stop(judgement, DOUBT_MISSING_METRIC, "%s is unknown in %s", judgement->rule->metric,
-             evidence->file_name);
+        stop(judgement, DOUBT_MISSING_METRIC, "%s is unknown in %s%s", judgement->rule->metric,
+             evidence->file_name, why_unknown(row));
     } else {
         double factor =
             column_factor(&evidence->run.result.table->columns[column], judgement->column);

@@ -22,13 +22,13 @@ static const struct redefinition {
     const char *driver; /* NULL for any */
     enum extent extent;
 } redefinitions[] = {
-    {3, NULL, NULL, IN_ROWS_OF_SPANS},
-    {3, "InstructionsExecuted", "nvidia", WHEN_TRACED},
-    {3, "Ipc", "nvidia", WHEN_TRACED},
-    {2, "GpuBusyTime", NULL, ON_A_VARYING_CLOCK},
-    {2, "GpuBusy", "nvidia", ON_A_VARYING_CLOCK},
-    {2, "XVE_INST_EXECUTED_ALU2_ALL_UTILIZATION", NULL, ALWAYS},
-    {2, "COLOR_PIPE_CACHE_LATENCY2_STALL", NULL, ALWAYS},
+    {DEFINITIONS_OF_ATTRIBUTION, NULL, NULL, IN_ROWS_OF_SPANS},
+    {DEFINITIONS_OF_ATTRIBUTION, "InstructionsExecuted", "nvidia", WHEN_TRACED},
+    {DEFINITIONS_OF_ATTRIBUTION, "Ipc", "nvidia", WHEN_TRACED},
+    {DEFINITIONS_OF_BUSY_TIME, "GpuBusyTime", NULL, ON_A_VARYING_CLOCK},
+    {DEFINITIONS_OF_BUSY_TIME, "GpuBusy", "nvidia", ON_A_VARYING_CLOCK},
+    {DEFINITIONS_OF_BUSY_TIME, "XVE_INST_EXECUTED_ALU2_ALL_UTILIZATION", NULL, ALWAYS},
+    {DEFINITIONS_OF_BUSY_TIME, "COLOR_PIPE_CACHE_LATENCY2_STALL", NULL, ALWAYS},
 };
 
 /* A clock that slows in idle makes the share of busy cycles exceed that of busy time. */
@@ -36,7 +36,7 @@ static bool shows_a_steady_clock(const struct evidence *evidence, const struct r
 {
     double by_cycles = row_metric_ns(row, "GpuBusy");
     double by_time = row_metric_ns(row, "GpuBusyTime");
-    if (evidence->definitions < 2) {
+    if (evidence->definitions < DEFINITIONS_OF_BUSY_TIME) {
         by_cycles = fmax(by_cycles, by_time);
         by_time = row_engine_busy_ns(row);
     }

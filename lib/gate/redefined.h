@@ -4,7 +4,11 @@
 #include "gate/evidence.h"
 
 /* JSON's "definitions". A file without that key is of the first. */
-enum { METRIC_DEFINITIONS = 3 };
+enum {
+    DEFINITIONS_OF_BUSY_TIME = 2,
+    DEFINITIONS_OF_ATTRIBUTION,
+    METRIC_DEFINITIONS = DEFINITIONS_OF_ATTRIBUTION,
+};
 
 /* The rows that are about to be compared, by the definitions that made them. Start zeroed. */
 struct definitions_met {

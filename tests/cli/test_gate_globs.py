@@ -29,7 +29,7 @@ def matches_of(path, pattern):
     return sorted(match["name"] for match in rule["matches"]) if "matches" in rule else rule["outcome"]
 
 
-@pytest.mark.parametrize("by", ["kernel", "call", "region"])
+@pytest.mark.parametrize("by", ["kernel", "copy", "call", "region"])
 def test_each_match_is_judged_and_the_worst_comes_first(by):
     old = times("old", by, gemm_a=100, gemm_b=1000, GEMM_c=100, scan=100)
     new = times("new", by, gemm_a=200, gemm_b=1500, GEMM_c=110, scan=900)

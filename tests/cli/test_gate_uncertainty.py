@@ -66,3 +66,18 @@ def test_diff_calls_no_change_within_the_uncertainty_significant(values, status)
     assert (float(line["old_uncertainty"]), float(line["new_uncertainty"]), line["status"]) == (4, 3, status)
     assert ("uncertain\n" in gpuprof("diff", *arguments).stdout.replace("uncertain  ", "uncertain\n")) == (
         status != "significant")
+
+
+@pytest.mark.parametrize("flag, words", [("unresolved", "cannot be told from"), ("other-device", "another device")])
+def test_the_cause_of_an_unknown_counter_is_told(flag, words):
+    path = named_file("new", "kernel", [{"k": {"flags": [flag]}}])
+    assert words in judged(path, "--rule=kernel:k CsThreads < 1", status=3)["doubts"][0]["message"]
+
+
+@pytest.mark.parametrize("flags, more, status", [([], {}, 3), (["other-device"], {}, 0), ([], {"definitions": 2}, 0),
+                                                 ([], {"set": None}, 0)])
+def test_a_kernel_that_moved_to_another_device_is_doubted(flags, more, status):
+    old = named_file("old", "kernel", [{"k": {"TotalTime": 9, "flags": flags}}], **more)
+    new = named_file("new", "kernel", [{"k": {"TotalTime": 5, "flags": ["other-device"]}}])
+    rule = judged(new, "--baseline", old, "--rule=kernel:* TotalTime <= baseline", status=status)
+    assert doubts(rule) == ["other-gpu"] * bool(status)

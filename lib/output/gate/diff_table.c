@@ -79,8 +79,8 @@ static bool print_names(const struct terminal *terminal, const struct comparison
         {"", GRID_RIGHT, GRID_DROP},
         {"New", GRID_QUANTITY, GRID_KEEP},
         {"", GRID_RIGHT, GRID_DROP},
-        {"Change", GRID_QUANTITY, has_notes ? GRID_DROP : GRID_KEEP},
-        {"", GRID_RIGHT, GRID_KEEP},
+        {has_notes ? "" : "Change", GRID_QUANTITY, has_notes ? GRID_DROP : GRID_KEEP},
+        {has_notes ? "Change" : "", GRID_RIGHT, GRID_KEEP},
         {"", GRID_LEFT, GRID_KEEP},
         {"Count", GRID_RIGHT, GRID_DROP},
     };

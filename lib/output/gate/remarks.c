@@ -45,17 +45,16 @@ static void add_group(struct digest *digest, const struct judgement *first, size
     size_t all = digest->ruling->judgements.count, listed = MIN(count, names_max[first->outcome]);
     digest->outcome = first->outcome;
     add(digest, REMARK_GROUP, 0, "%zu of %zu match%s %s%s", count, all, all == 1 ? "" : "es",
-        outcome_verbs[first->outcome],
-        first->is_gone                                ? ": gone since the baseline"
-        : first->outcome == OUTCOME_PASS && count > 1 ? "; the nearest to its limit:"
-                                                      : "");
+        outcome_verbs[first->outcome], first->is_gone ? ": gone since the baseline" : "");
     add_doubts(digest, first, 0);
     for (const struct judgement *match = first; match < first + listed; match++) {
         add(digest, REMARK_NAME, 1, "%s", elisions_find(&digest->names, match->name));
         add(digest, REMARK_FIGURES, 2, "%s", word_figures_briefly(match).text);
     }
-    if (listed < count && first->outcome != OUTCOME_PASS)
-        add(digest, REMARK_NAME, 1, "and %zu more, which -f json lists", count - listed);
+    if (listed < count)
+        add(digest, REMARK_NAME, 1, "and %zu more, %s", count - listed,
+            first->outcome == OUTCOME_PASS ? "none of them nearer its limit"
+                                           : "which -f json lists");
 }
 
 static void add_groups(struct digest *digest)
