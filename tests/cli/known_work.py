@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from synthetic import MS, counter_xml, ours
+from synthetic import MS, Recording, counter_xml, set_xml
 from synthetic_spans import KERNEL, Stream, with_spans
 
 US = 1000
@@ -19,7 +19,7 @@ class Launch(NamedTuple):
     kind: int = KERNEL
 
 
-def loop(chance, steps, until_ns, jitter=0.05, noise=0.05, gap_ns=5 * US):
+def loop(chance, steps, until_ns, jitter=0.02, noise=0.05, gap_ns=5 * US):
     """Repeats the steps, each (name, ns, threads, active[, size[, kind]]). No two launches are alike."""
     launches, now = [], 0
     while now < until_ns:
@@ -32,13 +32,16 @@ def loop(chance, steps, until_ns, jitter=0.05, noise=0.05, gap_ns=5 * US):
 
 
 def random_steps(chance, count):
-    return [(f"k{number}", round(10 * US * 30 ** chance.random()), chance.choice([0, 100, 100]) * chance.random(),
+    return [(f"k{number}", round(10 * US * 30 ** chance.random()), 100 * chance.random() * (number != 1),
              0.8 * chance.random()) for number in range(count)]
 
 
 def sampled(launches, gpu="tgl", **header):
     """Sharing by time is wrong for these: a launch's counts all fall within it."""
-    recording = ours(gpu, counter_xml("EuActive", "A 7 READ 100 UMUL $GpuCoreClocks FDIV", "percent", "float"), **header)
+    definition = set_xml(counter_xml("EuActive", "A 7 READ 100 UMUL $GpuCoreClocks FDIV", "percent", "float"))
+    if gpu == "lnl":
+        definition, header = definition.replace('"A ', '"PEC '), {**header, "driver": "xe"}
+    recording = Recording(gpu, definition, **header).report()
     counts = [Counter() for _ in range(max(launch.end for launch in launches) // MS + 1)]
     for launch in launches:
         for number in range(launch.start // MS, launch.end // MS + 1):

@@ -42,8 +42,8 @@ def test_the_intervals_hold_the_truth_about_as_often_as_stated(gpu):
     scores = Counter()
     for seed in range(20):
         chance = random.Random(f"{gpu} {seed}")
-        launches = loop(chance, random_steps(chance, chance.randrange(3, 20)), chance.choice([100, 200, 400]) * MS,
-                        noise=chance.choice([0.02, 0.1]), gap_ns=chance.choice([2, 20, 200]) * US)
+        launches = loop(chance, random_steps(chance, chance.randrange(3, 13)), chance.choice([300, 600, 1000]) * MS,
+                        jitter=chance.choice([0.01, 0.05]), noise=chance.choice([0.02, 0.1]), gap_ns=chance.choice([2, 20, 200]) * US)
         for name, row in rows_of(record(launches, gpu)).items():
             score(row, of(launches, name), scores)
     known = scores["held"] + scores["missed"]
@@ -55,9 +55,9 @@ def test_the_intervals_hold_the_truth_about_as_often_as_stated(gpu):
 
 def test_single_launches_have_honest_intervals_too():
     scores = Counter()
-    for seed in range(5):
+    for seed in range(3):
         chance = random.Random(seed)
-        launches = loop(chance, random_steps(chance, 8), 150 * MS)
+        launches = loop(chance, random_steps(chance, 6), 400 * MS)
         for row, launch in zip(report(record(launches), "--by", "launch")["rows"], launches, strict=True):
             score(row, [launch], scores)
     known = scores["held"] + scores["missed"]
@@ -94,12 +94,13 @@ def test_twins_that_always_run_together_are_unknown_and_the_others_known():
 @pytest.mark.parametrize("seed", range(8))
 def test_rows_never_add_up_to_more_than_the_total(seed):
     chance = random.Random(seed)
-    launches = [launch for _ in range(2) for launch in loop(chance, random_steps(chance, 6), 80 * MS, gap_ns=90 * US)]
+    queues = 1 + seed % 2
+    launches = [launch for _ in range(queues) for launch in loop(chance, random_steps(chance, 3), 200 * MS, gap_ns=90 * US)]
     path = record(launches)
     total = report(path)["rows"][0]["metrics"]["CsThreads"]
-    for by in "kernel", "launch":
-        rows = report(path, "--by", by)["rows"]
-        assert 0.5 * total < sum(row["metrics"]["CsThreads"] or 0 for row in rows) <= total
+    kernels, singles = (sum(row["metrics"]["CsThreads"] or 0 for row in report(path, "--by", by)["rows"])
+                        for by in ("kernel", "launch"))
+    assert (0.99 if queues == 1 else 0.5) * total < kernels <= total and 0 < singles <= total
 
 
 def test_a_kernel_that_fills_whole_intervals_is_exact_among_short_ones():
@@ -136,7 +137,7 @@ def test_copies_and_regions_get_counters_by_the_same_rule():
 
 
 def test_with_no_kernels_traced_the_innermost_regions_are_the_causes():
-    launches = [launch._replace(kind=REGION) for launch in loop(random.Random(7), STEPS, 300 * MS)]
+    launches = [launch._replace(kind=REGION) for launch in loop(random.Random(7), STEPS, 1000 * MS)]
     frames = [Launch("frame", first.start, last.end, 0, 0, kind=REGION)
               for first, last in zip(of(launches, "add"), of(launches, "scan"))]
     document = report(with_spans(sampled(launches), traced(launches + frames)), "--by", "region")

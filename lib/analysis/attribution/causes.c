@@ -4,6 +4,11 @@
 
 #include "base/key_index.h"
 
+/* A kind is halved if its launches last this part of a period, and this many intervals end in one.
+ */
+#define HALVED_DURATION_MIN 0.05
+#define HALVED_CUTS_MIN 20.0
+
 /* The causes that are alike in all that we know. With a band of -1, all those of one name. */
 struct class_key {
     uint32_t span_kind, name, size;
@@ -140,6 +145,7 @@ static void place_class(struct classifier *classifier, struct class *class)
         class->kind = name->kind;
     struct kind_facts *kind = &causes->kinds[class->kind];
     kind->launches += class->launches;
+    kind->sum += class->sum;
     kind->squares += class->squares;
     kind->jitter +=
         class == name ? 0 : fmax(class->squares - class->sum * class->sum / class->launches, 0);
@@ -172,16 +178,47 @@ static void give_kinds(const struct classifier *classifier, stretch_list *stretc
     }
 }
 
+void causes_halve(const struct causes *causes, struct piece whole, struct piece halves[2])
+{
+    halves[0] = halves[1] = whole;
+    halves[1].kind = causes->kinds[whole.kind].second_half;
+    halves[0].end_ns = halves[1].start_ns =
+        whole.end_ns - (halves[1].kind ? (whole.end_ns - whole.start_ns) / 2 : 0);
+}
+
+/* A kernel has phases, such as reading first and writing last, which would else count as noise. */
+static bool halve_long_kinds(struct causes *causes)
+{
+    for (size_t i = KIND_POOL + 1, whole = causes->kind_count;
+         i < whole && causes->kind_count < KINDS_MAX; i++) {
+        struct kind_facts *kind = &causes->kinds[i];
+        if (kind->sum < HALVED_DURATION_MIN * kind->launches || kind->sum < HALVED_CUTS_MIN)
+            continue;
+        *kind = causes->kinds[causes->kind_count] = (struct kind_facts){
+            kind->launches, kind->sum / 2, kind->squares / 4, kind->jitter / 4, 0};
+        kind->second_half = (uint32_t)causes->kind_count++;
+    }
+    for (size_t i = 0, whole = causes->pieces.count; i < whole; i++) {
+        struct piece halves[2];
+        causes_halve(causes, causes->pieces.items[i], halves);
+        causes->pieces.items[i] = halves[0];
+        if (halves[1].start_ns < halves[1].end_ns && !array_extend(&causes->pieces, &halves[1], 1))
+            return false;
+    }
+    return true;
+}
+
 bool causes_find(struct causes *causes, stretch_list *stretches, int64_t period_ns)
 {
     struct classifier classifier = {.causes = causes, .period_ns = period_ns};
     causes->kind_count = KIND_POOL + 1;
-    causes->kinds[KIND_UNTRACED] = (struct kind_facts){1, 1, 0};
+    causes->kinds[KIND_UNTRACED] = (struct kind_facts){.launches = 1, .squares = 1};
     bool found = add_work(&classifier, stretches) &&
                  (causes->pieces.count || add_regions(&classifier, stretches)) &&
                  place_classes(&classifier);
     if (found)
         give_kinds(&classifier, stretches);
+    found = found && halve_long_kinds(causes);
     pieces_sort(&causes->pieces);
     key_index_free(&classifier.keys);
     array_free(&classifier.classes);

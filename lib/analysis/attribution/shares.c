@@ -4,6 +4,8 @@
 
 /* Student's t for the length of the sketch, since the variance is itself an estimate. */
 #define QUANTILE_95 2.04
+/* With more of a row's rates left open, the range of those that were seen says nothing of them. */
+#define LEFT_OPEN_MAX 0.4
 /* Less than this of an interval is rounding. */
 #define NEGLIGIBLE_NS 1e-3
 
@@ -69,14 +71,25 @@ struct shares *shares_new(const struct model *model, size_t row_count)
 bool shares_claim(struct shares *shares, const struct stretch *stretch, struct range range,
                   uint32_t row, bool is_by_name)
 {
-    struct range time = stretch_within(stretch, range);
-    if ((stretch->kind != SPAN_REGION && !stretch->cause) || time.to_ns <= time.from_ns)
+    if (stretch->kind != SPAN_REGION && !stretch->cause)
         return true;
     bool borrows =
         stretch->cause == KIND_POOL || (stretch->cause && stretch->borrows_rates && !is_by_name);
-    struct piece claim = {time.from_ns, time.to_ns, stretch->cause | (borrows ? BORROWS_RATES : 0),
-                          row};
-    return array_extend(&shares->claims, &claim, 1);
+    struct piece halves[2];
+    causes_halve(&shares->model->causes,
+                 (struct piece){stretch->start_ns, stretch->end_ns, stretch->cause, row}, halves);
+    for (const struct piece *half = halves; half < halves + LENGTH(halves); half++) {
+        struct piece claim = {MAX(half->start_ns, range.from_ns), MIN(half->end_ns, range.to_ns),
+                              half->kind | (borrows ? BORROWS_RATES : 0), row};
+        if (claim.start_ns < claim.end_ns && !array_extend(&shares->claims, &claim, 1))
+            return false;
+    }
+    return true;
+}
+
+void shares_start(struct shares *shares)
+{
+    pieces_sort(&shares->claims);
 }
 
 int64_t shares_join_until(const struct shares *shares, int64_t ns)
@@ -267,17 +280,36 @@ void shares_lose(struct shares *shares, struct losses losses)
     losses_add(&shares->losses, losses);
 }
 
-/* Half the width of the 95% interval of what the row was given of one slot. */
-static double margin_of(const struct model *model, const struct share *share, size_t number)
+/* Of a row's sketches, in periods. They hold for all slots. */
+struct lengths {
+    double by_chance; /* that of the rates, and that with which its own launches stray from them */
+    double left_open;
+};
+
+static struct lengths lengths_of(const struct share *share)
 {
-    const double *parts = share->parts, *noise = parts + PROFILE_NOISE,
-                 *leak = parts + PROFILE_LEAK;
-    double variance = parts[PROFILE_RATES + model->slot_count + number] / parts[PROFILE_TIME];
-    /* That of the rates, and that with which the row's own launches stray from them. */
-    double by_chance = variance * (vector_dot(noise, noise, NOISE_SKETCH) + parts[PROFILE_TIME]);
-    double left_open = vector_dot(leak, leak, LEAK_SKETCH) + share->borrowed * share->borrowed;
-    return sqrt(QUANTILE_95 * QUANTILE_95 * by_chance +
-                pow(model->slots[number].rate_range, 2) * left_open);
+    const double *noise = share->parts + PROFILE_NOISE, *leak = share->parts + PROFILE_LEAK;
+    return (struct lengths){
+        sqrt(vector_dot(noise, noise, NOISE_SKETCH) + share->parts[PROFILE_TIME]),
+        sqrt(vector_dot(leak, leak, LEAK_SKETCH) + share->borrowed * share->borrowed)};
+}
+
+/* Half the width of the 95% interval of what the row was given of one slot. */
+static double margin_of(const struct shares *shares, struct share *share, size_t number,
+                        const struct lengths *lengths)
+{
+    const struct slot_model *slot = &shares->model->slots[number];
+    const double *parts = share->parts;
+    /* The truth lies between nothing and all of the intervals that were shared. */
+    double part = parts[PROFILE_RATES + number];
+    double reach = fmax(part, (double)shared_counts(shares, share)[number] - part);
+    if (!slot->is_elapsed && lengths->left_open > LEFT_OPEN_MAX * parts[PROFILE_TIME])
+        return reach;
+    double variance =
+        parts[PROFILE_RATES + shares->model->slot_count + number] / parts[PROFILE_TIME];
+    return fmin(hypot(QUANTILE_95 * sqrt(variance) * lengths->by_chance,
+                      slot->rate_range * lengths->left_open),
+                reach);
 }
 
 /* Down, so that rows never add up to more than there was; but not for a mere error of rounding. */
@@ -287,7 +319,7 @@ static uint64_t count_of(double real)
 }
 
 static void hand_over_slot(const struct shares *shares, struct share *share, size_t number,
-                           struct attributed *attributed)
+                           const struct lengths *lengths, struct attributed *attributed)
 {
     const struct slot_model *slot = &shares->model->slots[number];
     uint64_t *sum = &attributed->tally.sums.slots[slot->slot],
@@ -300,9 +332,7 @@ static void hand_over_slot(const struct shares *shares, struct share *share, siz
     *sum +=
         count_of(part + (stretched - 1) * (part + (double)whole) + (slot->is_elapsed ? 0.5 : 0));
     struct counter_doubt *doubt = &attributed->doubt;
-    /* The truth lies between nothing and all of the intervals that were shared. */
-    double reach = fmax(part, (double)shared_counts(shares, share)[number] - part);
-    double margin = stretched * fmin(margin_of(shares->model, share, number), reach);
+    double margin = stretched * margin_of(shares, share, number, lengths);
     doubt->usual.slots[slot->slot] =
         slot->is_elapsed
             ? *sum
@@ -327,8 +357,9 @@ void shares_hand_over(struct shares *shares, uint32_t row, struct attributed *at
     attributed->tally.samples = share->samples;
     attributed->tally.losses = share->losses;
     attributed->sampled_ns = share->sampled_ns;
+    struct lengths lengths = lengths_of(share);
     for (size_t i = 0; i < shares->model->slot_count; i++)
-        hand_over_slot(shares, share, i, attributed);
+        hand_over_slot(shares, share, i, &lengths, attributed);
     free(share);
     shares->rows[row] = NULL;
 }

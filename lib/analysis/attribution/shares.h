@@ -14,12 +14,15 @@ struct shares;
 struct shares *shares_new(const struct model *model, size_t row_count);
 
 /*
- * Before the first interval, and in order of their starts: gives a row the part of a stretch that
+ * Gives a row the part of a stretch that
  * lies in the range. Work gets its own counts, and a region all those of its time. `is_by_name`
  * says that the row has the launches of every size. False when memory runs out.
  */
 bool shares_claim(struct shares *shares, const struct stretch *stretch, struct range range,
                   uint32_t row, bool is_by_name);
+
+/* After the last claim, and before the first interval. */
+void shares_start(struct shares *shares);
 
 /* As a decode_listener's. */
 int64_t shares_join_until(const struct shares *shares, int64_t ns);

@@ -19,6 +19,7 @@ static bool claim_counters(struct span_grouper *spans)
             !shares_claim(spans->shares, stretch, rows->range, stretch_row(rows, stretch),
                           is_by_name))
             return false;
+    shares_start(spans->shares);
     return true;
 }
 
