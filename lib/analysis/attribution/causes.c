@@ -27,6 +27,7 @@ struct class
 struct classifier {
     struct causes *causes;
     int64_t period_ns;
+    size_t room; /* for kinds */
     struct key_index keys;
     ARRAY(struct class) classes;
 };
@@ -136,7 +137,7 @@ static void place_class(struct classifier *classifier, struct class *class)
 {
     struct causes *causes = classifier->causes;
     struct class *name = &classifier->classes.items[class->name_class];
-    bool has_room = causes->kind_count < KINDS_MAX;
+    bool has_room = causes->kind_count < classifier->room;
     if (class == name)
         class->kind = has_room ? (uint32_t)causes->kind_count++ : KIND_POOL;
     else if (has_room && name->unplaced > 1)
@@ -151,8 +152,26 @@ static void place_class(struct classifier *classifier, struct class *class)
         class == name ? 0 : fmax(class->squares - class->sum * class->sum / class->launches, 0);
 }
 
+/* Each kind uses up an interval. Only causes that have theirs to themselves can spare them all. */
+static size_t room_for_kinds(piece_list *pieces, int64_t period_ns)
+{
+    enum { ROOM_MIN = 24, INTERVALS_FOR_A_KIND = 4 };
+    double intervals = 0;
+    int64_t last = -1;
+    pieces_sort(pieces);
+    ARRAY_FOREACH (piece, pieces) {
+        int64_t first = MAX(piece->start_ns / period_ns, last + 1);
+        last = MAX(last, piece->end_ns / period_ns);
+        intervals += (double)(last + 1 - first);
+    }
+    return (size_t)fmin(ROOM_MIN + intervals * fmax(1.0 / INTERVALS_FOR_A_KIND,
+                                                    intervals / (double)(pieces->count + 1)),
+                        KINDS_MAX);
+}
+
 static bool place_classes(struct classifier *classifier)
 {
+    classifier->room = room_for_kinds(&classifier->causes->pieces, classifier->period_ns);
     ARRAY(struct class *) ranked = {0};
     if (!array_reserve(&ranked, classifier->classes.count))
         return false;
@@ -187,10 +206,10 @@ void causes_halve(const struct causes *causes, struct piece whole, struct piece 
 }
 
 /* A kernel has phases, such as reading first and writing last, which would else count as noise. */
-static bool halve_long_kinds(struct causes *causes)
+static bool halve_long_kinds(struct causes *causes, size_t room)
 {
     for (size_t i = KIND_POOL + 1, whole = causes->kind_count;
-         i < whole && causes->kind_count < KINDS_MAX; i++) {
+         i < whole && causes->kind_count < room; i++) {
         struct kind_facts *kind = &causes->kinds[i];
         if (kind->sum < HALVED_DURATION_MIN * kind->launches || kind->sum < HALVED_CUTS_MIN)
             continue;
@@ -218,7 +237,7 @@ bool causes_find(struct causes *causes, stretch_list *stretches, int64_t period_
                  place_classes(&classifier);
     if (found)
         give_kinds(&classifier, stretches);
-    found = found && halve_long_kinds(causes);
+    found = found && halve_long_kinds(causes, classifier.room);
     pieces_sort(&causes->pieces);
     key_index_free(&classifier.keys);
     array_free(&classifier.classes);

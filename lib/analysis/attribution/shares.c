@@ -5,7 +5,7 @@
 /* Student's t for the length of the sketch, since the variance is itself an estimate. */
 #define QUANTILE_95 2.04
 /* With more of a row's rates left open, the range of those that were seen says nothing of them. */
-#define LEFT_OPEN_MAX 0.4
+#define LEFT_OPEN_MAX 0.25
 /* Less than this of an interval is rounding. */
 #define NEGLIGIBLE_NS 1e-3
 
