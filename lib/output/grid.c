@@ -10,6 +10,9 @@ enum { GAP = 2, NARROWEST_CUT = 16, CUT_MARK_WIDTH = 2 };
 /* A name is of little use below the first, and would pad every line beyond the second. */
 enum { NAME_WIDTH_WANTED = 44, NAME_WIDTH_MAX = 100 };
 
+/* Before a column that may be dropped, a name gets one of so many parts of a wide line. */
+enum { NAME_PARTS = 3 };
+
 struct extent {
     size_t width;      /* 0: the column is left out */
     size_t unit_width; /* of what follows the number in a GRID_QUANTITY, with its space */
@@ -106,7 +109,7 @@ static void squeeze(struct grid *grid, struct extent *extents, size_t width)
         if (over)
             extents[i].width =
                 over + NARROWEST_CUT <= extents[i].width ? extents[i].width - over : 0;
-        slack += cuttable(grid, extents, i, NAME_WIDTH_WANTED);
+        slack += cuttable(grid, extents, i, MAX(NAME_WIDTH_WANTED, width / NAME_PARTS));
     }
     for (size_t i = grid->column_count; i-- > 0;)
         if (grid->columns[i].squeeze == GRID_DROP && excess(grid, extents, width) > slack)

@@ -186,7 +186,7 @@ unsigned int span_cell_legend(const struct span_layout *layout, const struct spa
 struct phrase span_legend_line(unsigned int item)
 {
     static const char *const lines[LEGEND_FLAGS] = {
-        [LEGEND_PEAK] = "mem, vec, mat: share of the memory, vector or matrix peak",
+        [LEGEND_PEAK] = "mem, vec, mat: memory, vector or matrix; the limit's, or highest known",
         [LEGEND_ESTIMATE] = PLUS_MINUS ": an estimate, with its 95% interval",
     };
     struct phrase line = {""};

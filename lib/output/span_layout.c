@@ -7,7 +7,6 @@
 #include "rows/span_metrics.h"
 #include "rows/traits.h"
 
-/* A pipe has room for all, but nobody reads a line of fifty metrics that they did not ask for. */
 enum { HEADLINES_SHOWN = 7, NARROW_HEADING = 10 };
 
 struct layout_maker {
@@ -65,11 +64,20 @@ static void add_band(struct layout_maker *maker, enum band band)
         add_column(maker, numbers[i], NULL);
 }
 
-static void add_headlines(struct layout_maker *maker, bool wide)
+enum headline_sort { HEADLINE_NARROW, HEADLINE_BYTES, HEADLINE_WIDE };
+
+static enum headline_sort sort_of(const struct column *column)
+{
+    if (unit_find(column->unit)->kind == UNIT_BYTES)
+        return HEADLINE_BYTES;
+    return strlen(column->name) > NARROW_HEADING ? HEADLINE_WIDE : HEADLINE_NARROW;
+}
+
+static void add_headlines(struct layout_maker *maker, enum headline_sort sort)
 {
     size_t headlines[BAND_SIZE_MAX], count = table_band(maker->table, BAND_HEADLINE, headlines);
     for (size_t i = 0; i < MIN(count, HEADLINES_SHOWN); i++)
-        if ((strlen(maker->table->columns[headlines[i]].name) > NARROW_HEADING) == wide)
+        if (sort_of(&maker->table->columns[headlines[i]]) == sort)
             add_column(maker, headlines[i], NULL);
 }
 
@@ -84,8 +92,7 @@ static void add_peaks(struct layout_maker *maker)
 
 static bool has_counters(const struct layout_maker *maker)
 {
-    return *maker->result->set && maker->table == maker->result->table &&
-           !groupings[maker->table->by].lacks_counters;
+    return *maker->result->set && !groupings[maker->table->by].lacks_counters;
 }
 
 static void add_span_metric(struct layout_maker *maker, enum span_metric metric,
@@ -159,10 +166,12 @@ static void add_extras(struct layout_maker *maker)
     add_band(maker, BAND_SPAN_USUAL);
     if (maker->table->by == BY_COPY || maker->table->by == BY_REGION)
         add_peaks(maker);
-    add_span_metric(maker, METRIC_TIME_SHARE, NULL);
-    add_headlines(maker, false);
+    if (maker->table->by == BY_GAP)
+        add_span_metric(maker, METRIC_TIME_SHARE, NULL);
+    add_headlines(maker, HEADLINE_NARROW);
+    add_headlines(maker, HEADLINE_BYTES);
     add_band(maker, BAND_SPAN_RARE);
-    add_headlines(maker, true);
+    add_headlines(maker, HEADLINE_WIDE);
 }
 
 bool span_layout_make(struct span_layout *layout, const struct result *result,
@@ -187,6 +196,7 @@ bool span_layout_make(struct span_layout *layout, const struct result *result,
         add_extras(&maker);
     else
         add_keys(&maker, AMONG_EXTRAS);
+    maker.is_optional = layout->is_brief;
     if (has_counters(&maker))
         add_field(&maker, FIELD_SAMPLES, "Samples", 0);
     maker.is_optional = false;

@@ -52,7 +52,7 @@ const struct traits traits[] = {
      "The longest duration of a kernel, call or region.", true, NATURE_MAXIMUM},
     {"P95Time", BAND_SPAN_USUAL, 4, .kind = UNIT_DURATION, "execution_p95_seconds",
      "The 95th percentile of the durations of a kernel, call or region.", true, NATURE_LEVEL},
-    {"P99Time", BAND_SPAN_RARE, 0, .kind = UNIT_DURATION, "execution_p99_seconds",
+    {"P99Time", BAND_SPAN_USUAL, 5, .kind = UNIT_DURATION, "execution_p99_seconds",
      "The 99th percentile of the durations of a kernel, call or region.", true, NATURE_LEVEL},
     {"SmActive", BAND_HEADLINE, .place = 5},
     {"SmOccupancy", BAND_HEADLINE, .place = 6},

@@ -50,7 +50,7 @@ def test_the_page_lists_the_kernels_as_text():
     for path in with_spans(ours().run(10), stream), spans_alone(stream, path="alone.data"):
         page = gpuprof("report", path, "-f", "html").stdout
         section = re.search(r"<section id=kernels>.*?</section>", page, re.DOTALL)[0]
-        rows = re.findall(r"<tr><th>([^<]*)<td>(\d+)<td>([^<]*)", section)
+        rows = re.findall(r"<tr><th>([^<]*)<td>[\d.]+ %<td>(\d+)<td>([^<]*)", section)
         assert [(html.unescape(name), *rest) for name, *rest in rows] == [
             ("c", "2", "3.00 ms"), ("b", "1", "2.00 ms"), ("a", "1", "1.00 ms"), ("<b>", "1", "10.0 ns")]
 
@@ -59,18 +59,18 @@ def test_the_page_gives_each_group_its_times_and_counters():
     stream = Stream()
     stream.add(REGION, "load", 0, 2 * MS, stream.counter("Faults", 5))
     page = gpuprof("report", spans_alone(stream), "--by", "region", "-f", "html").stdout
-    assert "<th>count<th>TotalTime<th>Faults<th>MedianTime" in page
-    assert "<th>load<td>1<td>2.00 ms<td>5<td>2.00 ms" in page
+    assert "<th>TimeShare<th>Count<th>TotalTime<th>Faults<th>MedianTime" in page
+    assert "<th>load<td>100.0 %<td>1<td>2.00 ms<td>5<td>2.00 ms" in page
 
 
 def test_a_name_that_is_cut_says_so():
     name = "k" * 3000
     path = with_spans(ours().run(10), Stream().kernel(name, 0, 10))
-    assert re.search(r'<th title="k{200,}">k{100}\.\.<', gpuprof("report", path, "-f", "html").stdout)
-    assert f"runs of {name[:60]}.. were" in gpuprof("report", path, "--by", "kernel").stderr
+    assert re.search(r'<th title="k{200,}">k{48,62}\.\.<', gpuprof("report", path, "-f", "html").stdout)
+    assert re.search(r"^k{84,98}\.\. +100.0 %", gpuprof("report", path, "--by", "kernel").stdout, re.M)
 
 
 def test_eighty_columns_keep_the_cpu_counters_and_say_what_is_hidden():
     text = without_colour(on_terminal(GPUPROF, "report", ROOT / "tests/data/every-record.data", "--per-core"))
-    assert re.search(r"^core 0: touch +1 +611 us +200 ", text, re.M)
+    assert re.search(r"^touch +0 +[\d.]+ % +1 +611 us +200 ", text, re.M)
     assert re.search(r"^Hidden +\d+ more metrics do not fit", text, re.M)

@@ -115,7 +115,7 @@ def test_one_recording_gives_rows_by_region_thread_and_core(two_cores):
     text = gpuprof("report", "--per-thread", "--per-core", "-f", "csv").stdout
     assert {(row["thread"], row["core"], row["name"]) for row in csv.DictReader(io.StringIO(text))} == {
         (str(row["thread"]), str(CORES[1]), "a") for row in (first, second)}
-    assert f"core {CORES[1]}: a " in gpuprof("report", "--per-core").stdout
+    assert ["a", str(CORES[1])] in (line.split()[:2] for line in gpuprof("report", "--per-core").stdout.splitlines())
 
 
 def test_a_core_that_was_not_recorded_is_unknown():

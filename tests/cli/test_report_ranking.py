@@ -118,3 +118,15 @@ def test_repeats_are_ranked_by_their_means():
     document = parse_json(Path("run.json").read_text())
     assert ([row["name"] for row in document["rows"]], document["hidden_rows"]) == (["b"], 1)
     assert [len(run["rows"]) for run in document["runs"]] == [2, 2]
+
+
+def test_a_name_copied_from_a_short_table_picks_its_own_row_among_the_hidden_too():
+    stream = Stream()
+    for number, name in enumerate(["Mul<float>", "Mul<double>", "Tanh<float>", "Tanh<double>"]):
+        stream.kernel(f"lib::detail::vectorized_elementwise_apply_on_strided_tensors<8, lib::{name}, char*>",
+                      number * 9 * MS, number * 8 * MS + 8 * MS)
+    path = spans_alone(stream)
+    every = names(path)[0]
+    lines = gpuprof("report", path, "--by", "kernel", "--top", "1", env={"COLUMNS": "60"}).stdout.splitlines()
+    (shown,) = (line.split("  ")[0] for line in lines if line.startswith(".."))
+    assert names(path, "--only", shown) == (every[:1], 3)

@@ -84,7 +84,7 @@ def test_doubtful_figures_are_flagged_in_every_format():
     lines = gpuprof("report", path, "--by", "kernel").stdout.splitlines()
     assert next(line for line in lines if line.startswith("tiny")).split()[-2:] == ["1", "short"]
     page = gpuprof("report", path, "--by", "kernel", "-f", "html").stdout
-    assert "<th>tiny<td>1<td>1<td>shorter-than-period " in page
+    assert "<td>1<td>short" in next(line for line in page.splitlines() if line.startswith("<tr><th>tiny<"))
     table = csv.DictReader(gpuprof("report", path, "--by", "kernel", "-f", "csv").stdout.splitlines())
     assert {row["name"]: row["flags"].split() for row in table} == {
         name: row["flags"] for name, row in rows.items()

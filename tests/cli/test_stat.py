@@ -45,9 +45,9 @@ def test_repeats_give_the_mean_the_spread_and_each_run():
 def test_repeats_give_each_region_its_spread():
     client = BUILD / "tests/region_client"
     table = gpuprof("stat", "--no-gpu", "-r", "2", "--by", "region", "--", client, "+a", "-a").stderr
-    assert re.search(r"^a +1 +[\d.]+ .?s +\+-[\d.]+%", table, re.M)
+    assert re.search(r"^a +100.0 % +1 +[\d.]+ .?s +\+-[\d.]+%", table, re.M)
     page = gpuprof("stat", "--no-gpu", "-r", "2", "--by", "region", "-f", "html", "--", client, "+a", "-a").stderr
-    assert re.search(r"<th>a<td>1<td>[\d.]+ .?s <small>\+-[\d.]+%", page) and "region_client ...</title>" in page
+    assert re.search(r"<th>a<td>100.0 %<td>1<td>[\d.]+ .?s<td>\+-[\d.]+%", page) and "region_client ...</title>" in page
 
 
 def test_a_page_of_repeats_has_the_runs_and_no_timeline():

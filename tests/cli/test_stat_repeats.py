@@ -54,7 +54,7 @@ def test_a_run_without_a_region_counts_as_0_of_it(others, having):
 
 
 @pytest.mark.parametrize(
-    "name, shown", [("table", r"^rare +0\.25 "), ("html", r"<th>rare<td>0\.25<"), ("prometheus", r'"rare"} 0\.25$')]
+    "name, shown", [("table", r"^rare +[\d.]+ % +0\.25 "), ("html", r"<th>rare<td>[\d.]+ %<td>0\.25<"), ("prometheus", r'"rare"} 0\.25$')]
 )
 def test_a_mean_count_is_not_rounded_for_people(name, shown):
     command = each_run("+rare -rare", "sleep", "sleep", "sleep")

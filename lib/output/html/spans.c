@@ -3,8 +3,8 @@
 #include "output/html/sections.h"
 #include "output/span_cells.h"
 
-/* About two lines of the first column. Pointing at a name shows all of it. */
-enum { NAME_WIDTH = 64 };
+/* About one line of the first column. Pointing at a name shows all of it. */
+enum { NAME_WIDTH = 48 };
 
 static bool shorten_names(struct elisions *names, const struct span_layout *layout,
                           const struct run *kept)

@@ -5,6 +5,9 @@
 /* What it takes to spell out the essential fields, beside a name that is worth reading. */
 enum { BRIEF_BELOW_WIDTH = 160 };
 
+/* A pipe has room for all, but nobody reads further for metrics that they did not ask for. */
+enum { UNASKED_WIDTH_MAX = 280 };
+
 /* Single runs may come by the million, so they are laid out a page at a time. */
 enum { PAGE_ROWS = 10000 };
 
@@ -81,7 +84,10 @@ bool span_table_print(struct span_table *table, const struct terminal *terminal,
     if (!elisions_add_all(&table->names, result->names))
         return fail_no_memory(error);
     fputc('\n', terminal->out);
-    if (!grid_print(&table->grid, terminal, error))
+    struct terminal fitted = *terminal;
+    if (terminal->width == SIZE_MAX && !result->table->columns_were_chosen)
+        fitted.width = UNASKED_WIDTH_MAX;
+    if (!grid_print(&table->grid, &fitted, error))
         return false;
     for (size_t i = 0; i < table->legends.count; i++)
         if (!table->layout.fields.items[i].is_optional || i < table->grid.first_dropped)
