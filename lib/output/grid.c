@@ -11,7 +11,7 @@ enum { GAP = 2, NARROWEST_CUT = 16, CUT_MARK_WIDTH = 2 };
 enum { NAME_WIDTH_WANTED = 44, NAME_WIDTH_MAX = 100 };
 
 /* Before a column that may be dropped, a name gets one of so many parts of a wide line. */
-enum { NAME_PARTS = 3 };
+enum { NAME_PARTS = 4 };
 
 struct extent {
     size_t width;      /* 0: the column is left out */

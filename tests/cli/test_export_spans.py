@@ -66,8 +66,8 @@ def test_the_page_gives_each_group_its_times_and_counters():
 def test_a_name_that_is_cut_says_so():
     name = "k" * 3000
     path = with_spans(ours().run(10), Stream().kernel(name, 0, 10))
-    assert re.search(r'<th title="k{200,}">k{48,62}\.\.<', gpuprof("report", path, "-f", "html").stdout)
-    assert re.search(r"^k{84,98}\.\. +100.0 %", gpuprof("report", path, "--by", "kernel").stdout, re.M)
+    assert re.search(r'<th title="k{200,}">k{36,46}\.\.<', gpuprof("report", path, "-f", "html").stdout)
+    assert re.search(r"^k{60,98}\.\. +100.0 %", gpuprof("report", path, "--by", "kernel").stdout, re.M)
 
 
 def test_eighty_columns_keep_the_cpu_counters_and_say_what_is_hidden():
