@@ -282,10 +282,11 @@ static bool learn(struct pass *pass, struct error *error)
         return learner_end_round(outlet->learner) || fail_no_memory(error);
     const struct stream *stream = decoder_header(pass->first)->streams;
     tracer_cost_find(&pass->tracer_cost, stream, outlet);
-    if (outlet->plan.attributes)
-        outlet->learner =
-            learner_new(&outlet->survey.stretches, stream, MAX(outlet->result.period_ns, 1));
-    return !outlet->plan.attributes || outlet->learner || fail_no_memory(error);
+    if (!outlet->plan.attributes || !outlet->survey.stretches.count)
+        return true;
+    outlet->learner =
+        learner_new(&outlet->survey.stretches, stream, MAX(outlet->result.period_ns, 1));
+    return outlet->learner || fail_no_memory(error);
 }
 
 static bool begin_next_read(struct pass *pass, struct error *error)

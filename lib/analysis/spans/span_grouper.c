@@ -1,5 +1,7 @@
 #include "analysis/spans/span_grouper.h"
 
+#include "analysis/advice.h"
+
 static struct span_grouper *self(const struct grouper *grouper)
 {
     return CONTAINER_OF(grouper, struct span_grouper, grouper);
@@ -32,7 +34,8 @@ bool span_grouper_start(struct grouper *grouper, struct error *error)
             spans->row_count = MAX(spans->row_count, (size_t)stretch_row(rows, stretch) + 1);
     spans->activities = calloc(spans->row_count + 1, sizeof *spans->activities);
     return (spans->activities && overlap_measure(rows, spans->activities) &&
-            (!row_maker_evaluator(grouper->maker) || claim_counters(spans))) ||
+            (!row_maker_evaluator(grouper->maker) || !grouper->outlet->learner ||
+             claim_counters(spans))) ||
            fail_no_memory(error);
 }
 
@@ -98,7 +101,10 @@ bool span_grouper_fill(struct span_grouper *spans, struct span_group *group, uin
     int64_t timed_ns =
         group->activity.active_ns ? group->activity.active_ns : (int64_t)group->total_ns;
     row->measured_ns = spans->shares ? group->sampled_ns : timed_ns;
-    if (spans->shares)
+    struct row whole = row_maker_unselected(spans->grouper.maker, row);
+    if (group->kind == SPAN_KERNEL && row->samples)
+        row->limit = advice_limit(&outlet->result, &whole);
+    if (spans->shares && row->table == outlet->result.table)
         flag_notes_add(&spans->notes, row);
     return true;
 }
