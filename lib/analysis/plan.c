@@ -84,8 +84,9 @@ static bool make_tables(struct plan *plan, const struct recording_header *header
     uint64_t clock_hz = header->streams->gpu.report_clock_hz;
     struct evaluator *evaluator = groupings[options->by].lacks_counters ? NULL : *plan->evaluators;
     if (!row_maker_new(&plan->rows, asked, evaluator, clock_hz, error) ||
-        (wants.kernels && !row_maker_new(&plan->kernels, (struct table){.by = BY_KERNEL},
-                                         *plan->evaluators, clock_hz, error)))
+        (wants.kernels && options->by != BY_KERNEL &&
+         !row_maker_new(&plan->kernels, (struct table){.by = BY_KERNEL}, *plan->evaluators,
+                        clock_hz, error)))
         return false;
     plan->total = plan->rows;
     if (grouping_is_by_span(options->by))

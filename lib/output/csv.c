@@ -45,7 +45,7 @@ static void add_header(struct line *line, const struct row *row)
         add_names(line, row->table, "_stddev");
     if (row->uncertainties)
         add_names(line, row->table, "_uncertainty");
-    line_add(line, row->table->by == BY_KERNEL ? ",limit" : "");
+    line_add(line, table_has_limits(row->table) ? ",limit" : "");
     line_add(line, ",lost_reports,lost_buffers,simulated\n");
 }
 
@@ -94,7 +94,7 @@ static bool write_row(struct output *output, const struct result *result, const 
         add_values(line, row->spreads, row->table->column_count);
     if (row->uncertainties)
         add_values(line, row->uncertainties, row->table->column_count);
-    if (row->table->by == BY_KERNEL) {
+    if (table_has_limits(row->table)) {
         line_add(line, ",");
         line_add(line, row->limit ? row->limit : "");
     }

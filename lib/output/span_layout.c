@@ -103,7 +103,7 @@ static void add_span_metric(struct layout_maker *maker, enum span_metric metric,
 
 static void add_limit(struct layout_maker *maker)
 {
-    if (maker->row->limit || (maker->table->by == BY_KERNEL && has_counters(maker)))
+    if (has_counters(maker))
         add_field(maker, FIELD_LIMIT, "Limit", 0);
     add_peaks(maker);
 }
@@ -161,7 +161,7 @@ static void add_extras(struct layout_maker *maker)
         if (strcmp(maker->table->columns[i].group, SPAN_COUNTER_GROUP) == 0)
             add_column(maker, i, NULL);
     if (maker->table->by == BY_LAUNCH)
-        add_peaks(maker);
+        add_limit(maker);
     add_keys(maker, AMONG_EXTRAS);
     add_band(maker, BAND_SPAN_USUAL);
     if (maker->table->by == BY_COPY || maker->table->by == BY_REGION)

@@ -52,7 +52,7 @@ struct result {
 /* What a sink takes besides the user's table. None of it changes that table, or time zero. */
 struct sink_wants {
     size_t windows;     /* beside a total: a timeline of at most so many, of a round length */
-    bool kernels;       /* a table of the kernels' times */
+    bool kernels;       /* a table of the kernels, unless the user's is one */
     unsigned int marks; /* a bit for each enum mark_kind */
 };
 

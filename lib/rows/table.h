@@ -62,6 +62,12 @@ static inline bool table_is_series(const struct table *table)
     return table->interval_ns || table->by == BY_REPORT;
 }
 
+/* Whether rows of it may be of kernels, and so have a limit. */
+static inline bool table_has_limits(const struct table *table)
+{
+    return table->by == BY_KERNEL || table->by == BY_LAUNCH;
+}
+
 /* Whether its rows may come by the million, while the recording is being read. */
 static inline bool table_streams(const struct table *table)
 {

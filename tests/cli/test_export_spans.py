@@ -74,3 +74,10 @@ def test_eighty_columns_keep_the_cpu_counters_and_say_what_is_hidden():
     text = without_colour(on_terminal(GPUPROF, "report", ROOT / "tests/data/every-record.data", "--per-core"))
     assert re.search(r"^touch +0 +[\d.]+ % +1 +611 us +200 ", text, re.M)
     assert re.search(r"^Hidden +\d+ more metrics do not fit", text, re.M)
+
+
+def test_the_page_lists_and_judges_each_kernel_once():
+    for grouping in "total", "kernel":
+        page = gpuprof("report", ROOT / "examples/h100-pytorch.data", "--by", grouping, "-f", "html").stdout
+        assert len(re.findall(r"<tr><th[^>]*>nvjet.*<td>tensor-bound<td>", page)) == 1
+        assert page.count("<b>Kernel nvjet") == 1

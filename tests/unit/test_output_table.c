@@ -85,7 +85,7 @@ TEST(a_narrow_table_has_the_peak_of_the_limit_or_else_the_highest)
 
 TEST(a_wide_table_has_every_peak_and_bytes_with_their_rate)
 {
-    const char *text = printed("200", kernels, LENGTH(kernels));
+    const char *text = printed("240", kernels, LENGTH(kernels));
     CU_ASSERT(
         strstr(text,
                " tensor-starved 45.0 +-1.2 % 20.0 +-1.2 % 8.00 +-0.12 MB 4.00 +-0.06 GB/s ") !=

@@ -135,8 +135,6 @@ static bool send_group(struct by_span *names, struct numbered_group *numbered, s
     /* A probe's profile is of the launches of every size. */
     row.probe = row.keys.count == 1 ? probe_totals_profile(&names->probes, row_name(&row)) : NULL;
     struct row whole = row_maker_unselected(names->spans.grouper.maker, &row);
-    if (row.table->by == BY_KERNEL)
-        row.limit = advice_limit(&outlet->result, &whole);
     /* Advice on a kernel that takes next to none of the time would only distract. */
     if (row.table->by == BY_KERNEL && rank < KERNEL_FINDINGS_MAX &&
         100 * (double)group->total_ns >= MAIN_KERNEL_PERCENT * group->peers_ns)

@@ -1,6 +1,6 @@
 #include "analysis/spans/flag_notes.h"
 
-#include "base/text.h"
+#include "rows/elision.h"
 
 enum { NAMES_IN_A_WARNING = 3, NAME_LENGTH_IN_A_WARNING = 60 };
 
@@ -31,7 +31,7 @@ void flag_notes_add(struct flag_notes *notes, const struct row *row)
         bool matters = flag != FLAG_OVERLAP || row->samples;
         if (row_has_flag(row, flag) && matters && rows->count++ < NAMES_IN_A_WARNING)
             text_append(rows->names, sizeof rows->names, "%s%s", rows->count > 1 ? ", " : "",
-                        text_shorten(keys_label(&row->keys).text, NAME_LENGTH_IN_A_WARNING).text);
+                        elision_of(row_name(row), NAME_LENGTH_IN_A_WARNING).text);
     }
 }
 

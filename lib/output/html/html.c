@@ -37,7 +37,7 @@ static bool take_row(struct output *output, const struct result *result, const s
         return timeline_add_row(&state->timeline, row) || fail_no_memory(error);
     if (row->table == result->table)
         return table_is_total(row->table) || keep_row(&state->groups, row, error);
-    return result->table->by == BY_KERNEL || keep_row(&state->kernels, row, error);
+    return keep_row(&state->kernels, row, error);
 }
 
 static bool take_mark(struct output *output, const struct result *result, const struct mark *mark,
