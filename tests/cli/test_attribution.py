@@ -1,10 +1,13 @@
 """Kernels shorter than the period get their own counters, with honest intervals, or unknown."""
 
+import json
+import lzma
 import random
 from collections import Counter
+from pathlib import Path
 
 import pytest
-from harness import report, warning_codes
+from harness import report, shared, warning_codes
 from known_work import US, Launch, loop, random_steps, record, sampled, traced, truth
 from synthetic import MS
 from synthetic_spans import REGION, TRANSFER, Stream, with_spans
@@ -186,3 +189,15 @@ def test_names_past_the_room_of_the_fit_are_unknown_and_the_large_ones_stay_know
             score(rows[launch.name], [launch], scores)
     assert len(rows) > 1500 and scores["missed"] < 0.02 * len(rows) and scores["unknown"] > 2 * 1000
     assert_holds(rows["product"], of(launches, "product"), tolerance=0.5)
+
+
+def test_real_short_kernels_agree_with_nsight_compute():
+    Path("train.data").write_bytes(lzma.decompress(shared("h100", "gpt2-train.data.xz").read_bytes()))
+    rows = rows_of("train.data")
+    short = [kernel for kernel in json.loads(shared("h100", "gpt2-train.nsight.json").read_text())
+             if kernel["time_ns"] < MS * kernel["launches"]]
+    errors = [(abs(active - kernel["tensor_percent"]), kernel["time_ns"]) for kernel in short
+              if (active := rows[kernel["name"]]["metrics"]["TensorActive"]) is not None]
+    known_ns = sum(ns for _, ns in errors)
+    assert known_ns > 0.9 * sum(kernel["time_ns"] for kernel in short)
+    assert sum(error * ns for error, ns in errors) / known_ns < 2

@@ -24,19 +24,17 @@ def staircase():
     return recording
 
 
-def test_each_kernel_gets_its_exact_share():
-    stream = Stream().kernel("blur", 500 * US, 3250 * US).kernel("scan", 3250 * US, 5 * MS)
-    stream.kernel("blur", 8 * MS, 9100 * US)
+def test_each_kernel_gets_the_intervals_that_it_fills():
+    stream = Stream().kernel("blur", MS, 3 * MS).kernel("scan", 3 * MS, 5 * MS).kernel("blur", 8 * MS, 9 * MS)
     document = report(with_spans(staircase(), stream), "--by", "kernel")
     blur, scan = document["rows"]
     assert (document["by"], blur["name"], blur["count"], scan["name"]) == ("kernel", "blur", 2, "scan")
-    assert blur["metrics"]["CsThreads"] == 500 + 2000 + 3000 + 1000 + 9000 + 1000
-    assert scan["metrics"]["CsThreads"] == 3000 + 5000
-    assert blur["metrics"]["GpuTime"] == blur["measured_ns"] == 3850 * US
-    busy_us = 100 + 200 + 0.25 * 300 + 800 + 0.1 * 900
-    assert blur["metrics"]["GpuBusy"] == pytest.approx(100 * busy_us / 3850)
-    assert (blur["samples"], scan["samples"]) == (6, 2)
-    assert (blur["start_ns"], blur["end_ns"]) == (500 * US, 9100 * US)
+    assert blur["metrics"]["CsThreads"] == 2000 + 3000 + 9000
+    assert scan["metrics"]["CsThreads"] == 4000 + 5000
+    assert blur["metrics"]["GpuTime"] == blur["measured_ns"] == 3 * MS
+    assert blur["metrics"]["GpuBusy"] == pytest.approx((10 + 20 + 80) / 3)
+    assert (blur["samples"], scan["samples"]) == (3, 2)
+    assert (blur["start_ns"], blur["end_ns"]) == (MS, 9 * MS)
     assert blur["flags"] == scan["flags"] == document["warnings"] == []
 
 
@@ -53,8 +51,8 @@ def test_random_spans_agree_with_a_sum_over_microseconds():
     for name, own in covered.items():
         others = set().union(*(times for other, times in covered.items() if other != name))
         metrics = rows[name]["metrics"]
-        assert metrics["CsThreads"] == sum(us // 1000 + 1 for us in own)
-        assert metrics["ActiveTime"] == len(own) * US
+        assert metrics["ActiveTime"] == rows[name]["measured_ns"] == len(own) * US
+        assert metrics["GpuTime"] == pytest.approx(len(own) * US, abs=60)  # a tick of the report clock
         assert metrics["Overlap"] == pytest.approx(100 * len(own & others) / len(own))
         assert rows[name]["samples"] == len({us // 1000 for us in own})
 
@@ -173,12 +171,12 @@ def test_counters_of_spans_add_up_or_stay_unknown():
     assert "Faults" in gpuprof("report", "test.data", "--by", "region").stdout
 
 
-def test_a_range_takes_the_spans_that_start_in_it():
+def test_a_range_takes_the_spans_that_run_in_it():
     stream = Stream().kernel("early", 0, MS).kernel("kept", 2 * MS, 3 * MS).kernel("late", 5 * MS, 6 * MS)
     path = with_spans(staircase(), stream)
     (row,) = report(path, "--by", "kernel", "--from", "2ms", "--to", "5ms", "-c", "cs*,count")["rows"]
     assert (row["name"], row["metrics"]) == ("kept", {"CsThreads": 3000, "Count": 1})
-    assert "no kernel starts" in gpuprof("report", path, "--by", "kernel", "--from", "7ms", status=3).stderr
+    assert "no kernel runs" in gpuprof("report", path, "--by", "kernel", "--from", "7ms", status=3).stderr
 
 
 def test_a_span_before_the_first_sample_counts_and_leaves_time_zero_alone():
