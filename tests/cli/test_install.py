@@ -57,7 +57,7 @@ COMPLETIONS = [
     ("list s", {"sets"}),
     ("report --f", {"--from", "--format"}),
     ("report -f js", {"json", "jsonl"}),
-    ("report --by c", {"context", "call"}),
+    ("report --by c", {"context", "copy", "call"}),
     ("record --platform sklgt", {"sklgt1", "sklgt2", "sklgt3", "sklgt4"}),
     ("record --platform tgl -m ba", {"Basic"}),
     ("stat --platform tgl -m Basic -c GpuBusy,EuS", {"GpuBusy,EuStall"}),

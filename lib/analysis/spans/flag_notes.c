@@ -23,6 +23,14 @@ static const struct {
                                            "none of its counters; --device chooses the GPU"},
 };
 
+static struct keys_label brief_label(const struct row *row)
+{
+    struct short_text name = elision_of(row_name(row), NAME_LENGTH_IN_A_WARNING);
+    struct keys keys = row->keys;
+    keys.items->text = name.text;
+    return keys_label(&keys);
+}
+
 void flag_notes_add(struct flag_notes *notes, const struct row *row)
 {
     for (enum row_flag flag = 0; flag < ROW_FLAG_COUNT; flag++) {
@@ -31,7 +39,7 @@ void flag_notes_add(struct flag_notes *notes, const struct row *row)
         bool matters = flag != FLAG_OVERLAP || row->samples;
         if (row_has_flag(row, flag) && matters && rows->count++ < NAMES_IN_A_WARNING)
             text_append(rows->names, sizeof rows->names, "%s%s", rows->count > 1 ? ", " : "",
-                        elision_of(row_name(row), NAME_LENGTH_IN_A_WARNING).text);
+                        brief_label(row).text);
     }
 }
 
