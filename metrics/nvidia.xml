@@ -35,7 +35,7 @@
     <counter symbol_name="InstructionsExecuted" name="Instructions"
              mdapi_group="SM" units="instructions" data_type="uint64"
              equation="sm__inst_executed_realtime.sum"
-             description="Instructions executed, counted once for each warp. With --cuda, CUPTI's timing code adds to them."/>
+             description="Instructions executed, counted once for each warp."/>
     <counter symbol_name="Ipc" name="Instructions a cycle"
              mdapi_group="SM" units="number" data_type="float"
              equation="sm__inst_executed_realtime.sum sm__cycles_active.sum FDIV"

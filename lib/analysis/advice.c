@@ -26,7 +26,7 @@ static bool is_worth_telling(const struct finding *finding, const struct verdict
 void advice_judge(struct result *result, const struct row *total)
 {
     struct verdict *verdict = &result->verdict;
-    struct subject subject = {result, total, .is_kernel = false};
+    struct judged subject = {result, total, .is_kernel = false};
     while (verdict->count && !*verdict->findings[verdict->count - 1].kernel)
         verdict->count--;
     for (enum stage stage = 0; stage < STAGE_COUNT; stage++) {
@@ -72,13 +72,13 @@ void advice_add_start_up(struct result *result, struct range stretch, struct ran
 const char *advice_limit(const struct result *result, const struct row *row)
 {
     const struct advice_rule *rule =
-        advice_rule_find(STAGE_LIMIT, &(struct subject){result, row, .is_kernel = true});
+        advice_rule_find(STAGE_LIMIT, &(struct judged){result, row, .is_kernel = true});
     return rule ? advice_rule_code(rule) : NULL;
 }
 
 void advice_judge_kernel(struct result *result, const struct row *row)
 {
-    struct subject subject = {result, row, .is_kernel = true};
+    struct judged subject = {result, row, .is_kernel = true};
     const struct advice_rule *rule = advice_rule_find(STAGE_LIMIT, &subject);
     if (!rule || !*row_name(row))
         return;

@@ -97,7 +97,7 @@ struct figure {
     bool is_share; /* a measurement in percent, which a finding quotes */
 };
 
-static struct figure fact_figure(enum fact fact, const struct subject *subject)
+static struct figure fact_figure(enum fact fact, const struct judged *subject)
 {
     const struct result *result = subject->result;
     const double facts[FACT_COUNT] = {
@@ -138,14 +138,14 @@ static const char *engine_named(const char *name)
 
 /* Many rules ask for the same few figures, so each is looked up once, when it is first needed. */
 struct figures {
-    const struct subject *subject;
+    const struct judged *subject;
     bool is_found[NAMES_MAX];
     struct figure of[NAMES_MAX];
 };
 
 static struct figure figure_named(struct figures *figures, size_t name)
 {
-    const struct subject *subject = figures->subject;
+    const struct judged *subject = figures->subject;
     if (figures->is_found[name])
         return figures->of[name];
     figures->is_found[name] = true;
@@ -156,7 +156,7 @@ static struct figure figure_named(struct figures *figures, size_t name)
                                       : metric_figure(names[name], subject->row);
 }
 
-static bool is_divided(const struct condition *condition, const struct subject *subject)
+static bool is_divided(const struct condition *condition, const struct judged *subject)
 {
     return condition->divisor && !subject->is_kernel;
 }
@@ -200,7 +200,7 @@ static enum truth test_rule(const struct advice_rule *rule, struct figures *figu
     return truth;
 }
 
-const struct advice_rule *advice_rule_find(enum stage stage, const struct subject *subject)
+const struct advice_rule *advice_rule_find(enum stage stage, const struct judged *subject)
 {
     static pthread_once_t parsed = PTHREAD_ONCE_INIT;
     pthread_once(&parsed, parse_rules);
@@ -253,7 +253,7 @@ static void choose_next_set(struct finding *finding, const char *text, const str
         TEXT_SET(finding->next_set, name);
 }
 
-struct finding advice_rule_explain(const struct advice_rule *rule, const struct subject *subject)
+struct finding advice_rule_explain(const struct advice_rule *rule, const struct judged *subject)
 {
     struct finding finding = {0};
     struct figures figures = {.subject = subject};

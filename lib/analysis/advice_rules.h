@@ -7,7 +7,7 @@
 enum stage { STAGE_KERNELS, STAGE_LOAD, STAGE_CLOCK, STAGE_LIMIT, STAGE_COUNT };
 
 /* What the rules look at. The row has every metric, whichever -c shows. */
-struct subject {
+struct judged {
     const struct result *result;
     const struct row *row;
     bool is_kernel;
@@ -16,10 +16,10 @@ struct subject {
 struct advice_rule;
 
 /* The first of that stage that holds. NULL when none does, or that one has nothing to say. */
-const struct advice_rule *advice_rule_find(enum stage stage, const struct subject *subject);
+const struct advice_rule *advice_rule_find(enum stage stage, const struct judged *subject);
 
 /* Static text. */
 const char *advice_rule_code(const struct advice_rule *rule);
 
 /* What a rule that holds has to say. */
-struct finding advice_rule_explain(const struct advice_rule *rule, const struct subject *subject);
+struct finding advice_rule_explain(const struct advice_rule *rule, const struct judged *subject);

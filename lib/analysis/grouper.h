@@ -45,7 +45,7 @@ struct grouper_kind {
     bool (*interval)(struct grouper *grouper, const struct interval *interval, struct error *error);
     bool (*loss)(struct grouper *grouper, int64_t ns, struct losses losses, struct error *error);
     bool (*reading)(struct grouper *grouper, const struct reading *reading, struct error *error);
-    /* These two are called only after a survey. */
+    /* These two are called only if the plan reads the spans again. */
     bool (*span)(struct grouper *grouper, const struct span_part *part, struct error *error);
     bool (*probe)(struct grouper *grouper, enum span_event type, struct varint_cursor *body,
                   struct error *error);

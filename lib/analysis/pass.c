@@ -213,6 +213,7 @@ static bool take_span(struct decode_listener *listener, const struct decoded_spa
 static bool take_probe(struct decode_listener *listener, enum span_event type,
                        struct varint_cursor *body, struct error *error)
 {
+    pass_of(listener)->outlet.survey.has_probes = true;
     return TELL_GROUPERS(pass_of(listener), probe, type, body, error);
 }
 
@@ -297,8 +298,9 @@ static bool begin_next_read(struct pass *pass, struct error *error)
     bool learns = learner_is_learning(pass->outlet.learner);
     pass->stage = STAGE_LEARNING;
     pass->listener.begin = NULL;
-    pass->listener.span = learns ? NULL : take_span;
-    pass->listener.probe = learns ? NULL : take_probe;
+    bool wants_spans = !learns && pass->outlet.plan.reads_spans_again;
+    pass->listener.span = wants_spans ? take_span : NULL;
+    pass->listener.probe = wants_spans ? take_probe : NULL;
     pass->splitter.wants_sizes = false;
     ask_for_intervals(pass);
     tracer_cost_rewind(&pass->tracer_cost);
@@ -313,6 +315,8 @@ bool pass_finish(struct pass *pass, struct error *error)
     struct outlet *outlet = &pass->outlet;
     if (!decoder_finish(pass->current, error))
         return false;
+    if (!pass->listener.span)
+        decoder_warn_of_spans(pass->first, &outlet->result.warnings);
     span_splitter_warn(&pass->splitter, &outlet->result.warnings);
     if (pass->current == pass->first && !settle_first_read(pass, error))
         return false;

@@ -184,6 +184,9 @@ static void settle_timeline(struct plan *plan, const struct analysis_options *op
 bool plan_settle(struct plan *plan, const struct analysis_options *options, struct sink_wants wants,
                  struct span_survey *survey, const struct decoded *decoded, struct error *error)
 {
+    plan->reads_spans_again = plan->survey.keeps_commands || survey->counters.count ||
+                              survey->has_probes || options->by == BY_CALL ||
+                              span_split_divides_regions(options->split);
     if (plan->timeline)
         settle_timeline(plan, options, wants.windows, decoded);
     if (plan->kernels && !(span_columns_add(plan->kernels, NULL, error) &&

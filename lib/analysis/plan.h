@@ -17,7 +17,8 @@ struct plan {
 
     /* Spans come after the counters of their time, so some rows need a survey, and more reads. */
     bool reads_again;
-    bool attributes; /* counters to spans */
+    bool reads_spans_again; /* for what the survey does not keep; known once that is finished */
+    bool attributes;        /* counters to spans */
     bool divides_by_size;
     enum tracer_cost_handling { COST_NONE, COST_REMOVED, COST_WITHHELD } tracer_cost;
     struct survey_request survey;

@@ -2,13 +2,20 @@
 
 enum { FIRST_BUCKET_COUNT = 64 };
 
-/* FNV-1a, with the high half folded in since only low bits choose a bucket. */
+#define MIXING_FACTOR UINT64_C(0x9e3779b97f4a7c15)
+
+/* A word at a time, with the high half folded in since only low bits choose a bucket. */
 static uint64_t hash(const uint8_t *bytes, size_t size)
 {
-    uint64_t sum = 0xcbf29ce484222325;
-    for (size_t i = 0; i < size; i++)
-        sum = (sum ^ bytes[i]) * 0x100000001b3;
-    return sum ^ (sum >> 32);
+    uint64_t sum = size, word;
+    for (; size >= sizeof word; bytes += sizeof word, size -= sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        sum = (sum ^ sum >> 32 ^ word) * MIXING_FACTOR;
+    }
+    for (word = 0; size > 0; size--)
+        word = word << 8 | *bytes++;
+    sum = (sum ^ sum >> 32 ^ word) * MIXING_FACTOR;
+    return sum ^ sum >> 32;
 }
 
 /* The bucket that holds the key, or the free one where it belongs. */

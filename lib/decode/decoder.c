@@ -305,6 +305,11 @@ static void warn_of_losses(const struct decoder *decoder)
             decoder->losses.reports, text_plural(decoder->losses.reports));
     for (size_t i = 0; i < STREAMS_MAX; i++)
         interval_decoder_warn(&decoder->streams[i].counters, warnings);
+    decoder_warn_of_spans(decoder, warnings);
+}
+
+void decoder_warn_of_spans(const struct decoder *decoder, struct warnings *warnings)
+{
     span_reader_warn(decoder->spans, warnings);
 }
 

@@ -40,4 +40,7 @@ struct decoded decoder_progress(const struct decoder *decoder);
 /* After the last byte: judges whether the recording is complete, and warns of all that it lost. */
 bool decoder_finish(struct decoder *decoder, struct error *error);
 
+/* What it said of the spans, for another decoder of the same bytes that passed them over. */
+void decoder_warn_of_spans(const struct decoder *decoder, struct warnings *warnings);
+
 void decoder_free(struct decoder *decoder);

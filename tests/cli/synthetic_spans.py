@@ -28,7 +28,8 @@ class Stream:
     """The events of one process. Times count from the first report of a synthetic recording."""
 
     def __init__(self, number=0, pid=100, dropped=0):
-        self.data = varints(number, pid, dropped) + block(1, b"app")
+        self.head = varints(number, pid, dropped)
+        self.data = self.head + block(1, b"app")
         self.names = {}
 
     def name(self, text):

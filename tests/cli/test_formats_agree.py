@@ -33,7 +33,7 @@ def events_of(path, *arguments):
 @pytest.mark.parametrize("selection, threads, kernels, kernel_ms", [
     ([], 550, 4, 10),
     (["--to", "2ms"], 30, 2, 3),
-    (["--from", "3ms", "--to", "6ms"], 150, 1, 3),
+    (["--from", "3ms", "--to", "6ms"], 150, 1, 2),
     (["--from", "8ms"], 190, 1, 4),
 ])
 def test_every_format_gives_the_same_total(selection, threads, kernels, kernel_ms):
@@ -84,7 +84,7 @@ def test_windows_of_the_programs_metrics_add_up_and_lie_where_the_trace_has_them
 
 def test_spans_alone_have_windows_and_a_range():
     path = spans_alone(Stream().kernel("a", 0, MS).kernel("b", 5 * MS, 7 * MS))
-    assert [row["metrics"]["KernelTime"] for row in report(path, "-i", "2ms")["rows"]] == [MS, 0, 2 * MS, 0]
+    assert [row["metrics"]["KernelTime"] for row in report(path, "-i", "2ms")["rows"]] == [MS, 0, MS, MS]
     assert report(path, "--from", "1ms")["rows"][0]["metrics"]["KernelTime"] == 2 * MS
 
 

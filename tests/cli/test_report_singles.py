@@ -14,7 +14,7 @@ def table(document, *fields):
 
 def test_copies_have_their_bytes_and_a_range_cuts_those_too():
     stream = Stream().add(TRANSFER, "upload", 0, 2 * MS, size=8_000_000).add(TRANSFER, "upload", 4 * MS, 5 * MS, size=1_000_000)
-    path = with_spans(ours().run(10), stream.kernel("blur", 2 * MS, 3 * MS))
+    path = with_spans(ours(command="app").run(10), stream.kernel("blur", 2 * MS, 3 * MS))
     fields = "name", "Count", "Bytes", "Bandwidth", "CsThreads"
     assert table(report(path, "--by", "copy"), *fields) == [("upload", 2, 9_000_000, 3, 3000)]
     assert table(report(path, "--by", "copy", "--from", "1ms", "--to", "4ms"), *fields) == [("upload", 1, 4_000_000, 4, 1000)]

@@ -73,14 +73,14 @@ def test_doubtful_figures_are_flagged_in_every_format():
     document = report(path, "--by", "kernel")
     rows = by_name(document)
     assert rows["a"]["flags"] == rows["b"]["flags"] == ["overlap"]
-    assert rows["tiny"]["flags"] == ["shorter-than-period"]
+    assert rows["tiny"]["flags"] == ["shorter-than-period", "unresolved"]
     assert rows["holed"]["flags"] == ["overlap", "partly-sampled"]
     assert (rows["holed"]["metrics"]["CsThreads"], rows["holed"]["metrics"]["Sampled"]) == (2000, 50)
     assert (rows["holed"]["lost_buffers"], rows["a"]["lost_buffers"]) == (1, 0)
     assert (rows["lost"]["metrics"]["CsThreads"], rows["lost"]["samples"]) == (None, 0)
-    assert {"overlap", "shorter-than-period", "partly-sampled"} < set(warning_codes(document))
+    assert {"overlap", "unresolved", "partly-sampled"} < set(warning_codes(document))
     lines = gpuprof("report", path, "--by", "kernel").stdout.splitlines()
-    assert next(line for line in lines if line.startswith("tiny")).split()[-2:] == ["1", "short"]
+    assert next(line for line in lines if line.startswith("tiny")).split()[-2:] == ["1", "short,unresolved"]
     page = gpuprof("report", path, "--by", "kernel", "-f", "html").stdout
     assert "<td>1<td>short" in next(line for line in page.splitlines() if line.startswith("<tr><th>tiny<"))
     table = csv.DictReader(gpuprof("report", path, "--by", "kernel", "-f", "csv").stdout.splitlines())

@@ -11,9 +11,19 @@ RECORDING = ROOT / "tests/data/every-record.data"
 PAUSED = ROOT / "tests/data/paused.data"
 # Reports of it, under the options that made them. Wording is left out, since it may be improved.
 STORED = json.loads((ROOT / "tests/data/every-record.json").read_text())
+OF_SPANS = {"Count", "TotalTime", "MedianTime", "MinTime", "MaxTime", "ActiveTime", "Overlap", "ShorterThanPeriod"}
 # The values that were wrong when stored. Busy time was the row's time times its share of cycles.
 STORED["--by total"]["rows"][0]["metrics"]["GpuBusyTime"] = 249_600_520
-STORED["--by kernel"]["rows"][0]["metrics"]["GpuBusyTime"] = 5_721_459
+# The kernel ran on PoCL's CPU device, and had the GPU's counters.
+(KERNEL,) = STORED["--by kernel"]["rows"]
+KERNEL.update(flags=["shorter-than-period", "other-device"], measured_ns=0, samples=0)
+KERNEL["metrics"] = {name: value if name in OF_SPANS else None for name, value in KERNEL["metrics"].items()} | {"Sampled": 0}
+STORED["--by kernel"]["warnings"][4] = {"code": "other-device"}
+# The regions are nested, and had a share by time of a few intervals whose load changes.
+REGIONS = STORED["--by region --per-core --per-thread -c Cpu*,TotalTime,GpuBusy"]
+for region, flags in zip(REGIONS["rows"], [["unresolved"], ["shorter-than-period", "unresolved"]], strict=True):
+    region["flags"], region["metrics"]["GpuBusy"] = flags, None
+REGIONS["warnings"][4:6] = [{"code": "unresolved"}]
 
 
 def cut_to(stored, fresh):

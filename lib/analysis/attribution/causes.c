@@ -206,7 +206,7 @@ void causes_halve(const struct causes *causes, struct piece whole, struct piece 
 }
 
 /* A kernel has phases, such as reading first and writing last, which would else count as noise. */
-static bool halve_long_kinds(struct causes *causes, size_t room)
+static void halve_long_kinds(struct causes *causes, size_t room)
 {
     for (size_t i = KIND_POOL + 1, whole = causes->kind_count;
          i < whole && causes->kind_count < room; i++) {
@@ -217,13 +217,25 @@ static bool halve_long_kinds(struct causes *causes, size_t room)
             kind->launches, kind->sum / 2, kind->squares / 4, kind->jitter / 4, 0};
         kind->second_half = (uint32_t)causes->kind_count++;
     }
-    for (size_t i = 0, whole = causes->pieces.count; i < whole; i++) {
+}
+
+/* From the back, so that pieces which do not overlap stay in order. */
+static bool halve_pieces(struct causes *causes)
+{
+    piece_list *pieces = &causes->pieces;
+    size_t whole = pieces->count, place = whole;
+    for (size_t i = 0; i < whole; i++)
+        place += causes->kinds[pieces->items[i].kind].second_half != 0;
+    if (!array_reserve(pieces, place))
+        return false;
+    for (pieces->count = place; whole-- > 0;) {
         struct piece halves[2];
-        causes_halve(causes, causes->pieces.items[i], halves);
-        causes->pieces.items[i] = halves[0];
-        if (halves[1].start_ns < halves[1].end_ns && !array_extend(&causes->pieces, &halves[1], 1))
-            return false;
+        causes_halve(causes, pieces->items[whole], halves);
+        if (halves[1].kind)
+            pieces->items[--place] = halves[1];
+        pieces->items[--place] = halves[0];
     }
+    pieces_sort(pieces);
     return true;
 }
 
@@ -235,11 +247,11 @@ bool causes_find(struct causes *causes, stretch_list *stretches, int64_t period_
     bool found = add_work(&classifier, stretches) &&
                  (causes->pieces.count || add_regions(&classifier, stretches)) &&
                  place_classes(&classifier);
-    if (found)
+    if (found) {
         give_kinds(&classifier, stretches);
-    found = found && halve_long_kinds(causes, classifier.room);
-    pieces_sort(&causes->pieces);
+        halve_long_kinds(causes, classifier.room);
+    }
     key_index_free(&classifier.keys);
     array_free(&classifier.classes);
-    return found;
+    return found && halve_pieces(causes);
 }

@@ -4,9 +4,7 @@
  */
 #pragma once
 
-#include "analysis/attribution/model.h"
-#include "analysis/doubt.h"
-#include "analysis/tally.h"
+#include "analysis/attribution/share.h"
 
 struct shares;
 
@@ -32,13 +30,6 @@ bool shares_take(struct shares *shares, const struct interval *interval);
 
 /* They go to the rows that ran between the last interval and the end of the next. */
 void shares_lose(struct shares *shares, struct losses losses);
-
-struct attributed {
-    struct tally tally;
-    int64_t sampled_ns;
-    bool is_estimate;
-    struct counter_doubt doubt; /* if so */
-};
 
 /* Once for a row, when its time is over. NULL `shares` give nothing. */
 void shares_hand_over(struct shares *shares, uint32_t row, struct attributed *attributed);

@@ -34,17 +34,29 @@ static struct span_group *find_group(const struct by_span *names, uint32_t numbe
                : NULL;
 }
 
+static struct numbered_group *new_group(const struct outlet *outlet, const struct stretch *first)
+{
+    const struct span_survey *survey = &outlet->survey;
+    struct numbered_group *made =
+        calloc(1, sizeof *made + survey->counters.count * sizeof *made->counters);
+    if (!made)
+        return NULL;
+    made->number = first->group;
+    made->group.counters = made->counters;
+    made->group.keys = (struct keys){
+        {*stretch_keys(survey, first).items, launch_size_key(survey->sizes, first->size)},
+        1U + outlet->plan.divides_by_size};
+    return made;
+}
+
 static bool add_stretch(struct by_span *names, const struct stretch *stretch)
 {
     const struct outlet *outlet = names->spans.grouper.outlet;
-    struct numbered_group **group = &names->groups.items[stretch->group];
-    if (!*group && !(*group = calloc(1, sizeof **group + outlet->survey.counters.count *
-                                                             sizeof *(*group)->counters)))
+    struct numbered_group **numbered = &names->groups.items[stretch->group];
+    if (!*numbered && !(*numbered = new_group(outlet, stretch)))
         return false;
-    (*group)->number = stretch->group;
-    (*group)->group.counters = (*group)->counters;
-    (*group)->group.others_ns += span_grouper_others_ns(&names->spans, stretch);
-    return span_group_add(&(*group)->group, stretch, names->spans.rows.range,
+    (*numbered)->group.others_ns += span_grouper_others_ns(&names->spans, stretch);
+    return span_group_add(&(*numbered)->group, stretch, names->spans.rows.range,
                           outlet->result.period_ns);
 }
 
@@ -64,7 +76,7 @@ static bool start(struct grouper *grouper, struct error *error)
     return true;
 }
 
-/* The survey kept only times. The rest is added up as the spans come by again. */
+/* The survey kept no counters, threads or cores, nor which call enqueued what. */
 static bool take_span(struct grouper *grouper, const struct span_part *part, struct error *error)
 {
     (void)error;
@@ -165,7 +177,7 @@ static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
     group_list ranked = {0};
     bool sent = true;
     ARRAY_FOREACH (numbered, &names->groups)
-        if (*numbered && (*numbered)->group.spans_seen)
+        if (*numbered)
             sent = sent && (array_extend(&ranked, numbered, 1) || fail_no_memory(error));
     sent = sent && (!ranked.count || send_groups(names, &ranked, error));
     array_free(&ranked);

@@ -38,7 +38,7 @@ struct span_survey {
     struct span_sums sums;
     stretch_list stretches;              /* of the timed kinds, by start */
     ARRAY(struct counter_kind) counters; /* of the counted kinds */
-    bool has_more_counters;
+    bool has_more_counters, has_probes;
     ARRAY(struct span_counter) kept_counters;
     struct key_index threads;
     struct last_device {

@@ -1,0 +1,130 @@
+#include "analysis/attribution/share.h"
+
+#include "analysis/attribution/matrix.h"
+
+/* Student's t for the length of the sketch, since the variance is itself an estimate. */
+#define QUANTILE_95 2.04
+/* With more of a row's rates left open, the range of those that were seen says nothing of them. */
+#define LEFT_OPEN_MAX 0.25
+/* Less than this of an interval is rounding. */
+#define NEGLIGIBLE_NS 1e-3
+
+struct share *share_new(const struct model *model)
+{
+    return calloc(1, sizeof(struct share) +
+                         (model_width(model) + 2 * model->slot_count) * sizeof(double));
+}
+
+static uint64_t *whole_counts(struct share *share, const struct model *model)
+{
+    return (uint64_t *)(share->parts + model_width(model));
+}
+
+static uint64_t *shared_counts(struct share *share, const struct model *model)
+{
+    return whole_counts(share, model) + model->slot_count;
+}
+
+static void add_part(struct share *share, size_t count, const struct portion *portion,
+                     const struct explained_interval *whole)
+{
+    enum { SKETCHES = PROFILE_RATES - PROFILE_NOISE };
+    const double *own = portion->profile, *all = whole->profile;
+    double *parts = share->parts, time_share = own[PROFILE_TIME] / all[PROFILE_TIME];
+    parts[PROFILE_TIME] += (1 - time_share) * own[PROFILE_TIME];
+    vector_add(parts + PROFILE_NOISE, 1, own + PROFILE_NOISE, SKETCHES);
+    vector_add(parts + PROFILE_NOISE, -time_share, all + PROFILE_NOISE, SKETCHES);
+    for (size_t i = PROFILE_RATES; i < PROFILE_RATES + count; i++)
+        parts[i] += whole->yields[i - PROFILE_RATES] * MIN(MAX(own[i], 0), all[i]);
+    vector_add(parts + PROFILE_RATES + count, 1 - time_share, own + PROFILE_RATES + count, count);
+    share->borrowed += (1 - time_share) * portion->borrowed;
+}
+
+void share_add(struct share *share, const struct model *model, const struct portion *portion,
+               const struct explained_interval *whole)
+{
+    const struct interval *interval = whole->interval;
+    double own_ns = portion->profile[PROFILE_TIME] * (double)model->period_ns;
+    share->samples += interval->samples;
+    share->sampled_ns += portion->active_ns;
+    share->own_ns += own_ns;
+    bool is_whole = own_ns >= (double)(interval->end_ns - interval->start_ns) - NEGLIGIBLE_NS;
+    uint64_t *counts = is_whole ? whole_counts(share, model) : shared_counts(share, model);
+    for (size_t i = 0, count = model->slot_count; i < count; i++)
+        counts[i] += whole->counts[i];
+    if (!is_whole)
+        add_part(share, model->slot_count, portion, whole);
+}
+
+/* A share that is being settled, with the lengths of its sketches. They hold for all slots. */
+struct settling {
+    struct share *share;
+    const struct model *model;
+    double by_chance; /* that of the rates, and that with which its own launches stray from them */
+    double left_open;
+};
+
+/* Half the width of the 95% interval of what the row was given of one slot. */
+static double margin_of(const struct settling *row, size_t number)
+{
+    const struct slot_model *slot = &row->model->slots[number];
+    const double *parts = row->share->parts;
+    /* The truth lies between nothing and all of the intervals that were shared. */
+    double part = parts[PROFILE_RATES + number];
+    double reach = fmax(part, (double)shared_counts(row->share, row->model)[number] - part);
+    if (!slot->is_elapsed && row->left_open > LEFT_OPEN_MAX * parts[PROFILE_TIME])
+        return reach;
+    double variance = parts[PROFILE_RATES + row->model->slot_count + number] / parts[PROFILE_TIME];
+    return fmin(
+        hypot(QUANTILE_95 * sqrt(variance) * row->by_chance, slot->rate_range * row->left_open),
+        reach);
+}
+
+/* Down, so that rows never add up to more than there was; but not for a mere error of rounding. */
+static uint64_t count_of(double real)
+{
+    return real > 0 ? (uint64_t)MIN(real * (1 + 1e-13) + 1e-4, 0x1p62) : 0;
+}
+
+static void estimate_slot(const struct settling *row, size_t number, struct attributed *attributed)
+{
+    const struct share *share = row->share;
+    const struct slot_model *slot = &row->model->slots[number];
+    uint64_t *sum = &attributed->tally.sums.slots[slot->slot];
+    double stretched = slot->is_elapsed ? (double)share->sampled_ns / share->own_ns : 1;
+    double part = share->parts[PROFILE_RATES + number], margin = stretched * margin_of(row, number);
+    *sum += count_of(part + (stretched - 1) * (part + (double)*sum) + (slot->is_elapsed ? 0.5 : 0));
+    struct counter_doubt *doubt = &attributed->doubt;
+    doubt->usual.slots[slot->slot] =
+        slot->is_elapsed
+            ? *sum
+            : count_of(slot->usual_rate * share->own_ns / (double)row->model->period_ns);
+    /* Counts cannot go below 0, so they are moved about a place from which they need not. */
+    double centre = fmax((double)*sum, margin);
+    doubt->centre.slots[slot->slot] = count_of(centre + 0.5);
+    for (size_t i = 0; i < DOUBT_VARIANTS; i++)
+        doubt->variants[i].slots[slot->slot] = count_of(centre + margin * slot->direction[i] + 0.5);
+}
+
+static void estimate(struct share *share, const struct model *model, struct attributed *attributed)
+{
+    const double *noise = share->parts + PROFILE_NOISE, *leak = share->parts + PROFILE_LEAK;
+    const struct settling row = {
+        share, model, sqrt(vector_dot(noise, noise, NOISE_SKETCH) + share->parts[PROFILE_TIME]),
+        sqrt(vector_dot(leak, leak, LEAK_SKETCH) + share->borrowed * share->borrowed)};
+    attributed->doubt = (struct counter_doubt){0};
+    for (size_t i = 0; i < model->slot_count; i++)
+        estimate_slot(&row, i, attributed);
+}
+
+void share_settle(struct share *share, const struct model *model, struct attributed *attributed)
+{
+    attributed->tally = share ? (struct tally){.samples = share->samples, .losses = share->losses}
+                              : (struct tally){0};
+    attributed->sampled_ns = share ? share->sampled_ns : 0;
+    attributed->is_estimate = share && share->parts[PROFILE_TIME] > 0;
+    for (size_t i = 0; share && i < model->slot_count; i++)
+        attributed->tally.sums.slots[model->slots[i].slot] = whole_counts(share, model)[i];
+    if (attributed->is_estimate)
+        estimate(share, model, attributed);
+}
