@@ -14,7 +14,7 @@ sys.path.insert(0, str(ROOT / "tests/cli"))
 from synthetic import MS, counter_xml, ours, private  # noqa: E402
 from synthetic_spans import SPANS, Stream  # noqa: E402
 
-RUNS = 5
+RUNS = 11
 COUNTERS = 32
 
 
@@ -40,16 +40,16 @@ def make_recording(path, launches, kinds):
     return recording.save(path)
 
 
-def measure(programs, path):
+def measure(programs, path, runs=RUNS):
     """For each, the median seconds and the peak memory in MB. They take turns."""
     def once(program):
         command = ["/usr/bin/time", "-f", "%e %M", program, "report", path, "--by", "kernel", "-f", "csv"]
         output = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, check=True)
         return [float(figure) for figure in output.stderr.split()[-2:]]
 
-    rounds = [[once(program) for program in programs] for _ in range(RUNS)]
-    return [(statistics.median(seconds for seconds, _ in runs), max(kb for _, kb in runs) / 1000)
-            for runs in zip(*rounds, strict=True)]
+    rounds = [[once(program) for program in programs] for _ in range(runs)]
+    return [(statistics.median(seconds for seconds, _ in own), max(kb for _, kb in own) / 1000)
+            for own in zip(*rounds, strict=True)]
 
 
 def main():
@@ -61,7 +61,7 @@ def main():
             show("the peer on the next line's", f"{peer_seconds:.2f} s, {peer_mb:.0f} MB: we take {seconds / peer_seconds:.2f}x",
                  "at most 2x", seconds <= 2 * peer_seconds)
         show("1,000,000 launches of 500 kinds", f"{seconds:.2f} s, {mb:.0f} MB", "", True)
-        ((longer, mb),) = measure(programs[:1], make_recording(path, 10**7, 500))
+        ((longer, mb),) = measure(programs[:1], make_recording(path, 10**7, 500), runs=3)
         show("10,000,000 launches", f"{longer:.2f} s, {mb:.0f} MB: {longer / seconds:.1f}x", "at most 12x", longer <= 12 * seconds)
         ((seconds, mb),) = measure(programs[:1], make_recording(path, 10**6, 10**5))
         show("1,000,000 of 100,000 kinds", f"{seconds:.2f} s, {mb:.0f} MB", "5 s and 500 MB", seconds <= 5 and mb <= 500)

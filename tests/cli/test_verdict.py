@@ -118,6 +118,8 @@ def test_idle_kernels_lead_to_the_gaps(tmp_path):
     path.write_bytes(lzma.decompress(shared("h100", "gpt2-decode.data.xz").read_bytes()))
     verdict = findings(report(path))
     assert "gpuprof report --by gap" in verdict["idle"]["advice"] and "start-up" in verdict
+    onward = findings(report(path, "--by", "gap"))["idle"]["advice"]
+    assert "--by gap" not in onward and "regions" in onward
 
 
 @pytest.mark.parametrize("machine, first_set, codes", [

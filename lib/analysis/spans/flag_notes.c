@@ -2,7 +2,7 @@
 
 #include "rows/elision.h"
 
-enum { NAMES_IN_A_WARNING = 3, NAME_LENGTH_IN_A_WARNING = 60 };
+enum { NAME_LENGTH_IN_A_WARNING = 60 };
 
 /* That runs were short needs no warning: their uncertainty says what follows from it. */
 static const struct {
@@ -23,35 +23,38 @@ static const struct {
                                            "none of its counters; --device chooses the GPU"},
 };
 
-static struct keys_label brief_label(const struct row *row)
+/* Many rows may have one name, as single launches do. Such a name is given once. */
+static void note_name(struct flagged *rows, const char *name)
 {
-    struct short_text name = elision_of(row_name(row), NAME_LENGTH_IN_A_WARNING);
-    struct keys keys = row->keys;
-    keys.items->text = name.text;
-    return keys_label(&keys);
+    for (size_t i = 0; i < rows->count; i++)
+        if (rows->names[i] == name)
+            return;
+    if (rows->count < NAMES_IN_A_WARNING)
+        rows->names[rows->count++] = name;
+    else
+        rows->more++;
 }
 
 void flag_notes_add(struct flag_notes *notes, const struct row *row)
 {
-    for (enum row_flag flag = 0; flag < ROW_FLAG_COUNT; flag++) {
-        struct flagged *rows = &notes->of[flag];
-        /* Where there are no counters, none can be another's. */
-        bool matters = flag != FLAG_OVERLAP || row->samples;
-        if (row_has_flag(row, flag) && matters && rows->count++ < NAMES_IN_A_WARNING)
-            text_append(rows->names, sizeof rows->names, "%s%s", rows->count > 1 ? ", " : "",
-                        brief_label(row).text);
-    }
+    /* Where there are no counters, none can be another's. */
+    for (enum row_flag flag = 0; flag < ROW_FLAG_COUNT; flag++)
+        if (row_has_flag(row, flag) && (flag != FLAG_OVERLAP || row->samples))
+            note_name(&notes->of[flag], row_name(row));
 }
 
-void flag_notes_warn(struct flag_notes *notes, struct warnings *warnings)
+void flag_notes_warn(const struct flag_notes *notes, struct warnings *warnings)
 {
     for (enum row_flag flag = 0; flag < ROW_FLAG_COUNT; flag++) {
-        struct flagged *rows = &notes->of[flag];
-        if (rows->count > NAMES_IN_A_WARNING)
-            text_append(rows->names, sizeof rows->names, " and %zu more",
-                        rows->count - NAMES_IN_A_WARNING);
+        const struct flagged *rows = &notes->of[flag];
+        char names[WARNING_MESSAGE_SIZE / 2] = "";
+        for (size_t i = 0; i < rows->count; i++)
+            text_append(names, sizeof names, "%s%s", i ? ", " : "",
+                        elision_of(rows->names[i], NAME_LENGTH_IN_A_WARNING).text);
+        if (rows->more)
+            text_append(names, sizeof names, " and %zu more", rows->more);
         if (rows->count && consequences[flag].text)
-            warnings_add(warnings, consequences[flag].id, "runs of %s %s", rows->names,
+            warnings_add(warnings, consequences[flag].id, "runs of %s %s", names,
                          consequences[flag].text);
     }
 }
