@@ -161,15 +161,20 @@ static bool is_divided(const struct condition *condition, const struct judged *s
     return condition->divisor && !subject->is_kernel;
 }
 
-/* A share is unknown where much of it fell outside the busy time, as a copy's traffic can. */
+/*
+ * A share comes out impossible where some of it fell outside the busy time, as a copy's traffic
+ * can. It then lies anywhere from its share of all the time upwards.
+ */
 static struct figure left_side(const struct condition *condition, struct figures *figures)
 {
-    struct figure figure = figure_named(figures, condition->name);
+    struct figure whole = figure_named(figures, condition->name), figure = whole;
     if (is_divided(condition, figures->subject))
         figure.value *= 100 / figure_named(figures, condition->divisor).value;
-    if (condition->divisor && figure.value - figure.doubt > POSSIBLE_PERCENT_MAX)
-        figure.value = NAN;
-    return figure;
+    if (!condition->divisor || !(figure.value - figure.doubt > POSSIBLE_PERCENT_MAX))
+        return figure;
+    whole.doubt = fmax(100 - whole.value, 0) / 2;
+    whole.value += whole.doubt;
+    return whole;
 }
 
 /* In this order, so that the least is the truth of all together. */

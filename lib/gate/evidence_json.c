@@ -48,6 +48,7 @@ static bool read_device(struct gpu *gpu, struct json_object *document, struct er
     TEXT_SET(gpu->address, json_text_at(device, "address"));
     TEXT_SET(gpu->driver, json_text_at(device, "driver"));
     gpu->pci_id = (uint32_t)strtoul(json_text_at(device, "pci_id"), NULL, 16);
+    gpu->memory_bandwidth = (uint64_t)json_integer_at(device, "memory_bandwidth");
     struct json_object *simulated = json_object_object_get(device, "simulated");
     if (simulated && !find(device, "simulated", json_type_boolean, &simulated, error))
         return false;

@@ -7,6 +7,9 @@
 #include "gate/redefined.h"
 #include "rows/gpu_work.h"
 
+/* The one metric that depends on an option. */
+#define MEMORY_SHARE "MemoryOfPeak"
+
 /* Each takes an edit distance, and a gate may miss thousands of names among thousands. */
 enum { NAMES_OFFERED_MAX = 20000, NAME_COLUMNS_MAX = 200 };
 
@@ -162,6 +165,11 @@ static void examine_row(struct gathering *gathering, const struct side *side,
              "this kernel ran with probes, which slow it, in only some of the runs: %s has %s",
              evidence->file_name, row->probe ? "them" : "none");
     examine_device(gathering, evidence, row);
+    if (strcmp(judgement->column->name, MEMORY_SHARE) == 0 &&
+        result->gpu.memory_bandwidth != gathering->first->run.result.gpu.memory_bandwidth)
+        stop(judgement, DOUBT_REDEFINED,
+             "%s and %s were made with different --memory-bandwidth; give both the same",
+             gathering->first->file_name, evidence->file_name);
     if (!metric_is_device_wide(result, judgement->column))
         return;
     if (row_has_flag(row, FLAG_UNSAMPLED))
@@ -194,8 +202,11 @@ static double work_of_row(const struct gathering *gathering, const struct side *
     return row_gpu_work(result, row) + (is_run(gathering, side) ? margin_ns : -margin_ns);
 }
 
-static const char *why_unknown(const struct row *row)
+static const char *why_unknown(const struct result *result, const struct row *row,
+                               const char *metric)
 {
+    if (strcmp(metric, MEMORY_SHARE) == 0 && !result->gpu.memory_bandwidth)
+        return ", which does not know the peak; give --memory-bandwidth";
     if (row_has_flag(row, FLAG_ELSEWHERE))
         return ", where it ran on another device";
     return row_has_flag(row, FLAG_UNRESOLVED) ? ", where it cannot be told from what ran beside "
@@ -211,7 +222,7 @@ static void take_row(struct gathering *gathering, struct side *side,
         stop(judgement, DOUBT_NO_SAMPLES, "%s has no samples", evidence->file_name);
     } else if (!value_known(row->values[column])) {
         stop(judgement, DOUBT_MISSING_METRIC, "%s is unknown in %s%s", judgement->rule->metric,
-             evidence->file_name, why_unknown(row));
+             evidence->file_name, why_unknown(&evidence->run.result, row, judgement->column->name));
     } else {
         double factor =
             column_factor(&evidence->run.result.table->columns[column], judgement->column);

@@ -57,17 +57,6 @@ struct row_range row_index_find(const row_index *index, const char *name)
     return (struct row_range){end > first ? &index->items[first] : NULL, end - first};
 }
 
-bool name_is_glob(const char *name)
-{
-    bool may_have_types = strpbrk(name, "<(") != NULL;
-    for (const char *star = name; (star = strchr(star, '*')); star++) {
-        bool follows_type = may_have_types && star > name && !strchr("< ", star[-1]);
-        if (!follows_type || !star[1] || !strchr(",>()&* ", star[1]))
-            return true;
-    }
-    return strpbrk(name, "?[") != NULL;
-}
-
 /* How many bytes start every match, but for letter case; -1 when it cannot be read that way. */
 static ptrdiff_t fixed_start(const char *wanted, enum name_reading reading)
 {

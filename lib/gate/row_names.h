@@ -1,6 +1,7 @@
 /* Finds the rows of a kernel, call or region, among very many. */
 #pragma once
 
+#include "rows/elision.h"
 #include "rows/run.h"
 
 /* Sorted by name, whatever the letter case. Rows of one name are together, in their own order. */
@@ -19,9 +20,6 @@ struct row_range row_index_find(const row_index *index, const char *name);
 
 /* The ways to read a name that a user gave, from the most literal to the least. */
 enum name_reading { READ_EXACT, READ_ANY_CASE, READ_ELIDED, READ_GLOB, NAME_READING_COUNT };
-
-/* Whether it has a wildcard, other than the star of a pointer as in copy<float*>. */
-bool name_is_glob(const char *name);
 
 typedef ARRAY(const char *) name_list;
 

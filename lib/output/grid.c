@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-enum { GAP = 2, NARROWEST_CUT = 16, CUT_MARK_WIDTH = 2 };
+enum { GAP = 2, NARROWEST_NAME = 10, NARROWEST_CUT = 16, CUT_MARK_WIDTH = 2 };
 
 /* A name is of little use below the first, and would pad every line beyond the second. */
 enum { NAME_WIDTH_WANTED = 44, NAME_WIDTH_MAX = 100 };
@@ -116,7 +116,7 @@ static void squeeze(struct grid *grid, struct extent *extents, size_t width)
             drop(grid, extents, i);
     for (size_t i = grid->column_count; i-- > 0;)
         extents[i].width -=
-            MIN(cuttable(grid, extents, i, NARROWEST_CUT), excess(grid, extents, width));
+            MIN(cuttable(grid, extents, i, NARROWEST_NAME), excess(grid, extents, width));
 }
 
 static bool shorten_names(const struct grid *grid, struct extent *extents)

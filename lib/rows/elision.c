@@ -10,6 +10,17 @@ static bool starts_with(const char *text, const char *start, size_t length)
     return !length || ((*text | ' ') == (*start | ' ') && strncasecmp(text, start, length) == 0);
 }
 
+bool name_is_glob(const char *name)
+{
+    bool may_have_types = strpbrk(name, "<(") != NULL;
+    for (const char *star = name; (star = strchr(star, '*')); star++) {
+        bool follows_type = may_have_types && star > name && !strchr("< ", star[-1]);
+        if (!follows_type || !star[1] || !strchr(",>()&* ", star[1]))
+            return true;
+    }
+    return strpbrk(name, "?[") != NULL;
+}
+
 bool elision_matches(const char *elided, const char *name)
 {
     bool is_anchored = true;

@@ -10,6 +10,9 @@
 /* Whether `name` is one that `elided` may stand for, in any letter case. */
 bool elision_matches(const char *elided, const char *name);
 
+/* Whether it has a wildcard, other than the star of a pointer as in copy<float*>. */
+bool name_is_glob(const char *name);
+
 /* Names that are shown together. Start zeroed, add each, settle, and then look each up. */
 struct elisions {
     struct key_index names;

@@ -104,7 +104,8 @@ static bool keep_row(struct ranking *ranking, const struct row *row, struct erro
 static bool is_picked(const char *pattern, const struct row *row)
 {
     const char *name = key_value(row->keys.items);
-    return !pattern || elision_matches(pattern, name) || fnmatch(pattern, name, FNM_CASEFOLD) == 0;
+    return !pattern || elision_matches(pattern, name) ||
+           (name_is_glob(pattern) && fnmatch(pattern, name, FNM_CASEFOLD) == 0);
 }
 
 static bool take_row(struct row_sink *sink, const struct result *result, const struct row *row,

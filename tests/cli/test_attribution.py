@@ -3,11 +3,12 @@
 import json
 import lzma
 import random
+import re
 from collections import Counter
 from pathlib import Path
 
 import pytest
-from harness import report, shared, warning_codes
+from harness import gpuprof, report, shared, warning_codes
 from known_work import US, Launch, loop, random_steps, record, sampled, traced, truth
 from synthetic import MS
 from synthetic_spans import REGION, TRANSFER, Stream, with_spans
@@ -201,3 +202,17 @@ def test_real_short_kernels_agree_with_nsight_compute():
     known_ns = sum(ns for _, ns in errors)
     assert known_ns > 0.9 * sum(kernel["time_ns"] for kernel in short)
     assert sum(error * ns for error, ns in errors) / known_ns < 2
+
+
+def test_prometheus_has_the_uncertainty_too():
+    path = record(loop(random.Random(10), STEPS, 200 * MS))
+    text = gpuprof("report", path, "--by", "kernel", "-f", "prometheus").stdout
+    (margin,) = re.findall(r'uncertainty\{[^}]*kernel="add",metric="EuActive"\} (\S+)', text)
+    assert float(margin) == pytest.approx(rows_of(path)["add"]["uncertainty"]["EuActive"] / 100, rel=1e-3)
+
+
+def test_a_baseline_of_the_first_release_with_short_kernels_still_gates_their_times():
+    path = record(loop(random.Random(10), STEPS, 20 * MS))
+    old = report(path, "--by", "kernel") | {"warnings": [{"code": "shorter-than-period", "message": "runs were short"}]}
+    Path("old.json").write_text(json.dumps(old))
+    gpuprof("check", path, "--baseline", "old.json", "--rule", "kernel:add TotalTime <= baseline + 1%")

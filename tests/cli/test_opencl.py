@@ -169,7 +169,7 @@ def test_a_gate_and_a_diff_take_what_stat_saved():
     gpuprof(*gate, "kernel:increment Count <= baseline + 20%")
     gpuprof(*gate, "kernel:increment Count <= baseline + 10%", status=1)
     changes = gpuprof("diff", "old", "new", "--by", "kernel", "-c", "Count").stdout
-    assert re.search(r"Count[\s\S]*increment +10 +12 +\+20\.0 ?%", changes)
+    assert re.search(r"Count[\s\S]*increment +10 +12 +\+2 +\+20\.0%", changes)
 
 
 def test_device_times_are_on_the_hosts_clock():

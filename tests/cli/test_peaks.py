@@ -26,7 +26,20 @@ def test_an_integrated_gpu_needs_the_option():
     assert total(streaming())["MemoryOfPeak"] is None
     assert total(streaming(), "--memory-bandwidth", "62.5GB/s")["MemoryOfPeak"] == approx(80)
     gpuprof("check", streaming(), "--rule", "MemoryOfPeak >= 79", "--memory-bandwidth", "62.5GB/s")
-    gpuprof("check", streaming(), "--rule", "MemoryOfPeak >= 79", status=3)
+    assert "--memory-bandwidth" in gpuprof("check", streaming(), "--rule", "MemoryOfPeak >= 79", status=3).stdout
+
+
+def test_shares_of_different_peaks_are_not_compared():
+    for peak in "60GB/s", "600GB/s":
+        gpuprof("report", streaming(), "--memory-bandwidth", peak, "-f", "json", "-o", peak[:-4])
+    gpuprof("check", "60", "--baseline", "60", "--rule", "MemoryOfPeak <= baseline + 5")
+    assert "--memory-bandwidth" in gpuprof("check", "600", "--baseline", "60", "--rule", "MemoryOfPeak <= baseline + 5", status=3).stdout
+
+
+def test_memory_stays_the_limit_when_it_seems_to_pass_its_peak_while_busy():
+    read = counter_xml("GtiReadThroughput", "A 7 READ 64 UMUL", "bytes"), counter_xml("GtiWriteThroughput", "0", "bytes")
+    path = ours("tgl", *read).run(10, busy=0.7, shares=[50 / 64]).save()
+    assert [finding["code"] for finding in report(path, "--memory-bandwidth", "60GB/s")["verdict"]] == ["memory-bound"]
 
 
 def test_a_card_has_its_own_peak_unless_the_option_gives_another():

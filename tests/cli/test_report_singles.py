@@ -80,6 +80,10 @@ def test_gaps_are_named_after_the_innermost_thing_that_covers_half():
     assert gaps(stream, "--from", "10ms", "--to", "15ms") == [(10 * MS, 5 * MS, "build", "call", 100, "a")]
 
 
+def test_a_call_that_only_brushes_a_gap_does_not_name_it():
+    assert gaps(Stream().kernel("a", 0, 50 * MS).add(CALL, "wait", MS, 51 * MS)) == [(50 * MS, 50 * MS, None, None, 0, None)]
+
+
 def test_work_on_another_device_fills_no_gap_unless_there_is_no_other():
     stream = Stream()
     stream.kernel("there", 0, 90 * MS, stream.address("cpu"))
@@ -100,3 +104,8 @@ def test_a_region_overlaps_only_what_runs_on_other_threads_or_sticks_out():
 @pytest.mark.parametrize("by, words", [("gap", "--opencl or --cuda"), ("copy", "no transfers"), ("launch", "libgpuprof")])
 def test_what_is_needed_is_told(by, words):
     assert words in gpuprof("report", ours().run(3).save(), "--by", by, status=3).stderr
+
+
+def test_only_reads_a_pointers_star_as_rules_do():
+    path = spans_alone(Stream().kernel("gemm<float*>", 0, 2).kernel("gemm<float4>", 2, 3))
+    assert table(report(path, "--by", "kernel", "--only", "gemm<float*>"), "name") == [("gemm<float*>",)]

@@ -1,6 +1,8 @@
 /* A row for each time in which the device ran nothing of the program's, the longest first. */
 #include "analysis/spans/span_grouper.h"
 
+enum { NAMING_PERCENT_MIN = 10 };
+
 struct gap {
     struct range time;
     const struct stretch *next; /* the work that ended it; NULL for the last */
@@ -64,7 +66,10 @@ static void explain(struct by_gap *idle, struct gap *gap)
                 best = *cover, gap->open = *met;
             *cover = (struct cover){0};
         }
-    gap->covered_ns = best.covered_ns;
+    /* A call that only brushes a gap would be blamed for all of it. */
+    bool is_named = 100 * (double)best.covered_ns >= NAMING_PERCENT_MIN * (double)length_of(gap);
+    gap->open = is_named ? gap->open : NULL;
+    gap->covered_ns = is_named ? best.covered_ns : 0;
 }
 
 static bool add_gap(struct by_gap *idle, struct range time, const struct stretch *next)

@@ -43,17 +43,29 @@ void flag_notes_add(struct flag_notes *notes, const struct row *row)
             note_name(&notes->of[flag], row_name(row));
 }
 
+static void spell(const struct flagged *rows, char *text, size_t size)
+{
+    struct elisions names = {0};
+    bool has_room = true;
+    for (size_t i = 0; i < rows->count; i++)
+        has_room = has_room && elisions_add(&names, rows->names[i]);
+    has_room = has_room && elisions_settle(&names, NAME_LENGTH_IN_A_WARNING);
+    for (size_t i = 0; i < rows->count; i++)
+        text_append(text, size, "%s%s", i ? ", " : "",
+                    text_shorten(has_room ? elisions_find(&names, rows->names[i]) : rows->names[i],
+                                 size / (NAMES_IN_A_WARNING + 1))
+                        .text);
+    if (rows->more)
+        text_append(text, size, " and %zu more row%s", rows->more, text_plural(rows->more));
+    elisions_free(&names);
+}
+
 void flag_notes_warn(const struct flag_notes *notes, struct warnings *warnings)
 {
     for (enum row_flag flag = 0; flag < ROW_FLAG_COUNT; flag++) {
-        const struct flagged *rows = &notes->of[flag];
-        char names[WARNING_MESSAGE_SIZE / 2] = "";
-        for (size_t i = 0; i < rows->count; i++)
-            text_append(names, sizeof names, "%s%s", i ? ", " : "",
-                        elision_of(rows->names[i], NAME_LENGTH_IN_A_WARNING).text);
-        if (rows->more)
-            text_append(names, sizeof names, " and %zu more", rows->more);
-        if (rows->count && consequences[flag].text)
+        char names[WARNING_MESSAGE_SIZE * 5 / 8] = "";
+        spell(&notes->of[flag], names, sizeof names);
+        if (*names && consequences[flag].text)
             warnings_add(warnings, consequences[flag].id, "runs of %s %s", names,
                          consequences[flag].text);
     }

@@ -22,6 +22,8 @@ struct json_object *json_of_device(const struct gpu *gpu)
              gpu->simulated == SIMULATED_UNKNOWN
                  ? NULL
                  : json_object_new_boolean(gpu->simulated == SIMULATED_YES));
+    if (gpu->memory_bandwidth)
+        json_put(device, "memory_bandwidth", json_object_new_uint64(gpu->memory_bandwidth));
     return device;
 }
 

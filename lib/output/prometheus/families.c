@@ -15,6 +15,8 @@ static const struct family families[] = {
     [FAMILY_WARNING] = {"warning_info", "A warning about these figures."},
     [FAMILY_VERDICT] = {"verdict_info", "What limits the workload, by a heuristic."},
     [FAMILY_EXECUTIONS] = {"executions_total", "Times that a kernel, call or region ran."},
+    [FAMILY_UNCERTAINTY] = {"metric_uncertainty",
+                            "Half the width of an estimate's 95% interval, in its base unit."},
     [FAMILY_THROTTLE_REASON] = {"throttle_reason_info", "A limit that held the frequency down."},
     [FAMILY_ENGINE_BUSY] = {"engine_busy_ratio", "Use of an engine class."},
     [FAMILY_PROCESS_BUSY] = {"process_engine_busy_ratio",

@@ -64,6 +64,9 @@ static void add_row(struct exposition *exposition, const struct row *row)
         exposition_add(exposition, family,
                        LABELS({"metric", family < FAMILY_COMMON ? column->name : NULL}),
                        in_base_unit(row->values[i], unit_find(column->unit)));
+        if (row->uncertainties && value_as_real(row->uncertainties[i]) > 0)
+            exposition_add(exposition, FAMILY_UNCERTAINTY, LABELS({"metric", column->name}),
+                           in_base_unit(row->uncertainties[i], unit_find(column->unit)));
     }
     if (row->usage)
         add_usage(exposition, row->usage);
