@@ -282,7 +282,7 @@ static bool learn(struct pass *pass, struct error *error)
     if (pass->stage == STAGE_LEARNING)
         return learner_end_round(outlet->learner) || fail_no_memory(error);
     const struct stream *stream = decoder_header(pass->first)->streams;
-    tracer_cost_find(&pass->tracer_cost, stream, outlet);
+    tracer_cost_find(&pass->tracer_cost, decoder_header(pass->first), outlet);
     if (!outlet->plan.attributes || !outlet->survey.stretches.count)
         return true;
     outlet->learner =

@@ -48,16 +48,31 @@ static double cost_of(const struct span_survey *survey, const struct stretch *st
            (PER_WARP * volume(size.outer) + PER_WARP_OF_ONE_BLOCK);
 }
 
-void tracer_cost_find(struct tracer_cost *cost, const struct stream *stream, struct outlet *outlet)
+/* The last moments of a killed program are too few to matter. */
+static bool lost_launches(const struct warnings *warnings)
 {
+    static const enum warning_id losses[] = {WARN_DROPPED_EVENTS, WARN_CUDA_SPANS_LOST,
+                                             WARN_DAMAGED_CHANNEL, WARN_MALFORMED_EVENTS};
+    bool found = false;
+    for (size_t i = 0; i < LENGTH(losses); i++)
+        found |= warnings_find(warnings, losses[i]) != NULL;
+    return found;
+}
+
+void tracer_cost_find(struct tracer_cost *cost, const struct recording_header *header,
+                      struct outlet *outlet)
+{
+    const struct stream *stream = header->streams;
     const struct span_survey *survey = &outlet->survey;
     bool has_cost = false;
     for (size_t i = 0;
          outlet->plan.tracer_cost == COST_REMOVED && !has_cost && i < survey->stretches.count; i++)
         has_cost = cost_of(survey, &survey->stretches.items[i]) > 0;
-    if (!has_cost)
+    bool lacks_launches =
+        outlet->plan.tracer_cost == COST_REMOVED && lost_launches(&outlet->result.warnings);
+    if (!has_cost && !(lacks_launches && header->cuda_tracing == CUDA_TRACED))
         return;
-    if (stream->gpu.pci_id >> 8 == MEASURED_CHIP &&
+    if (!lacks_launches && stream->gpu.pci_id >> 8 == MEASURED_CHIP &&
         named_slots_find(stream, CORRECTED_COUNTERS, cost->is_inflated))
         cost->survey = survey;
     withhold_but(&outlet->plan, stream, cost->is_inflated);
@@ -80,8 +95,8 @@ const struct interval *tracer_cost_remove(struct tracer_cost *cost, const struct
         uint64_t *count = &cost->corrected.sums.slots[slot];
         uint64_t paid = MIN(*count, (uint64_t)fmin(cost->owed[slot] + due, 0x1p62));
         *count -= paid;
-        /* The two clocks differ a little, so a launch's instructions may be in the next one. */
-        cost->owed[slot] = fmin(cost->owed[slot] + due - (double)paid, due);
+        /* The two clocks differ a little, so a launch's instructions may be in another interval. */
+        cost->owed[slot] += due - (double)paid;
     }
     return &cost->corrected;
 }
@@ -95,9 +110,8 @@ void tracer_cost_rewind(struct tracer_cost *cost)
 void tracer_cost_warn(struct outlet *outlet)
 {
     if (outlet->plan.tracer_cost == COST_WITHHELD)
-        warnings_add(
-            &outlet->result.warnings, WARN_TRACER_INSTRUCTIONS,
-            "counts of instructions are unknown, since --cuda adds its own to every kernel and "
-            "they can be taken out only "
-            "of a finished recording of an H100 or H200; leave out --cuda, or use --cuda-counters");
+        warnings_add(&outlet->result.warnings, WARN_TRACER_INSTRUCTIONS,
+                     "counts of instructions are unknown, since --cuda adds its own to every "
+                     "kernel, which can be taken out only of a finished recording of an H100 or "
+                     "H200 that has every launch; leave out --cuda, or use --cuda-counters");
 }

@@ -8,7 +8,7 @@ struct tracer_cost {
     const struct span_survey *survey;
     bool is_inflated[SLOTS_MAX];
     struct stretch_cursor cursor;
-    double owed[SLOTS_MAX]; /* what the last interval had too few instructions for */
+    double owed[SLOTS_MAX]; /* what the intervals so far had too few instructions for */
     struct interval corrected;
 };
 
@@ -19,7 +19,8 @@ bool tracer_cost_expected(const struct recording_header *header);
 void tracer_cost_withhold(struct plan *plan, const struct stream *stream);
 
 /* After the survey: settles what the plan expected. */
-void tracer_cost_find(struct tracer_cost *cost, const struct stream *stream, struct outlet *outlet);
+void tracer_cost_find(struct tracer_cost *cost, const struct recording_header *header,
+                      struct outlet *outlet);
 
 /* Intervals must come in order. What it gives lasts until the next call. NULL without memory. */
 const struct interval *tracer_cost_remove(struct tracer_cost *cost,

@@ -30,12 +30,14 @@ def make_recording(path, launches, kinds):
         start = now + chance.randrange(500, 3000)
         now = start + round(lengths[kind] * chance.gauss(1, 0.01))
         stream.kernel(f"kernel_{kind}", start, now, stream.sizes(grid=[kind % 97 + 1], block=[128]))
-        by_rate[kind % len(rates)] += now - start
-        if now > recording.ns + MS:
+        edge = recording.ns + MS
+        by_rate[kind % len(rates)] += max(min(now, edge) - start, 0)
+        if now > edge:
             for n in range(COUNTERS):
                 recording.a[n] += round(sum(ns * rate[n] for ns, rate in zip(by_rate, rates, strict=True)))
             recording.run(1, busy=0, threads=0).bytes.extend(private(SPANS, stream.data))
             stream.data, by_rate = stream.head, [0] * len(rates)
+            by_rate[kind % len(rates)] = now - max(start, edge)
     recording.run(2).bytes.extend(private(SPANS, stream.data))
     return recording.save(path)
 

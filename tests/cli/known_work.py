@@ -19,15 +19,16 @@ class Launch(NamedTuple):
     kind: int = KERNEL
 
 
-def loop(chance, steps, until_ns, jitter=0.02, noise=0.05, gap_ns=5 * US):
+def loop(chance, steps, until_ns, jitter=0.02, noise=0.05, gap_ns=5 * US, work_is_fixed=False):
     """Repeats the steps, each (name, ns, threads, active[, size[, kind]]). No two launches are alike."""
     launches, now = [], 0
     while now < until_ns:
         for name, ns, threads, active, *rest in steps:
             start = now + round(chance.expovariate(1 / gap_ns))
             now = start + round(ns * chance.gauss(1, jitter))
-            launches.append(Launch(name, start, now, threads * chance.gauss(1, noise),
-                                   active * chance.gauss(1, noise), *rest))
+            pace = ns / (now - start) if work_is_fixed else 1
+            launches.append(Launch(name, start, now, pace * threads * chance.gauss(1, noise),
+                                   pace * active * chance.gauss(1, noise), *rest))
     return launches
 
 
@@ -36,7 +37,7 @@ def random_steps(chance, count):
              0.8 * chance.random()) for number in range(count)]
 
 
-def sampled(launches, gpu="tgl", **header):
+def sampled(launches, gpu="tgl", mhz=lambda ms: 1000, **header):
     """Sharing by time is wrong for these: a launch's counts all fall within it."""
     definition = set_xml(counter_xml("EuActive", "A 7 READ 100 UMUL $GpuCoreClocks FDIV", "percent", "float"))
     if gpu == "lnl":
@@ -47,8 +48,9 @@ def sampled(launches, gpu="tgl", **header):
         for number in range(launch.start // MS, launch.end // MS + 1):
             ns = min(launch.end, (number + 1) * MS) - max(launch.start, number * MS)
             counts[number].update(busy=ns / MS, threads=launch.threads * ns / US, active=launch.active * ns / MS)
-    for count in counts:
-        recording.run(1, busy=min(count["busy"], 1), threads=round(count["threads"]), shares=[count["active"]])
+    for ms, count in enumerate(counts):
+        recording.run(1, busy=min(count["busy"], 1), threads=round(count["threads"]), shares=[count["active"]],
+                      mhz=mhz(ms))
     return recording
 
 

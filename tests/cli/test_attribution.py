@@ -47,7 +47,8 @@ def test_the_intervals_hold_the_truth_about_as_often_as_stated(gpu):
     for seed in range(20):
         chance = random.Random(f"{gpu} {seed}")
         launches = loop(chance, random_steps(chance, chance.randrange(3, 13)), chance.choice([300, 600, 1000]) * MS,
-                        jitter=chance.choice([0.01, 0.05]), noise=chance.choice([0.02, 0.1]), gap_ns=chance.choice([2, 20, 200]) * US)
+                        jitter=chance.choice([0.01, 0.05]), noise=chance.choice([0.02, 0.1]), gap_ns=chance.choice([2, 20, 200]) * US,
+                        work_is_fixed=seed % 2)
         for name, row in rows_of(record(launches, gpu)).items():
             score(row, of(launches, name), scores)
     known = scores["held"] + scores["missed"]
@@ -104,7 +105,7 @@ def test_rows_never_add_up_to_more_than_the_total(seed):
     total = report(path)["rows"][0]["metrics"]["CsThreads"]
     kernels, singles = (sum(row["metrics"]["CsThreads"] or 0 for row in report(path, "--by", by)["rows"])
                         for by in ("kernel", "launch"))
-    assert (0.99 if queues == 1 else 0.5) * total < kernels <= total and 0 < singles <= total
+    assert max(kernels, singles) <= total and (queues > 1 or kernels > 0.99 * total)
 
 
 def test_a_kernel_that_fills_whole_intervals_is_exact_among_short_ones():
@@ -149,6 +150,54 @@ def test_with_no_kernels_traced_the_innermost_regions_are_the_causes():
     assert_holds(rows["add"], of(launches, "add"), tolerance=0.2)
     assert rows["frame"]["metrics"]["CsThreads"] == pytest.approx(truth(launches)["CsThreads"], rel=0.02)
     assert not any("overlap" in row["flags"] for row in rows.values())
+
+
+def test_a_copy_beside_kernels_takes_nothing_from_them():
+    chance = random.Random(11)
+    launches = loop(chance, STEPS, 600 * MS)
+    copies = loop(chance, [("upload", 700 * US, 2, 0, 0, TRANSFER)], 590 * MS, gap_ns=1500 * US)
+    path = record(launches + copies)
+    assert_holds(rows_of(path)["product"], of(launches, "product"), tolerance=0.2)
+    assert_holds(rows_of(path, "copy")["upload"], copies, tolerance=0.5)
+
+
+def test_kernels_side_by_side_admit_that_either_may_have_done_the_work():
+    launches = [Launch("long", 2 * MS, 200 * MS, 50, 0.6), Launch("bystander", 50 * MS, 70 * MS, 0, 0)]
+    rows = rows_of(record(launches))
+    assert_holds(rows["long"], launches[:1], tolerance=0.2)
+    scores = Counter()
+    score(rows["bystander"], launches[1:], scores)
+    assert rows["bystander"]["metrics"]["EuActive"] is None and not scores["missed"]
+
+
+def test_a_change_of_the_clock_is_not_put_down_to_the_kernels():
+    chance = random.Random(12)
+    early, late = (loop(chance, [(name, 100 * US, 20, 0.7)], 500 * MS, gap_ns=100 * US) for name in ("early", "late"))
+    late = [launch._replace(start=launch.start + 501 * MS, end=launch.end + 501 * MS) for launch in late]
+    path = with_spans(sampled(early + late, mhz=lambda ms: 1300 if ms < 501 else 900), traced(early + late))
+    for name, row in rows_of(path).items():
+        mhz = row["metrics"]["GpuCoreClocks"] / row["metrics"]["TotalTime"] * 1000
+        assert (mhz, row["metrics"]["EuActive"]) == pytest.approx(({"early": 1300, "late": 900}[name], 70), rel=0.02)
+
+
+@pytest.mark.parametrize("tail_us", [80, 200, 500])
+def test_the_end_of_a_long_kernel_is_not_given_to_the_next(tail_us):
+    launches = loop(random.Random(13), [("long", 5 * MS, 5, 0.8), ("short", 100 * US, 10, 0.3)], 1000 * MS)
+    tails = [launch._replace(start=launch.end - tail_us * US, threads=100, active=0) for launch in of(launches, "long")]
+    scores = Counter()
+    rows = rows_of(with_spans(sampled(launches + tails), traced(launches)))
+    score(rows["short"], of(launches, "short"), scores)
+    assert not scores["missed"]
+    assert rows["long"]["metrics"]["CsThreads"] == pytest.approx(truth(of(launches, "long") + tails)["CsThreads"], rel=0.05)
+
+
+@pytest.mark.parametrize("offset_us", [-20, 8, 25])
+def test_an_offset_between_the_clocks_is_found(offset_us):
+    launches = [launch._replace(start=launch.start + MS, end=launch.end + MS)
+                for launch in loop(random.Random(14), STEPS, 1000 * MS, noise=0.02)]
+    shifted = [launch._replace(start=launch.start + offset_us * US, end=launch.end + offset_us * US) for launch in launches]
+    for name, row in rows_of(with_spans(sampled(launches), traced(shifted))).items():
+        assert_holds(row, of(launches, name), tolerance=0.2)
 
 
 def test_a_range_cuts_time_and_counters_alike():

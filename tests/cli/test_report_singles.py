@@ -98,6 +98,8 @@ def test_a_region_overlaps_only_what_runs_on_other_threads_or_sticks_out():
     nested = Stream().add(REGION, "frame", 0, 100).add(REGION, "draw", 0, 50).add(REGION, "draw", 10, 20)
     assert overlaps(nested) == {"frame": 0, "draw": 0}
     assert overlaps(nested.add(REGION, "load", 15, 65, thread=2)) == {"frame": 50, "draw": 70, "load": 100}
+    recursive = Stream().add(REGION, "a", 0, 80).add(REGION, "b", 10, 70).add(REGION, "a", 20, 60)
+    assert overlaps(recursive.add(REGION, "c", 0, 80, thread=2)) == {"a": 100, "b": 100, "c": 100}
     assert overlaps(Stream().add(REGION, "a", 0, 100).add(REGION, "b", 50, 250)) == {"a": 50, "b": 25}
 
 

@@ -16,7 +16,7 @@ BLOCKS, WARPS = 1000, 4
 OWN, ADDED = 500_000, WARPS * (8 * BLOCKS + 5)
 
 
-def save(pci_id=H100, is_traced=True, **header):
+def save(pci_id=H100, is_traced=True, dropped=0, **header):
     """Ten intervals. A kernel fills the third and the fourth."""
     counters = {"InstructionsExecuted": "sm__inst_executed_realtime.sum", "Cycles": "sm__cycles_active.sum"}
     metrics = [*counters.items(), ("Twice", "$InstructionsExecuted 2 UMUL")]
@@ -29,7 +29,7 @@ def save(pci_id=H100, is_traced=True, **header):
     for ms in range(11):
         instructions = (OWN + ADDED * is_traced) * min(max(ms - 2, 0), 2) // 2
         data += private(TOTALS, struct.pack("<16Q", instructions, 7 * ms, *[0] * 13, BOOT_NS + ms * MS))
-    stream = Stream()
+    stream = Stream(dropped=dropped)
     if is_traced:
         stream.kernel("k", 2 * MS, 4 * MS, stream.sizes(grid=[BLOCKS // 2, 2, 1], block=[100, 1, 1]))
     Path("test.data").write_bytes(data + private(SPANS, stream.data) + private(END, struct.pack("<q", BOOT_NS + 11 * MS)))
@@ -57,6 +57,11 @@ def test_on_a_chip_that_was_not_measured_they_are_unknown(options):
 @pytest.mark.parametrize("header", [{}, {"traces_cuda": False}])
 def test_a_run_that_was_not_traced_keeps_them_all(header):
     assert summed(report(save(A100, is_traced=False, **header), "-i", "2ms")) == OWN
+
+
+def test_they_are_unknown_when_launches_were_lost():
+    document = report(save(dropped=5))
+    assert document["rows"][0]["metrics"]["InstructionsExecuted"] is None and "tracer-instructions" in warning_codes(document)
 
 
 def test_a_series_that_is_watched_cannot_know_them_but_a_total_can():

@@ -2,12 +2,8 @@
 
 #include <math.h>
 
+#include "analysis/attribution/phases.h"
 #include "base/key_index.h"
-
-/* A kind is halved if its launches last this part of a period, and this many intervals end in one.
- */
-#define HALVED_DURATION_MIN 0.05
-#define HALVED_CUTS_MIN 20.0
 
 /* The causes that are alike in all that we know. With a band of -1, all those of one name. */
 struct class_key {
@@ -26,7 +22,6 @@ struct class
 
 struct classifier {
     struct causes *causes;
-    int64_t period_ns;
     size_t room; /* for kinds */
     struct key_index keys;
     ARRAY(struct class) classes;
@@ -78,8 +73,8 @@ static bool add_cause(struct classifier *classifier, const stretch_list *stretch
         (classifier->classes.items[number].launches == 0 && !join_name(classifier, number, key)))
         return false;
     struct class *class = &classifier->classes.items[number];
-    double periods =
-        (double)MIN(duration_ns, classifier->period_ns) / (double)classifier->period_ns;
+    double periods = (double)MIN(duration_ns, classifier->causes->period_ns) /
+                     (double)classifier->causes->period_ns;
     class->launches++;
     class->sum += periods;
     class->squares += periods * periods;
@@ -146,7 +141,7 @@ static void place_class(struct classifier *classifier, struct class *class)
         class->kind = name->kind;
     struct kind_facts *kind = &causes->kinds[class->kind];
     kind->launches += class->launches;
-    kind->sum += class->sum;
+    kind->length += class == name ? 0 : class->total_ns / (double)causes->period_ns;
     kind->squares += class->squares;
     kind->jitter +=
         class == name ? 0 : fmax(class->squares - class->sum * class->sum / class->launches, 0);
@@ -171,7 +166,7 @@ static size_t room_for_kinds(piece_list *pieces, int64_t period_ns)
 
 static bool place_classes(struct classifier *classifier)
 {
-    classifier->room = room_for_kinds(&classifier->causes->pieces, classifier->period_ns);
+    classifier->room = room_for_kinds(&classifier->causes->pieces, classifier->causes->period_ns);
     ARRAY(struct class *) ranked = {0};
     if (!array_reserve(&ranked, classifier->classes.count))
         return false;
@@ -191,67 +186,26 @@ static void give_kinds(const struct classifier *classifier, stretch_list *stretc
                            *name = &classifier->classes.items[class->name_class];
         struct stretch *stretch = &stretches->items[piece->row];
         piece->kind = class->kind;
+        classifier->causes->kinds[class->kind].is_copy =
+            stretch->kind == SPAN_TRANSFER && class->kind != KIND_POOL;
         stretch->cause = stretch_is_work(stretch) ? (uint16_t) class->kind : 0;
         stretch->borrows_rates =
             class->kind == name->kind && name->unplaced > 1 && name->has_many_sizes;
     }
 }
 
-void causes_halve(const struct causes *causes, struct piece whole, struct piece halves[2])
-{
-    halves[0] = halves[1] = whole;
-    halves[1].kind = causes->kinds[whole.kind].second_half;
-    halves[0].end_ns = halves[1].start_ns =
-        whole.end_ns - (halves[1].kind ? (whole.end_ns - whole.start_ns) / 2 : 0);
-}
-
-/* A kernel has phases, such as reading first and writing last, which would else count as noise. */
-static void halve_long_kinds(struct causes *causes, size_t room)
-{
-    for (size_t i = KIND_POOL + 1, whole = causes->kind_count;
-         i < whole && causes->kind_count < room; i++) {
-        struct kind_facts *kind = &causes->kinds[i];
-        if (kind->sum < HALVED_DURATION_MIN * kind->launches || kind->sum < HALVED_CUTS_MIN)
-            continue;
-        *kind = causes->kinds[causes->kind_count] = (struct kind_facts){
-            kind->launches, kind->sum / 2, kind->squares / 4, kind->jitter / 4, 0};
-        kind->second_half = (uint32_t)causes->kind_count++;
-    }
-}
-
-/* From the back, so that pieces which do not overlap stay in order. */
-static bool halve_pieces(struct causes *causes)
-{
-    piece_list *pieces = &causes->pieces;
-    size_t whole = pieces->count, place = whole;
-    for (size_t i = 0; i < whole; i++)
-        place += causes->kinds[pieces->items[i].kind].second_half != 0;
-    if (!array_reserve(pieces, place))
-        return false;
-    for (pieces->count = place; whole-- > 0;) {
-        struct piece halves[2];
-        causes_halve(causes, pieces->items[whole], halves);
-        if (halves[1].kind)
-            pieces->items[--place] = halves[1];
-        pieces->items[--place] = halves[0];
-    }
-    pieces_sort(pieces);
-    return true;
-}
-
 bool causes_find(struct causes *causes, stretch_list *stretches, int64_t period_ns)
 {
-    struct classifier classifier = {.causes = causes, .period_ns = period_ns};
+    struct classifier classifier = {.causes = causes};
+    causes->period_ns = period_ns;
     causes->kind_count = KIND_POOL + 1;
     causes->kinds[KIND_UNTRACED] = (struct kind_facts){.launches = 1, .squares = 1};
     bool found = add_work(&classifier, stretches) &&
                  (causes->pieces.count || add_regions(&classifier, stretches)) &&
                  place_classes(&classifier);
-    if (found) {
+    if (found)
         give_kinds(&classifier, stretches);
-        halve_long_kinds(causes, classifier.room);
-    }
     key_index_free(&classifier.keys);
     array_free(&classifier.classes);
-    return found && halve_pieces(causes);
+    return found && phases_find(causes, classifier.room);
 }

@@ -1,8 +1,7 @@
 /*
  * What the counters are put down to: the GPU's traced work, or with none, each thread's innermost
  * region. Causes of one kind are taken to count at one rate. A kind is a name, a launch size and a
- * band of durations, as far as there is room. With room to spare, the halves of long ones are
- * kinds.
+ * band of durations, as far as there is room. Its phases may be kinds too.
  */
 #pragma once
 
@@ -15,23 +14,23 @@ enum {
     KINDS_MAX = 640,
 };
 
-/* Durations here are in sampling periods, and count as 1 where they are longer. */
+/* Durations here are in sampling periods, and but for `length` count as 1 where they are longer. */
 struct kind_facts {
-    double launches;
-    double sum, squares;  /* of the durations */
-    double jitter;        /* the squares of their distances from the mean of their band */
-    uint32_t second_half; /* the kind that takes over in the middle of each; 0 when none does */
+    double launches, length; /* the second of them all */
+    double squares;          /* of the durations, summed */
+    double jitter;           /* the same of their distances from the mean of their band */
+    bool is_copy;            /* it has an engine of its own, and takes no time from kernels */
+    uint16_t later_phases;   /* how many kinds follow it in each launch */
+    uint16_t second_phase;   /* the first of those, which are numbered in order */
 };
 
 /* A zeroed one is empty. Free its pieces in the end. */
 struct causes {
     piece_list pieces;
+    int64_t period_ns;
     size_t kind_count;
     struct kind_facts kinds[KINDS_MAX];
 };
 
 /* Gives each stretch of the GPU's work its `cause`, too. False when memory runs out. */
 bool causes_find(struct causes *causes, stretch_list *stretches, int64_t period_ns);
-
-/* Of a cause of that kind. Where its kind is not halved, the second half is empty. */
-void causes_halve(const struct causes *causes, struct piece whole, struct piece halves[2]);

@@ -1,4 +1,7 @@
-/* Makes the model from the intervals, which it must be given twice: for rates, then for noise. */
+/*
+ * Makes the model from the intervals, which it must be given twice for each fit: for rates,
+ * then for noise. It fits again while that finds a better offset between the clocks.
+ */
 #pragma once
 
 #include "analysis/attribution/model.h"

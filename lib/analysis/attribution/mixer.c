@@ -1,5 +1,11 @@
 #include "analysis/attribution/mixer.h"
 
+void mixer_rewind(struct mixer *mixer, const struct causes *causes)
+{
+    sweep_free(&mixer->sweep);
+    *mixer = (struct mixer){causes, .sweep.pieces = &causes->pieces};
+}
+
 static double *gathered_ns(struct mixer *mixer, uint32_t kind)
 {
     struct mixture *gathered = &mixer->gathered;
@@ -14,17 +20,18 @@ static double *gathered_ns(struct mixer *mixer, uint32_t kind)
 static void catch_up(struct mixer *mixer, uint32_t kind)
 {
     struct running_kind *running = &mixer->kinds[kind];
-    *gathered_ns(mixer, kind) += running->causes * (mixer->each_ns - running->since_ns);
-    running->since_ns = mixer->each_ns;
+    double each_ns = mixer_each_ns(mixer, kind);
+    *gathered_ns(mixer, kind) += running->causes * (each_ns - running->since_ns);
+    running->since_ns = each_ns;
 }
 
 static void let_pass(struct mixer *mixer, int64_t ns)
 {
     double passed_ns = (double)MAX(ns - mixer->now_ns, 0);
-    size_t running = mixer->sweep.open.count;
-    if (running)
-        mixer->each_ns += passed_ns / (double)running;
-    else
+    for (struct lane *lane = mixer->lanes; lane < mixer->lanes + LENGTH(mixer->lanes); lane++)
+        if (lane->causes)
+            lane->each_ns += passed_ns / (double)lane->causes;
+    if (!mixer->sweep.open.count)
         *gathered_ns(mixer, KIND_UNTRACED) += passed_ns;
     mixer->now_ns = MAX(ns, mixer->now_ns);
 }
@@ -40,6 +47,7 @@ bool mixer_advance(struct mixer *mixer, int64_t ns)
             return false;
         catch_up(mixer, piece->kind);
         mixer->kinds[piece->kind].causes += ends ? -1U : 1;
+        mixer->lanes[mixer->causes->kinds[piece->kind].is_copy].causes += ends ? SIZE_MAX : 1;
     }
     let_pass(mixer, ns);
     return true;
@@ -70,7 +78,7 @@ bool mixer_jump(struct mixer *mixer, int64_t ns)
         return false;
     mixer_collect(mixer, &passed);
     /* So that it keeps its digits, however long the recording. */
-    mixer->each_ns = 0;
+    mixer->lanes[0].each_ns = mixer->lanes[1].each_ns = 0;
     for (size_t i = 0; i < mixer->gathered.count; i++)
         mixer->kinds[mixer->gathered.kinds[i]].since_ns = 0;
     return true;

@@ -1,4 +1,7 @@
-/* Tells for how long each kind of cause ran. Causes that run together divide the time evenly. */
+/*
+ * Tells for how long each kind of cause ran. Those that run together divide the time evenly, but
+ * copies and the others each among themselves.
+ */
 #pragma once
 
 #include "analysis/attribution/causes.h"
@@ -10,13 +13,15 @@ struct mixture {
     double ns[KINDS_MAX];
 };
 
-/* Start with {{&causes->pieces}}, and free its sweep in the end. */
 struct mixer {
+    const struct causes *causes;
     struct sweep sweep;
     int64_t now_ns;
     int64_t edge_ns; /* the latest start or end */
-    /* What a cause would have had, had it run all along. It counts from the latest jump. */
-    double each_ns;
+    struct lane {
+        size_t causes;  /* that are running */
+        double each_ns; /* what one would have had, had it run ever since the latest jump */
+    } lanes[2];
 
     struct mixture gathered;
     struct running_kind {
@@ -25,6 +30,15 @@ struct mixer {
         double since_ns; /* the `each_ns` up to which it is gathered */
     } kinds[KINDS_MAX];
 };
+
+/* Starts anew, from a zeroed one or one in use. Free its sweep in the end. */
+void mixer_rewind(struct mixer *mixer, const struct causes *causes);
+
+/* That of the kind's lane. */
+static inline double mixer_each_ns(const struct mixer *mixer, uint32_t kind)
+{
+    return mixer->lanes[mixer->causes->kinds[kind].is_copy].each_ns;
+}
 
 /* These two go on to `ns`, the second without gathering. False when memory runs out. */
 bool mixer_advance(struct mixer *mixer, int64_t ns);

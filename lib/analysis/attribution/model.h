@@ -7,6 +7,7 @@
 
 #include "analysis/attribution/mixer.h"
 #include "analysis/doubt.h"
+#include "decode/listener.h"
 
 /*
  * The error of a weighted sum of rates is a quadratic form in the weights, too large to keep for
@@ -35,9 +36,18 @@ struct slot_model {
 struct model {
     struct causes causes;
     int64_t period_ns;
+    int64_t offset_ns; /* by which the spans' clock is ahead of the counters' */
     size_t slot_count; /* those that counted anything */
     struct slot_model slots[SLOTS_MAX];
     double *profiles;
+};
+
+/* An interval, as the fit is taught by it. */
+struct lesson {
+    struct mixture mixture;
+    uint32_t first_kind, last_kind; /* that were running at its edges */
+    double periods, samples;
+    double counts[SLOTS_MAX]; /* cycles as a multiple of those in the intervals just before */
 };
 
 static inline size_t model_width(const struct model *model)
@@ -48,6 +58,13 @@ static inline size_t model_width(const struct model *model)
 static inline double *model_profile(const struct model *model, size_t kind)
 {
     return model->profiles + kind * model_width(model);
+}
+
+/* On the spans' clock. */
+static inline struct range model_time_of(const struct model *model, const struct interval *interval)
+{
+    return (struct range){interval->start_ns + model->offset_ns,
+                          interval->end_ns + model->offset_ns};
 }
 
 /* The same for the same arguments, and otherwise as if by chance: 1 or -1. */
@@ -65,5 +82,6 @@ static inline double model_coin(uint64_t first, uint64_t second)
 static inline int64_t model_join_until(const struct model *model, int64_t ns, int64_t last_edge_ns,
                                        int64_t next_edge_ns)
 {
-    return ns - last_edge_ns < model->period_ns ? ns : MAX(next_edge_ns - 3 * model->period_ns, ns);
+    int64_t margin_ns = model->period_ns + llabs(model->offset_ns);
+    return ns - last_edge_ns < margin_ns ? ns : MAX(next_edge_ns - 3 * margin_ns, ns);
 }

@@ -4,6 +4,12 @@
 
 /* With too few intervals to measure it, noise is taken to be this part of their counts. */
 #define ASSUMED_NOISE 0.05
+/* The rates take up some of a real kernel's phases. Calibrated on real counts of instructions. */
+#define UNSEEN_PERSISTENCE 1.25
+/* Less than this part of the counts is rounding. */
+#define LEAST_NOISE 1e-4
+/* An offset is sought when the residuals show it by this many standard errors. */
+#define SIGNIFICANT 3.0
 /* The noise of all kinds weighs as much as this many intervals in that of each. */
 #define POOLED_INTERVALS 3.0
 
@@ -18,6 +24,8 @@ struct noise_fit {
     uint64_t intervals;
     double squares[SLOTS_MAX], count_squares[SLOTS_MAX];
     double cut_squares[SLOTS_MAX]; /* of those that end within a cause */
+    /* A slope is what an interval would gain if it lay one period later. */
+    double slope_squares[SLOTS_MAX], slope_products[SLOTS_MAX];
     double directions[DOUBT_VARIANTS][SLOTS_MAX];
     struct kind_noise {
         double weights, weight_squares;
@@ -31,26 +39,31 @@ struct noise_fit *noise_fit_new(void)
     return calloc(1, sizeof(struct noise_fit));
 }
 
-static void find_residuals(const struct model *model, const struct mixture *mixture,
-                           const struct interval *interval, double *residuals)
+static void find_residuals(const struct model *model, const struct lesson *lesson,
+                           double *residuals)
 {
+    const struct mixture *mixture = &lesson->mixture;
     for (size_t i = 0; i < model->slot_count; i++)
-        residuals[i] = (double)interval->sums.slots[model->slots[i].slot];
+        residuals[i] = lesson->counts[model->slots[i].slot];
     for (size_t i = 0; i < mixture->count; i++)
         vector_add(residuals, -mixture->ns[i] / (double)model->period_ns,
                    model_profile(model, mixture->kinds[i]) + PROFILE_RATES, model->slot_count);
 }
 
-void noise_fit_add(struct noise_fit *fit, const struct model *model, const struct mixture *mixture,
-                   const struct interval *interval, uint32_t last_kind)
+void noise_fit_add(struct noise_fit *fit, const struct model *model, const struct lesson *lesson)
 {
-    size_t count = model->slot_count;
+    const struct mixture *mixture = &lesson->mixture;
+    size_t count = model->slot_count, last_kind = lesson->last_kind;
+    const double *first = model_profile(model, lesson->first_kind) + PROFILE_RATES,
+                 *last = model_profile(model, last_kind) + PROFILE_RATES;
     double residuals[SLOTS_MAX], squares[SLOTS_MAX];
-    find_residuals(model, mixture, interval, residuals);
+    find_residuals(model, lesson, residuals);
     for (size_t i = 0; i < count; i++) {
-        double counted = (double)interval->sums.slots[model->slots[i].slot];
+        double counted = lesson->counts[model->slots[i].slot], slope = last[i] - first[i];
         squares[i] = residuals[i] * residuals[i];
         fit->count_squares[i] += counted * counted;
+        fit->slope_squares[i] += slope * slope;
+        fit->slope_products[i] += slope * residuals[i];
     }
     vector_add(fit->squares, 1, squares, count);
     vector_add(fit->directions[fit->intervals % DOUBT_VARIANTS], model_coin(fit->intervals, 0),
@@ -62,12 +75,31 @@ void noise_fit_add(struct noise_fit *fit, const struct model *model, const struc
     }
     for (size_t i = 0; i < mixture->count; i++) {
         struct kind_noise *kind = &fit->kinds[mixture->kinds[i]];
-        double share = mixture->ns[i] / (double)(interval->end_ns - interval->start_ns),
+        double share = mixture->ns[i] / (lesson->periods * (double)model->period_ns),
                weight = fmax(share * (1 - share), 0);
         kind->weights += weight;
         kind->weight_squares += weight * weight;
         vector_add(kind->squares, weight, squares, count);
     }
+}
+
+/* One step of Gauss and Newton, with each slot weighted by its own noise. */
+struct offset_hint noise_fit_hint(const struct noise_fit *fit, const struct model *model)
+{
+    double products = 0, squares = 0, misfit = 0, slots = 0;
+    for (size_t i = 0; i < model->slot_count; i++) {
+        double noise = fit->squares[i] + LEAST_NOISE * LEAST_NOISE * fit->count_squares[i];
+        if (model->slots[i].is_elapsed || noise == 0)
+            continue;
+        products += fit->slope_products[i] / noise;
+        squares += fit->slope_squares[i] / noise;
+        misfit += log(noise);
+        slots++;
+    }
+    bool is_significant =
+        (double)fit->intervals * products * products > SIGNIFICANT * SIGNIFICANT * squares * slots;
+    return (struct offset_hint){misfit,
+                                is_significant ? products / squares * (double)model->period_ns : 0};
 }
 
 /*
@@ -79,7 +111,7 @@ static double persistence(const struct noise_fit *fit, size_t kind_count, size_t
     double squared_sums = 0;
     for (const struct kind_noise *kind = fit->kinds; kind < fit->kinds + kind_count; kind++)
         squared_sums += kind->cut_sums[number] * kind->cut_sums[number];
-    return fmax(squared_sums / fit->cut_squares[number], 1);
+    return UNSEEN_PERSISTENCE * fmax(squared_sums / fit->cut_squares[number], 1);
 }
 
 static void settle_variances(const struct noise_fit *fit, struct model *model, size_t number,

@@ -2,16 +2,21 @@
 #pragma once
 
 #include "analysis/attribution/model.h"
-#include "decode/listener.h"
 
 struct noise_fit;
 
 /* NULL when memory runs out. Release it with free(). */
 struct noise_fit *noise_fit_new(void);
 
-/* `last_kind` is the one that was running when the interval ended. */
-void noise_fit_add(struct noise_fit *fit, const struct model *model, const struct mixture *mixture,
-                   const struct interval *interval, uint32_t last_kind);
+void noise_fit_add(struct noise_fit *fit, const struct model *model, const struct lesson *lesson);
+
+/* What the residuals say of the model's offset. */
+struct offset_hint {
+    double misfit;  /* comparable between offsets; the smaller the better */
+    double step_ns; /* by which to change it; 0 where chance would explain them */
+};
+
+struct offset_hint noise_fit_hint(const struct noise_fit *fit, const struct model *model);
 
 /* Fills the profiles' variances, and settles the slots. */
 void noise_fit_settle(const struct noise_fit *fit, struct model *model);

@@ -49,13 +49,11 @@ static void add_products(struct rate_fit *fit, const struct mixture *mixture, do
         }
 }
 
-void rate_fit_add(struct rate_fit *fit, const struct mixture *mixture,
-                  const struct interval *interval, bool teaches)
+void rate_fit_add(struct rate_fit *fit, const struct lesson *lesson, bool teaches)
 {
-    double counts[SLOTS_MAX],
-        periods = (double)(interval->end_ns - interval->start_ns) / fit->period_ns;
+    const struct mixture *mixture = &lesson->mixture;
+    const double *counts = lesson->counts, periods = lesson->periods;
     for (size_t slot = 0; slot < SLOTS_MAX; slot++) {
-        counts[slot] = (double)interval->sums.slots[slot];
         /* A sliver, as a context switch cuts off, has no rate worth the name. */
         double rate = counts[slot] / MAX(periods, 1);
         fit->least[slot] = periods < 0.99 ? fit->least[slot] : MIN(fit->least[slot], rate);
@@ -64,7 +62,7 @@ void rate_fit_add(struct rate_fit *fit, const struct mixture *mixture,
     if (!teaches)
         return;
     /* Steps that were joined stand for as many equal ones. */
-    double weight = 1 / (fit->period_ns * (double)interval->samples), traced_ns = 0;
+    double weight = 1 / (fit->period_ns * lesson->samples), traced_ns = 0;
     add_products(fit, mixture, weight / fit->period_ns);
     for (size_t i = 0; i < mixture->count; i++) {
         vector_add(fit->moments[mixture->kinds[i]], weight * mixture->ns[i], counts, SLOTS_MAX);
@@ -148,6 +146,8 @@ static void sketch(const struct model *model, const double *matrix, const double
 bool rate_fit_solve(struct rate_fit *fit, struct model *model, const bool *is_elapsed)
 {
     struct weights weights;
+    free(model->profiles);
+    model->slot_count = 0;
     choose_slots(fit, model, is_elapsed);
     add_priors(fit, &model->causes, &weights);
     model->profiles = calloc(fit->size * model_width(model) + 1, sizeof *model->profiles);

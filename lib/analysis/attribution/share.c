@@ -25,35 +25,52 @@ static uint64_t *shared_counts(struct share *share, const struct model *model)
     return whole_counts(share, model) + model->slot_count;
 }
 
-static void add_part(struct share *share, size_t count, const struct portion *portion,
-                     const struct explained_interval *whole)
+/* Time and cycles are seen whole by each of the causes that run together. */
+static void add_counts(struct share *share, const struct model *model,
+                       const struct portion *portion, const struct explained_interval *whole)
+{
+    const double *own = portion->profile, *all = whole->profile;
+    double length_ns = (double)(whole->interval->end_ns - whole->interval->start_ns);
+    const double scales[] = {1, all[PROFILE_TIME] / length_ns * (double)portion->active_ns /
+                                    own[PROFILE_TIME]};
+    for (size_t i = 0, count = model->slot_count; i < count; i++)
+        share->parts[PROFILE_RATES + i] +=
+            scales[model->slots[i].is_elapsed] * whole->yields[i] *
+            MIN(MAX(own[PROFILE_RATES + i], 0), all[PROFILE_RATES + i]);
+}
+
+static void add_doubts(struct share *share, const struct model *model,
+                       const struct portion *portion, const double *all)
 {
     enum { SKETCHES = PROFILE_RATES - PROFILE_NOISE };
-    const double *own = portion->profile, *all = whole->profile;
+    const double *own = portion->profile;
+    size_t variances = PROFILE_RATES + model->slot_count;
     double *parts = share->parts, time_share = own[PROFILE_TIME] / all[PROFILE_TIME];
+    double active = (double)portion->active_ns / (double)model->period_ns;
     parts[PROFILE_TIME] += (1 - time_share) * own[PROFILE_TIME];
     vector_add(parts + PROFILE_NOISE, 1, own + PROFILE_NOISE, SKETCHES);
     vector_add(parts + PROFILE_NOISE, -time_share, all + PROFILE_NOISE, SKETCHES);
-    for (size_t i = PROFILE_RATES; i < PROFILE_RATES + count; i++)
-        parts[i] += whole->yields[i - PROFILE_RATES] * MIN(MAX(own[i], 0), all[i]);
-    vector_add(parts + PROFILE_RATES + count, 1 - time_share, own + PROFILE_RATES + count, count);
-    share->borrowed += (1 - time_share) * portion->borrowed;
+    vector_add(parts + variances, 1 - time_share, own + variances, model->slot_count);
+    share->partial += active;
+    /* Nothing tells whether a kernel beside it really took the time that it was given. */
+    share->unfounded += (1 - time_share) * portion->borrowed + MAX(active - own[PROFILE_TIME], 0);
 }
 
 void share_add(struct share *share, const struct model *model, const struct portion *portion,
                const struct explained_interval *whole)
 {
-    const struct interval *interval = whole->interval;
-    double own_ns = portion->profile[PROFILE_TIME] * (double)model->period_ns;
-    share->samples += interval->samples;
+    double left_ns =
+        (whole->profile[PROFILE_TIME] - portion->profile[PROFILE_TIME]) * (double)model->period_ns;
+    share->samples += whole->interval->samples;
     share->sampled_ns += portion->active_ns;
-    share->own_ns += own_ns;
-    bool is_whole = own_ns >= (double)(interval->end_ns - interval->start_ns) - NEGLIGIBLE_NS;
-    uint64_t *counts = is_whole ? whole_counts(share, model) : shared_counts(share, model);
+    uint64_t *counts =
+        left_ns <= NEGLIGIBLE_NS ? whole_counts(share, model) : shared_counts(share, model);
     for (size_t i = 0, count = model->slot_count; i < count; i++)
         counts[i] += whole->counts[i];
-    if (!is_whole)
-        add_part(share, model->slot_count, portion, whole);
+    if (left_ns <= NEGLIGIBLE_NS || portion->profile[PROFILE_TIME] <= 0)
+        return;
+    add_counts(share, model, portion, whole);
+    add_doubts(share, model, portion, whole->profile);
 }
 
 /* A share that is being settled, with the lengths of its sketches. They hold for all slots. */
@@ -75,9 +92,10 @@ static double margin_of(const struct settling *row, size_t number)
     if (!slot->is_elapsed && row->left_open > LEFT_OPEN_MAX * parts[PROFILE_TIME])
         return reach;
     double variance = parts[PROFILE_RATES + row->model->slot_count + number] / parts[PROFILE_TIME];
-    return fmin(
-        hypot(QUANTILE_95 * sqrt(variance) * row->by_chance, slot->rate_range * row->left_open),
-        reach);
+    double margin =
+        hypot(QUANTILE_95 * sqrt(variance) * row->by_chance, slot->rate_range * row->left_open);
+    /* The model has cycles only as multiples of their level. */
+    return fmin(margin * (slot->is_elapsed ? part / row->share->partial : 1), reach);
 }
 
 /* Down, so that rows never add up to more than there was; but not for a mere error of rounding. */
@@ -91,14 +109,13 @@ static void estimate_slot(const struct settling *row, size_t number, struct attr
     const struct share *share = row->share;
     const struct slot_model *slot = &row->model->slots[number];
     uint64_t *sum = &attributed->tally.sums.slots[slot->slot];
-    double stretched = slot->is_elapsed ? (double)share->sampled_ns / share->own_ns : 1;
-    double part = share->parts[PROFILE_RATES + number], margin = stretched * margin_of(row, number);
-    *sum += count_of(part + (stretched - 1) * (part + (double)*sum) + (slot->is_elapsed ? 0.5 : 0));
+    double margin = margin_of(row, number);
+    *sum += count_of(share->parts[PROFILE_RATES + number] + (slot->is_elapsed ? 0.5 : 0));
     struct counter_doubt *doubt = &attributed->doubt;
-    doubt->usual.slots[slot->slot] =
-        slot->is_elapsed
-            ? *sum
-            : count_of(slot->usual_rate * share->own_ns / (double)row->model->period_ns);
+    doubt->usual.slots[slot->slot] = slot->is_elapsed
+                                         ? *sum
+                                         : count_of(slot->usual_rate * (double)share->sampled_ns /
+                                                    (double)row->model->period_ns);
     /* Counts cannot go below 0, so they are moved about a place from which they need not. */
     double centre = fmax((double)*sum, margin);
     doubt->centre.slots[slot->slot] = count_of(centre + 0.5);
@@ -111,7 +128,7 @@ static void estimate(struct share *share, const struct model *model, struct attr
     const double *noise = share->parts + PROFILE_NOISE, *leak = share->parts + PROFILE_LEAK;
     const struct settling row = {
         share, model, sqrt(vector_dot(noise, noise, NOISE_SKETCH) + share->parts[PROFILE_TIME]),
-        sqrt(vector_dot(leak, leak, LEAK_SKETCH) + share->borrowed * share->borrowed)};
+        sqrt(vector_dot(leak, leak, LEAK_SKETCH) + share->unfounded * share->unfounded)};
     attributed->doubt = (struct counter_doubt){0};
     for (size_t i = 0; i < model->slot_count; i++)
         estimate_slot(&row, i, attributed);

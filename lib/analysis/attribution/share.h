@@ -23,8 +23,8 @@ struct share {
     uint64_t samples;
     struct losses losses;
     int64_t sampled_ns;
-    double own_ns; /* the same, with time divided among causes that ran together */
-    double borrowed;
+    double partial;   /* the periods of that which lay in intervals that it had in part */
+    double unfounded; /* those in which its counts rest on an assumption */
 
     uint32_t depth;   /* of its claims that are open */
     uint32_t portion; /* its place among those of the interval in hand, plus one; or 0 */

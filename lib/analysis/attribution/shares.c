@@ -1,6 +1,7 @@
 #include "analysis/attribution/shares.h"
 
 #include "analysis/attribution/matrix.h"
+#include "analysis/attribution/phases.h"
 
 /* A claim's kind is 0 for all that ran in its time, else its cause's. It may have this bit too. */
 enum { BORROWS_RATES = 1U << 16 };
@@ -35,7 +36,7 @@ struct shares *shares_new(const struct model *model, size_t row_count)
         return NULL;
     shares->model = model;
     shares->width = model_width(model);
-    shares->mixer.sweep.pieces = &model->causes.pieces;
+    mixer_rewind(&shares->mixer, &model->causes);
     shares->sweep.pieces = &shares->claims;
     shares->row_count = row_count;
     return shares;
@@ -48,12 +49,12 @@ bool shares_claim(struct shares *shares, const struct stretch *stretch, struct r
         return true;
     bool borrows =
         stretch->cause == KIND_POOL || (stretch->cause && stretch->borrows_rates && !is_by_name);
-    struct piece halves[2];
-    causes_halve(&shares->model->causes,
-                 (struct piece){stretch->start_ns, stretch->end_ns, stretch->cause, row}, halves);
-    for (const struct piece *half = halves; half < halves + LENGTH(halves); half++) {
-        struct piece claim = {MAX(half->start_ns, range.from_ns), MIN(half->end_ns, range.to_ns),
-                              half->kind | (borrows ? BORROWS_RATES : 0), row};
+    struct piece phases[PHASES_MAX],
+        whole = {stretch->start_ns, stretch->end_ns, stretch->cause, row};
+    size_t count = phases_of(&shares->model->causes, whole, phases);
+    for (const struct piece *phase = phases; phase < phases + count; phase++) {
+        struct piece claim = {MAX(phase->start_ns, range.from_ns), MIN(phase->end_ns, range.to_ns),
+                              phase->kind | (borrows ? BORROWS_RATES : 0), row};
         if (claim.start_ns < claim.end_ns && !array_extend(&shares->claims, &claim, 1))
             return false;
     }
@@ -114,6 +115,11 @@ static void book_time(struct shares *shares, const struct share *share, const st
     vector_add(profile_of(shares, share), sign, shares->so_far, shares->width);
 }
 
+static double each_ns(const struct shares *shares, const struct piece *claim)
+{
+    return mixer_each_ns(&shares->mixer, claim->kind % BORROWS_RATES);
+}
+
 static bool enter(struct shares *shares, const struct piece *claim)
 {
     struct share *share = claim ? touch(shares, claim->row) : NULL;
@@ -130,7 +136,7 @@ static void leave(struct shares *shares, struct open_piece open)
         book_time(shares, share, claim, 1);
     if (!claim->kind)
         return;
-    double periods = (shares->mixer.each_ns - open.mark) / (double)shares->model->period_ns;
+    double periods = (each_ns(shares, claim) - open.mark) / (double)shares->model->period_ns;
     vector_add(profile_of(shares, share), periods,
                model_profile(shares->model, claim->kind % BORROWS_RATES), shares->width);
     shares->takers.items[share->portion - 1].portion.borrowed +=
@@ -157,7 +163,7 @@ static bool walk_claims(struct shares *shares, int64_t end_ns)
 {
     struct sweep *sweep = &shares->sweep;
     ARRAY_FOREACH (open, &sweep->open) {
-        open->mark = shares->mixer.each_ns;
+        open->mark = each_ns(shares, open->piece);
         if (!enter(shares, open->piece))
             return false;
     }
@@ -166,7 +172,8 @@ static bool walk_claims(struct shares *shares, int64_t end_ns)
             return false;
         if (sweep_meets_end(sweep))
             leave(shares, sweep_close(sweep));
-        else if (!enter(shares, sweep_open(sweep, shares->mixer.each_ns)))
+        else if (!enter(shares,
+                        sweep_open(sweep, each_ns(shares, &shares->claims.items[sweep->next]))))
             return false;
     }
     if (!mixer_advance(&shares->mixer, end_ns))
@@ -197,8 +204,9 @@ static void give(struct shares *shares, const struct interval *interval)
 bool shares_take(struct shares *shares, const struct interval *interval)
 {
     memset(shares->so_far, 0, shares->width * sizeof *shares->so_far);
-    if (!mixer_jump(&shares->mixer, interval->start_ns) ||
-        !skip_claims(shares, interval->start_ns) || !walk_claims(shares, interval->end_ns))
+    struct range time = model_time_of(shares->model, interval);
+    if (!mixer_jump(&shares->mixer, time.from_ns) || !skip_claims(shares, time.from_ns) ||
+        !walk_claims(shares, time.to_ns))
         return false;
     if (shares->takers.count)
         give(shares, interval);

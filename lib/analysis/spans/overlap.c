@@ -57,7 +57,19 @@ static bool measure_pieces(const piece_list *pieces, struct activity *rows)
     return has_room;
 }
 
-/* A region that calls itself is open once. */
+/* A region that calls itself is open once. Only so many levels are searched, to bound the time. */
+static bool recurses(const struct stretch_rows *rows, const struct stretch *inner)
+{
+    enum { LEVELS_MAX = 100 };
+    const struct stretch *outer = inner;
+    for (size_t level = 0; outer->parent && level < LEVELS_MAX; level++) {
+        outer = &rows->stretches->items[outer->parent - 1];
+        if (stretch_row(rows, outer) == stretch_row(rows, inner))
+            return true;
+    }
+    return false;
+}
+
 static bool list_pieces(const struct stretch_rows *rows, enum span_kind kind, bool is_elsewhere,
                         piece_list *pieces)
 {
@@ -70,10 +82,8 @@ static bool list_pieces(const struct stretch_rows *rows, enum span_kind kind, bo
         struct piece piece = {time.from_ns, time.to_ns,
                               stretch->parent ? PIECE_NESTED : PIECE_OUTERMOST,
                               stretch_row(rows, stretch)};
-        bool recurses =
-            stretch->parent &&
-            stretch_row(rows, &rows->stretches->items[stretch->parent - 1]) == piece.row;
-        if (!recurses && time.from_ns < time.to_ns && !array_extend(pieces, &piece, 1))
+        if (!recurses(rows, stretch) && time.from_ns < time.to_ns &&
+            !array_extend(pieces, &piece, 1))
             return false;
     }
     return true;
