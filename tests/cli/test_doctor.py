@@ -49,6 +49,7 @@ def self_test_with_kernels(*sim):
     require(POSING_DRIVER.exists() and POCL.exists(), "PoCL with the OpenCL headers")
     env = {"OCL_ICD_VENDORS": str(POSING_DRIVER)}
     text = simulated(["lnl", *sim], "doctor", "--save", "kept.data", env=env, status=1).stdout
+    assert re.search(r"With known kernels: .*\n +GpuUtilization +[\d.]+ %", text), text
     return {name: word for word, name in re.findall(r"^([A-Z]{4})  (.*?)  ", text, re.M)}
 
 

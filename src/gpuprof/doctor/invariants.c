@@ -76,16 +76,16 @@ static enum check_result check_frequency(const struct trial *trial, struct invar
 
 static enum check_result check_percentages(const struct trial *trial, struct invariant *invariant)
 {
-    const struct result *result = &trial->run->result;
+    const struct row *total = trial->run->result.total;
     size_t known = 0;
-    for (size_t i = 0; i < result->table->column_count; i++) {
-        double percent = value_as_real(result->total->values[i]);
-        if (unit_find(result->table->columns[i].unit)->kind != UNIT_PERCENT || isnan(percent))
+    for (size_t i = 0; i < total->table->column_count; i++) {
+        double percent = value_as_real(total->values[i]);
+        if (unit_find(total->table->columns[i].unit)->kind != UNIT_PERCENT || isnan(percent))
             continue;
         known++;
         if (percent < 0 || percent > POSSIBLE_PERCENT_MAX)
             SAY(invariant, "%s%s is %.0f%%", *invariant->figures ? ", " : "",
-                result->table->columns[i].name, percent);
+                total->table->columns[i].name, percent);
     }
     if (*invariant->figures)
         return CHECK_FAIL;

@@ -50,9 +50,9 @@ static void print_capture(FILE *out, const char *title, const struct result *res
 {
     fprintf(out, "\n%s: %s for %s\n", title, result->set, phrase_capture(result).text);
     size_t headlines[BAND_SIZE_MAX];
-    for (size_t i = 0, count = table_band(result->table, BAND_HEADLINE, headlines); i < count;
-         i++) {
-        const struct column *column = &result->table->columns[headlines[i]];
+    for (size_t i = 0, count = table_band(result->total->table, BAND_HEADLINE, headlines);
+         i < count; i++) {
+        const struct column *column = &result->total->table->columns[headlines[i]];
         fprintf(out, "      %-25s%s\n", column->name,
                 quantity_text(result->total->values[headlines[i]], unit_find(column->unit)).text);
     }
