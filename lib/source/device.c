@@ -3,84 +3,20 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
-#include <limits.h>
 #include <pwd.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
-#include "base/parse.h"
-#include "base/text.h"
 #include "source/vendors.h"
 
-/* Each merit outweighs all those after it. */
-static unsigned int rank(const struct device *device)
+bool device_sleeps(const struct device *device)
 {
-    struct error ignored;
-    const bool merits[] = {
-        *device->gpu.driver,
-        !device->is_virtual_function,
-        *device->render_node && counters_known(device, &ignored),
-        *device->render_node,
-        counters_known(device, &ignored),
-    };
-    unsigned int total = 0;
-    for (size_t i = 0; i < LENGTH(merits); i++)
-        total = total << 1 | merits[i];
-    return total;
-}
-
-static bool names_node(const char *wanted, const char *node)
-{
-    char resolved[PATH_MAX]; /* for the links in /dev/dri/by-path */
-    return *node && (strcasecmp(wanted, basename(node)) == 0 ||
-                     (realpath(wanted, resolved) && strcmp(resolved, node) == 0));
-}
-
-static bool names_device(const char *wanted, const struct device *device)
-{
-    char in_first_domain[sizeof device->gpu.address];
-    snprintf(in_first_domain, sizeof in_first_domain, "0000:%s", wanted);
-    return strcasecmp(wanted, device->gpu.address) == 0 ||
-           strcasecmp(in_first_domain, device->gpu.address) == 0 ||
-           names_node(wanted, device->card_node) || names_node(wanted, device->render_node);
-}
-
-static const struct device *find_wanted(const device_list *devices, const char *wanted,
-                                        struct error *error)
-{
-    uint64_t number;
-    if (parse_count(wanted, 0, devices->count - 1, &number, error))
-        return &devices->items[number];
-    char choices[sizeof error->message / 2] = "";
-    ARRAY_FOREACH (device, devices) {
-        if (names_device(wanted, device))
-            return device;
-        text_append(choices, sizeof choices, "%s%s (%s)", *choices ? ", " : "", device->gpu.address,
-                    device->gpu.name);
-    }
-    error_set(error, ERROR_INPUT, "there is no GPU '%s'; give --device one of: %s", wanted,
-              choices);
-    return NULL;
-}
-
-const struct device *devices_choose(const device_list *devices, const char *wanted,
-                                    struct error *error)
-{
-    if (!devices->count) {
-        error_set(error, ERROR_MEASURE,
-                  "no GPU was found, on the PCI bus or in /dev/dri; to try gpuprof without one, "
-                  "put 'gpuprof-sim tgl --' before the command");
-        return NULL;
-    }
-    if (wanted)
-        return find_wanted(devices, wanted, error);
-    const struct device *best = devices->items;
-    for (size_t i = 1; i < devices->count; i++)
-        if (rank(&devices->items[i]) > rank(best))
-            best = &devices->items[i];
-    return best;
+    struct path folder = *device->card_sysfs
+                             ? path_of("%s/device", device->card_sysfs)
+                             : path_of("/sys/bus/pci/devices/%s", device->gpu.address);
+    /* Also while it is "suspending". */
+    return file_starts_with(path_of("%s/power/runtime_status", folder.text).text, "suspend");
 }
 
 bool device_check_driver(const struct device *device, struct error *error)

@@ -12,20 +12,39 @@ struct device {
     char card_node[DEVICE_PATH_SIZE];   /* "/dev/dri/card1" */
     char render_node[DEVICE_PATH_SIZE]; /* "/dev/dri/renderD128" */
     char card_sysfs[DEVICE_PATH_SIZE];  /* "/sys/class/drm/card1" */
+    char physical_function[32];         /* the address of a virtual function's; else "" */
     bool is_virtual_function;
+    bool is_asleep;        /* runtime-suspended when it was discovered */
+    bool is_vendor_listed; /* its vendor's library lists it */
 };
 
 typedef ARRAY(struct device) device_list;
 
-/* In order of PCI address. Finding none is no failure. Free the list with array_free(). */
+/*
+ * In order of PCI address. It wakes no GPU. Finding none is no failure. Free the list with
+ * array_free().
+ */
 bool devices_discover(device_list *devices, struct error *error);
 
 /*
- * `wanted` is a PCI address, a node or a number in the list, counted from 0. NULL picks the GPU
- * that can tell the most, a physical function before a virtual one.
+ * `wanted` is a PCI address, a node, a UUID of NVIDIA's, or a number in the list, counted from 0.
+ * NULL picks the default: a physical function that CUDA_VISIBLE_DEVICES does not pass over, that is
+ * awake, and that can tell the most.
  */
 const struct device *devices_choose(const device_list *devices, const char *wanted,
                                     struct error *error);
+
+/*
+ * Narrows and orders the list, which a failure leaves as it was. `wanted` is as above, or several
+ * such names with commas, or "all": the default GPU, and then every other that can be measured.
+ */
+bool devices_select(device_list *devices, const char *wanted, struct error *error);
+
+/* NULL when none has that address. */
+const struct device *devices_at(const device_list *devices, const char *address);
+
+/* Whether it is runtime-suspended now. Asking does not wake it. */
+bool device_sleeps(const struct device *device);
 
 /* When no kernel driver is bound, the error names the one to load. */
 bool device_check_driver(const struct device *device, struct error *error);

@@ -1,12 +1,12 @@
-/* libdrm knows the GPUs that have nodes. libpciaccess adds the rest, and foreign GPUs' names. */
+/* libdrm knows the GPUs that have nodes. libpciaccess adds the rest. */
 #include <pciaccess.h>
-#include <stdio.h>
 #include <unistd.h>
 #include <xf86drm.h>
 
 #include "base/files.h"
 #include "base/text.h"
 #include "source/device.h"
+#include "source/model_name.h"
 #include "source/vendors.h"
 
 enum { DRM_DEVICES_MAX = 256, PCI_CLASS_DISPLAY = 0x030000, PCI_BASE_CLASS_MASK = 0xff0000 };
@@ -26,9 +26,7 @@ static struct device *device_at(device_list *devices, const char *address)
 static struct device *device_at_pci(device_list *devices, unsigned int domain, unsigned int bus,
                                     unsigned int slot, unsigned int function)
 {
-    char address[sizeof devices->items->gpu.address];
-    snprintf(address, sizeof address, "%04x:%02x:%02x.%x", domain, bus, slot, function);
-    return device_at(devices, address);
+    return device_at(devices, pci_address_of(domain, bus, slot, function).text);
 }
 
 static const struct platform *platform_of(const struct gpu *gpu)
@@ -45,9 +43,6 @@ static bool add_pci_device(device_list *devices, const struct pci_device *pci)
     device->gpu.vendor_id = pci->vendor_id;
     device->gpu.pci_id = pci->device_id;
     device->gpu.revision = pci->revision;
-    /* Looking up one Intel name parses thousands, which takes seconds under AddressSanitizer. */
-    const char *name = platform_of(&device->gpu) ? NULL : pci_device_get_device_name(pci);
-    TEXT_SET(device->gpu.name, name ? name : "");
     return true;
 }
 
@@ -122,12 +117,20 @@ static void read_sysfs(struct device *device)
         TEXT_SET(gpu->address, link_name(folder.text).text);
     }
     TEXT_SET(gpu->driver, link_name(path_of("%s/driver", folder.text).text).text);
-    device->is_virtual_function = access(path_of("%s/physfn", folder.text).text, F_OK) == 0;
+    struct path physical = path_of("%s/physfn", folder.text);
+    device->is_virtual_function = access(physical.text, F_OK) == 0;
+    TEXT_SET(device->physical_function, link_name(physical.text).text);
     find_card_folder(device, folder.text);
+    device->is_asleep = device_sleeps(device);
 }
 
 static void ask_driver(struct device *device)
 {
+    if (device->is_asleep) {
+        /* Opening a node would wake it. Under the simulator there is no other kind of GPU. */
+        device->gpu.simulated = getenv("GPUPROF_SIM_ROOT") ? SIMULATED_YES : SIMULATED_NO;
+        return;
+    }
     struct error ignored;
     int node = device_open(device, &ignored);
     if (node < 0)
@@ -140,35 +143,38 @@ static void ask_driver(struct device *device)
     close(node);
 }
 
-static void identify(struct gpu *gpu)
-{
-    gpu->platform = platform_of(gpu);
-    if (*gpu->name)
-        return;
-    if (gpu->platform)
-        snprintf(gpu->name, sizeof gpu->name, "Intel %s", gpu->platform->title);
-    else if (gpu->vendor_id)
-        snprintf(gpu->name, sizeof gpu->name, "GPU %04x:%04x", gpu->vendor_id, gpu->pci_id);
-    else
-        snprintf(gpu->name, sizeof gpu->name, "%s GPU", gpu->driver);
-}
-
+/* What the kernel has told of it stays. */
 static bool add_described(void *devices, const struct device *described)
 {
     struct device *device = device_at(devices, described->gpu.address);
-    if (device)
-        *device = *described;
-    return device != NULL;
+    if (!device)
+        return false;
+    uint32_t revision = device->gpu.revision;
+    device->gpu = described->gpu;
+    device->gpu.revision = revision;
+    device->is_vendor_listed = true;
+    if (!*device->render_node)
+        TEXT_SET(device->render_node, described->render_node);
+    return true;
 }
 
-/* Asking a vendor's library wakes its GPUs, so a machine with a render node is spared that. */
+/* A container may show the vendor's GPUs neither on the PCI bus nor in /dev/dri. */
+static bool may_have_gpus(const struct vendor *vendor, const device_list *devices)
+{
+    bool has_render_node = false;
+    ARRAY_FOREACH (device, devices) {
+        if (vendor_drives(vendor, device))
+            return true;
+        has_render_node |= *device->render_node != '\0';
+    }
+    return !has_render_node;
+}
+
 static bool add_vendors_devices(device_list *devices)
 {
-    ARRAY_FOREACH (device, devices)
-        if (*device->render_node)
-            return true;
     for (const struct vendor *vendor = vendors; vendor->id; vendor++)
-        if (vendor->visit_devices && !vendor->visit_devices(add_described, devices))
+        if (vendor->visit_devices && may_have_gpus(vendor, devices) &&
+            !vendor_has_sleeper(vendor, devices) && !vendor->visit_devices(add_described, devices))
             return false;
     return true;
 }
@@ -186,7 +192,8 @@ bool devices_discover(device_list *devices, struct error *error)
     ARRAY_FOREACH (device, devices) {
         read_sysfs(device);
         ask_driver(device);
-        identify(&device->gpu);
+        device->gpu.platform = platform_of(&device->gpu);
+        model_name_settle(&device->gpu);
     }
     if (!stored || !add_vendors_devices(devices)) {
         array_free(devices);

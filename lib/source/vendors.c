@@ -6,8 +6,9 @@
 const struct vendor vendors[] = {
     {PCI_VENDOR_INTEL, platform_by_pci_id, oa_kernel_module, .counters_known = oa_known,
      oa_read_facts, oa_open, .counts_through_node = true},
-    {PCI_VENDOR_NVIDIA, .visit_devices = nvml_visit_devices, NVIDIA_DRIVER, nvml_watcher_open,
-     sampler_known, nvml_read_facts, sampler_open},
+    {PCI_VENDOR_NVIDIA, .visit_devices = nvml_visit_devices, nvml_address_by_uuid,
+     cuda_find_first_visible, NVIDIA_DRIVER, nvml_watcher_open, sampler_known, nvml_read_facts,
+     sampler_open},
     {0},
 };
 
@@ -17,6 +18,19 @@ const struct vendor *vendor_of(uint32_t id)
     while (vendor->id && vendor->id != id)
         vendor++;
     return vendor;
+}
+
+bool vendor_drives(const struct vendor *vendor, const struct device *device)
+{
+    return vendor->watched_driver && strcmp(device->gpu.driver, vendor->watched_driver) == 0;
+}
+
+bool vendor_has_sleeper(const struct vendor *vendor, const device_list *devices)
+{
+    ARRAY_FOREACH (device, devices)
+        if (device->is_asleep && vendor_drives(vendor, device))
+            return true;
+    return false;
 }
 
 static const struct vendor *counting_vendor(const struct device *device, struct error *error)

@@ -1,6 +1,7 @@
 /* How each vendor's GPUs are found, watched and counted. A new vendor is a row in vendors.c. */
 #pragma once
 
+#include "platform/address.h"
 #include "source/counters.h"
 #include "source/monitor/watcher.h"
 
@@ -11,6 +12,11 @@ struct vendor {
     const char *(*kernel_module)(const struct gpu *gpu);
     /* For a driver that works without DRM, and in a container without PCI sysfs. */
     bool (*visit_devices)(bool (*visit)(void *context, const struct device *device), void *context);
+    /* For a name that only the vendor's tools print. */
+    struct pci_address (*address_by_name)(const char *name);
+    /* The GPU to which the environment binds a program, perhaps none. False when it does not say.
+     */
+    bool (*find_bound)(const device_list *devices, struct pci_address *first);
     /* For a driver that tells the kernel's files nothing. */
     const char *watched_driver;
     watcher_opener *open_watcher;
@@ -27,3 +33,9 @@ struct vendor {
 extern const struct vendor vendors[];
 
 const struct vendor *vendor_of(uint32_t id);
+
+/* Whether the GPU has the vendor's `watched_driver`. */
+bool vendor_drives(const struct vendor *vendor, const struct device *device);
+
+/* Starting the vendor's library would wake that one, whichever GPU is then asked about. */
+bool vendor_has_sleeper(const struct vendor *vendor, const device_list *devices);

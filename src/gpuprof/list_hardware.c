@@ -1,12 +1,14 @@
 #include "gpuprof/list.h"
 #include "output/json/parts.h"
-#include "source/counters.h"
+#include "source/vendors.h"
 
 static struct json_object *json_of_listed_device(struct device *device, size_t number)
 {
-    /* A GPU whose facts cannot be read is listed without them; doctor says why. */
+    /* A GPU whose facts cannot be read is listed without them; doctor says why. Reading them
+     * wakes it, and what a vendor's library tells has come with discovery. */
     struct error ignored;
-    counters_read_facts(device, &ignored);
+    if (!device->is_asleep && vendor_of(device->gpu.vendor_id)->counts_through_node)
+        counters_read_facts(device, &ignored);
     const struct platform *platform = device->gpu.platform;
     uint32_t eus = topology_eu_count(&device->gpu.topology);
     const char *node = device->render_node[0] ? device->render_node : device->card_node;
@@ -17,24 +19,27 @@ static struct json_object *json_of_listed_device(struct device *device, size_t n
     json_put(item, "platform", json_text_or_null(platform ? platform->name : NULL));
     json_put(item, "catalogue", json_text_or_null(platform ? platform->catalogue : NULL));
     json_put(item, "eus", json_from_value(eus ? value_integer(eus) : value_unknown()));
+    json_put(item, "asleep", json_object_new_boolean(device->is_asleep));
     return item;
 }
 
 static bool gather_devices(struct listing *listing, struct error *error)
 {
     const char *wanted = listing->options.device;
-    device_list devices = {0};
-    const struct device *chosen = NULL;
+    device_list devices = {0}, chosen = {0};
     bool found = devices_discover(&devices, error) &&
-                 (!wanted || (chosen = devices_choose(&devices, wanted, error)));
+                 (!devices.count || array_extend(&chosen, devices.items, devices.count) ||
+                  fail_no_memory(error)) &&
+                 (!wanted || devices_select(&chosen, wanted, error));
     struct json_object *items = json_put_array(listing->document, "devices");
     for (size_t i = 0; found && i < devices.count; i++)
-        if (!chosen || chosen == &devices.items[i])
+        if (devices_at(&chosen, devices.items[i].gpu.address))
             json_push(items, json_of_listed_device(&devices.items[i], i));
     if (found && !devices.count)
         warnings_add(&listing->warnings, WARN_NO_GPU,
                      "this machine has no GPU (see gpuprof doctor)");
     array_free(&devices);
+    array_free(&chosen);
     return found;
 }
 
@@ -53,8 +58,9 @@ static bool print_devices(const struct json_object *document, const struct termi
         for (size_t key = 0; key < LENGTH(keys); key++)
             list_add_cell(&grid, STYLE_PLAIN, item, keys[key]);
         bool simulated = json_object_get_boolean(json_object_object_get(item, "simulated"));
-        grid_add(&grid, STYLE_BOLD, "%s%s", simulated ? "(simulated) " : "",
-                 json_text_at(item, "name"));
+        bool asleep = json_object_get_boolean(json_object_object_get(item, "asleep"));
+        grid_add(&grid, STYLE_BOLD, "%s%s%s", asleep ? "(asleep) " : "",
+                 simulated ? "(simulated) " : "", json_text_at(item, "name"));
     }
     return !list_item(document, "devices", 0) || grid_print(&grid, terminal, error);
 }

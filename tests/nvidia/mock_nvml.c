@@ -69,6 +69,12 @@ MOCK(nvmlDeviceGetName, GPU, char *name, uint32_t size)
     return NVML_SUCCESS;
 }
 
+MOCK(nvmlDeviceGetUUID, GPU, char *uuid, uint32_t size)
+{
+    snprintf(uuid, size, "GPU-c1");
+    return NVML_SUCCESS;
+}
+
 MOCK(nvmlDeviceGetMinorNumber, GPU, uint32_t *minor)
 {
     return tell(minor, 0);

@@ -1,11 +1,17 @@
 /* NVIDIA's row in source/vendors.c. source/counters.h describes the last three functions. */
 #pragma once
 
+#include "platform/address.h"
 #include "source/counters.h"
 #include "source/monitor/watcher.h"
 
 /* False once `visit` is. Where there is no NVML, there is nothing to visit. */
 bool nvml_visit_devices(bool (*visit)(void *context, const struct device *device), void *context);
+
+/* Takes "GPU-" and so much of a UUID that it fits one GPU. Other names do not start NVML. */
+struct pci_address nvml_address_by_uuid(const char *name);
+
+bool cuda_find_first_visible(const device_list *devices, struct pci_address *first);
 
 /* Without NVML it still opens: every input is then unknown, and its checks say why. */
 watcher_opener nvml_watcher_open;

@@ -23,6 +23,7 @@ static const struct library_function functions[] = {
     {"nvmlDeviceGetHandleByPciBusId_v2", &nvml.by_address},
     {"nvmlDeviceGetPciInfo_v3", &nvml.pci},
     {"nvmlDeviceGetName", &nvml.name},
+    {"nvmlDeviceGetUUID", &nvml.uuid},
     {"nvmlDeviceGetMinorNumber", &nvml.minor},
     {"nvmlDeviceGetClockInfo", &nvml.clock_mhz},
     {"nvmlDeviceGetMaxClockInfo", &nvml.max_clock_mhz},
@@ -105,8 +106,7 @@ static bool describe(uint32_t index, struct device *device)
                                       .vendor_id = PCI_VENDOR_NVIDIA,
                                       .pci_id = pci.ids >> 16,
                                       .simulated = SIMULATED_NO}};
-    snprintf(device->gpu.address, sizeof device->gpu.address, "%04x:%02x:%02x.0", pci.domain,
-             pci.bus, pci.slot);
+    TEXT_SET(device->gpu.address, pci_address_of(pci.domain, pci.bus, pci.slot, 0).text);
     uint32_t minor;
     if (nvml.minor(handle, &minor) == NVML_SUCCESS)
         snprintf(device->render_node, sizeof device->render_node, "/dev/nvidia%u", minor);
@@ -125,4 +125,24 @@ bool nvml_visit_devices(bool (*visit)(void *context, const struct device *device
             return false;
     }
     return true;
+}
+
+struct pci_address nvml_address_by_uuid(const char *name)
+{
+    struct pci_address address = {""};
+    uint32_t count, matches = 0;
+    if (strncasecmp(name, "GPU-", 4) != 0 || !is_loaded() || nvml.count(&count) != NVML_SUCCESS)
+        return address;
+    for (uint32_t i = 0; i < count; i++) {
+        nvml_device handle;
+        struct nvml_pci pci;
+        char uuid[96];
+        if (nvml.by_index(i, &handle) == NVML_SUCCESS &&
+            nvml.uuid(handle, uuid, sizeof uuid) == NVML_SUCCESS &&
+            strncasecmp(uuid, name, strlen(name)) == 0 && nvml.pci(handle, &pci) == NVML_SUCCESS) {
+            address = pci_address_of(pci.domain, pci.bus, pci.slot, 0);
+            matches++;
+        }
+    }
+    return matches == 1 ? address : (struct pci_address){""};
 }

@@ -49,6 +49,7 @@ struct nvml {
     enum nvml_result (*by_address)(const char *, nvml_device *);
     enum nvml_result (*pci)(nvml_device, struct nvml_pci *);
     enum nvml_result (*name)(nvml_device, char *, uint32_t size);
+    enum nvml_result (*uuid)(nvml_device, char *, uint32_t size);
     enum nvml_result (*minor)(nvml_device, uint32_t *);
     enum nvml_result (*clock_mhz)(nvml_device, int clock, uint32_t *);
     enum nvml_result (*max_clock_mhz)(nvml_device, int clock, uint32_t *);
