@@ -14,6 +14,21 @@ struct memory_reading *region_named(struct memory_reading regions[REGIONS_MAX], 
     return &regions[(*count)++];
 }
 
+struct sensor_reading *sensor_named(struct reading *reading, enum sensor_kind kind,
+                                    const char *label)
+{
+    struct sensor_reading wanted = {.kind = kind}, *sensor = reading->sensors;
+    TEXT_SET(wanted.label, label);
+    for (; sensor < reading->sensors + reading->sensor_count; sensor++)
+        if (sensor->kind == kind && strcmp(sensor->label, wanted.label) == 0)
+            return sensor;
+    if (reading->sensor_count == SENSORS_MAX)
+        return NULL;
+    reading->sensor_count++;
+    *sensor = wanted;
+    return sensor;
+}
+
 double process_busiest(const struct process_reading *process)
 {
     double busiest = 0;

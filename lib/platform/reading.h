@@ -12,10 +12,30 @@ enum gauge {
     GAUGE_THROTTLED,           /* 0 or 100, likewise */
     GAUGE_GPU_ENERGY,          /* joules used during the span */
     GAUGE_PACKAGE_ENERGY,      /* the same for the CPU package that holds an integrated GPU */
+    GAUGE_MEMORY_USED,         /* bytes of the card's own memory, at the end of the span */
+    GAUGE_MEMORY_TOTAL,        /* bytes, likewise */
+    GAUGE_ASLEEP,              /* 0 or 100, likewise: whether the GPU is suspended */
+    GAUGE_MEDIA_FREQUENCY,     /* Hz, likewise, where the video engines have their own clock */
     GAUGE_COUNT,
 };
 
 enum { ENGINES_MAX = 12, REGIONS_MAX = 8, SHORT_NAME_SIZE = 24, PROCESS_NAME_SIZE = 64 };
+enum { SENSORS_MAX = 16, USER_NAME_SIZE = 33, CONTAINER_NAME_SIZE = 33 };
+
+/* Stored by number: add at the end. */
+enum sensor_kind {
+    SENSOR_TEMPERATURE, /* degrees Celsius */
+    SENSOR_FAN_RPM,
+    SENSOR_FAN_PERCENT, /* of its top speed */
+    SENSOR_KIND_COUNT,
+};
+
+/* A fan, or a thermometer other than that of GAUGE_TEMPERATURE, at the end of the span. */
+struct sensor_reading {
+    enum sensor_kind kind;
+    char label[SHORT_NAME_SIZE]; /* "vram", "junction", "fan1" */
+    struct value value;
+};
 
 /*
  * An engine class. Some drivers credit a long job only when it leaves the engine, so one reading
@@ -36,6 +56,8 @@ struct memory_reading {
 struct process_reading {
     uint32_t pid;
     char name[PROCESS_NAME_SIZE];
+    char user[USER_NAME_SIZE];              /* a name, or else the number; "" when unknown */
+    char container[CONTAINER_NAME_SIZE];    /* a short id or a name; "" when none is known */
     bool profiled;                          /* the profiled command or one of its descendants */
     struct value busy_percent[ENGINES_MAX]; /* in the order of the reading's engines */
     size_t region_count;
@@ -48,6 +70,8 @@ struct reading {
     int64_t start_ns, end_ns;
     struct value gauges[GAUGE_COUNT];
     char throttle_reasons[96]; /* "pl1,thermal" */
+    size_t sensor_count;
+    struct sensor_reading sensors[SENSORS_MAX];
     size_t engine_count;
     struct engine_reading engines[ENGINES_MAX];
     ARRAY(struct process_reading) processes;
@@ -56,6 +80,10 @@ struct reading {
 /* Finds a region among the first `*count`, or adds it. NULL when there is no room. */
 struct memory_reading *region_named(struct memory_reading regions[REGIONS_MAX], size_t *count,
                                     const char *name);
+
+/* Finds a sensor of the reading, or adds it with an unknown value. NULL when there is no room. */
+struct sensor_reading *sensor_named(struct reading *reading, enum sensor_kind kind,
+                                    const char *label);
 
 /* The percentage of the engine class that it used most; 0 when none is known. */
 double process_busiest(const struct process_reading *process);

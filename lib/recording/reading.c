@@ -10,7 +10,8 @@
  *   number  start of the span, in ns on CLOCK_MONOTONIC
  *   number  length of the span, in ns
  *   number  G, then G values: frequency (Hz), requested frequency (Hz), temperature (Celsius),
- *           throttled (0 or 100), GPU energy (J), package energy (J)
+ *           throttled (0 or 100), GPU energy (J), package energy (J), the card's memory used
+ *           and in all (bytes), asleep (0 or 100), media frequency (Hz)
  *   text    throttle reasons, with commas between
  *   number  E (at most 12), then E engine classes:
  *             text name, number capacity, value busy percent
@@ -19,8 +20,14 @@
  *             number R (at most 8), then R memory regions:
  *               text name, value total bytes, value resident bytes
  *
- * Only a temperature may be negative. A reader ignores gauges and flags that it does not know and
- * bytes after the last process, so those can be added within version 1.
+ * A reading may end there. Otherwise:
+ *
+ *   number  S, then S sensors:
+ *             number kind (0: Celsius, 1: a fan's rpm, 2: a fan's percent), text label, value
+ *   for each of the P processes: text user, text container
+ *
+ * Only a temperature may be negative. A reader ignores gauges, flags and kinds of sensor that it
+ * does not know and bytes after the last field, so those can be added within version 1.
  */
 #include "recording/reading.h"
 
@@ -87,6 +94,20 @@ static void put_process(struct encoder *encoder, const struct process_reading *p
     }
 }
 
+static void put_additions(struct encoder *encoder, const struct reading *reading)
+{
+    put_number(encoder, reading->sensor_count);
+    for (size_t i = 0; i < reading->sensor_count; i++) {
+        put_number(encoder, reading->sensors[i].kind);
+        put_text(encoder, reading->sensors[i].label);
+        put_value(encoder, reading->sensors[i].value);
+    }
+    ARRAY_FOREACH (process, &reading->processes) {
+        put_text(encoder, process->user);
+        put_text(encoder, process->container);
+    }
+}
+
 bool record_write_reading(struct record_sink *sink, const struct reading *reading,
                           struct error *error)
 {
@@ -107,6 +128,7 @@ bool record_write_reading(struct record_sink *sink, const struct reading *readin
     put_number(&encoder, reading->processes.count);
     ARRAY_FOREACH (process, &reading->processes)
         put_process(&encoder, process, reading->engine_count);
+    put_additions(&encoder, reading);
 
     bool written = encoder.out_of_memory
                        ? fail_no_memory(error)
@@ -230,6 +252,30 @@ static void take_process(struct cursor *cursor, struct process_reading *process,
     }
 }
 
+static void take_sensor(struct cursor *cursor, struct reading *reading)
+{
+    char label[SHORT_NAME_SIZE];
+    uint64_t kind = take_number(cursor, UINT64_MAX);
+    take_text(cursor, label, sizeof label);
+    bool is_known = kind < SENSOR_KIND_COUNT;
+    struct value value =
+        is_known && kind != SENSOR_TEMPERATURE ? take_value(cursor) : take_signed_value(cursor);
+    struct sensor_reading *sensor =
+        is_known ? sensor_named(reading, (enum sensor_kind)kind, label) : NULL;
+    if (sensor)
+        sensor->value = value;
+}
+
+static void take_additions(struct cursor *cursor, struct reading *reading)
+{
+    for (size_t left = take_number(cursor, UINT8_MAX); left > 0; left--)
+        take_sensor(cursor, reading);
+    ARRAY_FOREACH (process, &reading->processes) {
+        take_text(cursor, process->user, sizeof process->user);
+        take_text(cursor, process->container, sizeof process->container);
+    }
+}
+
 bool reading_parse(struct reading *reading, const uint8_t *data, size_t size, struct error *error)
 {
     struct cursor cursor = {.next = data, .left = size};
@@ -250,5 +296,7 @@ bool reading_parse(struct reading *reading, const uint8_t *data, size_t size, st
             return fail_no_memory(error);
         take_process(&cursor, process, reading->engine_count);
     }
+    if (cursor.left > 0)
+        take_additions(&cursor, reading);
     return !cursor.fault || fail_input(error, "a monitor reading is damaged: %s", cursor.fault);
 }

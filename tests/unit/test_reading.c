@@ -27,6 +27,8 @@ static struct captured_record encode_example(void)
     struct process_reading process = {
         .pid = 4242,
         .name = "evil\033[2J\xff",
+        .user = "ann",
+        .container = "web\n",
         .profiled = true,
         .busy_percent = {value_real(0), value_real(12.5)},
         .region_count = 1,
@@ -38,6 +40,9 @@ static struct captured_record encode_example(void)
         .gauges =
             {[GAUGE_FREQUENCY] = value_integer(1300000000), [GAUGE_TEMPERATURE] = value_real(-4.5)},
         .throttle_reasons = "pl1,thermal",
+        .sensor_count = 2,
+        .sensors = {{SENSOR_TEMPERATURE, "vram", value_real(-2)},
+                    {SENSOR_FAN_RPM, "fan1", value_integer(900)}},
         .engine_count = 2,
         .engines = {{"render", 1, value_unknown()}, {"video", 2, value_real(50)}},
         .processes = {.items = &process, .count = 1},
@@ -65,28 +70,57 @@ TEST(a_reading_comes_back_as_written_with_clean_names)
     CU_ASSERT_STRING_EQUAL(process->name, "evil?[2J?");
     CU_ASSERT(value_as_real(process->busy_percent[0]) == 0);
     CU_ASSERT(value_as_real(process->busy_percent[1]) == 12.5);
+    CU_ASSERT_STRING_EQUAL(process->user, "ann");
+    CU_ASSERT_STRING_EQUAL(process->container, "web?");
+    CU_ASSERT(reading.sensor_count == 2 && reading.sensors[0].value.real == -2);
+    CU_ASSERT(sensor_named(&reading, SENSOR_FAN_RPM, "fan1")->value.integer == 900);
     CU_ASSERT(process->memory[0].total_bytes.integer == UINT64_MAX);
     CU_ASSERT(!value_known(process->memory[0].resident_bytes));
     array_free(&reading.processes);
 }
 
-TEST(a_reading_cut_at_any_byte_is_refused)
+TEST(a_cut_reading_is_refused_except_where_the_additions_begin)
 {
     struct captured_record record = encode_example();
     struct reading reading = {0};
     struct error error;
-    for (size_t size = 0; size < record.size; size++)
-        CU_ASSERT(!reading_parse(&reading, record.data, size, &error) &&
-                  strstr(error.message, "ends too early"));
+    size_t accepted = 0;
+    for (size_t size = 0; size < record.size; size++) {
+        if (reading_parse(&reading, record.data, size, &error)) {
+            accepted++;
+            CU_ASSERT(reading.processes.count == 1 && reading.sensor_count == 0);
+        } else {
+            CU_ASSERT(strstr(error.message, "ends too early") != NULL);
+        }
+    }
+    CU_ASSERT(accepted == 1);
     array_free(&reading.processes);
 }
 
-TEST(later_gauges_and_trailing_bytes_are_ignored)
+TEST(later_gauges_sensors_and_trailing_bytes_are_ignored)
 {
-    const uint8_t data[] = {1, 5, 10, 7, 1, 9, 0, 0, 0, 0, 0, 1, 77, 0, 0, 0, 0xaa, 0xbb};
+    const uint8_t data[] = {1,
+                            5,
+                            10,
+                            GAUGE_COUNT + 1,
+                            1,
+                            9,
+                            [5 + GAUGE_COUNT] = 1,
+                            77,
+                            0,
+                            0,
+                            0,
+                            1,
+                            SENSOR_KIND_COUNT,
+                            0,
+                            1,
+                            5,
+                            0xaa,
+                            0xbb};
     struct reading reading = {0};
     CU_ASSERT(reading_parse(&reading, data, sizeof data, &(struct error){0}));
     CU_ASSERT(reading.end_ns == 15 && reading.gauges[GAUGE_FREQUENCY].integer == 9);
+    CU_ASSERT(reading.sensor_count == 0);
 }
 
 TEST(impossible_readings_are_refused_with_the_reason)
