@@ -19,6 +19,15 @@ struct source_ops {
     bool (*finish)(struct source *source, struct record_sink *sink, struct error *error);
     /* Frees it, whether or not it was started. */
     void (*close)(struct source *source);
+
+    /*
+     * Counter sources of one GPU take turns; other sources leave these NULL. rest() writes all that
+     * was counted and frees the hardware. A resting source is never due, and has nothing to start,
+     * drain or finish. resume() takes the hardware, and returns once it has written a correlation
+     * and a sample. Neither writes a loss for the time between: the caller marks the turn.
+     */
+    bool (*rest)(struct source *source, struct record_sink *sink, struct error *error);
+    bool (*resume)(struct source *source, struct record_sink *sink, struct error *error);
 };
 
 struct source {

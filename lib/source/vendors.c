@@ -7,8 +7,8 @@ const struct vendor vendors[] = {
     {PCI_VENDOR_INTEL, platform_by_pci_id, oa_kernel_module, .counters_known = oa_known,
      oa_read_facts, oa_open, .counts_through_node = true},
     {PCI_VENDOR_NVIDIA, .visit_devices = nvml_visit_devices, nvml_address_by_uuid,
-     cuda_find_first_visible, NVIDIA_DRIVER, nvml_watcher_open, sampler_known, nvml_read_facts,
-     sampler_open},
+     cuda_find_first_visible, NVIDIA_DRIVER, nvml_watcher_open, "/dev/nvidia", nvml_find_use,
+     sampler_known, nvml_read_facts, sampler_open},
     {0},
 };
 

@@ -4,6 +4,7 @@
 #include "platform/address.h"
 #include "source/counters.h"
 #include "source/monitor/watcher.h"
+#include "source/scout.h"
 
 /* Any function may be NULL, but for the three of the counters together. */
 struct vendor {
@@ -20,6 +21,9 @@ struct vendor {
     /* For a driver that tells the kernel's files nothing. */
     const char *watched_driver;
     watcher_opener *open_watcher;
+    const char *node_prefix; /* of that driver's nodes */
+    /* Brings the scout's `use` up to date. `mark` is the function's own, and 0 at first. */
+    void (*find_use)(const struct device *device, uint64_t *mark, struct gpu_use *use);
 
     /* As in source/counters.h. */
     bool (*counters_known)(const struct device *device, struct error *why_not);

@@ -43,8 +43,14 @@ static const struct {
     {"lts__average_t_sector_hit_rate_realtime.ratio", NAN}, /* see read_sample() */
 };
 
-static const struct name_list *names;
-static int64_t period_ns, zero_ns, first, end;
+struct pm_sampler {
+    unsigned long bus;
+    const struct name_list *names;
+    int64_t period_ns, zero_ns, first, end;
+};
+
+/* By bus. */
+static const struct pm_sampler *holders[256];
 
 static bool has_fault(const char *name)
 {
@@ -60,7 +66,7 @@ static const double *rate_of(const char *name)
     return NULL;
 }
 
-static bool attach(const char *address, struct refusal *refusal)
+static struct pm_sampler *attach(const char *address, struct refusal *refusal)
 {
     static const char *const faults[] = {
         [REFUSAL_OTHER] = "broken", [REFUSAL_DENIED] = "denied",   [REFUSAL_HELD] = "held",
@@ -69,57 +75,81 @@ static bool attach(const char *address, struct refusal *refusal)
     snprintf(refusal->detail, sizeof refusal->detail, "mock at %s", address);
     for (refusal->cause = 0; refusal->cause < LENGTH(faults); refusal->cause++)
         if (has_fault(faults[refusal->cause]))
-            return false;
-    return true;
+            return NULL;
+    struct pm_sampler *self = calloc(1, sizeof *self);
+    if (self)
+        self->bus = strtoul(strchr(address, ':') + 1, NULL, 16);
+    return self;
 }
 
-static size_t count_passes(const struct name_list *list)
+static size_t count_passes(const struct pm_sampler *self, const struct name_list *list)
 {
+    (void)self;
     for (size_t i = 0; i < list->count; i++)
         if (!rate_of(list->names[i]))
             return 0;
     return has_fault("crowded") && list->count > 3 ? 2 : 1;
 }
 
-static bool configure(const struct name_list *list, int64_t wanted_ns, struct refusal *refusal)
+static bool configure(struct pm_sampler *self, const struct name_list *list, int64_t wanted_ns,
+                      struct refusal *refusal)
 {
     (void)refusal;
-    names = list;
-    period_ns = wanted_ns;
+    self->names = list;
+    self->period_ns = wanted_ns;
     return true;
 }
 
-static bool start(struct refusal *refusal)
+static bool hold(struct pm_sampler *self, bool is_turn, struct refusal *refusal)
 {
-    (void)refusal;
-    zero_ns = clock_read_ns(CLOCK_REALTIME);
+    (void)is_turn;
+    *refusal = (struct refusal){REFUSAL_HELD, "mock: by another sampler"};
+    if (holders[self->bus])
+        return false;
+    holders[self->bus] = self;
     return true;
 }
 
-static bool fetch(struct pm_batch *batch, struct refusal *refusal)
+static bool check_held(const struct pm_sampler *self, struct refusal *refusal)
 {
-    int64_t due = has_fault("silent") ? 0 : (clock_read_ns(CLOCK_REALTIME) - zero_ns) / period_ns;
-    bool is_at_fault = end == FAULTY_FROM;
-    *batch = (struct pm_batch){.overflowed = is_at_fault && has_fault("overflow")};
-    first = end = is_at_fault && (batch->overflowed || has_fault("gap")) ? FAULTY_UNTIL : end;
-    if (!batch->overflowed)
-        end = MAX(first, first < FAULTY_FROM ? MIN(due, FAULTY_FROM) : due);
-    batch->count = (size_t)(end - first);
-    batch->has_more = end < due;
     *refusal = (struct refusal){REFUSAL_OTHER, "mock"};
-    return !(is_at_fault && has_fault("vanish"));
+    return holders[self->bus] == self;
 }
 
-static bool read_sample(size_t index, struct pm_sample *sample, struct refusal *refusal)
+static bool start(struct pm_sampler *self, struct refusal *refusal)
+{
+    self->zero_ns = clock_read_ns(CLOCK_REALTIME);
+    self->first = self->end = 0;
+    return check_held(self, refusal);
+}
+
+static bool fetch(struct pm_sampler *self, struct pm_batch *batch, struct refusal *refusal)
+{
+    int64_t due =
+        has_fault("silent") ? 0 : (clock_read_ns(CLOCK_REALTIME) - self->zero_ns) / self->period_ns;
+    bool is_at_fault = self->end == FAULTY_FROM;
+    *batch = (struct pm_batch){.overflowed = is_at_fault && has_fault("overflow")};
+    self->first = self->end =
+        is_at_fault && (batch->overflowed || has_fault("gap")) ? FAULTY_UNTIL : self->end;
+    if (!batch->overflowed)
+        self->end = MAX(self->first, self->first < FAULTY_FROM ? MIN(due, FAULTY_FROM) : due);
+    batch->count = (size_t)(self->end - self->first);
+    batch->has_more = self->end < due;
+    return check_held(self, refusal) && !(is_at_fault && has_fault("vanish"));
+}
+
+static bool read_sample(const struct pm_sampler *self, size_t index, struct pm_sample *sample,
+                        struct refusal *refusal)
 {
     (void)refusal;
-    int64_t number = first + (int64_t)index;
+    int64_t number = self->first + (int64_t)index;
     bool is_faulty = number >= FAULTY_FROM && number < FAULTY_UNTIL;
-    sample->start_ns = zero_ns + number * period_ns + (is_faulty && has_fault("retied") ? 300 : 0);
-    sample->end_ns = sample->start_ns + period_ns;
-    for (size_t i = 0; i < names->count; i++) {
-        double rate = *rate_of(names->names[i]);
-        sample->values[i] = isnan(rate) ? 0.25 : rate * (double)period_ns;
+    sample->start_ns =
+        self->zero_ns + number * self->period_ns + (is_faulty && has_fault("retied") ? 300 : 0);
+    sample->end_ns = sample->start_ns + self->period_ns;
+    for (size_t i = 0; i < self->names->count; i++) {
+        double rate = *rate_of(self->names->names[i]);
+        sample->values[i] = isnan(rate) ? 0.25 : rate * (double)self->period_ns;
     }
     if (number == 0) { /* it reaches back to before the start */
         sample->start_ns -= NS_PER_S;
@@ -128,17 +158,24 @@ static bool read_sample(size_t index, struct pm_sample *sample, struct refusal *
     if (number == FAULTY_FROM && has_fault("nan"))
         sample->values[0] = NAN;
     if (has_fault("undated") && (is_faulty || number == FAULTY_UNTIL)) {
-        sample->start_ns = zero_ns - NS_PER_S;
+        sample->start_ns = self->zero_ns - NS_PER_S;
         sample->end_ns = is_faulty ? sample->start_ns : sample->end_ns;
     }
     return true;
 }
 
-static void release(void)
+static void let_go(struct pm_sampler *self)
 {
-    names = NULL;
+    if (holders[self->bus] == self)
+        holders[self->bus] = NULL;
 }
 
-__attribute__((visibility("default"))) const struct sampler_module gpuprof_sampler_1 = {
-    attach, count_passes, configure, start, fetch, read_sample, release,
+static void release(struct pm_sampler *self)
+{
+    let_go(self);
+    free(self);
+}
+
+__attribute__((visibility("default"))) const struct sampler_module gpuprof_sampler_2 = {
+    attach, count_passes, configure, hold, start, fetch, read_sample, let_go, release,
 };

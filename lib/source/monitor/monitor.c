@@ -91,7 +91,7 @@ static void close_monitor(struct source *source)
     free(monitor);
 }
 
-static const struct source_ops monitor_ops = {start, drain, finish, close_monitor};
+static const struct source_ops monitor_ops = {start, drain, finish, .close = close_monitor};
 
 static struct watcher *open_watcher(const struct device *device,
                                     struct input_check checks[MONITOR_INPUT_COUNT],

@@ -9,6 +9,7 @@ enum { NAMES_TEXT_SIZE = 320 };
 struct lister {
     struct counter_list *list;
     const struct sampler_module *module;
+    const struct pm_sampler *handle;
     struct named_counters words; /* `list->wanted`, before its products were cut in two */
     char sampled[sizeof(struct named_counters)];
     char lacking[NAMES_TEXT_SIZE], crowded[NAMES_TEXT_SIZE];
@@ -58,7 +59,7 @@ static size_t try_total(struct lister *lister, size_t index, bool bare)
     struct counter_list *list = lister->list;
     size_t names_before = list->list.count;
     add_total(lister, index, bare);
-    size_t passes = lister->module->count_passes(&list->list);
+    size_t passes = lister->module->count_passes(lister->handle, &list->list);
     if (passes != 1) {
         list->list.count = names_before;
         list->total_count--;
@@ -72,7 +73,7 @@ static void choose(struct lister *lister)
     struct counter_list *list = lister->list;
     for (size_t i = 0; i < lister->words.count; i++)
         add_total(lister, i, false);
-    bool all_fit = lister->module->count_passes(&list->list) == 1;
+    bool all_fit = lister->module->count_passes(lister->handle, &list->list) == 1;
     if (!all_fit)
         list->list.count = list->total_count = 0;
     for (size_t i = 0; i < lister->words.count; i++) {
@@ -128,10 +129,10 @@ static bool check_adds_up(const char *name, struct error *error)
 }
 
 bool counter_list_make(struct counter_list *list, struct metric_set *set,
-                       const struct sampler_module *module, struct warnings *warnings,
-                       struct error *error)
+                       const struct sampler_module *module, const struct pm_sampler *handle,
+                       struct warnings *warnings, struct error *error)
 {
-    struct lister lister = {.list = list, .module = module};
+    struct lister lister = {.list = list, .module = module, .handle = handle};
     if (!named_counters_find(set, &lister.words, error))
         return false;
     if (!lister.words.count)

@@ -24,5 +24,5 @@ struct counter_list {
  * is one of a built-in set that would need a second pass. A user's set must fit one pass.
  */
 bool counter_list_make(struct counter_list *list, struct metric_set *set,
-                       const struct sampler_module *module, struct warnings *warnings,
-                       struct error *error);
+                       const struct sampler_module *module, const struct pm_sampler *handle,
+                       struct warnings *warnings, struct error *error);

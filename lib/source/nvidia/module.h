@@ -1,5 +1,4 @@
-/* What gpuprof asks of the optional module, which alone links with CUDA. It serves one GPU at a
- * time. */
+/* What gpuprof asks of the optional module, which alone links with CUDA. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,7 +9,7 @@
 
 #define SAMPLER_MODULE_FILE "libgpuprof-cupti.so"
 /* The number changes with anything in this file. */
-#define SAMPLER_MODULE_SYMBOL "gpuprof_sampler_1"
+#define SAMPLER_MODULE_SYMBOL "gpuprof_sampler_2"
 
 enum { SAMPLER_NAMES_MAX = 128 };
 
@@ -34,17 +33,28 @@ struct pm_batch {
     bool overflowed; /* all that waited is lost, and sampling has begun anew */
 };
 
+/* One list of counters on one GPU. Of those on the same GPU, one at a time may hold the hardware.
+ */
+struct pm_sampler;
+
 struct sampler_module {
-    /* Takes a PCI address. Call release() even after a failure. */
-    bool (*attach)(const char *address, struct refusal *refusal);
+    /* Takes a PCI address. NULL on failure. */
+    struct pm_sampler *(*attach)(const char *address, struct refusal *refusal);
     /* How many runs it would take to count these. 0 when the chip lacks one of them. */
-    size_t (*count_passes)(const struct name_list *list);
-    /* Takes hold of the counters. The list must last until release(). */
-    bool (*configure)(const struct name_list *list, int64_t period_ns, struct refusal *refusal);
-    bool (*start)(struct refusal *refusal);
+    size_t (*count_passes)(const struct pm_sampler *sampler, const struct name_list *list);
+    /* Once, and without the hardware. The list must last until release(). */
+    bool (*configure)(struct pm_sampler *sampler, const struct name_list *list, int64_t period_ns,
+                      struct refusal *refusal);
+    /* Takes the hardware. For a turn it takes a smaller buffer, which is quicker to get. */
+    bool (*hold)(struct pm_sampler *sampler, bool is_turn, struct refusal *refusal);
+    bool (*start)(struct pm_sampler *sampler, struct refusal *refusal);
     /* Fetches the samples that wait. */
-    bool (*fetch)(struct pm_batch *batch, struct refusal *refusal);
+    bool (*fetch)(struct pm_sampler *sampler, struct pm_batch *batch, struct refusal *refusal);
     /* One of the last fetch. */
-    bool (*sample)(size_t index, struct pm_sample *sample, struct refusal *refusal);
-    void (*release)(void);
+    bool (*sample)(const struct pm_sampler *sampler, size_t index, struct pm_sample *sample,
+                   struct refusal *refusal);
+    /* Stops, and frees the hardware until the next hold(). Samples that were not fetched are lost.
+     */
+    void (*let_go)(struct pm_sampler *sampler);
+    void (*release)(struct pm_sampler *sampler);
 };

@@ -4,6 +4,7 @@
 #include "platform/address.h"
 #include "source/counters.h"
 #include "source/monitor/watcher.h"
+#include "source/scout.h"
 
 /* False once `visit` is. Where there is no NVML, there is nothing to visit. */
 bool nvml_visit_devices(bool (*visit)(void *context, const struct device *device), void *context);
@@ -15,6 +16,8 @@ bool cuda_find_first_visible(const device_list *devices, struct pci_address *fir
 
 /* Without NVML it still opens: every input is then unknown, and its checks say why. */
 watcher_opener nvml_watcher_open;
+
+void nvml_find_use(const struct device *device, uint64_t *since_wall_us, struct gpu_use *use);
 
 bool nvml_read_facts(struct device *device, struct error *error);
 bool sampler_known(const struct device *device, struct error *why_not);

@@ -24,6 +24,8 @@
 struct sampler {
     struct source source;
     const struct sampler_module *module;
+    struct pm_sampler *handle;
+    bool is_resting;
     struct device device;
     struct metric_set *set;
     int64_t period_ns;
@@ -94,19 +96,21 @@ static bool drain(struct source *source, struct record_sink *sink, struct error 
     struct pm_batch batch;
     struct pm_sample sample;
     struct refusal refusal;
-    if (!sampler->module->fetch(&batch, &refusal))
+    if (sampler->is_resting)
+        return true;
+    if (!sampler->module->fetch(sampler->handle, &batch, &refusal))
         return refuse(sampler, &refusal, error);
     source->due_ns = began_ns + (batch.has_more ? 0 : DRAIN_PERIOD_NS);
     if (batch.overflowed)
         return totals_break(&sampler->totals, sink, error);
     if (!batch.count)
         return true;
-    if (!sampler->module->sample(batch.count - 1, &sample, &refusal))
+    if (!sampler->module->sample(sampler->handle, batch.count - 1, &sample, &refusal))
         return refuse(sampler, &refusal, error);
     if (sample.start_ns != sample.end_ns)
         correct_offset(sampler, sample.end_ns, began_ns, !batch.has_more);
     for (size_t i = 0; i < batch.count; i++) {
-        if (!sampler->module->sample(i, &sample, &refusal))
+        if (!sampler->module->sample(sampler->handle, i, &sample, &refusal))
             return refuse(sampler, &refusal, error);
         if (!totals_add(&sampler->totals, &sample, sink, error))
             return false;
@@ -121,6 +125,8 @@ static bool catch_up(struct source *source, struct record_sink *sink, struct err
     const struct totals *totals = &sampler->totals;
     const struct timespec pause = timespec_from_ns(RETRY_NS);
     const int64_t now_ns = clock_now_ns();
+    if (sampler->is_resting)
+        return true;
     for (int64_t waited_ns = 0; waited_ns < SAMPLE_PATIENCE_NS;) {
         int64_t newest_ns = totals->newest_ns;
         nanosleep(&pause, NULL);
@@ -140,20 +146,42 @@ static bool start(struct source *source, struct record_sink *sink, struct error 
     struct sampler *sampler = CONTAINER_OF(source, struct sampler, source);
     struct refusal refusal;
     sampler->totals.offset_ns = clock_now_ns() - clock_read_ns(CLOCK_REALTIME);
-    return sampler->module->start(&refusal) ? catch_up(source, sink, error)
-                                            : refuse(sampler, &refusal, error);
+    return sampler->is_resting || sampler->module->start(sampler->handle, &refusal)
+               ? catch_up(source, sink, error)
+               : refuse(sampler, &refusal, error);
+}
+
+static bool rest(struct source *source, struct record_sink *sink, struct error *error)
+{
+    struct sampler *sampler = CONTAINER_OF(source, struct sampler, source);
+    bool is_written = catch_up(source, sink, error);
+    sampler->module->let_go(sampler->handle);
+    totals_pause(&sampler->totals);
+    sampler->is_resting = true;
+    source->due_ns = NEVER_DUE;
+    return is_written;
+}
+
+static bool resume(struct source *source, struct record_sink *sink, struct error *error)
+{
+    struct sampler *sampler = CONTAINER_OF(source, struct sampler, source);
+    struct refusal refusal;
+    struct startup before = startup_begin();
+    sampler->is_resting = !sampler->module->hold(sampler->handle, true, &refusal);
+    startup_end(&before);
+    return sampler->is_resting ? refuse(sampler, &refusal, error) : start(source, sink, error);
 }
 
 static void close_sampler(struct source *source)
 {
     struct sampler *sampler = CONTAINER_OF(source, struct sampler, source);
-    if (sampler->module)
-        sampler->module->release();
+    if (sampler->handle)
+        sampler->module->release(sampler->handle);
     metric_set_free(sampler->set);
     free(sampler);
 }
 
-static const struct source_ops sampler_ops = {start, drain, catch_up, close_sampler};
+static const struct source_ops sampler_ops = {start, drain, catch_up, close_sampler, rest, resume};
 
 static int64_t choose_period(int64_t wanted_ns, struct warnings *warnings)
 {
@@ -183,16 +211,20 @@ static bool load_set(struct sampler *sampler, const struct counter_request *requ
     return evaluator != NULL;
 }
 
-static bool take_hold(struct sampler *sampler, struct warnings *warnings, struct error *error)
+static bool prepare(struct sampler *sampler, struct warnings *warnings, struct error *error)
 {
     struct refusal refusal;
     if (!load_module(sampler, error))
         return false;
-    if (!sampler->module->attach(sampler->device.gpu.address, &refusal))
+    const struct sampler_module *module = sampler->module;
+    struct pm_sampler *handle = sampler->handle =
+        module->attach(sampler->device.gpu.address, &refusal);
+    if (!handle)
         return refuse(sampler, &refusal, error);
-    if (!counter_list_make(&sampler->list, sampler->set, sampler->module, warnings, error))
+    if (!counter_list_make(&sampler->list, sampler->set, module, handle, warnings, error))
         return false;
-    return sampler->module->configure(&sampler->list.list, sampler->period_ns, &refusal) ||
+    return (module->configure(handle, &sampler->list.list, sampler->period_ns, &refusal) &&
+            (sampler->is_resting || module->hold(handle, false, &refusal))) ||
            refuse(sampler, &refusal, error);
 }
 
@@ -206,6 +238,7 @@ struct source *sampler_open(const struct counter_request *request, struct stream
     }
     sampler->source = (struct source){.ops = &sampler_ops, .fd = -1, .due_ns = NEVER_DUE};
     sampler->device = *request->device;
+    sampler->is_resting = request->starts_resting;
     sampler->period_ns = choose_period(request->period_ns, warnings);
     struct gpu *gpu = &sampler->device.gpu;
     nvml_read_facts(&sampler->device, &(struct error){0}); /* sampling can do without them */
@@ -213,7 +246,7 @@ struct source *sampler_open(const struct counter_request *request, struct stream
 
     bool opened = load_set(sampler, request, error);
     struct startup before = startup_begin();
-    opened = opened && take_hold(sampler, warnings, error);
+    opened = opened && prepare(sampler, warnings, error);
     startup_end(&before);
     if (!opened) {
         close_sampler(&sampler->source);

@@ -27,6 +27,12 @@ bool totals_break(struct totals *totals, struct record_sink *sink, struct error 
     return totals_flush(totals, sink, error) && record_write_loss(sink, RECORD_BUFFER_LOST, error);
 }
 
+void totals_pause(struct totals *totals)
+{
+    totals->in_run = false;
+    totals->newest_ns = 0;
+}
+
 static double value_of(struct planned_total total, const struct pm_sample *sample)
 {
     double first = sample->values[total.first];

@@ -31,5 +31,8 @@ bool totals_add(struct totals *totals, const struct pm_sample *sample, struct re
 /* Samples were lost here. */
 bool totals_break(struct totals *totals, struct record_sink *sink, struct error *error);
 
+/* The next sample begins a run of its own, although none was lost. */
+void totals_pause(struct totals *totals);
+
 /* Writes the reports that wait, and a correlation. */
 bool totals_flush(struct totals *totals, struct record_sink *sink, struct error *error);

@@ -157,7 +157,7 @@ static void close_source(struct source *source)
     free(oa);
 }
 
-static const struct source_ops oa_ops = {start, drain, finish, close_source};
+static const struct source_ops oa_ops = {start, drain, finish, .close = close_source};
 
 struct source *oa_open(const struct counter_request *request, struct stream *stream,
                        struct warnings *warnings, struct error *error)

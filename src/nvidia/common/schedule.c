@@ -1,5 +1,7 @@
 #include "nvidia/common/schedule.h"
 
+#include <stdio.h>
+
 enum { OLDEST_COMPUTE_CAPABILITY = 75 };
 
 static bool check_age(CUdevice device, struct refusal *refusal)
@@ -28,7 +30,7 @@ bool chip_identify(struct chip *chip, CUdevice device, struct refusal *refusal)
         return refuse(refusal, REFUSAL_UNSUPPORTED, "says cuptiProfilerDeviceSupported");
     if (!CUPTI(refusal, cuptiDeviceGetChipName, &name))
         return false;
-    chip->name = name.pChipName;
+    snprintf(chip->name, sizeof chip->name, "%s", name.pChipName);
     return true;
 }
 

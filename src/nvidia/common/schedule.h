@@ -6,7 +6,7 @@
 
 struct chip {
     CUpti_ProfilerType profiler;
-    const char *name;          /* "GH100" */
+    char name[32];             /* "GH100" */
     struct image availability; /* which counters this very part has; the caller fills it */
 };
 
