@@ -4,7 +4,5 @@
 #define CUDA_INJECTION_FILE "libgpuprof-cuda.so"
 #define CUDA_PRODUCER "cuda"
 
-/* The PCI address of the GPU that is measured. Empty: any. */
-#define CUDA_DEVICE_VARIABLE "GPUPROF_CUDA_DEVICE"
 /* "1": replay each kernel for its exact counters. */
 #define CUDA_COUNTERS_VARIABLE "GPUPROF_CUDA_COUNTERS"

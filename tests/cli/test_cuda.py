@@ -51,6 +51,12 @@ def test_kernels_and_copies_say_where_they_ran():
     assert device_addresses("gpuprof.data") == ["0000:3b:1e.0"] * 3
 
 
+def test_the_work_of_every_gpu_is_kept():
+    steps = "context 0000:3B:00.0 kernels 2 context 0000:C1:00.0 kernels 3 peer 5000 finish 6"
+    assert traced(steps) == (5, [])
+    assert device_addresses("gpuprof.data") == ["0000:3b:00.0"] * 2 + ["0000:c1:00.0"] * 4
+
+
 def kernel_names(*symbols, **options):
     traced(" ".join(f"symbol {symbol} kernels 1 finish 1" for symbol in symbols), **options)
     return sorted(row["name"] for row in report("gpuprof.data", "--by", "kernel")["rows"])

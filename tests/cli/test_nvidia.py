@@ -169,7 +169,7 @@ def test_doctor_passes_and_names_a_refusal(mocked):
 def test_the_command_is_told_to_load_the_tracer(mocked, option, replays, has_set):
     settings = dict(line.split("=", 1) for line in mocked("record", option, "--", "env", "-0").stdout.split("\0") if line)
     assert settings["CUDA_INJECTION64_PATH"].endswith("/libgpuprof-cuda.so")
-    assert (settings["GPUPROF_CUDA_DEVICE"], settings["GPUPROF_CUDA_COUNTERS"]) == ("0000:c1:00.0", replays)
+    assert settings["GPUPROF_CUDA_COUNTERS"] == replays
     document = report("gpuprof.data")
     assert "cuda-not-attached" in warning_codes(document) and bool(document["set"]) == has_set
 

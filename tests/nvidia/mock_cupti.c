@@ -6,7 +6,7 @@
  *   call NAME   that function of the driver returns         graph FLAGS   one is instantiated
  *   loop N      a graph's loop runs N kernels, whose records only the next flush makes
  *   await N     until a flush has seen N records complete, and one more has begun
- *   context ADDRESS   one is made, on the GPU that is there
+ *   context ADDRESS   one is made on a further GPU, which is there and gets the work that follows
  *   symbol SYMBOL     of the kernels that follow
  *   _exit STATUS
  */
@@ -38,6 +38,7 @@ static CUpti_BuffersCallbackCompleteFunc give_back;
 static CUpti_TimestampCallbackFunc now;
 static bool is_followed[CUPTI_DRIVER_TRACE_CBID_SIZE], is_enabled[CUPTI_ACTIVITY_KIND_COUNT];
 static const char *bus_id;
+static uint32_t gpus, gpu;
 static uint8_t *buffer;
 static size_t buffer_size, written, finished, looped;
 static _Atomic size_t completed_before_flush, completed;
@@ -63,7 +64,7 @@ CUptiResult cuptiEnableCallback(uint32_t enable, CUpti_SubscriberHandle subscrib
 CUptiResult cuptiGetDeviceId(CUcontext context, uint32_t *ordinal)
 {
     (void)context;
-    *ordinal = 0;
+    *ordinal = gpu;
     return CUPTI_SUCCESS;
 }
 
@@ -179,7 +180,8 @@ static void take_step(const char *word, const char *argument)
         looped = number;
         return_from("cuGraphLaunch", NULL);
     } else if (strcmp(word, "peer") == 0) {
-        enqueue((union record){.peer = {CUPTI_ACTIVITY_KIND_MEMCPY2, .bytes = number}});
+        enqueue((union record){
+            .peer = {CUPTI_ACTIVITY_KIND_MEMCPY2, .bytes = number, .deviceId = gpu}});
     } else if (strcmp(word, "unknown") == 0) {
         is_enabled[number] = true;
         enqueue((union record){.any = {(CUpti_ActivityKind)number}});
@@ -194,6 +196,7 @@ static void take_step(const char *word, const char *argument)
                     &(cuGraphInstantiateWithFlags_params){.flags = number});
     } else if (strcmp(word, "context") == 0) {
         bus_id = argument;
+        kernel.kernel.deviceId = gpu = gpus++;
         tell(NULL, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CONTEXT_CREATED,
              &(CUpti_ResourceData){0});
     } else if (strcmp(word, "symbol") == 0) {

@@ -41,7 +41,7 @@ static bool option_cpu_groups(const char *text, void *field, struct error *error
                       wrong, names);
 }
 
-enum setting_value { SET_TEXT, SET_LIBRARY, SET_ARGUMENT, SET_GPU, SET_VENDOR, SET_PER_CORE };
+enum setting_value { SET_TEXT, SET_LIBRARY, SET_ARGUMENT, SET_VENDOR, SET_PER_CORE };
 
 /* A variable of the command's. A later tracer's setting replaces an earlier one's. */
 struct setting {
@@ -88,7 +88,6 @@ static const struct tracer {
      .library = CUDA_INJECTION_FILE,
      .built_by = "CUPTI",
      .settings = {{"CUDA_INJECTION64_PATH", .value = SET_LIBRARY},
-                  {CUDA_DEVICE_VARIABLE, .value = SET_GPU},
                   {CUDA_COUNTERS_VARIABLE, .text = "0"}},
      .span_kinds = 1U << SPAN_KERNEL | 1U << SPAN_TRANSFER,
      .producer = CUDA_PRODUCER,
@@ -218,7 +217,6 @@ static bool prepare(size_t number, const struct tracing_options *options, const 
         const char *const values[] = {[SET_TEXT] = setting->text,
                                       [SET_LIBRARY] = path,
                                       [SET_ARGUMENT] = options->requests[number].argument,
-                                      [SET_GPU] = gpu->address,
                                       [SET_VENDOR] = vendor,
                                       [SET_PER_CORE] = options->per_core ? "1" : ""};
         prepared =

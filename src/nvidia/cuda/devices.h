@@ -6,14 +6,5 @@
 
 void devices_notice(CUcontext context);
 
-/*
- * Whether work on this GPU belongs in the recording, whose counters are of one GPU alone. Warns
- * when it does not. `ordinal` is CUDA's.
- */
-bool device_is_recorded(uint32_t ordinal);
-
-/* The opposite, without the warning. */
-bool device_is_other(uint32_t ordinal);
-
-/* Gives the span that GPU's name and address. */
+/* Gives the span that GPU's name and address. `ordinal` is CUDA's. */
 void device_describe(uint32_t ordinal, struct span *span);

@@ -38,8 +38,7 @@ static void warn_of_refusal(const struct refusal *refusal)
 static void enter_launch(const CUpti_CallbackData *call)
 {
     uint32_t device;
-    if (!call->context || cuptiGetDeviceId(call->context, &device) != CUPTI_SUCCESS ||
-        !device_is_recorded(device))
+    if (!call->context || cuptiGetDeviceId(call->context, &device) != CUPTI_SUCCESS)
         return;
     *call->correlationData = device;
     pthread_mutex_lock(&lock);

@@ -25,8 +25,6 @@ void records_warn_of_loss(void)
 static void send(struct span *span, uint32_t device, uint32_t stream, uint64_t start_ns,
                  uint64_t end_ns)
 {
-    if (!device_is_recorded(device))
-        return;
     if (!start_ns || end_ns < start_ns) {
         records_warn_of_loss();
         return;
@@ -74,13 +72,12 @@ static void send_copy(const CUpti_Activity *record)
     send(&span, copy->deviceId, copy->streamId, copy->start, copy->end);
 }
 
-/* It is work of the measured GPU at whichever end that is. */
+/* It counts once, for the GPU whose stream made it. */
 static void send_peer_copy(const CUpti_Activity *record)
 {
     const peer_copy_record *copy = (const peer_copy_record *)record;
     struct span span = {SPAN_TRANSFER, copy_name(copy->copyKind), .bytes = copy->bytes};
-    uint32_t device = device_is_other(copy->srcDeviceId) ? copy->dstDeviceId : copy->srcDeviceId;
-    send(&span, device, copy->streamId, copy->start, copy->end);
+    send(&span, copy->deviceId, copy->streamId, copy->start, copy->end);
 }
 
 static void send_fill(const CUpti_Activity *record)
