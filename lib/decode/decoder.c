@@ -1,4 +1,5 @@
 #include "decode/decoder.h"
+#include "decode/stepped_energy.h"
 
 #include <inttypes.h>
 
@@ -18,6 +19,7 @@ struct stream_decoder {
     int64_t paused_until_ns;
     uint64_t readings;
     int64_t first_reading_ns, last_reading_ns; /* the start of the one, the end of the other */
+    struct stepped_energy energy;
 };
 
 struct decoder {
@@ -180,6 +182,8 @@ static bool take_reading(struct decoder *decoder, const struct record *record, s
         decoder->stream->first_reading_ns = reading->start_ns;
     decoder->stream->last_reading_ns = reading->end_ns;
     reading->stream = record->stream;
+    stepped_energy_mend(&decoder->stream->energy,
+                        &decoder->preamble.header.streams[record->stream].gpu, reading);
     return !decoder->listener->reading ||
            decoder->listener->reading(decoder->listener, reading, error);
 }

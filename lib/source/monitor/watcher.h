@@ -16,6 +16,9 @@ struct watcher {
     int64_t lag_ns;
     /* A look may ask for no other before this time. */
     int64_t rest_until_ns;
+    /* A look may find that the GPU is lost, or something that the recording should say once. */
+    bool is_gone;
+    const struct warning *warning;
 };
 
 /* Takes a first look, and says in `checks` which inputs work. */

@@ -14,33 +14,50 @@
 static struct nvml nvml;
 static struct error failure;
 
-/* Drivers from 510 on have them all. */
-static const struct library_function functions[] = {
+static const struct library_function needed[] = {
     {"nvmlInit_v2", &nvml.init},
     {"nvmlErrorString", &nvml.explain},
     {"nvmlDeviceGetCount_v2", &nvml.count},
     {"nvmlDeviceGetHandleByIndex_v2", &nvml.by_index},
     {"nvmlDeviceGetHandleByPciBusId_v2", &nvml.by_address},
     {"nvmlDeviceGetPciInfo_v3", &nvml.pci},
+};
+
+/* Of two for one purpose, the later is taken where both are there. */
+static const struct library_function optional[] = {
     {"nvmlDeviceGetName", &nvml.name},
     {"nvmlDeviceGetUUID", &nvml.uuid},
     {"nvmlDeviceGetMinorNumber", &nvml.minor},
     {"nvmlDeviceGetClockInfo", &nvml.clock_mhz},
     {"nvmlDeviceGetMaxClockInfo", &nvml.max_clock_mhz},
-    {"nvmlDeviceGetTemperature", &nvml.celsius},
+    {"nvmlDeviceGetTemperatureV", &nvml.temperature},
+    {"nvmlDeviceGetTemperature", &nvml.old_celsius},
+    {"nvmlDeviceGetFieldValues", &nvml.fields},
+    {"nvmlDeviceGetMemoryInfo_v2", &nvml.memory},
+    {"nvmlDeviceGetNumFans", &nvml.fan_count},
+    {"nvmlDeviceGetFanSpeed_v2", &nvml.fan_percent},
+    {"nvmlDeviceGetPowerUsage", &nvml.milliwatts},
     {"nvmlDeviceGetTotalEnergyConsumption", &nvml.millijoules},
     {"nvmlDeviceGetCurrentClocksThrottleReasons", &nvml.throttle_reasons},
+    {"nvmlDeviceGetCurrentClocksEventReasons", &nvml.throttle_reasons},
     {"nvmlDeviceGetUtilizationRates", &nvml.utilization},
+    {"nvmlDeviceGetEncoderUtilization", &nvml.encoder_percent},
+    {"nvmlDeviceGetDecoderUtilization", &nvml.decoder_percent},
+    /* Some drivers of the 535 series fill the lists of _v3 with longer entries. */
     {"nvmlDeviceGetComputeRunningProcesses_v3", &nvml.compute_processes},
+    {"nvmlDeviceGetComputeRunningProcesses_v2", &nvml.compute_processes},
     {"nvmlDeviceGetGraphicsRunningProcesses_v3", &nvml.graphics_processes},
+    {"nvmlDeviceGetGraphicsRunningProcesses_v2", &nvml.graphics_processes},
     {"nvmlDeviceGetProcessUtilization", &nvml.process_use},
 };
 
 static bool load(struct error *error)
 {
-    if (!library_load(NVML_LIBRARY, functions, LENGTH(functions)))
+    if (!library_load(NVML_LIBRARY, needed, LENGTH(needed)))
         return fail_measure(error, "%s; install the libraries of NVIDIA's driver, 510 or later",
                             dlerror());
+    for (size_t i = 0; i < LENGTH(optional); i++)
+        library_load(NVML_LIBRARY, &optional[i], 1);
     enum nvml_result result = nvml.init();
     return result == NVML_SUCCESS ||
            fail_measure(error, "NVML does not start: %s; check the driver with nvidia-smi",
@@ -80,9 +97,9 @@ static void read_facts(nvml_device handle, struct gpu *gpu)
 {
     char name[sizeof gpu->name];
     uint32_t mhz;
-    if (nvml.name(handle, name, sizeof name) == NVML_SUCCESS)
+    if (NVML_ASK(&nvml, name, handle, name, sizeof name) == NVML_SUCCESS)
         text_clean(gpu->name, sizeof gpu->name, name, sizeof name);
-    if (nvml.max_clock_mhz(handle, NVML_CLOCK_SM, &mhz) == NVML_SUCCESS)
+    if (NVML_ASK(&nvml, max_clock_mhz, handle, NVML_CLOCK_SM, &mhz) == NVML_SUCCESS)
         gpu->max_frequency_hz = mhz * UINT64_C(1000000);
 }
 
@@ -108,7 +125,7 @@ static bool describe(uint32_t index, struct device *device)
                                       .simulated = SIMULATED_NO}};
     TEXT_SET(device->gpu.address, pci_address_of(pci.domain, pci.bus, pci.slot, 0).text);
     uint32_t minor;
-    if (nvml.minor(handle, &minor) == NVML_SUCCESS)
+    if (NVML_ASK(&nvml, minor, handle, &minor) == NVML_SUCCESS)
         snprintf(device->render_node, sizeof device->render_node, "/dev/nvidia%u", minor);
     read_facts(handle, &device->gpu);
     return true;
@@ -138,7 +155,7 @@ struct pci_address nvml_address_by_uuid(const char *name)
         struct nvml_pci pci;
         char uuid[96];
         if (nvml.by_index(i, &handle) == NVML_SUCCESS &&
-            nvml.uuid(handle, uuid, sizeof uuid) == NVML_SUCCESS &&
+            NVML_ASK(&nvml, uuid, handle, uuid, sizeof uuid) == NVML_SUCCESS &&
             strncasecmp(uuid, name, strlen(name)) == 0 && nvml.pci(handle, &pci) == NVML_SUCCESS) {
             address = pci_address_of(pci.domain, pci.bus, pci.slot, 0);
             matches++;

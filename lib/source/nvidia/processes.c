@@ -22,7 +22,7 @@ bool nvml_list_processes(const struct nvml *nvml, nvml_device device, struct nvm
     for (size_t kind = 0; kind < LENGTH(listers); kind++) {
         struct nvml_process *found = list->items + list->count;
         uint32_t count = NVML_PROCESSES_MAX - list->count;
-        if (listers[kind](device, &count, found) != NVML_SUCCESS)
+        if (!listers[kind] || listers[kind](device, &count, found) != NVML_SUCCESS)
             continue;
         tells = true;
         for (uint32_t i = 0; i < count; i++)
@@ -35,10 +35,18 @@ bool nvml_list_processes(const struct nvml *nvml, nvml_device device, struct nvm
 bool nvml_list_uses(const struct nvml *nvml, nvml_device device, uint64_t since_wall_us,
                     struct nvml_uses *uses)
 {
-    uses->count = NVML_PROCESSES_MAX;
-    enum nvml_result result = nvml->process_use(device, uses->items, &uses->count, since_wall_us);
-    if (result != NVML_SUCCESS)
-        uses->count = 0;
+    uint32_t count = NVML_PROCESSES_MAX;
+    enum nvml_result result =
+        NVML_ASK(nvml, process_use, device, uses->items, &count, since_wall_us);
+    uses->count = 0;
+    uses->newest_wall_us = since_wall_us;
+    for (uint32_t i = 0; result == NVML_SUCCESS && i < count; i++) {
+        const struct nvml_process_use use = uses->items[i];
+        if (use.wall_us <= since_wall_us)
+            continue;
+        uses->items[uses->count++] = use;
+        uses->newest_wall_us = MAX(uses->newest_wall_us, use.wall_us);
+    }
     return result == NVML_SUCCESS || result == NVML_NOT_FOUND;
 }
 
@@ -56,15 +64,13 @@ bool pid_descends_from_us(uint32_t pid)
 static void add_work(const struct nvml_uses *uses, uint64_t *since_wall_us, struct gpu_use *use)
 {
     uint64_t busy_ns = value_known(use->busy_ns) ? use->busy_ns.integer : 0;
-    uint64_t newest_us = *since_wall_us;
     for (const struct nvml_process_use *entry = uses->items; entry < uses->items + uses->count;
          entry++) {
         uint64_t percent = entry->sm_percent + entry->encoder_percent + entry->decoder_percent;
-        if (entry->wall_us > *since_wall_us && pid_descends_from_us(entry->pid))
+        if (pid_descends_from_us(entry->pid))
             busy_ns += (entry->wall_us - *since_wall_us) * NS_PER_US * percent / 100;
-        newest_us = MAX(newest_us, entry->wall_us);
     }
-    *since_wall_us = newest_us;
+    *since_wall_us = uses->newest_wall_us;
     use->busy_ns = value_integer(busy_ns);
 }
 

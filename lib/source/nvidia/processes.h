@@ -20,6 +20,7 @@ bool nvml_list_processes(const struct nvml *nvml, nvml_device device, struct nvm
 
 struct nvml_uses {
     uint32_t count;
+    uint64_t newest_wall_us; /* the time to ask from next */
     struct nvml_process_use items[NVML_PROCESSES_MAX];
 };
 
