@@ -42,9 +42,30 @@ def test_a_process_that_opens_the_node_plays_the_workload():
     assert busy_ns(profiler.fd) == 0
     assert 20e6 <= busy_ns(os.dup2(worker, 50)) <= time.monotonic_ns() - started
     os.close(worker)
-    assert busy_ns(latecomer) == 0
+    assert busy_ns(os.open(k.NODE, os.O_RDONLY)) == 0
     os.close(50)
-    assert busy_ns(latecomer) > 0
+    heir = os.open(k.NODE, os.O_RDONLY)
+    time.sleep(0.001)
+    assert busy_ns(heir) > 0 and busy_ns(latecomer) == 0
+
+
+@inside("tgl,dg2 -w compute-bound --fault asleep")
+def test_the_last_gpu_sleeps_until_its_node_is_opened():
+    status = "/sys/class/drm/card1/device/power/runtime_status"
+    os.open(k.NODE, os.O_RDONLY)
+    assert k.text(status) == "suspended"
+    os.open("/dev/dri/renderD129", os.O_RDONLY)
+    assert k.text(status) == "active"
+
+
+@pytest.mark.parametrize("node, busy", [("renderD129", {"00:02.0": 0, "03:00.0": 1}), ("renderD128", {"00:02.0": 1, "03:00.0": 0})])
+def test_of_two_gpus_the_command_works_on_the_one_that_it_opens(node, busy):
+    for address, count in busy.items():
+        result = simulated("tgl,dg2 --clients command --fault asleep", "stat", "--no-oa", "-f", "json", "-o", "-",
+                           "-d", address,
+                           "--", "sh", "-c", f"exec sleep 0.5 3</dev/dri/{node}")
+        processes = parse_json(result.stdout)["rows"][0]["processes"]
+        assert [it["profiled"] and it["busy"]["render"] > 30 for it in processes] == [True] * count
 
 
 @inside("bmg -w memory-bound --clients 0")

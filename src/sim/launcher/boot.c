@@ -12,6 +12,7 @@
 #include "base/array.h"
 #include "base/clock.h"
 #include "base/companion.h"
+#include "base/files.h"
 #include "base/temporary.h"
 #include "sim/launcher/sysfs.h"
 #include "sim/model/random.h"
@@ -94,18 +95,26 @@ static bool copy_library(const char *library)
     return copied == 0;
 }
 
+static void name_pmu(struct gpu *gpu, bool is_integrated)
+{
+    struct path name = path_of("%s_%s", sim_driver_names[gpu->driver], gpu->address);
+    for (char *colon; (colon = strchr(name.text, ':'));)
+        *colon = '_';
+    snprintf(gpu->pmu_name, sizeof gpu->pmu_name, "%.31s",
+             is_integrated && gpu->driver == SIM_I915 ? "i915" : name.text);
+}
+
 static void place_on_bus(struct gpu *gpu, uint32_t card)
 {
     bool slot_taken = gpu->index > 0 && !gpu_chip(&machine->gpus[0])->vram_gib;
     if (gpu_chip(gpu)->vram_gib || slot_taken) {
         unsigned bus = gpu->index && !slot_taken ? 7 : 3;
         snprintf(gpu->address, sizeof gpu->address, "0000:%02x:00.0", bus);
-        snprintf(gpu->pmu_name, sizeof gpu->pmu_name, "i915_0000_%02x_00.0", bus);
     } else {
         snprintf(gpu->address, sizeof gpu->address, "%s",
                  machine->faults[FAULT_GUEST] ? "0000:06:00.0" : INTEGRATED_ADDRESS);
-        snprintf(gpu->pmu_name, sizeof gpu->pmu_name, "i915");
     }
+    name_pmu(gpu, !gpu_chip(gpu)->vram_gib && !slot_taken);
     char device[sizeof gpu->device_path];
     snprintf(device, sizeof device, "/sys/devices/pci0000:00/%s", gpu->address);
     memcpy(gpu->device_path, device, sizeof device);
@@ -127,7 +136,7 @@ static bool kernel_has_oa(const struct gpu *gpu)
 
 static void add_gpu(const struct sim_options *options, uint32_t index)
 {
-    struct gpu *gpu = &machine->gpus[machine->gpu_count++];
+    struct gpu *gpu = &machine->gpus[index];
     gpu->index = index;
     gpu->chip = options->gpus[index].chip;
     gpu->driver = options->gpus[index].driver;
@@ -135,7 +144,11 @@ static void add_gpu(const struct sim_options *options, uint32_t index)
     gpu->has_oa = !options->faults[FAULT_NO_OA] && kernel_has_oa(gpu);
     gpu->seed = random_at(options->seed, index);
     place_on_bus(gpu, options->gpus[index].card);
-    schedule_build(&options->schedule, gpu_chip(gpu), gpu->seed, &gpu->workload);
+    struct schedule schedule = options->schedule;
+    gpu->awaits_work = gpu_starts_asleep(gpu);
+    if (gpu->awaits_work && !options->work_is_the_commands)
+        schedule = (struct schedule){recipe_find("idle"), .contexts = 1};
+    schedule_build(&schedule, gpu_chip(gpu), gpu->seed, &gpu->workload);
 }
 
 static gid_t find_node_group(void)
@@ -152,7 +165,11 @@ static bool populate(const struct sim_options *options)
     machine->node_group = find_node_group();
     machine->wrap_after_ns = options->wrap_after_ns;
     machine->work_is_the_commands = options->work_is_the_commands;
-    for (uint32_t i = 0; i < options->gpu_count && !options->faults[FAULT_NO_GPU]; i++)
+    if (readlink("/proc/self/ns/pid", machine->pid_namespace, sizeof machine->pid_namespace - 1) <
+        0)
+        return false;
+    machine->gpu_count = options->faults[FAULT_NO_GPU] ? 0 : options->gpu_count;
+    for (uint32_t i = 0; i < machine->gpu_count; i++)
         add_gpu(options, i);
     bool built = sysfs_build();
     machine->boot_ns = clock_now_ns();

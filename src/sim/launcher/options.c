@@ -32,6 +32,8 @@ static const struct {
     [FAULT_NO_DRIVER] = {"no-driver", 1, 0, 0, "no driver is bound to the GPU"},
     [FAULT_NO_GPU] = {"no-gpu", 1, 0, 0, "the machine has no GPU"},
     [FAULT_UNKNOWN_ID] = {"unknown-id", 1, 0, 0, "the PCI id is in no table"},
+    [FAULT_NO_PMU] = {"no-pmu", 1, 0, 0, "the driver has no PMU, as xe in Linux 6.12"},
+    [FAULT_ASLEEP] = {"asleep", 1, 0, 0, "the last GPU is suspended until its node is opened"},
 };
 
 void sim_options_print_help(FILE *out)

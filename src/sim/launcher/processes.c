@@ -94,7 +94,7 @@ static pid_t start_client(struct gpu *gpu, const char *name)
         return -1;
     pid_t launcher = getpid(), client = -1;
     if (client_register(gpu, NODE_RENDER, fd) == 0) {
-        client_claim_context(gpu, client_at_offset(node, lseek(fd, 0, SEEK_CUR)));
+        client_claim_context(gpu, fd);
         prctl(PR_GET_NAME, own_name);
         prctl(PR_SET_NAME, name);
         client = fork();
@@ -116,7 +116,7 @@ bool processes_start_clients(struct processes *processes, const struct sim_optio
     if (options->faults[FAULT_NO_DRIVER])
         return true;
     for (struct gpu *gpu = machine->gpus; gpu < machine->gpus + machine->gpu_count; gpu++) {
-        for (uint8_t i = 0; i < options->clients; i++) {
+        for (uint8_t i = 0; i < options->clients && !gpu_starts_asleep(gpu); i++) {
             char name[16];
             snprintf(name, sizeof name, "sim-client-%u", i + 1U);
             pid_t client =

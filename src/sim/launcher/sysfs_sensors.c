@@ -90,7 +90,10 @@ static void add_hwmon(struct tree *tree, const struct gpu *gpu)
     tree_live(tree, NAME("energy%u_input", channel), gpu, 0, QUANTITY_GPU_ENERGY);
     tree_live(tree, NAME("temp%u_input", channel), gpu, 0, QUANTITY_TEMPERATURE);
     tree_text(tree, NAME("power%u_max", channel), "%u000000", gpu_chip(gpu)->watts);
+    tree_live(tree, "fan1_input", gpu, 0, QUANTITY_FAN_RPM);
     if (gpu->driver == SIM_XE) {
+        tree_live(tree, "temp3_input", gpu, 0, QUANTITY_MEMORY_TEMPERATURE);
+        tree_text(tree, "temp3_label", "vram");
         tree_text(tree, "energy2_label", "pkg");
         tree_text(tree, "temp2_label", "pkg");
     }
@@ -143,14 +146,10 @@ static void add_pmu_gt_events(struct tree *tree, const struct chip *chip, unsign
                       (uint64_t)gt << PMU_GT_SHIFT | events[i].config, events[i].unit);
 }
 
-static void add_pmu(struct tree *tree, const struct gpu *gpu)
+static void add_i915_events(struct tree *tree, const struct gpu *gpu)
 {
     static const char *const samples[PMU_SAMPLES] = {"busy", "wait", "sema"};
     const struct chip *chip = gpu_chip(gpu);
-    tree_enter(tree, "/sys/devices/%s", gpu->pmu_name);
-    tree_text(tree, "type", "%u", PMU_FIRST_TYPE + gpu->index);
-    tree_text(tree, "cpumask", "0");
-    tree_publish(tree, "bus/event_source");
     tree_enter(tree, "/sys/devices/%s/format", gpu->pmu_name);
     tree_text(tree, "i915_eventid", "config:0-20");
     tree_enter(tree, "/sys/devices/%s/events", gpu->pmu_name);
@@ -165,19 +164,43 @@ static void add_pmu(struct tree *tree, const struct gpu *gpu)
                     engine << PMU_CLASS_SHIFT | instance << PMU_INSTANCE_SHIFT | sample, "ns");
 }
 
+static void add_xe_events(struct tree *tree, const struct gpu *gpu)
+{
+    tree_enter(tree, "/sys/devices/%s/format", gpu->pmu_name);
+    tree_text(tree, "event", "config:0-11");
+    tree_text(tree, "engine_instance", "config:12-19");
+    tree_text(tree, "engine_class", "config:20-27");
+    tree_text(tree, "function", "config:44-59");
+    tree_text(tree, "gt", "config:60-63");
+    tree_enter(tree, "/sys/devices/%s/events", gpu->pmu_name);
+    tree_text(tree, "gt-c6-residency", "event=0x%02x", XE_PMU_ASLEEP_MS);
+    tree_text(tree, "engine-active-ticks", "event=0x%02x", XE_PMU_ACTIVE_TICKS);
+    tree_text(tree, "engine-total-ticks", "event=0x%02x", XE_PMU_TOTAL_TICKS);
+}
+
+static void add_pmu(struct tree *tree, const struct gpu *gpu)
+{
+    tree_enter(tree, "/sys/devices/%s", gpu->pmu_name);
+    tree_text(tree, "type", "%u", PMU_FIRST_TYPE + gpu->index);
+    tree_text(tree, "cpumask", "0");
+    tree_publish(tree, "bus/event_source");
+    (gpu->driver == SIM_I915 ? add_i915_events : add_xe_events)(tree, gpu);
+}
+
 void sysfs_add_sensors(struct tree *tree, const struct gpu *gpu)
 {
     if (gpu->driver == SIM_I915) {
         add_i915_gts(tree, gpu);
-        add_pmu(tree, gpu);
     } else {
         for (unsigned gt = 0; gt < chip_gts(gpu_chip(gpu)); gt++)
             add_xe_gt(tree, gpu, gt);
     }
+    if (gpu_has_pmu(gpu))
+        add_pmu(tree, gpu);
+    if (gpu_starts_asleep(gpu) || (gpu_chip(gpu)->vram_gib && gpu->driver == SIM_XE))
+        add_runtime_power(tree, gpu);
     if (gpu_chip(gpu)->vram_gib) {
         add_hwmon(tree, gpu);
-        if (gpu->driver == SIM_XE)
-            add_runtime_power(tree, gpu);
     } else if (strcmp(gpu->address, INTEGRATED_ADDRESS) == 0) {
         add_rapl_zone(tree, gpu, "intel-rapl:0", "package-0", QUANTITY_RAPL_PACKAGE);
         add_rapl_zone(tree, gpu, "intel-rapl:0/intel-rapl:0:1", "uncore", QUANTITY_RAPL_GPU);

@@ -2,8 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
+
+#include "base/clock.h"
 
 bool byte_lock(int fd, off_t byte)
 {
@@ -33,6 +34,7 @@ int client_register(struct gpu *gpu, enum node_kind kind, int fd)
         .observer = kind == NODE_CARD,
         .opened_tick = gpu_tick_now(gpu),
     };
+    gpu->touched_ns = clock_now_ns();
     return 0;
 }
 
@@ -48,23 +50,18 @@ static bool context_is_owned(struct gpu *gpu, unsigned context, int probe)
     return owner && owner->context == context && byte_is_locked(probe, offset);
 }
 
-void client_claim_context(struct gpu *gpu, struct client *client)
+/* The client's own descriptor tests the locks, since one more open would show to inotify. */
+void client_claim_context(struct gpu *gpu, int fd)
 {
-    if (client->observer || client->context != NO_CONTEXT)
-        return;
     struct node *node = &gpu->nodes[NODE_RENDER];
-    char path[PATH_MAX];
-    /* Opened beneath the wrappers, which would make one more client of it. */
-    int probe = (int)syscall(SYS_openat, AT_FDCWD, machine_path(path, "%s", node->path),
-                             O_RDONLY | O_CLOEXEC);
-    if (probe < 0)
-        return;
-    for (unsigned context = 0; context < gpu->workload.context_count; context++) {
-        if (!context_is_owned(gpu, context, probe)) {
+    struct client *client = client_at_offset(node, lseek(fd, 0, SEEK_CUR));
+    unsigned contexts = machine_lets_command_choose() ? 1 : gpu->workload.context_count;
+    for (unsigned context = 0; context < contexts; context++) {
+        if (!context_is_owned(gpu, context, fd)) {
             client->context = context;
             gpu->context_owners[context] = (uint32_t)(client - node->clients) + 1;
+            gpu->awaits_work = false;
             break;
         }
     }
-    close(probe);
 }

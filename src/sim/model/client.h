@@ -13,8 +13,8 @@ int client_register(struct gpu *gpu, enum node_kind kind, int fd);
 /* The client whose open file has this offset, or NULL. */
 struct client *client_at_offset(struct node *node, off_t offset);
 
-/* Gives a client of the render node a context that no live client has, if it can use one. */
-void client_claim_context(struct gpu *gpu, struct client *client);
+/* Gives a new client of the render node a context that no live client has, if there is one. */
+void client_claim_context(struct gpu *gpu, int fd);
 
 /* Byte locks that belong to an open file. `fd` does not see its own. */
 bool byte_lock(int fd, off_t byte);

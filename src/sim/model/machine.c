@@ -86,6 +86,22 @@ uint64_t gpu_ticks_to_ns(const struct gpu *gpu, uint64_t ticks)
     return scale_u64(ticks, NS_PER_S, gpu_chip(gpu)->oa_hz);
 }
 
+enum { MIB = 1 << 20, DRIVER_MIB = 32 };
+
+uint64_t gpu_context_bytes(const struct gpu *gpu, unsigned context)
+{
+    return (64 + 4 * (random_at(gpu->seed, context) % 200)) * MIB;
+}
+
+uint64_t gpu_memory_used(const struct gpu *gpu)
+{
+    uint64_t used = (uint64_t)DRIVER_MIB * MIB, total = (uint64_t)gpu_chip(gpu)->vram_gib << 30;
+    for (unsigned context = 0; !gpu->workload.idle && context < gpu->workload.context_count;
+         context++)
+        used += gpu_context_bytes(gpu, context);
+    return MIN(used, total);
+}
+
 enum { NARROW_TIMESTAMP_BITS = 36 };
 
 /* Waiting for the first reader keeps the wrap inside its capture, however slowly it starts. */

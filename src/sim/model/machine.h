@@ -50,6 +50,8 @@ enum fault {
     FAULT_NO_DRIVER,
     FAULT_NO_GPU,
     FAULT_UNKNOWN_ID,
+    FAULT_NO_PMU,
+    FAULT_ASLEEP,
     FAULT_COUNT
 };
 
@@ -132,6 +134,7 @@ struct gpu {
     uint16_t pci_id;
     char address[16], device_path[64], card_path[96], pmu_name[32];
     bool has_oa, unplugged;
+    bool awaits_work; /* it sleeps until the profiled command opens it */
     bool timestamp_set;
     uint64_t seed, timestamp_at_boot, wrap_tick;
     int64_t touched_ns; /* when the driver last had to wake the card */
@@ -155,6 +158,8 @@ enum quantity {
     QUANTITY_RAPL_GPU,
     QUANTITY_RAPL_PACKAGE,
     QUANTITY_TEMPERATURE,
+    QUANTITY_MEMORY_TEMPERATURE,
+    QUANTITY_FAN_RPM,
     QUANTITY_RUNTIME_STATUS,
 };
 
@@ -183,8 +188,9 @@ struct machine {
     char root[256];
     dev_t tree_device;
     gid_t node_group;
-    uint64_t token;  /* tells this machine's file locks from another's */
-    int64_t boot_ns; /* tick 0, on CLOCK_MONOTONIC */
+    char pid_namespace[32]; /* the launcher's, which passes for the first one */
+    uint64_t token;         /* tells this machine's file locks from another's */
+    int64_t boot_ns;        /* tick 0, on CLOCK_MONOTONIC */
     int64_t wrap_after_ns;
     bool work_is_the_commands;
     uint64_t faults[FAULT_COUNT]; /* 0 where off, else the fault's number */
@@ -221,6 +227,23 @@ static inline const struct chip *gpu_chip(const struct gpu *gpu)
     return &chips[gpu->chip];
 }
 
+static inline bool gpu_starts_asleep(const struct gpu *gpu)
+{
+    return machine->faults[FAULT_ASLEEP] && gpu->index + 1 == machine->gpu_count;
+}
+
+/* Whether the profiled command must open a GPU to get its work, which one client then does. */
+static inline bool machine_lets_command_choose(void)
+{
+    return machine->work_is_the_commands && machine->gpu_count > 1;
+}
+
+static inline bool gpu_has_pmu(const struct gpu *gpu)
+{
+    return !machine->faults[FAULT_NO_PMU] && !machine->faults[FAULT_NO_DRIVER] &&
+           !(gpu->driver == SIM_XE && machine->faults[FAULT_OLD_KERNEL]);
+}
+
 /* The OA units that the driver offers. Linux 6.12 knows nothing of the slices'. */
 static inline unsigned gpu_unit_count(const struct gpu *gpu)
 {
@@ -236,6 +259,10 @@ static inline unsigned unit_gt(unsigned unit)
 uint64_t gpu_tick_at(const struct gpu *gpu, int64_t monotonic_ns);
 uint64_t gpu_tick_now(const struct gpu *gpu);
 uint64_t gpu_ticks_to_ns(const struct gpu *gpu, uint64_t ticks);
+
+/* Of the card's own memory: what the driver and the workload's contexts hold. */
+uint64_t gpu_memory_used(const struct gpu *gpu);
+uint64_t gpu_context_bytes(const struct gpu *gpu, unsigned context);
 
 /* The OA timestamp at a tick. The first call fixes its origin. */
 uint64_t gpu_timestamp(struct gpu *gpu, uint64_t tick);

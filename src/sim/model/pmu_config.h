@@ -1,4 +1,4 @@
-/* How i915's PMU numbers its events. */
+/* How the drivers' PMUs number their events. */
 #pragma once
 
 enum {
@@ -12,4 +12,13 @@ enum {
     PMU_INTERRUPTS,
     PMU_RC6,
     PMU_AWAKE,
+};
+
+enum {
+    XE_PMU_ASLEEP_MS = 1,
+    XE_PMU_ACTIVE_TICKS,
+    XE_PMU_TOTAL_TICKS,
+    XE_PMU_INSTANCE_SHIFT = 12,
+    XE_PMU_CLASS_SHIFT = 20,
+    XE_PMU_ENGINE_END = 28,
 };

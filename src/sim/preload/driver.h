@@ -4,6 +4,8 @@
 #include "sim/preload/status.h"
 #include "sim/preload/stream.h"
 
+#define SYSTEM_MEMORY_BYTES (UINT64_C(32) << 30)
+
 enum { STREAM_ENABLE = 0x6900, STREAM_DISABLE, STREAM_CONFIG };
 
 struct node_ioctl {

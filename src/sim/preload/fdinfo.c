@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/clock.h"
 #include "sim/model/client.h"
-#include "sim/model/random.h"
 #include "sim/preload/live.h"
 #include "sim/preload/status.h"
 
@@ -27,6 +27,9 @@ static uint64_t busy_ticks(const struct usage *usage, unsigned engine)
     if (!is_working(usage))
         return 0;
     const struct workload *workload = &usage->gpu->workload;
+    if (machine_lets_command_choose())
+        return workload_engine_ticks(workload, engine, usage->now) -
+               workload_engine_ticks(workload, engine, usage->client->opened_tick);
     unsigned context = usage->client->context;
     return workload_context_ticks(workload, context, engine, usage->now) -
            workload_context_ticks(workload, context, engine, usage->client->opened_tick);
@@ -37,8 +40,8 @@ static uint64_t allocated_bytes(const struct usage *usage)
 {
     if (!is_working(usage))
         return 0;
-    uint64_t mib = 64 + 4 * (random_at(usage->gpu->seed, usage->client->context) % 200);
-    return mib * KIB * KIB + usage->now / gpu_chip(usage->gpu)->oa_hz % 2 * PAGE_BYTES;
+    return gpu_context_bytes(usage->gpu, usage->client->context) +
+           usage->now / gpu_chip(usage->gpu)->oa_hz % 2 * PAGE_BYTES;
 }
 
 static void add_size(struct page *page, const char *key, const char *region, uint64_t size)
@@ -118,7 +121,8 @@ static void add_client(struct page *page, struct gpu *gpu, struct client *client
     page_add(page, "drm-driver:\t%s\ndrm-client-id:\t%u\ndrm-pdev:\t%s\n",
              sim_driver_names[gpu->driver], client->id, gpu->address);
     machine_lock();
-    client_claim_context(gpu, client);
+    if (gpu->driver == SIM_XE)
+        gpu->touched_ns = clock_now_ns();
     struct usage usage = {gpu, client, gpu_tick_now(gpu)};
     (gpu->driver == SIM_I915 ? add_i915_usage : add_xe_usage)(page, &usage);
     machine_unlock();

@@ -95,6 +95,21 @@ static void add_engines(struct reply *reply, const struct chip *chip)
     }
 }
 
+/* Only a capable caller learns what is in use. */
+static void add_memory(struct reply *reply, const struct gpu *gpu)
+{
+    uint64_t total = (uint64_t)gpu_chip(gpu)->vram_gib << 30;
+    struct drm_i915_query_memory_regions header = {.num_regions = total ? 2 : 1};
+    const struct drm_i915_memory_region_info regions[] = {
+        {.probed_size = SYSTEM_MEMORY_BYTES, .unallocated_size = SYSTEM_MEMORY_BYTES},
+        {.region.memory_class = I915_MEMORY_CLASS_DEVICE,
+         .probed_size = total,
+         .unallocated_size = total - (machine_caller_capable() ? gpu_memory_used(gpu) : 0)},
+    };
+    reply_add(reply, &header, sizeof header);
+    reply_add(reply, regions, header.num_regions * sizeof *regions);
+}
+
 /* Returns the size of the answer or a negative errno. */
 static int answer_item(const struct gpu *gpu, const struct drm_i915_query_item *item)
 {
@@ -111,6 +126,8 @@ static int answer_item(const struct gpu *gpu, const struct drm_i915_query_item *
         add_engines(&reply, chip);
     else if (item->query_id == DRM_I915_QUERY_HWCONFIG_BLOB && recent)
         reply_add_hwconfig(&reply, gpu);
+    else if (item->query_id == DRM_I915_QUERY_MEMORY_REGIONS && recent)
+        add_memory(&reply, gpu);
     else
         return -EINVAL;
 

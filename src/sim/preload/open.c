@@ -6,6 +6,7 @@
 
 #include "sim/model/client.h"
 #include "sim/preload/live.h"
+#include "sim/preload/own_work.h"
 #include "sim/preload/paths.h"
 #include "sim/preload/status.h"
 
@@ -15,6 +16,9 @@ static int adopt_node(struct found_node node, int fd)
         return -EACCES;
     machine_lock();
     int result = client_register(node.gpu, node.kind, fd);
+    if (result == 0 && node.kind == NODE_RENDER &&
+        (!machine_lets_command_choose() || is_profiled_command()))
+        client_claim_context(node.gpu, fd);
     machine_unlock();
     return result;
 }

@@ -10,6 +10,8 @@
 
 #include "base/array.h"
 
+#define FIRST_PID_NAMESPACE "pid:[4026531836]"
+
 /* The first entry that a path lies under decides. */
 static const struct {
     const char *folder;
@@ -106,6 +108,8 @@ static ssize_t sim_readlinkat(int folder_fd, const char *path, char *buffer, siz
         return found;
     target[found] = '\0';
     path_hide_root(target);
+    if (simulating() && strcmp(target, machine->pid_namespace) == 0)
+        snprintf(target, sizeof target, "%s", FIRST_PID_NAMESPACE);
     size_t length = strnlen(target, size);
     memcpy(buffer, target, length);
     return (ssize_t)length;

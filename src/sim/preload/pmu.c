@@ -16,7 +16,52 @@ enum { HZ_PER_MHZ = 1000000, BUSY_NS_PER_INTERRUPT = 1000000 };
 
 #define EVENT_MASK ((UINT64_C(1) << PMU_GT_SHIFT) - 1)
 
-static int check_config(const struct chip *chip, uint64_t config)
+struct xe_event {
+    unsigned id, instance, engine, gt;
+};
+
+static struct xe_event xe_event_of(uint64_t config)
+{
+    return (struct xe_event){config & 0xfff, config >> XE_PMU_INSTANCE_SHIFT & 0xff,
+                             config >> XE_PMU_CLASS_SHIFT & 0xff,
+                             (unsigned)(config >> PMU_GT_SHIFT)};
+}
+
+static int check_xe_config(const struct chip *chip, uint64_t config)
+{
+    struct xe_event event = xe_event_of(config);
+    if ((config & EVENT_MASK) >> XE_PMU_ENGINE_END || event.gt >= chip_gts(chip))
+        return -ENOENT;
+    if (event.id == XE_PMU_ASLEEP_MS)
+        return event.engine || event.instance ? -ENOENT : 0;
+    bool exists = chip_has_engine(chip, event.engine, event.instance) &&
+                  chip_engine_gt(chip, event.engine) == event.gt;
+    return exists && (event.id == XE_PMU_ACTIVE_TICKS || event.id == XE_PMU_TOTAL_TICKS) ? 0
+                                                                                         : -ENOENT;
+}
+
+static uint64_t measure_xe(struct gpu *gpu, struct xe_event event, uint64_t tick)
+{
+    if (event.id == XE_PMU_ASLEEP_MS)
+        return sensor_asleep_ns(gpu, event.gt) / NS_PER_MS;
+    if (event.id == XE_PMU_ACTIVE_TICKS)
+        tick = event.instance ? 0 : workload_engine_ticks(&gpu->workload, event.engine, tick);
+    return tick / (gpu_chip(gpu)->oa_hz / gpu_chip(gpu)->cs_hz);
+}
+
+bool pmu_holds_awake(const struct gpu *gpu, unsigned gt)
+{
+    for (unsigned slot = 0; gpu->driver == SIM_XE && slot < MAX_PMU_EVENTS; slot++) {
+        const struct pmu_event *event = &machine->pmu_events[slot];
+        struct xe_event xe = xe_event_of(event->config);
+        if (event->gpu == gpu->index && xe.id > XE_PMU_ASLEEP_MS && xe.gt == gt &&
+            handle_is_open(FIRST_PMU_HANDLE + slot))
+            return true;
+    }
+    return false;
+}
+
+static int check_i915_config(const struct chip *chip, uint64_t config)
 {
     uint64_t event = config & EVENT_MASK, gt = config >> PMU_GT_SHIFT;
     if (config >= PMU_ACTUAL_FREQUENCY)
@@ -38,6 +83,8 @@ static uint64_t measure(const struct pmu_event *event, int64_t now_ns)
 {
     struct gpu *gpu = &machine->gpus[event->gpu];
     uint64_t tick = gpu_tick_at(gpu, now_ns);
+    if (gpu->driver == SIM_XE)
+        return measure_xe(gpu, xe_event_of(event->config), tick);
     unsigned gt = (unsigned)(event->config >> PMU_GT_SHIFT);
     uint64_t awake_clocks = workload_signal(&gpu->workload, workload_at(&gpu->workload, tick),
                                             gt ? SIGNAL_VIDEO_BUSY : SIGNAL_BUSY);
@@ -153,11 +200,12 @@ static int check_request(const struct gpu *gpu, const struct perf_event_attr *at
                              PERF_FORMAT_ID | PERF_FORMAT_GROUP;
     if (!machine_caller_capable() && machine_sysctl("kernel/perf_event_paranoid") > 0)
         return -EACCES;
-    if (gpu->driver != SIM_I915 || gpu->unplugged || machine->faults[FAULT_NO_DRIVER])
+    if (!gpu_has_pmu(gpu) || gpu->unplugged)
         return -ENOENT;
     if (pid != -1 || cpu != 0 || attributes->sample_period || attributes->read_format & ~formats)
         return -EINVAL;
-    return check_config(gpu_chip(gpu), attributes->config);
+    return (gpu->driver == SIM_XE ? check_xe_config : check_i915_config)(gpu_chip(gpu),
+                                                                         attributes->config);
 }
 
 static int open_event(const struct gpu *gpu, const struct perf_event_attr *attributes, int group_fd,

@@ -5,3 +5,6 @@
 
 ssize_t pmu_read(unsigned slot, void *buffer, size_t size);
 int pmu_ioctl(unsigned slot, uint32_t request, void *argument);
+
+/* Whether one of xe's engine events is open on that GT. */
+bool pmu_holds_awake(const struct gpu *gpu, unsigned gt);

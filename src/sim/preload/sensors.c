@@ -5,28 +5,30 @@
 #include "base/clock.h"
 #include "sim/model/random.h"
 #include "sim/preload/handle.h"
+#include "sim/preload/pmu.h"
 #include "sim/preload/stream.h"
 
 enum { REST_OF_PACKAGE_WATTS = 6, REST_OF_CARD_WATTS = 15 };
+enum { MEMORY_WARMER_MILLIDEGREES = 6000, MILLIDEGREES_PER_RPM = 50 };
 
 static uint64_t idle_ticks(const struct gpu *gpu, unsigned gt, uint64_t tick)
 {
     return tick - workload_engine_ticks(&gpu->workload, gt ? SIM_VIDEO : SIM_RENDER, tick);
 }
 
-static bool has_stream(const struct gpu *gpu, unsigned gt)
+static bool is_held_awake(const struct gpu *gpu, unsigned gt)
 {
     for (unsigned unit = 0; unit < gpu_unit_count(gpu); unit++)
         if (unit_gt(unit) == gt && handle_is_open(stream_handle(gpu, unit)))
             return true;
-    return false;
+    return pmu_holds_awake(gpu, gt);
 }
 
 void sensor_settle_sleep(struct gpu *gpu, unsigned gt)
 {
     struct gt *state = &gpu->gts[gt];
     uint64_t now = gpu_tick_now(gpu);
-    if (!has_stream(gpu, gt))
+    if (!is_held_awake(gpu, gt))
         state->asleep_ticks +=
             idle_ticks(gpu, gt, now) - idle_ticks(gpu, gt, state->asleep_counted_to);
     state->asleep_counted_to = now;
@@ -40,12 +42,12 @@ uint64_t sensor_asleep_ns(struct gpu *gpu, unsigned gt)
 
 static bool has_work(const struct gpu *gpu, unsigned gt)
 {
-    return gt ? gpu->workload.plays_video : !gpu->workload.idle;
+    return !gpu->awaits_work && (gt ? gpu->workload.plays_video : !gpu->workload.idle);
 }
 
 static bool is_awake(const struct gpu *gpu, unsigned gt)
 {
-    return has_work(gpu, gt) || has_stream(gpu, gt);
+    return has_work(gpu, gt) || is_held_awake(gpu, gt);
 }
 
 static bool is_suspended(const struct gpu *gpu)
@@ -96,6 +98,10 @@ static uint64_t measure(struct gpu *gpu, unsigned gt, enum quantity quantity)
         return energy(gpu, now, REST_OF_PACKAGE_WATTS) % RAPL_RANGE_UJ;
     case QUANTITY_RUNTIME_STATUS:
         return is_suspended(gpu);
+    case QUANTITY_MEMORY_TEMPERATURE:
+        return now.phase->millidegrees + MEMORY_WARMER_MILLIDEGREES;
+    case QUANTITY_FAN_RPM:
+        return has_work(gpu, 0) ? now.phase->millidegrees / MILLIDEGREES_PER_RPM : 0;
     case QUANTITY_TEMPERATURE:
         break;
     }

@@ -9,7 +9,8 @@
 
 enum {
     QUERY_ENGINES,
-    QUERY_CONFIG = 2,
+    QUERY_MEMORY,
+    QUERY_CONFIG,
     QUERY_GT_LIST,
     QUERY_HWCONFIG,
     QUERY_GT_TOPOLOGY,
@@ -77,6 +78,24 @@ static void add_engines(struct reply *reply, const struct gpu *gpu)
         reply_add(reply, &engines[i], sizeof *engines);
         reply_add_mask(reply, 0, 3 * sizeof(uint64_t));
     }
+}
+
+struct memory_region {
+    uint16_t memory_class, instance;
+    uint32_t page_size;
+    uint64_t total, used, visible, visible_used, reserved[6];
+};
+
+/* Only a capable caller learns what is in use. */
+static void add_memory(struct reply *reply, const struct gpu *gpu)
+{
+    uint64_t total = (uint64_t)gpu_chip(gpu)->vram_gib << 30;
+    uint64_t used = machine_caller_capable() ? gpu_memory_used(gpu) : 0;
+    const struct memory_region regions[] = {{.page_size = 4096, .total = SYSTEM_MEMORY_BYTES},
+                                            {1, 1, 65536, total, used, total, used, {0}}};
+    size_t count = total ? 2 : 1;
+    add_count(reply, count);
+    reply_add(reply, regions, count * sizeof *regions);
 }
 
 static void add_config(struct reply *reply, const struct gpu *gpu)
@@ -191,6 +210,7 @@ static int query_device(struct gpu *gpu, void *argument)
         [QUERY_ENGINES] = add_engines,      [QUERY_CONFIG] = add_config,
         [QUERY_GT_LIST] = add_gts,          [QUERY_HWCONFIG] = reply_add_hwconfig,
         [QUERY_GT_TOPOLOGY] = add_topology, [QUERY_OA_UNITS] = add_oa_units,
+        [QUERY_MEMORY] = add_memory,
     };
     struct device_query *request = argument;
     if (request->extensions || request->reserved[0] || request->reserved[1] ||
