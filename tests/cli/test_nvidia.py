@@ -154,6 +154,43 @@ def test_top_has_nvmls_readings_even_without_counters(mocked):
     assert process["memory"]["vram0"]["resident_bytes"] == 3 << 30
 
 
+def watched(mocked, situation, seconds, *options):
+    command = ["sh", "-c", f"echo $$ >pid; exec sleep {seconds}"]
+    mocked("record", "--no-oa", "--", *command, env={"MOCK_NVML": situation, "MOCK_PID_FILE": "pid"})
+    return report("gpuprof.data", *options)
+
+
+@pytest.mark.parametrize("situation, watts", [("", 250), ("pascal", 180)])
+def test_power_is_right_in_every_short_window(mocked, situation, watts):
+    rows = watched(mocked, situation, 0.63, "-i", "20ms")["rows"]
+    assert len(rows) > 30 and [row["metrics"]["GpuPower"] for row in rows] == approx([watts] * len(rows), rel=0.1)
+
+
+def test_the_video_engines_count(mocked):
+    document = watched(mocked, "transcode", 1)
+    (row,) = document["rows"]
+    busy = row["processes"][0]["busy"]
+    assert row["metrics"]["EngineBusy"] == approx(95) and "idle" not in [finding["code"] for finding in document["verdict"]]
+    assert busy["compute"] == 0 and busy["encode"] > 60 and busy["encode"] / busy["decode"] == approx(90 / 35)
+
+
+def test_a_process_is_busy_just_while_it_works(mocked):
+    rows = watched(mocked, "burst", 1, "-i", "100ms")["rows"]
+    pairs = {(round(row["metrics"]["EngineBusy"]), round(row["processes"][0]["busy"]["compute"])) for row in rows[1:]}
+    assert {(80, 70), (0, 0)} <= pairs and all(process <= whole for whole, process in pairs)
+
+
+@pytest.mark.parametrize("situation", ["neighbour", ""])
+def test_work_that_no_listed_process_did_is_told(mocked, situation):
+    assert ("unlisted-work" in warning_codes(watched(mocked, situation, 2.3))) == bool(situation)
+
+
+def test_a_lost_gpu_is_told_and_then_unknown(mocked):
+    document = watched(mocked, "lost", 1, "-i", "100ms")
+    assert "gpu-gone" in warning_codes(document)
+    assert [document["rows"][i]["metrics"]["EngineBusy"] for i in (0, -1)] == [approx(80), None]
+
+
 def test_a_short_run_says_that_nvmls_readings_are_rough(mocked):
     document, metrics = recorded(mocked, "--no-oa")
     assert "rough-readings" in warning_codes(document) and metrics["GpuTemperature"] == approx(61)

@@ -26,6 +26,11 @@ def test_each_is_whole_and_exports(recording):
     assert name in gpuprof("report", recording, "-f", "html").stdout
 
 
+def test_the_last_short_reading_has_the_power_of_an_idle_card():
+    watts = [row["metrics"]["GpuPower"] for row in report(PYTORCH, "-i", "10ms", "--from", "6.5s", "-c", "GpuPower")["rows"]]
+    assert len(watts) > 40 and all(130 < each < 180 for each in watts if each is not None)
+
+
 def test_exact_counts_are_nsight_computes():
     names = ["inst_executed", "branch", "divergent_branch", "atom_count", "atom_cas_count"]
     rows = kernels(EXACT)

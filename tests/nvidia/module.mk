@@ -1,6 +1,7 @@
 # Mocks of NVML and of the CUPTI module, so that gpuprof's side is tested with no GPU and no CUDA.
 $(BUILD)/tests/mock/libnvidia-ml.so.1: $(call shared_objects,tests/nvidia/mock_nvml.c)
 $(BUILD)/tests/mock/libgpuprof-cupti.so: $(call shared_objects,tests/nvidia/mock_sampler.c)
+$(BUILD)/tests/mock/libcuda.so.1: $(call shared_objects,tests/nvidia/mock_cuda.c)
 $(BUILD)/tests/mock/%:
 	@mkdir -p $(@D)
 	$(LINK_SHARED) -o $@ $^
@@ -10,8 +11,12 @@ $(BUILD)/tests/gpuprof-mocked: $(call objects,$(call sources_under,src/gpuprof))
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(CORE_LIBS) -lm -Wl,-rpath,$(abspath $(@D))/mock
 
+$(BUILD)/tests/drive-sources: $(call objects,tests/nvidia/drive_sources.c) $(CORE)
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ $(CORE_LIBS) -lm
+
 test-programs: $(BUILD)/tests/mock/libnvidia-ml.so.1 $(BUILD)/tests/mock/libgpuprof-cupti.so \
-	$(BUILD)/tests/gpuprof-mocked
+	$(BUILD)/tests/mock/libcuda.so.1 $(BUILD)/tests/gpuprof-mocked $(BUILD)/tests/drive-sources
 
 ifneq ($(CUPTI_LIBS),)
 $(call shared_objects,tests/nvidia/mock_cupti.c) build/tidy/tests/nvidia/mock_cupti.c.ok: \

@@ -89,3 +89,23 @@ TEST(named_gpus_keep_their_order_and_their_numbers)
     CU_ASSERT(strstr(SELECTED(server, "2,"), "no GPU ''") != NULL);
     CU_ASSERT(strstr(SELECTED(server, "2,7"), "no GPU '7'") != NULL);
 }
+
+TEST(a_visible_gpu_goes_before_other_vendors_unless_it_sleeps)
+{
+    struct device laptop[] = {
+        {.gpu = {.address = "0000:01:00.0", .driver = "amdgpu"},
+         .render_node = "/dev/dri/renderD128"},
+        {.gpu = {.address = "0000:02:00.0",
+                 .driver = NVIDIA_DRIVER,
+                 .vendor_id = PCI_VENDOR_NVIDIA},
+         .render_node = "/dev/nvidia0",
+         .is_vendor_listed = true},
+    };
+    setenv("CUDA_VISIBLE_DEVICES", "", 1);
+    CU_ASSERT_STRING_EQUAL(SELECTED(laptop, "all"), "01 02 ");
+    setenv("CUDA_VISIBLE_DEVICES", "0", 1);
+    CU_ASSERT_STRING_EQUAL(SELECTED(laptop, "all"), "02 01 ");
+    laptop[1] = (struct device){laptop[1].gpu, .is_asleep = true};
+    CU_ASSERT_STRING_EQUAL(SELECTED(laptop, "all"), "01 02 ");
+    unsetenv("CUDA_VISIBLE_DEVICES");
+}

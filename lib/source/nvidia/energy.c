@@ -10,7 +10,7 @@
 #define IMPOSSIBLE_WATTS 10000.0
 
 /* NaN when the counter is missing, dead or wild. */
-static double counter_rise(struct energy_meter *meter, struct energy_sample sample)
+static double counter_rise(struct nvml_meter *meter, struct energy_sample sample)
 {
     double rise = value_as_real(sample.joules) - value_as_real(meter->last.joules);
     double seconds = (double)MAX(sample.time_ns - meter->last.time_ns, TRUSTED_NS) / NS_PER_S;
@@ -20,7 +20,7 @@ static double counter_rise(struct energy_meter *meter, struct energy_sample samp
     return is_alive && rise >= 0 && rise < IMPOSSIBLE_WATTS * seconds ? rise : NAN;
 }
 
-struct value energy_meter_advance(struct energy_meter *meter, struct energy_sample sample)
+struct value nvml_meter_advance(struct nvml_meter *meter, struct energy_sample sample)
 {
     double span_ns = (double)(sample.time_ns - meter->last.time_ns);
     double watts = (value_as_real(meter->last.watts) + value_as_real(sample.watts)) / 2;

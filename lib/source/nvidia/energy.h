@@ -15,11 +15,11 @@ struct energy_sample {
 };
 
 /* A zeroed meter has had no sample. */
-struct energy_meter {
+struct nvml_meter {
     struct energy_sample last;
     int64_t risen_ns;   /* when the counter was last seen to move */
     double owed_joules; /* what it has counted, less what readings were given */
 };
 
 /* The joules since the sample before. */
-struct value energy_meter_advance(struct energy_meter *meter, struct energy_sample sample);
+struct value nvml_meter_advance(struct nvml_meter *meter, struct energy_sample sample);

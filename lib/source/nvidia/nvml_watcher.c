@@ -50,7 +50,7 @@ static bool look(struct watcher *watcher, struct error *error)
     reading->gauges[GAUGE_ASLEEP] = value_real(sleeps ? 100 : 0);
     if (sleeps) {
         nvml_work_read_none(reading);
-        self->sensors.meter = (struct energy_meter){0};
+        self->sensors.meter = (struct nvml_meter){0};
     }
     if (sleeps || !self->sensors.nvml || watcher->is_gone)
         return true;

@@ -64,7 +64,7 @@ static void read_energy(struct nvml_sensors *sensors, struct reading *reading)
     uint64_t millijoules;
     if (TELLS(sensors, millijoules, &millijoules))
         sample.joules = value_real((double)millijoules / 1000);
-    reading->gauges[GAUGE_GPU_ENERGY] = energy_meter_advance(&sensors->meter, sample);
+    reading->gauges[GAUGE_GPU_ENERGY] = nvml_meter_advance(&sensors->meter, sample);
 }
 
 static struct value read_celsius(const struct nvml_sensors *sensors)

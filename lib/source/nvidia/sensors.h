@@ -9,7 +9,7 @@
 struct nvml_sensors {
     const struct nvml *nvml;
     nvml_device device;
-    struct energy_meter meter;
+    struct nvml_meter meter;
     int64_t slow_due_ns;
     size_t slow_count;
     struct sensor_reading slow[SENSORS_MAX]; /* fans and further temperatures, as last read */

@@ -127,11 +127,12 @@ static double share_out(const struct nvml_work *work, struct reading *reading, e
 {
     size_t place = reading->engine_count - 1;
     double whole = reading->engines[place].busy_percent.real, left = whole;
+    /* The engine's figure is of this moment. Only in a long reading may a process have had more. */
+    bool is_of_its_own =
+        news == NEWS_FRESH && reading->end_ns - reading->start_ns > NVML_USE_AGE_MAX_US * NS_PER_US;
     ARRAY_FOREACH (process, &reading->processes) {
         double percent = percent_of(&work->latest, process->pid, engine);
-        /* No news may also mean that all work has ended. */
-        process->busy_percent[place] =
-            value_real(news == NEWS_FRESH ? percent : fmin(percent, whole));
+        process->busy_percent[place] = value_real(is_of_its_own ? percent : fmin(percent, whole));
         left -= process->busy_percent[place].real;
     }
     return left;
