@@ -1,5 +1,7 @@
 #include "platform/reading.h"
 
+#include <stdio.h>
+
 #include "base/text.h"
 
 struct memory_reading *region_named(struct memory_reading regions[REGIONS_MAX], size_t *count,
@@ -27,6 +29,28 @@ struct sensor_reading *sensor_named(struct reading *reading, enum sensor_kind ki
     reading->sensor_count++;
     *sensor = wanted;
     return sensor;
+}
+
+void reading_add_throttle_reasons(struct reading *reading, const char *reasons)
+{
+    char seen[sizeof reading->throttle_reasons + 2], wanted[sizeof seen];
+    while (*reasons) {
+        int length = (int)strcspn(reasons, ",");
+        snprintf(seen, sizeof seen, ",%s,", reading->throttle_reasons);
+        snprintf(wanted, sizeof wanted, ",%.*s,", length, reasons);
+        if (!strstr(seen, wanted))
+            text_append(reading->throttle_reasons, sizeof reading->throttle_reasons, "%s%.*s",
+                        *reading->throttle_reasons ? "," : "", length, reasons);
+        reasons += length + (reasons[length] == ',');
+    }
+}
+
+double reading_busiest(const struct reading *reading)
+{
+    double busiest = 0;
+    for (size_t i = 0; i < reading->engine_count; i++)
+        busiest = fmax(busiest, value_as_real(reading->engines[i].busy_percent));
+    return busiest;
 }
 
 double process_busiest(const struct process_reading *process)

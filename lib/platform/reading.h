@@ -6,16 +6,20 @@
 
 /* Stored by number: add at the end. */
 enum gauge {
-    GAUGE_FREQUENCY,           /* Hz, at the end of the span */
+    GAUGE_FREQUENCY,           /* Hz, at one moment of the span */
     GAUGE_REQUESTED_FREQUENCY, /* Hz, likewise */
     GAUGE_TEMPERATURE,         /* degrees Celsius, likewise */
     GAUGE_THROTTLED,           /* 0 or 100, likewise */
     GAUGE_GPU_ENERGY,          /* joules used during the span */
     GAUGE_PACKAGE_ENERGY,      /* the same for the CPU package that holds an integrated GPU */
-    GAUGE_MEMORY_USED,         /* bytes of the card's own memory, at the end of the span */
+    GAUGE_MEMORY_USED,         /* bytes of the card's own memory, at one moment */
     GAUGE_MEMORY_TOTAL,        /* bytes, likewise */
     GAUGE_ASLEEP,              /* 0 or 100, likewise: whether the GPU is suspended */
     GAUGE_MEDIA_FREQUENCY,     /* Hz, likewise, where the video engines have their own clock */
+    /* Where engine use is the sum of the clients: the percentage of the span that it may lack. */
+    GAUGE_MISSED,  /* for clients that ended before their work was read */
+    GAUGE_HIDDEN,  /* for clients that cannot be seen */
+    GAUGE_OVERDUE, /* for a job that the driver has yet to credit */
     GAUGE_COUNT,
 };
 
@@ -30,7 +34,7 @@ enum sensor_kind {
     SENSOR_KIND_COUNT,
 };
 
-/* A fan, or a thermometer other than that of GAUGE_TEMPERATURE, at the end of the span. */
+/* A fan, or a thermometer other than that of GAUGE_TEMPERATURE. */
 struct sensor_reading {
     enum sensor_kind kind;
     char label[SHORT_NAME_SIZE]; /* "vram", "junction", "fan1" */
@@ -56,9 +60,10 @@ struct memory_reading {
 struct process_reading {
     uint32_t pid;
     char name[PROCESS_NAME_SIZE];
-    char user[USER_NAME_SIZE];              /* a name, or else the number; "" when unknown */
-    char container[CONTAINER_NAME_SIZE];    /* a short id or a name; "" when none is known */
-    bool profiled;                          /* the profiled command or one of its descendants */
+    char user[USER_NAME_SIZE];           /* a name, or else the number; "" when unknown */
+    char container[CONTAINER_NAME_SIZE]; /* a short id or a name; "" when none is known */
+    bool profiled;                       /* the profiled command or one of its descendants */
+    bool is_overdue; /* it seems to run a job that the driver has yet to credit */
     struct value busy_percent[ENGINES_MAX]; /* in the order of the reading's engines */
     size_t region_count;
     struct memory_reading memory[REGIONS_MAX];
@@ -84,6 +89,12 @@ struct memory_reading *region_named(struct memory_reading regions[REGIONS_MAX], 
 /* Finds a sensor of the reading, or adds it with an unknown value. NULL when there is no room. */
 struct sensor_reading *sensor_named(struct reading *reading, enum sensor_kind kind,
                                     const char *label);
+
+/* Adds those of "pl1,thermal" that it lacks. */
+void reading_add_throttle_reasons(struct reading *reading, const char *reasons);
+
+/* The percentage of the busiest engine class; 0 when none is known. */
+double reading_busiest(const struct reading *reading);
 
 /* The percentage of the engine class that it used most; 0 when none is known. */
 double process_busiest(const struct process_reading *process);

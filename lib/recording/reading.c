@@ -11,12 +11,13 @@
  *   number  length of the span, in ns
  *   number  G, then G values: frequency (Hz), requested frequency (Hz), temperature (Celsius),
  *           throttled (0 or 100), GPU energy (J), package energy (J), the card's memory used
- *           and in all (bytes), asleep (0 or 100), media frequency (Hz)
+ *           and in all (bytes), asleep (0 or 100), media frequency (Hz), and the percentages
+ *           of the span that engine use may lack: missed, hidden, overdue
  *   text    throttle reasons, with commas between
  *   number  E (at most 12), then E engine classes:
  *             text name, number capacity, value busy percent
  *   number  P, then P processes:
- *             number pid, number flags (bit 0: profiled), text name, E values busy percent,
+ *             number pid, number flags (1: profiled, 2: overdue), text name, E values busy percent,
  *             number R (at most 8), then R memory regions:
  *               text name, value total bytes, value resident bytes
  *
@@ -36,7 +37,7 @@
 #include "base/text.h"
 #include "wire/varint.h"
 
-enum { READING_VERSION = 1, FLAG_PROFILED = 1, PROCESSES_MAX = 1 << 16 };
+enum { READING_VERSION = 1, FLAG_PROFILED = 1, FLAG_OVERDUE = 2, PROCESSES_MAX = 1 << 16 };
 enum { NUMBER_BITS = 7, NUMBER_CONTINUES = 1 << NUMBER_BITS };
 enum value_tag { TAG_UNKNOWN, TAG_INTEGER, TAG_REAL, TAG_REAL_ZERO };
 
@@ -82,7 +83,8 @@ static void put_process(struct encoder *encoder, const struct process_reading *p
                         size_t engine_count)
 {
     put_number(encoder, process->pid);
-    put_number(encoder, process->profiled ? FLAG_PROFILED : 0);
+    put_number(encoder,
+               (process->profiled ? FLAG_PROFILED : 0) | (process->is_overdue ? FLAG_OVERDUE : 0));
     put_text(encoder, process->name);
     for (size_t i = 0; i < engine_count; i++)
         put_value(encoder, process->busy_percent[i]);
@@ -239,7 +241,9 @@ static void take_process(struct cursor *cursor, struct process_reading *process,
                          size_t engine_count)
 {
     process->pid = (uint32_t)take_number(cursor, UINT32_MAX);
-    process->profiled = take_number(cursor, UINT64_MAX) & FLAG_PROFILED;
+    uint64_t flags = take_number(cursor, UINT64_MAX);
+    process->profiled = flags & FLAG_PROFILED;
+    process->is_overdue = flags & FLAG_OVERDUE;
     take_text(cursor, process->name, sizeof process->name);
     for (size_t i = 0; i < engine_count; i++)
         process->busy_percent[i] = take_value(cursor);

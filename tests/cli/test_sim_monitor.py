@@ -61,7 +61,7 @@ def test_the_last_gpu_sleeps_until_its_node_is_opened():
 @pytest.mark.parametrize("node, busy", [("renderD129", {"00:02.0": 0, "03:00.0": 1}), ("renderD128", {"00:02.0": 1, "03:00.0": 0})])
 def test_of_two_gpus_the_command_works_on_the_one_that_it_opens(node, busy):
     for address, count in busy.items():
-        result = simulated("tgl,dg2 --clients command --fault asleep", "stat", "--no-oa", "-f", "json", "-o", "-",
+        result = simulated("tgl,dg2 --clients command --fault asleep".split(), "stat", "--no-oa", "-f", "json", "-o", "-",
                            "-d", address,
                            "--", "sh", "-c", f"exec sleep 0.5 3</dev/dri/{node}")
         processes = parse_json(result.stdout)["rows"][0]["processes"]

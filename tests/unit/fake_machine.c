@@ -88,9 +88,10 @@ void fake_start(struct fake_machine *machine)
 {
     struct error error;
     fake_process(machine, 1, 0, "init");
-    struct monitor_roots roots = {machine->proc.text, machine->sys.text, OWN_PID};
-    REQUIRE(
-        monitor_inputs_open(&machine->inputs, &machine->device, roots, machine->now_ns, &error));
+    machine->processes = (struct process_table){.proc = machine->proc.text, .own_pid = OWN_PID};
+    monitor_inputs_open(&machine->inputs, &(struct monitor_request){.device = &machine->device},
+                        &machine->processes, machine->sys.text);
+    REQUIRE(monitor_inputs_search(&machine->inputs, machine->now_ns, &error));
     REQUIRE(monitor_inputs_read(&machine->inputs, machine->now_ns, &error));
 }
 
@@ -98,7 +99,7 @@ const struct reading *fake_look(struct fake_machine *machine)
 {
     struct error error;
     machine->now_ns += NS_PER_S;
-    REQUIRE(process_table_refresh(&machine->inputs.processes, machine->now_ns, &error));
+    REQUIRE(monitor_inputs_search(&machine->inputs, machine->now_ns, &error));
     REQUIRE(monitor_inputs_read(&machine->inputs, machine->now_ns, &error));
     return &machine->inputs.reading;
 }
@@ -106,6 +107,7 @@ const struct reading *fake_look(struct fake_machine *machine)
 void fake_machine_free(struct fake_machine *machine)
 {
     monitor_inputs_close(&machine->inputs);
+    process_table_free(&machine->processes);
     fake_remove(machine, "");
     free(machine);
 }

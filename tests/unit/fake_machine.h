@@ -15,6 +15,7 @@ struct fake_machine {
     struct path proc, sys;
     struct device device;
     int64_t now_ns;
+    struct process_table processes;
     struct monitor_inputs inputs;
 };
 

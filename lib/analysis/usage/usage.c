@@ -1,7 +1,5 @@
 #include "analysis/usage/usage.h"
 
-#include <stdio.h>
-
 #include "base/text.h"
 
 static bool is_energy(enum gauge gauge)
@@ -15,20 +13,6 @@ static void add_timed(struct timed_sum *timed, struct value value, double weight
         return;
     timed->sum += value_as_real(value) * weight;
     timed->known_ns += ns;
-}
-
-static void add_throttle_reasons(struct reading *summary, const char *reasons)
-{
-    char seen[sizeof summary->throttle_reasons + 2], wanted[sizeof seen];
-    while (*reasons) {
-        int length = (int)strcspn(reasons, ",");
-        snprintf(seen, sizeof seen, ",%s,", summary->throttle_reasons);
-        snprintf(wanted, sizeof wanted, ",%.*s,", length, reasons);
-        if (!strstr(seen, wanted))
-            text_append(summary->throttle_reasons, sizeof summary->throttle_reasons, "%s%.*s",
-                        *summary->throttle_reasons ? "," : "", length, reasons);
-        reasons += length + (reasons[length] == ',');
-    }
 }
 
 /* Readings may list their engines differently. ENGINES_MAX when there is no room for this one. */
@@ -110,7 +94,7 @@ bool usage_add(struct usage *usage, const struct reading *reading, int64_t from_
     for (enum gauge gauge = 0; gauge < GAUGE_COUNT; gauge++)
         add_timed(&usage->gauges[gauge], reading->gauges[gauge],
                   is_energy(gauge) ? share : (double)ns, ns);
-    add_throttle_reasons(&usage->summary, reading->throttle_reasons);
+    reading_add_throttle_reasons(&usage->summary, reading->throttle_reasons);
     return add_engines(usage, reading, ns) || fail_no_memory(error);
 }
 

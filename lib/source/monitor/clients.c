@@ -39,46 +39,79 @@ static struct client *client_with_id(struct client_table *table, uint64_t id)
     return client;
 }
 
-static bool note_holder(struct client_table *table, const struct process *process, int fd,
-                        const struct fdinfo *info)
+static void note_holder(struct client *client, struct process *process, int fd)
 {
+    if (client->owner && claim_of(process) <= claim_of(client->owner))
+        return;
+    client->owner = process;
+    client->pid = process->pid;
+    client->fd = fd;
+}
+
+static bool read_descriptor(struct client_table *table, const struct process_table *processes,
+                            struct process *process, int fd, bool is_fresh, int64_t now_ns)
+{
+    struct fdinfo info;
+    if (!fdinfo_read(&info, processes->proc, process->pid, fd) ||
+        !is_on_device(table->device, processes, process->pid, fd, &info))
+        return true;
+    engine_classes_learn(&table->classes, &info, now_ns);
     /* Where the driver gives no id, each descriptor has to pass for a client of its own. */
-    uint64_t id = value_known(info->client_id) ? info->client_id.integer
-                                               : ~((uint64_t)process->pid << 32 | (uint32_t)fd);
+    uint64_t id = value_known(info.client_id) ? info.client_id.integer
+                                              : ~((uint64_t)process->pid << 32 | (uint32_t)fd);
     struct client *client = client_with_id(table, id);
     if (!client)
         return false;
-    client->is_newborn &= process->nodes_are_fresh;
+    client->is_newborn &= is_fresh;
     if (!client->owner)
-        client->info = *info;
-    if (!client->owner || claim_of(process) > claim_of(client->owner))
-        client->owner = process;
+        client->info = info;
+    note_holder(client, process, fd);
     return true;
 }
 
-static bool read_descriptors(struct client_table *table, const struct process_table *processes,
-                             struct process *process, int64_t now_ns)
+/* A sleeping GPU's clients stay as they were last read. */
+static void recall_descriptor(struct client_table *table, const struct process_table *processes,
+                              struct process *process, int fd)
 {
-    size_t kept = 0;
-    ARRAY_FOREACH (fd, &process->node_fds) {
-        struct fdinfo info;
-        if (!fdinfo_read(&info, processes->proc, process->pid, *fd) ||
-            !is_on_device(table->device, processes, process->pid, *fd, &info))
+    ARRAY_FOREACH (client, &table->clients)
+        if (client->pid == process->pid && client->fd == fd &&
+            *process_open_file(processes, process->pid, fd).text)
+            note_holder(client, process, fd);
+}
+
+static bool find_clients(struct client_table *table, const struct process_table *processes,
+                         struct process *process, struct client_step step, int64_t now_ns)
+{
+    bool is_fresh = step.follows_search && process->nodes_are_fresh;
+    ARRAY_FOREACH (node, &process->node_fds) {
+        if (*node->address && strcmp(node->address, table->address.text) != 0)
             continue;
-        process->node_fds.items[kept++] = *fd;
-        engine_classes_learn(&table->classes, &info, now_ns);
-        if (!note_holder(table, process, *fd, &info))
+        if (step.spares_gpu)
+            recall_descriptor(table, processes, process, node->fd);
+        else if (!read_descriptor(table, processes, process, node->fd, is_fresh, now_ns))
             return false;
     }
-    process->node_fds.count = kept;
     return true;
+}
+
+/* One that was hard at work probably went on so. Any other may have done all its work at the end.
+ */
+static void note_departure(struct client_losses *losses, const struct client *client)
+{
+    bool was_steady = client->steps > 1 && client->busiest_percent > 0;
+    losses->departures++;
+    losses->last_percent += was_steady ? client->busiest_percent : 100;
+    losses->overdue_ns = MAX(losses->overdue_ns, client->overdue_ns);
 }
 
 static void drop_closed_clients(struct client_table *table)
 {
-    for (size_t i = table->clients.count; i-- > 0;)
-        if (!table->clients.items[i].owner)
-            table->clients.items[i] = table->clients.items[--table->clients.count];
+    for (size_t i = table->clients.count; i-- > 0;) {
+        if (table->clients.items[i].owner)
+            continue;
+        note_departure(&table->losses, &table->clients.items[i]);
+        table->clients.items[i] = table->clients.items[--table->clients.count];
+    }
 }
 
 /* The sum of what is known, or unknown when nothing is. */
@@ -92,16 +125,20 @@ static void add_to(struct value *sum, struct value part)
         sum->real += part.real;
 }
 
-static struct process_reading *reading_for(struct reading *reading, const struct process *owner)
+static struct process_reading *
+reading_for(struct reading *reading, const struct process_table *processes, struct process *owner)
 {
     ARRAY_FOREACH (process, &reading->processes)
         if (process->pid == owner->pid)
             return process;
-    struct process_reading *process = array_append(&reading->processes);
+    const struct identity *identity = process_identity(processes, owner);
+    struct process_reading *process = identity ? array_append(&reading->processes) : NULL;
     if (process) {
         process->pid = owner->pid;
         process->profiled = owner->profiled;
         TEXT_SET(process->name, owner->name);
+        TEXT_SET(process->user, identity->user);
+        TEXT_SET(process->container, identity->container);
     }
     return process;
 }
@@ -119,45 +156,74 @@ static void add_memory(struct process_reading *process, const struct fdinfo *inf
     }
 }
 
-static bool credit(const struct engine_classes *classes, struct client *client,
-                   struct reading *reading)
+static void credit(struct client_table *table, struct client *client,
+                   struct process_reading *process, struct reading *reading)
 {
-    struct process_reading *process = reading_for(reading, client->owner);
-    if (!process)
-        return false;
     struct engine_step step = {reading->end_ns - reading->start_ns, client->is_newborn};
     struct value busy_percent[ENGINES_MAX] = {0};
-    engine_counters_advance(&client->counters, classes, &client->info, step, busy_percent);
-    for (size_t i = 0; i < classes->count; i++) {
+    engine_counters_advance(&client->counters, &table->classes, &client->info, step, busy_percent);
+    client->steps++;
+    client->busiest_percent = 0;
+    for (size_t i = 0; i < table->classes.count; i++) {
         add_to(&process->busy_percent[i], busy_percent[i]);
         add_to(&reading->engines[i].busy_percent, busy_percent[i]);
+        client->busiest_percent = fmax(client->busiest_percent, value_as_real(busy_percent[i]));
+        if (client->info.engine_count && !value_known(busy_percent[i]))
+            table->losses.last_percent = 100;
     }
-    add_memory(process, &client->info);
-    return true;
+}
+
+/* The engines' clock may stop or restart in sleep, so no step is measured across it. */
+static void credit_nothing(struct engine_classes *classes, struct client *client,
+                           struct process_reading *process)
+{
+    client->busiest_percent = 0;
+    for (size_t i = 0; i < classes->count; i++) {
+        add_to(&process->busy_percent[i], value_real(0));
+        client->counters.total_cycles[i] = value_unknown();
+    }
+}
+
+static void list_engines(struct client_table *table, bool spares_gpu, struct reading *reading)
+{
+    bool is_unused = spares_gpu || !table->clients.count;
+    reading->engine_count = table->classes.count;
+    for (size_t i = 0; i < reading->engine_count; i++) {
+        struct engine_reading *engine = &reading->engines[i];
+        struct engine_class *class = &table->classes.items[i];
+        TEXT_SET(engine->name, class->name);
+        engine->capacity = class->capacity;
+        engine->busy_percent = is_unused ? value_real(0) : value_unknown();
+        if (spares_gpu)
+            class->total_cycles = 0;
+    }
 }
 
 bool client_table_read(struct client_table *table, struct process_table *processes,
-                       struct reading *reading, struct error *error)
+                       struct client_step step, struct reading *reading, struct error *error)
 {
+    table->losses = (struct client_losses){0};
     ARRAY_FOREACH (client, &table->clients) {
         client->owner = NULL;
         client->is_newborn = false;
     }
     ARRAY_FOREACH (process, &processes->processes)
-        if (!process->is_our_copy && !read_descriptors(table, processes, process, reading->end_ns))
+        if (process->node_fds.count && !process->is_our_copy &&
+            !find_clients(table, processes, process, step, reading->end_ns))
             return fail_no_memory(error);
     drop_closed_clients(table);
 
-    reading->engine_count = table->classes.count;
-    for (size_t i = 0; i < reading->engine_count; i++) {
-        struct engine_reading *engine = &reading->engines[i];
-        TEXT_SET(engine->name, table->classes.items[i].name);
-        engine->capacity = table->classes.items[i].capacity;
-        engine->busy_percent = table->clients.count ? value_unknown() : value_real(0);
-    }
+    list_engines(table, step.spares_gpu, reading);
     reading->processes.count = 0;
-    ARRAY_FOREACH (client, &table->clients)
-        if (!credit(&table->classes, client, reading))
+    ARRAY_FOREACH (client, &table->clients) {
+        struct process_reading *process = reading_for(reading, processes, client->owner);
+        if (!process)
             return fail_no_memory(error);
+        if (step.spares_gpu)
+            credit_nothing(&table->classes, client, process);
+        else
+            credit(table, client, process, reading);
+        add_memory(process, &client->info);
+    }
     return true;
 }

@@ -4,22 +4,24 @@
 #include "base/files.h"
 
 #define IDLE_BEFORE_REST_NS (2 * NS_PER_S)
-/* Something else may be keeping the card awake, and each rest holds up live rows. */
+/* Something else may be keeping the card awake, and its sensors are unknown during each rest. */
 #define TIME_BETWEEN_RESTS_NS (60 * NS_PER_S)
 
 enum { LONGEST_DELAY_MS = 5000, DELAY_MARGIN_MS = 1000 };
 
-/* "" under the other drivers, whose sensors are not known to keep a GPU awake. */
 static struct path power_file(const struct device *device, const char *name)
 {
-    return strcmp(device->gpu.driver, "xe") == 0
-               ? path_of("%s/device/power/%s", device->card_sysfs, name)
-               : (struct path){""};
+    return *device->card_sysfs ? path_of("%s/device/power/%s", device->card_sysfs, name)
+                               : (struct path){""};
 }
 
-bool doze_card_is_asleep(const struct device *device)
+struct value doze_asleep_percent(const struct device *device)
 {
-    return file_starts_with(power_file(device, "runtime_status").text, "suspended");
+    char status[16];
+    if (!file_read_text(power_file(device, "runtime_status").text, status, sizeof status))
+        return value_unknown();
+    bool is_asleep = strcmp(status, "suspended") == 0 || strcmp(status, "suspending") == 0;
+    return value_integer(is_asleep ? 100 : 0);
 }
 
 static bool drives_display(const struct device *device)
@@ -45,7 +47,7 @@ static int64_t time_to_fall_asleep_ns(const struct device *device)
 void doze_note(struct doze *doze, const struct device *device, bool is_idle, int64_t now_ns)
 {
     if (!is_idle) {
-        doze->next_rest_ns = 0;
+        *doze = (struct doze){0};
     } else if (!doze->next_rest_ns) {
         doze->next_rest_ns = now_ns + IDLE_BEFORE_REST_NS;
     } else if (now_ns >= doze->next_rest_ns) {

@@ -2,9 +2,6 @@
 
 #include "base/text.h"
 
-/* More than this cannot have been used within one step, even with reads that come a little late. */
-enum { PLAUSIBLE_PERCENT = 110 };
-
 size_t engine_classes_place(struct engine_classes *classes, const char *name, uint32_t capacity)
 {
     size_t place = 0;

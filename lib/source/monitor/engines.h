@@ -3,6 +3,9 @@
 
 #include "source/monitor/fdinfo.h"
 
+/* More than this cannot have been used within one step, even with reads that come a little late. */
+enum { PLAUSIBLE_PERCENT = 110 };
+
 struct engine_class {
     char name[SHORT_NAME_SIZE];
     uint32_t capacity;

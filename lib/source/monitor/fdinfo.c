@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/text.h"
 
+/* In the order in which Intel's drivers number them. */
 static const struct {
     const char *hardware, *common;
 } engine_classes[] = {
@@ -21,6 +22,11 @@ const char *engine_class_name(const char *name)
     return name;
 }
 
+const char *engine_class_numbered(size_t number)
+{
+    return number < LENGTH(engine_classes) ? engine_classes[number].common : NULL;
+}
+
 static size_t rank_of(const char *name)
 {
     size_t rank = 0;
@@ -34,6 +40,8 @@ int engine_class_compare(const char *left, const char *right)
     int order = COMPARE(rank_of(left), rank_of(right));
     return order ? order : strcmp(left, right);
 }
+
+#define ACTIVE_PREFIX "drm-active-"
 
 enum field {
     FIELD_CAPACITY,
@@ -137,6 +145,8 @@ static void parse_pair(struct fdinfo *info, const char *key, const char *text)
         TEXT_SET(info->address, text);
     else if (strcmp(key, "drm-client-id") == 0)
         info->client_id = parse_amount(text);
+    else if (strncmp(key, ACTIVE_PREFIX, strlen(ACTIVE_PREFIX)) == 0)
+        info->has_active_memory |= value_as_real(parse_amount(text)) > 0;
     for (size_t i = 0; i < LENGTH(keys); i++) {
         size_t length = strlen(keys[i].prefix);
         if (strncmp(key, keys[i].prefix, length) == 0) {

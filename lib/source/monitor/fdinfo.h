@@ -14,6 +14,7 @@ struct fdinfo {
     char driver[32];  /* "" when this is no DRM client, or the kernel is too old to say */
     char address[32]; /* "" when the GPU is not a PCI device */
     struct value client_id;
+    bool has_active_memory; /* the GPU has yet to finish a job that uses it */
     size_t engine_count, region_count;
     struct fdinfo_engine engines[ENGINES_MAX];
     struct memory_reading memory[REGIONS_MAX];
@@ -27,6 +28,9 @@ bool fdinfo_read(struct fdinfo *info, const char *proc, uint32_t pid, int fd);
 
 /* One name for a class whatever the driver: "rcs" gives "render". Others stay as they are. */
 const char *engine_class_name(const char *name);
+
+/* The same for a class as xe numbers them; NULL for one that we do not know. */
+const char *engine_class_numbered(size_t number);
 
 /* Orders classes for display: render, copy, video, video-enhance, compute, then the rest. */
 int engine_class_compare(const char *left, const char *right);

@@ -1,33 +1,47 @@
 /* All that the monitor reads for one GPU, under any /proc and /sys, at times that it is told. */
 #pragma once
 
-#include "source/monitor/clients.h"
 #include "source/monitor/doze.h"
 #include "source/monitor/energy.h"
+#include "source/monitor/gaps.h"
 #include "source/monitor/pmu.h"
+#include "source/monitor/residency.h"
 #include "source/monitor/sensors.h"
 #include "source/monitor/watcher.h"
-
-struct monitor_roots {
-    const char *proc, *sys;
-    uint32_t own_pid;
-};
 
 /* It points into itself, so it must stay where it was opened. */
 struct monitor_inputs {
     struct device device;
-    struct process_table processes;
+    const char *sys;
+    bool may_keep_awake;
+    struct process_table *processes;
+    uint64_t searched_at, read_at; /* which of its refreshes the last search and read used */
     struct client_table clients;
+    struct gaps gaps;
+    struct doze doze;
+
+    bool has_met_card; /* what follows is set up when the GPU is first seen awake */
+    bool has_memory;   /* of its own, of which only its node tells */
+    int node;          /* open while such a card is awake; else -1 */
     struct pmu pmu;
     struct sensors sensors;
+    struct residency residency;
     struct energy_meter gpu_energy, package_energy;
-    struct doze doze;
+
+    bool has_glanced;
+    struct reading glance;  /* what sensors_read() gave since the last reading */
     struct reading reading; /* the latest */
 };
 
-/* Searches every process. Close it even after a failure. */
-bool monitor_inputs_open(struct monitor_inputs *inputs, const struct device *device,
-                         struct monitor_roots roots, int64_t now_ns, struct error *error);
+/* `processes` and `sys` must outlast it. */
+void monitor_inputs_open(struct monitor_inputs *inputs, const struct monitor_request *request,
+                         struct process_table *processes, const char *sys);
+
+/* Brings the processes up to date, unless another monitor has done so since the call before. */
+bool monitor_inputs_search(struct monitor_inputs *inputs, int64_t now_ns, struct error *error);
+
+/* Takes the figures of one moment now, so that the next read need not. */
+void monitor_inputs_glance(struct monitor_inputs *inputs, int64_t now_ns);
 
 /* Fills `reading` with what happened since the call before. The first call only sets that mark. */
 bool monitor_inputs_read(struct monitor_inputs *inputs, int64_t now_ns, struct error *error);

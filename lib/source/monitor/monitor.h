@@ -4,12 +4,22 @@
 #include "source/device.h"
 #include "source/source.h"
 
+struct monitor_request {
+    const struct device *device;
+    int64_t period_ns;
+    /* Allows xe's PMU, which keeps the GPU awake from when it is first seen awake. */
+    bool may_keep_awake;
+    /* An open monitor of another GPU, on the same thread: they share one search of /proc. Or NULL.
+     */
+    struct source *beside;
+};
+
 /*
- * A source that writes a reading every `period_ns`, counted from its start, and a last one when it
- * finishes. What it cannot read stays unknown, and `missing` says why.
+ * A source that writes a reading every period, counted from its start, and a last one when it
+ * finishes. What it cannot read stays unknown, and `missing` says why. It wakes no sleeping GPU.
  */
-struct source *monitor_open(const struct device *device, int64_t period_ns,
-                            struct warnings *missing, struct error *error);
+struct source *monitor_open(const struct monitor_request *request, struct warnings *missing,
+                            struct error *error);
 
 enum monitor_input {
     INPUT_ENGINES,

@@ -15,7 +15,7 @@ struct path perf_pmu_folder(const char *sys, const char *pmu)
     return path_of("%s/bus/event_source/devices/%s", sys, pmu);
 }
 
-int perf_event_open_named(const char *folder, const char *event)
+int perf_event_open_named(const char *folder, const char *event, uint64_t more_bits)
 {
     char definition[64];
     int64_t type, cpu;
@@ -24,7 +24,7 @@ int perf_event_open_named(const char *folder, const char *event)
         return -1;
     if (!file_read_number(path_of("%s/cpumask", folder).text, &cpu))
         cpu = 0;
-    /* "config=0x2000" or "event=0x04": in both PMUs that we use, the field starts at bit 0. */
+    /* "config=0x2000" or "event=0x04": in all PMUs that we use, the field starts at bit 0. */
     const char *equals = strchr(definition, '=');
     if (!equals) {
         errno = EINVAL;
@@ -33,7 +33,7 @@ int perf_event_open_named(const char *folder, const char *event)
     struct perf_event_attr attributes = {
         .type = (uint32_t)type,
         .size = sizeof attributes,
-        .config = strtoull(equals + 1, NULL, 0),
+        .config = strtoull(equals + 1, NULL, 0) | more_bits,
         .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED,
     };
     return (int)syscall(SYS_perf_event_open, &attributes, -1, (int)cpu, -1, PERF_FLAG_FD_CLOEXEC);

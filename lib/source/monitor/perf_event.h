@@ -9,8 +9,9 @@ struct perf_count {
 
 struct path perf_pmu_folder(const char *sys, const char *pmu);
 
-/* A descriptor for the event that `folder`/events names; -1 with errno set. */
-int perf_event_open_named(const char *folder, const char *event);
+/* A descriptor for the event that `folder`/events names, with `more_bits` in its config; -1 with
+ * errno set. */
+int perf_event_open_named(const char *folder, const char *event, uint64_t more_bits);
 
 bool perf_event_read(int fd, struct perf_count *count);
 

@@ -10,6 +10,8 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -20,6 +22,9 @@
 #define ADULTHOOD_NS (60 * NS_PER_S)
 #define SWEEP_NS (4 * NS_PER_S)
 #define BETWEEN_FULL_SEARCHES_NS (500 * NS_PER_MS)
+
+/* The kernel gives the machine's own this fixed number. */
+#define FIRST_PID_NAMESPACE "pid:[4026531836]"
 
 /* Costs are counted in descriptors looked at. */
 enum { SWEEP_COST_PER_S = 200, SEARCH_COST = 5 };
@@ -39,6 +44,25 @@ struct path process_open_file(const struct process_table *table, uint32_t pid, i
     return link_target(AT_FDCWD, path_of("%s/%u/fd/%d", table->proc, pid, fd).text);
 }
 
+const struct identity *process_identity(const struct process_table *table, struct process *process)
+{
+    if (!process->identity && (process->identity = malloc(sizeof *process->identity)))
+        *process->identity = identity_read(table->proc, process->pid);
+    return process->identity;
+}
+
+static void forget_identity(struct process *process)
+{
+    free(process->identity);
+    process->identity = NULL;
+}
+
+static void free_process(struct process *process)
+{
+    forget_identity(process);
+    array_free(&process->node_fds);
+}
+
 /* A daemon that we have adopted is a forked child of ours too, but a copy of another program. */
 static bool is_our_copy(const struct process_table *table, const struct proc_stat *stat)
 {
@@ -53,6 +77,8 @@ static bool describe(const struct process_table *table, struct process *process)
     struct proc_stat stat;
     if (!proc_stat_read(&stat, table->proc, process->pid))
         return false;
+    if (process->start_ticks != stat.start_ticks || strcmp(process->name, stat.name) != 0)
+        forget_identity(process);
     TEXT_SET(process->name, stat.name);
     if (process->start_ticks != stat.start_ticks)
         process->profiled = false;
@@ -60,6 +86,19 @@ static bool describe(const struct process_table *table, struct process *process)
     process->parent = stat.parent;
     process->is_our_copy = is_our_copy(table, &stat);
     return true;
+}
+
+/* fdinfo names the GPU too, but may wake it. A container may give a node any name. */
+static bool add_node(struct process *process, int folder, const char *link, int fd)
+{
+    struct node_fd node = {.fd = fd};
+    struct stat status;
+    if (fstatat(folder, link, &status, 0) == 0 && S_ISCHR(status.st_mode)) {
+        struct path device =
+            path_of("/sys/dev/char/%u:%u/device", major(status.st_rdev), minor(status.st_rdev));
+        TEXT_SET(node.address, link_name(device.text).text);
+    }
+    return array_extend(&process->node_fds, &node, 1);
 }
 
 static bool find_nodes(struct process_table *table, struct process *process, double *cost)
@@ -74,7 +113,7 @@ static bool find_nodes(struct process_table *table, struct process *process, dou
         int fd = (int)file_name_number(entry->d_name);
         /* The path of a process in a chroot has more in front. */
         if (fd >= 0 && strstr(link_target(dirfd(folder), entry->d_name).text, "/dev/dri/"))
-            stored = array_extend(&process->node_fds, &fd, 1);
+            stored = add_node(process, dirfd(folder), entry->d_name, fd);
     }
     closedir(folder);
     return stored;
@@ -135,12 +174,12 @@ static bool follow_census(struct process_table *table, int64_t now_ns)
         if (*pid == table->own_pid)
             continue;
         for (; old < before.count && before.items[old].pid < *pid; old++)
-            array_free(&before.items[old].node_fds);
+            free_process(&before.items[old]);
         bool is_known = old < before.count && before.items[old].pid == *pid;
         after.items[after.count++] = is_known ? before.items[old++] : newcomer(table, *pid, now_ns);
     }
     for (; old < before.count; old++)
-        array_free(&before.items[old].node_fds);
+        free_process(&before.items[old]);
     table->processes = after;
     table->spare = before;
     return true;
@@ -189,8 +228,16 @@ static bool sweep(struct process_table *table, int64_t elapsed_ns)
     return true;
 }
 
+static bool is_in_container(const char *proc)
+{
+    struct path namespace = link_target(AT_FDCWD, path_of("%s/self/ns/pid", proc).text);
+    return *namespace.text && strcmp(namespace.text, FIRST_PID_NAMESPACE) != 0;
+}
+
 bool process_table_refresh(struct process_table *table, int64_t now_ns, struct error *error)
 {
+    if (!table->refreshes)
+        table->is_in_container = is_in_container(table->proc);
     int64_t elapsed_ns = table->refreshes++ ? now_ns - table->refreshed_ns : 0;
     table->refreshed_ns = now_ns;
     if (!pid_census_update(&table->census, table->proc, now_ns, error))
@@ -222,7 +269,7 @@ bool process_table_refresh(struct process_table *table, int64_t now_ns, struct e
 void process_table_free(struct process_table *table)
 {
     ARRAY_FOREACH (process, &table->processes)
-        array_free(&process->node_fds);
+        free_process(process);
     array_free(&table->processes);
     array_free(&table->spare);
     array_free(&table->census.pids);

@@ -5,15 +5,22 @@
 
 #include "base/files.h"
 #include "recording/reading.h"
+#include "source/monitor/identity.h"
 #include "source/monitor/pids.h"
+
+struct node_fd {
+    int fd;
+    char address[32]; /* of the node's GPU; "" when sysfs does not tell */
+};
 
 struct process {
     uint32_t pid, parent;
     char name[PROCESS_NAME_SIZE];
-    bool profiled;        /* a descendant of ours */
-    bool is_our_copy;     /* forked from us and yet to run its command: its descriptors are ours */
-    ARRAY(int) node_fds;  /* its descriptors of DRM nodes; the caller may drop some */
-    bool nodes_are_fresh; /* any that it did not have at the refresh before was opened since */
+    bool profiled;    /* a descendant of ours */
+    bool is_our_copy; /* forked from us and yet to run its command: its descriptors are ours */
+    ARRAY(struct node_fd) node_fds;
+    bool nodes_are_fresh;      /* any that it did not have at the refresh before was opened since */
+    struct identity *identity; /* NULL until process_identity() */
 
     uint64_t start_ticks; /* tells it from an earlier process with its pid */
     int64_t born_ns;      /* when it was first seen; 0 if it was there from the start */
@@ -32,6 +39,7 @@ struct process_table {
     uint32_t own_pid;
     process_list processes; /* in order of pid, without our own */
     bool some_are_hidden;   /* we may not see the descriptors of every process */
+    bool is_in_container;   /* those outside our PID namespace are not even listed */
     bool node_was_opened;   /* the caller sets it, to have every process searched soon */
 
     uint64_t refreshes;
@@ -44,6 +52,9 @@ struct process_table {
 
 /* The first call searches every process. */
 bool process_table_refresh(struct process_table *table, int64_t now_ns, struct error *error);
+
+/* NULL when memory runs out. */
+const struct identity *process_identity(const struct process_table *table, struct process *process);
 
 /* The path behind a descriptor; "" when it is gone. */
 struct path process_open_file(const struct process_table *table, uint32_t pid, int fd);

@@ -14,17 +14,16 @@ struct watcher {
     const struct reading *reading;
     /* How far its sources may trail the GPU. 0: they do not. */
     int64_t lag_ns;
-    /* A look may ask for no other before this time. */
-    int64_t rest_until_ns;
+    /* Reads, for the next look, what holds only for a moment. NULL where the look does that. */
+    void (*glance)(struct watcher *watcher);
+    /* A look may leave a warning here, which the monitor records and takes away. */
+    const struct warning *news;
 };
 
 /* Takes a first look, and says in `checks` which inputs work. */
 typedef struct watcher *watcher_opener(const struct device *device,
                                        struct input_check checks[MONITOR_INPUT_COUNT],
                                        struct error *error);
-
-/* The view through the kernel: fdinfo, sysfs and the PMU. */
-watcher_opener kernel_watcher_open;
 
 extern const char *const monitor_input_names[MONITOR_INPUT_COUNT];
 

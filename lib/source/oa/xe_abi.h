@@ -11,6 +11,7 @@
 
 enum xe_query_id {
     XE_QUERY_ENGINES = 0,
+    XE_QUERY_MEMORY_REGIONS = 1,
     XE_QUERY_GT_LIST = 3,
     XE_QUERY_HWCONFIG = 4,
     XE_QUERY_TOPOLOGY = 5,
@@ -38,6 +39,18 @@ struct xe_engine_list {
     } entries[];
 };
 XE_LAYOUT(xe_engine_list, 8, entries[1], 8 + 32);
+
+enum { XE_MEMORY_OF_CARD = 1 };
+
+struct xe_region_list {
+    uint32_t count, pad;
+    struct xe_region {
+        uint16_t class, instance;
+        uint32_t page_bytes;
+        uint64_t total_bytes, used_bytes, unused[8];
+    } entries[];
+};
+XE_LAYOUT(xe_region, 88, used_bytes, 16);
 
 struct xe_gt_list {
     uint32_t count, pad;

@@ -5,8 +5,7 @@
 
 enum { MAIN_GT = 0, UNITS_MAX = 16, UNIT_REGISTER_BYTES = 0x800 };
 
-/* The answer, for the caller to free. NULL when the kernel has none. */
-static void *query(int node, enum xe_query_id id, size_t *size)
+void *xe_query(int node, enum xe_query_id id, size_t *size)
 {
     struct xe_query request = {.id = id};
     *size = 0;
@@ -26,7 +25,7 @@ static void *query(int node, enum xe_query_id id, size_t *size)
 static uint64_t engine_clock_hz(int node, uint16_t gt)
 {
     size_t size;
-    struct xe_gt_list *list = query(node, XE_QUERY_GT_LIST, &size);
+    struct xe_gt_list *list = xe_query(node, XE_QUERY_GT_LIST, &size);
     uint64_t hz = 0;
     for (uint32_t i = 0; list && i < list->count; i++)
         if (list->entries[i].id == gt)
@@ -66,7 +65,7 @@ static struct listed_units list_units(int node)
 {
     struct listed_units units = {0};
     size_t size;
-    struct xe_oa_unit_list *list = query(node, XE_QUERY_OA_UNITS, &size);
+    struct xe_oa_unit_list *list = xe_query(node, XE_QUERY_OA_UNITS, &size);
     if (!list)
         return units;
     const struct xe_oa_unit *unit = (const void *)(list + 1);
@@ -169,7 +168,7 @@ bool xe_find_unit(struct oa_stream *stream, struct gpu *gpu, struct error *error
 static void count_engines(int node, struct gpu *gpu)
 {
     size_t size;
-    struct xe_engine_list *list = query(node, XE_QUERY_ENGINES, &size);
+    struct xe_engine_list *list = xe_query(node, XE_QUERY_ENGINES, &size);
     gpu->compute_engines = 0;
     for (uint32_t i = 0; list && i < list->count; i++)
         gpu->compute_engines += list->entries[i].engine.class == ENGINE_COMPUTE;
@@ -180,7 +179,7 @@ static void count_engines(int node, struct gpu *gpu)
 static void read_masks(int node, uint64_t masks[XE_MASK_TYPE_COUNT])
 {
     size_t size;
-    uint8_t *answer = query(node, XE_QUERY_TOPOLOGY, &size);
+    uint8_t *answer = xe_query(node, XE_QUERY_TOPOLOGY, &size);
     struct xe_mask_header header;
     for (size_t at = 0; at + sizeof header <= size; at += header.size) {
         memcpy(&header, answer + at, sizeof header);
@@ -195,7 +194,7 @@ static void read_masks(int node, uint64_t masks[XE_MASK_TYPE_COUNT])
 static void read_hwconfig(int node, uint32_t values[XE_HWCONFIG_KEY_COUNT])
 {
     size_t size;
-    uint32_t *words = query(node, XE_QUERY_HWCONFIG, &size);
+    uint32_t *words = xe_query(node, XE_QUERY_HWCONFIG, &size);
     /* An item is a key, a count and that many values. */
     for (size_t at = 0; at + 2 < size / sizeof *words; at += 2 + (size_t)words[at + 1])
         if (words[at] < XE_HWCONFIG_KEY_COUNT && words[at + 1])

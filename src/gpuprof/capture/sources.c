@@ -68,7 +68,9 @@ static bool add_monitor(struct sources *sources, const struct device *device,
     int64_t period_ns =
         options->reading_period_ns ? options->reading_period_ns : DEFAULT_READING_PERIOD_NS;
     sources->header.reading_period_ns = period_ns;
-    return add(sources, monitor_open(device, period_ns, &sources->warnings, error), error);
+    const struct monitor_request request = {
+        device, period_ns, .may_keep_awake = sources->list.count || *sources->header.command};
+    return add(sources, monitor_open(&request, &sources->warnings, error), error);
 }
 
 /* Keeps the GPUs of that driver, unless there are none. */
