@@ -192,7 +192,8 @@ static void fill_stretch(const struct stretch_finder *finder, const struct outle
     usage->covered_ns = sum.covered_ns;
     usage->gauges[GAUGE_THROTTLED] = sum.throttled;
     memcpy(usage->engine_busy, sum.engine_busy, sizeof sum.engine_busy);
-    usage->summary.engine_count = outlet->usage.summary.engine_count;
+    usage->summary.engine_count =
+        usage_lacks_work(&outlet->usage) ? 0 : outlet->usage.summary.engine_count;
     memcpy(usage->summary.engines, outlet->usage.summary.engines, sizeof usage->summary.engines);
 }
 

@@ -16,6 +16,7 @@ static const struct unit units[] = {
     {"events", UNIT_COUNT, "", 1},         {"instructions", UNIT_COUNT, "", 1},
     {"messages", UNIT_COUNT, "", 1},       {"pixels", UNIT_COUNT, "", 1},
     {"texels", UNIT_COUNT, "", 1},         {"threads", UNIT_COUNT, "", 1},
+    {"bytes-held", UNIT_SIZE, "B", 1},     {"rpm", UNIT_ROTATION, "rpm", 1},
 };
 
 struct scale {
@@ -27,7 +28,6 @@ struct scale {
 static const char *const si_prefixes[] = {"n", "u", "m", "", "k", "M", "G", "T", "P", "E"};
 static const char *const binary_prefixes[] = {"", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"};
 
-static const struct scale binary_scale = {1024, 0, 6, binary_prefixes};
 static const struct scale scales[] = {
     [UNIT_COUNT] = {1000, 0, 6, si_prefixes + 3},
     [UNIT_BYTES] = {1000, 0, 6, si_prefixes + 3},
@@ -38,6 +38,8 @@ static const struct scale scales[] = {
     [UNIT_POWER] = {1000, -1, 1, si_prefixes + 3},
     [UNIT_TEMPERATURE] = {1000, 0, 0, si_prefixes + 3},
     [UNIT_BANDWIDTH] = {1000, 0, 6, si_prefixes + 3},
+    [UNIT_SIZE] = {1024, 0, 6, binary_prefixes},
+    [UNIT_ROTATION] = {1000, 0, 0, si_prefixes + 3},
     [UNIT_NUMBER] = {1000, 0, 6, si_prefixes + 3},
 };
 
@@ -143,5 +145,5 @@ struct quantity quantity_duration(int64_t ns)
 
 struct quantity quantity_size(uint64_t bytes)
 {
-    return scaled((double)bytes, &binary_scale, "B", true);
+    return scaled((double)bytes, &scales[UNIT_SIZE], "B", true);
 }

@@ -13,6 +13,8 @@ enum unit_kind {
     UNIT_POWER,
     UNIT_TEMPERATURE,
     UNIT_BANDWIDTH,
+    UNIT_SIZE, /* bytes that are held, and so do not add up */
+    UNIT_ROTATION,
     UNIT_NUMBER, /* a ratio, or a unit that we do not know */
 };
 

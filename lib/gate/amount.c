@@ -31,7 +31,10 @@ const struct suffix *suffix_find(const char *text, size_t length)
 
 static bool fits(const struct suffix *suffix, const struct unit *unit)
 {
-    return suffix->kind == (unit->kind == UNIT_NUMBER ? UNIT_COUNT : unit->kind);
+    if (unit->kind == UNIT_SIZE)
+        return suffix->kind == UNIT_BYTES;
+    return suffix->kind ==
+           (unit->kind == UNIT_NUMBER || unit->kind == UNIT_ROTATION ? UNIT_COUNT : unit->kind);
 }
 
 void suffixes_list(char *list, size_t size, const struct unit *unit)

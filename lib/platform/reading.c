@@ -16,6 +16,12 @@ struct memory_reading *region_named(struct memory_reading regions[REGIONS_MAX], 
     return &regions[(*count)++];
 }
 
+const char *sensor_unit(enum sensor_kind kind)
+{
+    static const char *const units[SENSOR_KIND_COUNT] = {"celsius", "rpm", "percent"};
+    return units[kind];
+}
+
 struct sensor_reading *sensor_named(struct reading *reading, enum sensor_kind kind,
                                     const char *label)
 {

@@ -34,6 +34,9 @@ enum sensor_kind {
     SENSOR_KIND_COUNT,
 };
 
+/* Its unit, as a column names it. */
+const char *sensor_unit(enum sensor_kind kind);
+
 /* A fan, or a thermometer other than that of GAUGE_TEMPERATURE. */
 struct sensor_reading {
     enum sensor_kind kind;

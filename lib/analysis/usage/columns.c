@@ -26,13 +26,24 @@ static struct value gauge_per_second(const struct usage *usage, enum gauge gauge
     return value_real(value_as_real(gauge_mean(usage, gauge)) * (double)NS_PER_S);
 }
 
+static struct value gauge_peak(const struct usage *usage, enum gauge gauge)
+{
+    return usage->peaks[gauge];
+}
+
+static struct value fastest_fan(const struct usage *usage, enum gauge unused)
+{
+    (void)unused;
+    double rpm = NAN;
+    for (size_t i = 0; i < usage->summary.sensor_count; i++)
+        if (usage->summary.sensors[i].kind == SENSOR_FAN_RPM)
+            rpm = fmax(rpm, value_as_real(timed_mean(usage->sensors[i])));
+    return value_rounded(rpm);
+}
+
 static struct timed_sum busiest_engine(const struct usage *usage)
 {
-    struct timed_sum busiest = {0};
-    for (size_t i = 0; i < usage->summary.engine_count; i++)
-        if (!busiest.known_ns || usage->engine_busy[i].sum > busiest.sum)
-            busiest = usage->engine_busy[i];
-    return busiest;
+    return usage_lacks_work(usage) ? (struct timed_sum){0} : usage_busiest_engine(usage);
 }
 
 static struct value engine_busy(const struct usage *usage, enum gauge unused)
@@ -80,6 +91,22 @@ static const struct {
     {COLUMN("Device", "GpuTemperature", "GPU temperature", "celsius",
             "The temperature, averaged over the readings."),
      gauge_mean, GAUGE_TEMPERATURE},
+    {COLUMN("Device", "GpuMediaFrequency", "Media frequency", "hz",
+            "The frequency of the video engines, where they have their own, averaged over the "
+            "readings."),
+     gauge_whole_mean, GAUGE_MEDIA_FREQUENCY},
+    {COLUMN("Device", "GpuMemoryUsed", "Card memory in use", "bytes-held",
+            "The most of the card's own memory that was in use, by all processes."),
+     gauge_peak, GAUGE_MEMORY_USED},
+    {COLUMN("Device", "GpuMemoryTotal", "Card memory", "bytes-held",
+            "All of the card's own memory."),
+     gauge_peak, GAUGE_MEMORY_TOTAL},
+    {COLUMN("Device", "GpuFanSpeed", "Fastest fan", "rpm",
+            "The speed of the fastest fan, averaged over the readings."),
+     fastest_fan, GAUGE_COUNT},
+    {COLUMN("Device", "GpuAsleep", "Asleep", "percent",
+            "Share of the time in which the GPU was suspended."),
+     gauge_mean, GAUGE_ASLEEP},
 };
 
 const struct column *usage_column(size_t index)

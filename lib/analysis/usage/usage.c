@@ -1,18 +1,15 @@
 #include "analysis/usage/usage.h"
 
-#include "base/text.h"
+#include "analysis/usage/processes.h"
+
+/* Of the work that was credited. What was missed is a bound, and seldom reached. */
+#define MISSED_PART_MAX 0.25
+/* Of the time. A GPU is awake for a while after any work, also after what we see. */
+#define HIDDEN_PERCENT_MAX 25.0
 
 static bool is_energy(enum gauge gauge)
 {
     return gauge == GAUGE_GPU_ENERGY || gauge == GAUGE_PACKAGE_ENERGY;
-}
-
-static void add_timed(struct timed_sum *timed, struct value value, double weight, int64_t ns)
-{
-    if (!value_known(value))
-        return;
-    timed->sum += value_as_real(value) * weight;
-    timed->known_ns += ns;
 }
 
 /* Readings may list their engines differently. ENGINES_MAX when there is no room for this one. */
@@ -28,58 +25,32 @@ static size_t engine_place(struct reading *summary, const struct engine_reading 
     return place;
 }
 
-static void keep_larger(struct value *peak, struct value value)
-{
-    if (!value_known(*peak) || value_as_real(value) > value_as_real(*peak))
-        *peak = value;
-}
-
-static void add_memory(struct process_reading *peaks, const struct memory_reading *memory)
-{
-    struct memory_reading *peak = region_named(peaks->memory, &peaks->region_count, memory->region);
-    if (peak) {
-        keep_larger(&peak->total_bytes, memory->total_bytes);
-        keep_larger(&peak->resident_bytes, memory->resident_bytes);
-    }
-}
-
-static struct process_usage *process_for(struct usage *usage, const struct process_reading *process)
-{
-    if (!array_reserve(&usage->processes, usage->processes.count + 1))
-        return NULL;
-    size_t number = key_index_add(&usage->pids, &process->pid, sizeof process->pid);
-    if (number == KEY_ABSENT)
-        return NULL;
-    struct process_usage *found = number < usage->processes.count ? &usage->processes.items[number]
-                                                                  : array_append(&usage->processes);
-    if (found) {
-        found->peaks.pid = process->pid;
-        found->peaks.profiled |= process->profiled;
-        memcpy(found->peaks.name, process->name, sizeof process->name);
-    }
-    return found;
-}
-
 static bool add_engines(struct usage *usage, const struct reading *reading, int64_t ns)
 {
     size_t places[ENGINES_MAX] = {0};
     for (size_t i = 0; i < reading->engine_count; i++) {
+        struct value percent = reading->engines[i].busy_percent;
         places[i] = engine_place(&usage->summary, &reading->engines[i]);
-        if (places[i] < ENGINES_MAX)
-            add_timed(&usage->engine_busy[places[i]], reading->engines[i].busy_percent, (double)ns,
+        if (places[i] == ENGINES_MAX || !value_known(percent))
+            continue;
+        struct timed_sum *busy = &usage->engine_busy[places[i]];
+        timed_add_busy(busy, percent, ns, busy->known_ns + ns);
+    }
+    double overdue_percent = value_as_real(reading->gauges[GAUGE_OVERDUE]);
+    usage->overdue = overdue_percent > 0 ? usage->overdue + overdue_percent * (double)ns : 0;
+    return usage_add_processes(usage, reading, places, ns);
+}
+
+static void add_sensors(struct usage *usage, const struct reading *reading, int64_t ns)
+{
+    for (size_t i = 0; i < reading->sensor_count; i++) {
+        const struct sensor_reading *sensor = &reading->sensors[i];
+        const struct sensor_reading *named =
+            sensor_named(&usage->summary, sensor->kind, sensor->label);
+        if (named)
+            timed_add(&usage->sensors[named - usage->summary.sensors], sensor->value, (double)ns,
                       ns);
     }
-    ARRAY_FOREACH (process, &reading->processes) {
-        struct process_usage *sums = process_for(usage, process);
-        if (!sums)
-            return false;
-        for (size_t i = 0; i < reading->engine_count; i++)
-            if (places[i] < ENGINES_MAX)
-                add_timed(&sums->busy[places[i]], process->busy_percent[i], (double)ns, ns);
-        for (size_t i = 0; i < process->region_count; i++)
-            add_memory(&sums->peaks, &process->memory[i]);
-    }
-    return true;
 }
 
 bool usage_add(struct usage *usage, const struct reading *reading, int64_t from_ns, int64_t to_ns,
@@ -91,37 +62,43 @@ bool usage_add(struct usage *usage, const struct reading *reading, int64_t from_
     usage->readings++;
     usage->covered_ns += ns;
     double share = (double)ns / (double)(reading->end_ns - reading->start_ns);
-    for (enum gauge gauge = 0; gauge < GAUGE_COUNT; gauge++)
-        add_timed(&usage->gauges[gauge], reading->gauges[gauge],
+    for (enum gauge gauge = 0; gauge < GAUGE_COUNT; gauge++) {
+        timed_add(&usage->gauges[gauge], reading->gauges[gauge],
                   is_energy(gauge) ? share : (double)ns, ns);
+        keep_larger(&usage->peaks[gauge], reading->gauges[gauge]);
+    }
     reading_add_throttle_reasons(&usage->summary, reading->throttle_reasons);
+    add_sensors(usage, reading, ns);
     return add_engines(usage, reading, ns) || fail_no_memory(error);
 }
 
-static int busiest_first(const void *left_item, const void *right_item)
+struct timed_sum usage_busiest_engine(const struct usage *usage)
 {
-    const struct process_reading *left = left_item, *right = right_item;
-    int order = COMPARE(process_busiest(right), process_busiest(left));
-    return order ? order : COMPARE(left->pid, right->pid);
+    struct timed_sum busiest = {0};
+    for (size_t i = 0; i < usage->summary.engine_count; i++)
+        if (!busiest.known_ns || usage->engine_busy[i].sum > busiest.sum)
+            busiest = usage->engine_busy[i];
+    return busiest;
+}
+
+bool usage_lacks_work(const struct usage *usage)
+{
+    double work = usage_busiest_engine(usage).sum;
+    return usage->gauges[GAUGE_MISSED].sum > MISSED_PART_MAX * work ||
+           usage->overdue > OVERDUE_PART_MAX * work ||
+           usage->gauges[GAUGE_HIDDEN].sum > HIDDEN_PERCENT_MAX * (double)usage->covered_ns;
 }
 
 bool usage_summarise(struct usage *usage, struct error *error)
 {
     struct reading *summary = &usage->summary;
+    for (size_t i = 0; i < summary->sensor_count; i++)
+        summary->sensors[i].value = timed_mean(usage->sensors[i]);
+    bool lacks_work = usage_lacks_work(usage);
     for (size_t i = 0; i < summary->engine_count; i++)
-        summary->engines[i].busy_percent = timed_mean(usage->engine_busy[i]);
-    summary->processes.count = 0;
-    ARRAY_FOREACH (process, &usage->processes) {
-        /* Of the whole stretch: before it started and after it ended, a process used nothing. */
-        for (size_t i = 0; i < summary->engine_count; i++)
-            if (process->busy[i].known_ns)
-                process->peaks.busy_percent[i] =
-                    value_real(process->busy[i].sum / (double)usage->covered_ns);
-        if (!array_extend(&summary->processes, &process->peaks, 1))
-            return fail_no_memory(error);
-    }
-    array_sort(&summary->processes, busiest_first);
-    return true;
+        summary->engines[i].busy_percent =
+            lacks_work ? value_unknown() : timed_mean(usage->engine_busy[i]);
+    return usage_summarise_processes(usage) || fail_no_memory(error);
 }
 
 void usage_free(struct usage *usage)

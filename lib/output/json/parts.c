@@ -84,6 +84,22 @@ struct json_object *json_of_engines(const struct reading *usage)
     return array;
 }
 
+struct json_object *json_of_sensors(const struct reading *usage)
+{
+    struct json_object *array = json_object_new_array();
+    for (size_t i = 0; i < usage->sensor_count; i++) {
+        const struct sensor_reading *sensor = &usage->sensors[i];
+        struct json_object *object = push_object(array);
+        json_put(
+            object, "kind",
+            json_object_new_string(sensor->kind == SENSOR_TEMPERATURE ? "temperature" : "fan"));
+        json_put(object, "label", json_object_new_string(sensor->label));
+        json_put(object, "unit", json_object_new_string(sensor_unit(sensor->kind)));
+        json_put(object, "value", json_from_value(sensor->value));
+    }
+    return array;
+}
+
 struct json_object *json_of_processes(const struct reading *usage)
 {
     struct json_object *array = json_object_new_array();
@@ -91,6 +107,8 @@ struct json_object *json_of_processes(const struct reading *usage)
         struct json_object *object = push_object(array);
         json_put(object, "pid", json_object_new_int64(process->pid));
         json_put(object, "name", json_object_new_string(process->name));
+        json_put(object, "user", json_text_or_null(process->user));
+        json_put(object, "container", json_text_or_null(process->container));
         json_put(object, "profiled", json_object_new_boolean(process->profiled));
         struct json_object *busy = json_put_object(object, "busy");
         for (size_t i = 0; i < usage->engine_count; i++)

@@ -16,6 +16,7 @@ struct json_object *json_of_verdict(const struct verdict *verdict);
 struct json_object *json_of_flags(const struct row *row);
 struct json_object *json_of_probe(const struct probe_profile *profile);
 struct json_object *json_of_engines(const struct reading *usage);
+struct json_object *json_of_sensors(const struct reading *usage);
 struct json_object *json_of_processes(const struct reading *usage);
 
 /* Indented. Takes the document, which is NULL if memory ran out. */

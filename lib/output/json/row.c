@@ -78,6 +78,7 @@ void json_row_add(struct line *line, const struct json_names *names, const struc
     if (row->usage) {
         json_line_add(line,
                       ",\"throttle_reasons\":", json_text_or_null(row->usage->throttle_reasons));
+        json_line_add(line, ",\"sensors\":", json_of_sensors(row->usage));
         json_line_add(line, ",\"engines\":", json_of_engines(row->usage));
         json_line_add(line, ",\"processes\":", json_of_processes(row->usage));
     }

@@ -34,6 +34,8 @@ static const struct family families[] = {
     [FAMILY_BY_UNIT + UNIT_TEMPERATURE] = {"metric_celsius", "A temperature from the metric set."},
     [FAMILY_BY_UNIT +
         UNIT_BANDWIDTH] = {"metric_bytes_per_second", "A bandwidth from the metric set."},
+    [FAMILY_BY_UNIT + UNIT_SIZE] = {"metric_bytes", "An amount of memory from the metric set."},
+    [FAMILY_BY_UNIT + UNIT_ROTATION] = {"metric_rpm", "A fan's speed from the metric set."},
     [FAMILY_BY_UNIT + UNIT_NUMBER] = {"metric_value", "A plain number from the metric set."},
 };
 

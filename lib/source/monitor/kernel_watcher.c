@@ -44,13 +44,13 @@ static void glance(struct watcher *watcher)
 
 static void tell_of_broken_power(struct kernel_watcher *self)
 {
-    if (*self->no_power.message || !self->inputs.gpu_energy.fault)
+    if (self->watcher.warning || !self->inputs.gpu_energy.fault)
         return;
     struct input_check checks[MONITOR_INPUT_COUNT];
     monitor_inputs_check(&self->inputs, checks);
     self->no_power.id = WARN_NO_POWER;
     TEXT_SET(self->no_power.message, checks[INPUT_POWER].detail);
-    self->watcher.news = &self->no_power;
+    self->watcher.warning = &self->no_power;
 }
 
 static bool look(struct watcher *watcher, struct error *error)

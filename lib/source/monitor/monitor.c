@@ -24,7 +24,7 @@ struct monitor {
     struct shared_processes *processes;
     struct watcher *watcher;
     char card_sysfs[DEVICE_PATH_SIZE]; /* "" when the GPU has none */
-    bool is_gone;
+    bool is_gone, has_warned;
 };
 
 static struct monitor *monitor_of(struct source *source)
@@ -59,17 +59,19 @@ static bool notice_removal(struct monitor *monitor, struct record_sink *sink, st
         .id = WARN_GPU_GONE,
         .message = "the GPU was removed or unbound, so its readings are unknown from then on; see "
                    "why with: sudo dmesg"};
-    if (monitor->is_gone || !*monitor->card_sysfs || access(monitor->card_sysfs, F_OK) == 0)
+    bool is_removed = *monitor->card_sysfs && access(monitor->card_sysfs, F_OK) != 0;
+    if (monitor->is_gone || !(is_removed || monitor->watcher->is_gone))
         return true;
     monitor->is_gone = true;
     return record_write_warning(sink, &gone, error);
 }
 
-static bool pass_on_news(struct watcher *watcher, struct record_sink *sink, struct error *error)
+static bool pass_on_warning(struct monitor *monitor, struct record_sink *sink, struct error *error)
 {
-    const struct warning *news = watcher->news;
-    watcher->news = NULL;
-    return !news || record_write_warning(sink, news, error);
+    if (monitor->has_warned || !monitor->watcher->warning)
+        return true;
+    monitor->has_warned = true;
+    return record_write_warning(sink, monitor->watcher->warning, error);
 }
 
 static bool write_reading(struct source *source, struct record_sink *sink, struct error *error)
@@ -78,7 +80,7 @@ static bool write_reading(struct source *source, struct record_sink *sink, struc
     struct watcher *watcher = monitor->watcher;
     /* The search for clients may take a while, so the reading is dated after it. */
     if ((watcher->search && !watcher->search(watcher, error)) || !watcher->look(watcher, error) ||
-        !notice_removal(monitor, sink, error) || !pass_on_news(watcher, sink, error))
+        !notice_removal(monitor, sink, error) || !pass_on_warning(monitor, sink, error))
         return false;
     /* A GPU that is gone has no clients, which would pass for idleness. */
     const struct reading unknown = {.start_ns = watcher->reading->start_ns,
@@ -128,7 +130,7 @@ static void close_monitor(struct source *source)
     free(monitor);
 }
 
-static const struct source_ops monitor_ops = {start, drain, finish, close_monitor};
+static const struct source_ops monitor_ops = {start, drain, finish, .close = close_monitor};
 
 static struct shared_processes *share_processes(struct source *beside)
 {

@@ -16,8 +16,9 @@ struct watcher {
     int64_t lag_ns;
     /* Reads, for the next look, what holds only for a moment. NULL where the look does that. */
     void (*glance)(struct watcher *watcher);
-    /* A look may leave a warning here, which the monitor records and takes away. */
-    const struct warning *news;
+    /* A look may find that the GPU is lost, or something that the recording should say once. */
+    bool is_gone;
+    const struct warning *warning;
 };
 
 /* Takes a first look, and says in `checks` which inputs work. */
