@@ -20,7 +20,10 @@ bool analysis_finish(struct analysis *analysis, struct error *error);
 bool analysis_read(struct analysis *analysis, int fd, struct progress *progress,
                    struct error *error);
 
-/* Has its warnings even after a failure. */
+/* That of the first GPU, as far as it has come. */
 const struct result *analysis_result(const struct analysis *analysis);
+
+/* Those of all its GPUs so far, even after a failure. They last until the next call. */
+const struct warnings *analysis_warnings(struct analysis *analysis);
 
 void analysis_free(struct analysis *analysis);

@@ -8,7 +8,7 @@ struct by_context {
     struct grouper grouper;
     int64_t window_ns; /* a time in the window that is being added up */
     struct key_index contexts;
-    ARRAY(struct tally) tallies;
+    tally_list tallies;
     size_t current;
 };
 
@@ -20,10 +20,13 @@ static struct by_context *self(struct grouper *grouper)
 static bool send_window(struct grouper *grouper, int64_t end_ns, struct error *error)
 {
     struct by_context *groups = self(grouper);
-    for (size_t i = 0; i < groups->tallies.count; i++) {
+    size_t sets = grouper->outlet->plan.tally_count;
+    for (size_t i = 0; i < groups->tallies.count / sets; i++) {
         struct row row;
-        if (!row_maker_fill(grouper->maker, &(struct row_sums){.tally = &groups->tallies.items[i]},
-                            &row, error))
+        if (!row_maker_fill(
+                grouper->maker,
+                &(struct row_sums){.counters.tallies = &groups->tallies.items[i * sets]}, &row,
+                error))
             return false;
         if (grouper->table->interval_ns) {
             row.start_ns = window_start(grouper, groups->window_ns);
@@ -51,14 +54,17 @@ static bool take_interval(struct grouper *grouper, const struct interval *interv
     groups->window_ns = interval->start_ns - zero_ns;
     groups->current =
         key_index_add(&groups->contexts, &interval->context, sizeof interval->context);
-    if (groups->current == KEY_ABSENT ||
-        (groups->current == groups->tallies.count && !array_append(&groups->tallies)))
+    struct tally *tallies = groups->current == KEY_ABSENT
+                                ? NULL
+                                : tally_list_group(&groups->tallies, groups->current,
+                                                   grouper->outlet->plan.tally_count);
+    if (!tallies)
         return fail_no_memory(error);
     if (groups->current >= CONTEXTS_MAX)
         return fail_input(error,
                           "it has more than %d contexts; divide it with -i, or --from and --to",
                           CONTEXTS_MAX);
-    tally_add(&groups->tallies.items[groups->current], interval, zero_ns);
+    tally_add(&tallies[interval->stream], interval, zero_ns);
     return true;
 }
 
@@ -68,8 +74,9 @@ static bool take_loss(struct grouper *grouper, int64_t ns, struct losses losses,
 {
     (void)ns, (void)error;
     struct by_context *groups = self(grouper);
-    if (groups->current < groups->tallies.count)
-        losses_add(&groups->tallies.items[groups->current].losses, losses);
+    size_t first = groups->current * grouper->outlet->plan.tally_count;
+    if (first < groups->tallies.count)
+        losses_add(&groups->tallies.items[first].losses, losses);
     return true;
 }
 

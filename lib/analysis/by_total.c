@@ -7,7 +7,7 @@
 
 struct by_total {
     struct grouper grouper;
-    struct tally tally;
+    struct tally tallies[STREAMS_MAX];
     struct stretch_finder finder;
     struct row row;
 };
@@ -26,7 +26,7 @@ static int64_t join_until(const struct grouper *grouper, int64_t ns)
 static bool take_interval(struct grouper *grouper, const struct interval *interval,
                           struct error *error)
 {
-    tally_add(&self(grouper)->tally, interval, grouper->outlet->result.zero_ns);
+    tally_add(&self(grouper)->tallies[interval->stream], interval, grouper->outlet->result.zero_ns);
     return stretch_finder_add_interval(&self(grouper)->finder, grouper->outlet, interval) ||
            fail_no_memory(error);
 }
@@ -42,7 +42,7 @@ static bool take_loss(struct grouper *grouper, int64_t ns, struct losses losses,
                       struct error *error)
 {
     (void)ns, (void)error;
-    losses_add(&self(grouper)->tally.losses, losses);
+    losses_add(&self(grouper)->tallies->losses, losses);
     return true;
 }
 
@@ -51,12 +51,12 @@ static bool judge(struct grouper *grouper, int64_t end_ns, struct error *error)
     struct outlet *outlet = grouper->outlet;
     struct working_stretch stretch;
     struct row row;
-    if (!row_maker_evaluator(grouper->maker) && !row_maker_has(grouper->maker, BLOCK_USAGE))
+    if (!row_maker_blend(grouper->maker) && !row_maker_has(grouper->maker, BLOCK_USAGE))
         return true;
     if (!stretch_finder_find(&self(grouper)->finder, grouper, &stretch, error))
         return false;
     bool is_found = stretch.range.from_ns < MIN(stretch.range.to_ns, end_ns);
-    struct row_sums sums = {.tally = is_found ? &stretch.tally : &self(grouper)->tally,
+    struct row_sums sums = {.counters.tallies = is_found ? stretch.tallies : self(grouper)->tallies,
                             .usage = is_found ? &stretch.usage : &outlet->usage};
     if (!row_maker_fill(grouper->maker, &sums, &row, error))
         return false;
@@ -77,7 +77,8 @@ static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
     struct value program[PROGRAM_METRIC_COUNT];
     struct span_sums spans = span_survey_sum(&outlet->survey, outlet_range(outlet));
     span_survey_measure(&outlet->survey, &spans, program);
-    struct row_sums sums = {&total->tally, &outlet->usage, .program = program};
+    struct row_sums sums = {
+        .counters.tallies = total->tallies, .usage = &outlet->usage, .program = program};
     /* The total is filled last, since its values must outlast this. */
     if (!judge(grouper, end_ns, error) || !row_maker_fill(grouper->maker, &sums, row, error))
         return false;
@@ -97,6 +98,7 @@ static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
 static void release(struct grouper *grouper)
 {
     array_free(&self(grouper)->finder.slices);
+    array_free(&self(grouper)->finder.tallies);
 }
 
 const struct grouper_kind by_total = {

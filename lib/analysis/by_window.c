@@ -9,19 +9,15 @@ enum { READING_PATIENCE = 4 };
 /* A hole of more windows than this becomes one row, or a damaged clock could ask for billions. */
 enum { EMPTY_WINDOWS_MAX = 100000 };
 
-struct pending_window {
-    int64_t start_ns;
-    struct tally tally;
-};
-
 struct by_window {
     struct grouper grouper;
     bool has_sent;
-    int64_t next_ns;                      /* the start of the first window that has not been sent */
-    int64_t counters_ns, readings_ns;     /* how far each has come */
-    ARRAY(struct pending_window) windows; /* only those with counters or losses */
-    size_t sent;                          /* of them */
-    ARRAY(struct reading) readings;       /* that reach past `next_ns` */
+    int64_t next_ns;                  /* the start of the first window that has not been sent */
+    int64_t counters_ns, readings_ns; /* how far each has come */
+    ARRAY(int64_t) windows;           /* the starts of those with counters or losses */
+    tally_list tallies;               /* a group for each */
+    size_t sent;                      /* of them */
+    ARRAY(struct reading) readings;   /* that reach past `next_ns` */
     struct stretch_cursor spans;
 };
 
@@ -62,7 +58,7 @@ static bool count_spans(struct by_window *groups, int64_t end_ns, struct value *
     return true;
 }
 
-static bool send_row(struct by_window *groups, const struct tally *tally, int64_t end_ns,
+static bool send_row(struct by_window *groups, const struct tally *tallies, int64_t end_ns,
                      struct error *error)
 {
     struct outlet *outlet = groups->grouper.outlet;
@@ -76,7 +72,7 @@ static bool send_row(struct by_window *groups, const struct tally *tally, int64_
             sent && usage_add(&usage, reading, zero_ns + groups->next_ns, zero_ns + end_ns, error);
     if (row_maker_has(groups->grouper.maker, BLOCK_PROGRAM))
         sent = sent && (count_spans(groups, end_ns, program) || fail_no_memory(error));
-    struct row_sums sums = {tally, &usage, .program = program};
+    struct row_sums sums = {.counters.tallies = tallies, .usage = &usage, .program = program};
     sent = sent && row_maker_fill(groups->grouper.maker, &sums, &row, error);
     row.start_ns = groups->next_ns;
     row.end_ns = groups->next_ns = end_ns;
@@ -93,18 +89,17 @@ static bool send_row(struct by_window *groups, const struct tally *tally, int64_
 static bool send_next(struct by_window *groups, int64_t limit_ns, struct error *error)
 {
     const struct grouper *grouper = &groups->grouper;
-    const struct pending_window *waiting =
+    const int64_t *waiting =
         groups->sent < groups->windows.count ? &groups->windows.items[groups->sent] : NULL;
     int64_t end_ns = MIN(window_end(grouper, groups->next_ns), MAX(limit_ns, groups->next_ns));
-    if (waiting && waiting->start_ns <= groups->next_ns) {
-        groups->sent++;
-        return send_row(groups, &waiting->tally, end_ns, error);
-    }
-    int64_t empty_until_ns =
-        window_start(grouper, waiting ? MIN(waiting->start_ns, limit_ns) : limit_ns);
+    if (waiting && *waiting <= groups->next_ns)
+        return send_row(groups,
+                        &groups->tallies.items[groups->sent++ * grouper->outlet->plan.tally_count],
+                        end_ns, error);
+    int64_t empty_until_ns = window_start(grouper, waiting ? MIN(*waiting, limit_ns) : limit_ns);
     if ((empty_until_ns - groups->next_ns) / grouper->table->interval_ns > EMPTY_WINDOWS_MAX)
         end_ns = empty_until_ns;
-    return send_row(groups, &(struct tally){0}, end_ns, error);
+    return send_row(groups, NULL, end_ns, error);
 }
 
 static bool send_finished(struct by_window *groups, struct error *error)
@@ -119,26 +114,23 @@ static bool send_finished(struct by_window *groups, struct error *error)
         if (!send_next(groups, MIN(reached_ns, outlet->to_ns), error))
             return false;
     if (groups->sent > groups->windows.count / 2) {
-        groups->windows.count -= groups->sent;
-        memmove(groups->windows.items, groups->windows.items + groups->sent,
-                groups->windows.count * sizeof *groups->windows.items);
+        array_drop_first(&groups->windows, groups->sent);
+        array_drop_first(&groups->tallies, groups->sent * outlet->plan.tally_count);
         groups->sent = 0;
     }
     return true;
 }
 
-/* NULL when memory runs out. */
+/* The first of the window's group. NULL when memory runs out. */
 static struct tally *tally_at(struct by_window *groups, int64_t ns)
 {
     int64_t start_ns = window_start(&groups->grouper, ns);
     size_t count = groups->windows.count;
-    if (count > groups->sent && groups->windows.items[count - 1].start_ns >= start_ns)
-        return &groups->windows.items[count - 1].tally;
-    struct pending_window *added = array_append(&groups->windows);
-    if (!added)
+    bool is_open = count > groups->sent && groups->windows.items[count - 1] >= start_ns;
+    if (!is_open && !array_extend(&groups->windows, &start_ns, 1))
         return NULL;
-    added->start_ns = start_ns;
-    return &added->tally;
+    return tally_list_group(&groups->tallies, groups->windows.count - 1,
+                            groups->grouper.outlet->plan.tally_count);
 }
 
 static bool take_interval(struct grouper *grouper, const struct interval *interval,
@@ -148,7 +140,7 @@ static bool take_interval(struct grouper *grouper, const struct interval *interv
     struct tally *tally = tally_at(self(grouper), interval->start_ns - zero_ns);
     if (!tally)
         return fail_no_memory(error);
-    tally_add(tally, interval, zero_ns);
+    tally_add(&tally[interval->stream], interval, zero_ns);
     self(grouper)->counters_ns = interval->end_ns - zero_ns;
     return send_finished(self(grouper), error);
 }
@@ -192,7 +184,7 @@ static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
     while (groups->next_ns < end_ns || groups->sent < groups->windows.count || !groups->has_sent) {
         /* A loss right at the end lies in a window of no length, which is sent to tell of it. */
         if (groups->next_ns >= end_ns && groups->sent < groups->windows.count)
-            groups->windows.items[groups->sent].start_ns = groups->next_ns;
+            groups->windows.items[groups->sent] = groups->next_ns;
         if (!send_next(groups, end_ns, error))
             return false;
     }
@@ -205,6 +197,7 @@ static void release(struct grouper *grouper)
     drop_readings_until(groups, INT64_MAX);
     array_free(&groups->readings);
     array_free(&groups->windows);
+    array_free(&groups->tallies);
     stretch_cursor_free(&groups->spans);
 }
 

@@ -4,6 +4,7 @@
 
 #include "analysis/usage/usage.h"
 #include "base/text.h"
+#include "rows/traits.h"
 
 /* A desktop's compositor idles below this. */
 #define NOTICEABLE_PERCENT 1.0
@@ -44,9 +45,25 @@ static void warn_of_bystanders(struct warnings *warnings, const struct reading *
                      names);
 }
 
+static void warn_of_turns(struct warnings *warnings, const struct row *total)
+{
+    size_t sets = 0, unseen = 0;
+    for (size_t i = 0; i < total->table->column_count; i++)
+        if (strcmp(total->table->columns[i].group, COVERAGE_GROUP) == 0) {
+            sets++;
+            unseen += value_as_real(total->values[i]) == 0;
+        }
+    if (sets)
+        warnings_add(warnings, WARN_SCALED,
+                     "%zu sets took turns%s, so counts are scaled, which is right only for steady "
+                     "work; stat -r gives each set whole runs",
+                     sets, unseen ? ", and the run was too short for all to have one" : "");
+}
+
 void caveats_add(struct result *result, const struct row *total)
 {
     warn_of_impossible(&result->warnings, total);
+    warn_of_turns(&result->warnings, total);
     if (*result->command && total->usage) {
         warn_of_bystanders(&result->warnings, total->usage);
         result->others_percent = value_real(usage_of_others(total->usage));

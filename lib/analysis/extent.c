@@ -12,6 +12,14 @@ static void set_times(struct result *result, const struct decoder *decoder, int6
     result->capture.duration_ns = last_ns - first_ns;
 }
 
+void extent_expect(struct outlet *outlet, const struct decoder *decoder, int64_t zero_ns)
+{
+    if (!zero_ns)
+        return;
+    outlet->result.period_ns = decoder_header(decoder)->streams->period_ns;
+    set_times(&outlet->result, decoder, zero_ns, zero_ns);
+}
+
 bool extent_follow(struct outlet *outlet, const struct decoder *decoder)
 {
     struct result *result = &outlet->result;
@@ -39,6 +47,7 @@ void extent_settle(const struct extent *extent, struct outlet *outlet,
     capture->measured_ns = capture->duration_ns;
     if (outlet->plan.has_counters)
         capture->measured_ns =
+            extent->switch_ns +
             (int64_t)scale_u64(extent->measured_ticks, NS_PER_S, result->gpu.report_clock_hz);
 }
 

@@ -12,8 +12,9 @@ struct outlet {
     int64_t from_ns, to_ns; /* the range selected, from time zero */
     struct plan plan;
     struct span_survey survey; /* whole before the first span, and before any `finish` */
-    struct learner *learner;   /* where spans get counters; it has learnt before any `start` */
-    struct usage usage;        /* the readings in the range; summarised before any `finish` */
+    /* One for each set, where spans get counters. They have learnt before any `start`. */
+    struct learner *learners[STREAMS_MAX];
+    struct usage usage; /* the readings in the range; summarised before any `finish` */
 };
 
 /* The range on the CPU's clock. Without --from it takes in spans from before the first sample. */

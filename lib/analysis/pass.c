@@ -12,6 +12,7 @@ enum stage { STAGE_SURVEY, STAGE_LEARNING, STAGE_ROWS, STAGE_DONE };
 
 struct pass {
     struct analysis_options options;
+    struct company company;
     bool is_from_file;
     enum stage stage;
     struct decode_listener listener;
@@ -48,7 +49,7 @@ static void ask_for_intervals(struct pass *pass)
 {
     const struct outlet *outlet = &pass->outlet;
     for (size_t i = 0; i < STREAMS_MAX; i++)
-        pass->listener.step_sums[i] = evaluator_step_sums(outlet->plan.evaluators[i]);
+        pass->listener.step_sums[i] = evaluator_step_sums(blend_evaluator(outlet->plan.blend, i));
     pass->listener.separates_contexts =
         pass->options.by != BY_TOTAL || outlet->sink->wants.marks & MARKS_OF_COUNTERS;
 }
@@ -87,13 +88,18 @@ static bool start_groupers(struct pass *pass, struct error *error)
             (struct grouper){lineup[i].kind, outlet, maker, maker ? row_maker_table(maker) : NULL};
         pass->groupers[pass->grouper_count++] = grouper;
     }
-    if (plan->timeline)
-        outlet->result.timeline = row_maker_table(plan->timeline);
-    else if (groupings[table->by].follows_time && table_is_series(table))
-        outlet->result.timeline = table;
     ask_for_intervals(pass);
     pass->stage = STAGE_ROWS;
     return TELL_GROUPERS(pass, start, error);
+}
+
+static void name_timeline(struct outlet *outlet)
+{
+    const struct table *table = outlet->result.table;
+    bool follows_time = groupings[table->by].follows_time && table_is_series(table);
+    outlet->result.timeline = outlet->plan.timeline ? row_maker_table(outlet->plan.timeline)
+                              : follows_time        ? table
+                                                    : NULL;
 }
 
 static bool take_header(struct decode_listener *listener, struct error *error)
@@ -108,6 +114,8 @@ static bool take_header(struct decode_listener *listener, struct error *error)
                    error))
         return false;
     outlet->result.table = row_maker_table(outlet->plan.rows);
+    name_timeline(outlet);
+    extent_expect(outlet, pass->first, pass->options.decode.zero_ns);
     outlet->survey.request = outlet->plan.survey;
     outlet->survey.sizes = &pass->splitter.sizes;
     pass->splitter.wants_sizes = outlet->plan.survey.wants_sizes;
@@ -130,7 +138,9 @@ static int64_t join_until(struct decode_listener *listener, int64_t cpu_ns)
 {
     const struct pass *pass = pass_of(listener);
     if (pass->stage == STAGE_LEARNING)
-        return learner_join_until(pass->outlet.learner, cpu_ns);
+        return pass->outlet.plan.tally_count > 1
+                   ? cpu_ns
+                   : learner_join_until(*pass->outlet.learners, cpu_ns);
     int64_t zero_ns = decoder_progress(pass->current).first_ns, ns = cpu_ns - zero_ns;
     int64_t limit_ns = ns < pass->outlet.from_ns ? pass->outlet.from_ns : INT64_MAX;
     if (is_selected(pass, ns))
@@ -151,12 +161,15 @@ static bool take_interval(struct decode_listener *listener, const struct interva
     const struct result *result = &pass->outlet.result;
     if (!(interval = tracer_cost_remove(&pass->tracer_cost, interval)))
         return fail_no_memory(error);
+    struct learner *learner = pass->outlet.learners[interval->stream];
     if (pass->stage == STAGE_LEARNING)
-        return learner_take(pass->outlet.learner, interval) || fail_no_memory(error);
+        return !learner_is_learning(learner) || learner_take(learner, interval) ||
+               fail_no_memory(error);
     follow_decoder(pass);
     if (!plan_check_window(pass->options.interval_ns, result->period_ns, error))
         return false;
     pass->extent.measured_ticks += interval->sums.slots[SLOT_TIME];
+    pass->extent.switch_ns += interval->switch_ns;
     int64_t ns = interval->start_ns - result->zero_ns;
     pass->extent.selects_counters |= is_selected(pass, ns);
     return TELL_GROUPERS_IF(is_selected(pass, ns), pass, interval, interval, error) &&
@@ -204,10 +217,23 @@ static bool take_part(void *context, const struct span_part *part, struct error 
                             pass, span, part, error);
 }
 
+/* Work goes to the GPU that it ran on, and if that is not in the recording, to the first shown. */
+static bool is_for(const struct company *company, const struct decoded_span *decoded)
+{
+    if (!company->roll || !span_is_on_device(decoded->span.kind))
+        return true;
+    const char *address = span_reader_text(decoded->reader, decoded->span.address);
+    ARRAY_FOREACH (entry, &company->roll->gpus)
+        if (strcasecmp(address, entry->gpu.address) == 0)
+            return entry == &company->roll->gpus.items[company->own];
+    return company->leads;
+}
+
 static bool take_span(struct decode_listener *listener, const struct decoded_span *span,
                       struct error *error)
 {
-    return span_split(&pass_of(listener)->splitter, span, error);
+    struct pass *pass = pass_of(listener);
+    return !is_for(&pass->company, span) || span_split(&pass->splitter, span, error);
 }
 
 static bool take_probe(struct decode_listener *listener, enum span_event type,
@@ -217,12 +243,15 @@ static bool take_probe(struct decode_listener *listener, enum span_event type,
     return TELL_GROUPERS(pass_of(listener), probe, type, body, error);
 }
 
-struct pass *pass_new(const struct analysis_options *options, struct row_sink *rows)
+struct pass *pass_new(const struct analysis_options *options, struct company company,
+                      struct row_sink *rows)
 {
     struct pass *pass = calloc(1, sizeof *pass);
     if (!pass)
         return NULL;
     pass->options = *options;
+    pass->options.decode.gpu = company.own;
+    pass->company = company;
     pass->splitter = (struct span_splitter){options->split, take_part, .context = pass};
     pass->outlet.sink = rows;
     pass->outlet.from_ns = options->from_ns;
@@ -238,7 +267,7 @@ struct pass *pass_new(const struct analysis_options *options, struct row_sink *r
         .probe = take_probe,
     };
     pass->current = pass->first =
-        decoder_new(&options->decode, &pass->listener, &pass->outlet.result.warnings);
+        decoder_new(&pass->options.decode, &pass->listener, &pass->outlet.result.warnings);
     if (pass->first)
         return pass;
     free(pass);
@@ -249,7 +278,7 @@ void pass_expect_file(struct pass *pass, struct row_relay *relay)
 {
     pass->is_from_file = true;
     struct row_sink **rows = &pass->outlet.sink;
-    if (pass->options.by == BY_REPORT && !(*rows)->wants.marks && !(*rows)->wants.kernels)
+    if (pass->options.by == BY_REPORT && relay && !(*rows)->wants.marks && !(*rows)->wants.kernels)
         *rows = row_relay_sink(relay, *rows);
 }
 
@@ -264,30 +293,54 @@ bool pass_may_read_again(const struct pass *pass)
            (pass->stage != STAGE_DONE && pass->current != pass->first);
 }
 
-static bool settle_first_read(struct pass *pass, struct error *error)
+static bool end_read(struct pass *pass, struct error *error)
+{
+    struct warnings *warnings = &pass->outlet.result.warnings;
+    if (!decoder_finish(pass->current, error))
+        return false;
+    if (!pass->listener.span)
+        decoder_warn_of_spans(pass->first, warnings);
+    span_splitter_warn(&pass->splitter, warnings);
+    return true;
+}
+
+bool pass_settle(struct pass *pass, struct error *error)
 {
     struct outlet *outlet = &pass->outlet;
+    if (!end_read(pass, error))
+        return false;
     struct decoded decoded = decoder_progress(pass->first);
     if (!span_survey_finish(&outlet->survey))
         return fail_no_memory(error);
     extent_settle(&pass->extent, outlet, pass->first);
-    return plan_settle(&outlet->plan, &pass->options, outlet->sink->wants, &outlet->survey,
-                       &decoded, error) &&
-           extent_check(&pass->extent, outlet, pass->first, pass->options.may_have_no_rows, error);
+    bool settled = plan_settle(&outlet->plan, &pass->options, outlet->sink->wants, &outlet->survey,
+                               &decoded, error);
+    name_timeline(outlet);
+    return settled;
+}
+
+bool pass_has_data(const struct pass *pass, struct error *why_not)
+{
+    return extent_check(&pass->extent, &pass->outlet, pass->first, pass->options.may_have_no_rows,
+                        why_not);
 }
 
 static bool learn(struct pass *pass, struct error *error)
 {
     struct outlet *outlet = &pass->outlet;
-    if (pass->stage == STAGE_LEARNING)
-        return learner_end_round(outlet->learner) || fail_no_memory(error);
-    const struct stream *stream = decoder_header(pass->first)->streams;
-    tracer_cost_find(&pass->tracer_cost, decoder_header(pass->first), outlet);
-    if (!outlet->plan.attributes || !outlet->survey.stretches.count)
-        return true;
-    outlet->learner =
-        learner_new(&outlet->survey.stretches, stream, MAX(outlet->result.period_ns, 1));
-    return outlet->learner || fail_no_memory(error);
+    const struct recording_header *header = decoder_header(pass->first);
+    bool has_room = true, begins = pass->stage == STAGE_SURVEY;
+    if (begins)
+        tracer_cost_find(&pass->tracer_cost, header, outlet);
+    for (size_t set = 0; has_room && set < header_stream_count(header); set++) {
+        struct learner **learner = &outlet->learners[set];
+        if (begins && outlet->plan.attributes && outlet->survey.stretches.count)
+            has_room = (*learner = learner_new(&outlet->survey.stretches, &header->streams[set],
+                                               MAX(outlet->result.period_ns, 1)));
+        else if (learner_is_learning(*learner))
+            has_room = learner_end_round(*learner);
+    }
+    return has_room || fail_no_memory(error);
 }
 
 static bool begin_next_read(struct pass *pass, struct error *error)
@@ -295,7 +348,9 @@ static bool begin_next_read(struct pass *pass, struct error *error)
     /* It gives the warnings again, and those about what only its groupers look into. */
     struct warnings *warnings = &pass->outlet.result.warnings;
     warnings->count = pass->splitter.coreless = 0;
-    bool learns = learner_is_learning(pass->outlet.learner);
+    bool learns = false;
+    for (size_t set = 0; set < STREAMS_MAX; set++)
+        learns |= learner_is_learning(pass->outlet.learners[set]);
     pass->stage = STAGE_LEARNING;
     pass->listener.begin = NULL;
     bool wants_spans = !learns && pass->outlet.plan.reads_spans_again;
@@ -313,12 +368,7 @@ static bool begin_next_read(struct pass *pass, struct error *error)
 bool pass_finish(struct pass *pass, struct error *error)
 {
     struct outlet *outlet = &pass->outlet;
-    if (!decoder_finish(pass->current, error))
-        return false;
-    if (!pass->listener.span)
-        decoder_warn_of_spans(pass->first, &outlet->result.warnings);
-    span_splitter_warn(&pass->splitter, &outlet->result.warnings);
-    if (pass->current == pass->first && !settle_first_read(pass, error))
+    if (pass->current != pass->first && !end_read(pass, error))
         return false;
     if (pass->stage != STAGE_ROWS)
         return learn(pass, error) && begin_next_read(pass, error);
@@ -330,7 +380,7 @@ bool pass_finish(struct pass *pass, struct error *error)
            (!outlet->sink->end || outlet->sink->end(outlet->sink, &outlet->result, error));
 }
 
-const struct result *pass_result(const struct pass *pass)
+struct result *pass_result(struct pass *pass)
 {
     return &pass->outlet.result;
 }
@@ -342,7 +392,8 @@ void pass_free(struct pass *pass)
             pass->groupers[i]->kind->free(pass->groupers[i]);
         free(pass->groupers[i]);
     }
-    learner_free(pass->outlet.learner);
+    for (size_t set = 0; set < STREAMS_MAX; set++)
+        learner_free(pass->outlet.learners[set]);
     tracer_cost_rewind(&pass->tracer_cost);
     plan_free(&pass->outlet.plan);
     span_survey_free(&pass->outlet.survey);

@@ -29,15 +29,6 @@ static bool check_grouping(const struct plan *plan, const struct grouping_facts 
                         grouping->name);
 }
 
-static bool compile_sets(struct plan *plan, const struct stream *streams, struct error *error)
-{
-    for (size_t i = 0; i < STREAMS_MAX; i++)
-        if (streams[i].set && !(plan->evaluators[i] = evaluator_new(streams[i].set, &streams[i].gpu,
-                                                                    streams[i].layout, error)))
-            return false;
-    return true;
-}
-
 static bool add_usage(struct row_maker *maker, struct error *error)
 {
     for (size_t i = 0; i < USAGE_COLUMN_COUNT; i++)
@@ -58,7 +49,7 @@ static bool add_program(struct row_maker *maker, struct error *error)
 static bool select_columns(struct row_maker *maker, const struct analysis_options *options,
                            struct error *error)
 {
-    return row_maker_select(maker, options->metrics, options->metric_count, error);
+    return row_maker_select(maker, options->metrics, error);
 }
 
 /* Windows wait for the end to count the program's spans, so they count them only if they must. */
@@ -69,7 +60,9 @@ static bool choose_over_time(struct row_maker *maker, const struct recording_hea
     if (header->reading_period_ns > 0 && !add_usage(maker, error))
         return false;
     if (row_maker_all(maker)->column_count && (are_windows || !*header->command)) {
-        bool is_selected = select_columns(maker, options, error);
+        struct metric_choice strict = {options->metrics.lists, options->metrics.list_count,
+                                       !*header->command && options->metrics.is_lenient};
+        bool is_selected = row_maker_select(maker, strict, error);
         if (is_selected || !*header->command)
             return is_selected;
     }
@@ -81,24 +74,21 @@ static bool make_tables(struct plan *plan, const struct recording_header *header
                         struct error *error)
 {
     struct table asked = {.by = options->by, .interval_ns = options->interval_ns};
-    uint64_t clock_hz = header->streams->gpu.report_clock_hz;
-    struct evaluator *evaluator = groupings[options->by].lacks_counters ? NULL : *plan->evaluators;
-    if (!row_maker_new(&plan->rows, asked, evaluator, clock_hz, error) ||
+    struct blend *blend = groupings[options->by].lacks_counters ? NULL : plan->blend;
+    if (!row_maker_new(&plan->rows, asked, blend, error) ||
         (wants.kernels && options->by != BY_KERNEL &&
-         !row_maker_new(&plan->kernels, (struct table){.by = BY_KERNEL}, *plan->evaluators,
-                        clock_hz, error)))
+         !row_maker_new(&plan->kernels, (struct table){.by = BY_KERNEL}, plan->blend, error)))
         return false;
     plan->total = plan->rows;
     if (grouping_is_by_span(options->by))
-        return row_maker_new(&plan->total, (struct table){0}, *plan->evaluators, clock_hz, error) &&
+        return row_maker_new(&plan->total, (struct table){0}, plan->blend, error) &&
                choose_over_time(plan->total, header, &(struct analysis_options){0}, false, error);
     if (options->by != BY_TOTAL)
         return select_columns(plan->rows, options, error);
     bool wants_timeline = wants.windows && !options->interval_ns;
     return choose_over_time(plan->rows, header, options, options->interval_ns > 0, error) &&
-           (!wants_timeline ||
-            (row_maker_new(&plan->timeline, asked, *plan->evaluators, clock_hz, error) &&
-             choose_over_time(plan->timeline, header, options, true, error)));
+           (!wants_timeline || (row_maker_new(&plan->timeline, asked, plan->blend, error) &&
+                                choose_over_time(plan->timeline, header, options, true, error)));
 }
 
 static void plan_survey(struct plan *plan, const struct analysis_options *options,
@@ -110,8 +100,8 @@ static void plan_survey(struct plan *plan, const struct analysis_options *option
     bool has_range = options->from_ns || options->to_ns;
     struct survey_request *request = &plan->survey;
     const struct grouping_facts *grouping = &groupings[options->by];
-    plan->attributes = (is_by_span && row_maker_evaluator(plan->rows)) ||
-                       (plan->kernels && row_maker_evaluator(plan->kernels));
+    plan->attributes = (is_by_span && row_maker_blend(plan->rows)) ||
+                       (plan->kernels && row_maker_blend(plan->kernels));
     request->wants_sizes =
         plan->attributes || plan->tracer_cost == COST_REMOVED || options->by == BY_LAUNCH;
     plan->divides_by_size = options->split.by_size;
@@ -135,20 +125,22 @@ bool plan_make(struct plan *plan, const struct recording_header *header,
     const struct grouping_facts *grouping = &groupings[options->by];
     const struct stream *first = header->streams;
     plan->has_counters = first->layout != NULL;
+    plan->tally_count = MAX(header_stream_count(header), 1);
     plan->has_contexts = first->layout && first->layout->context_offset;
     /* Readings have no context, and are far coarser than reports. Beside spans they only tell who
      * else used the GPU. */
     if (!grouping->needs_counters && header->reading_period_ns > 0)
         plan->reading_period_ns = MIN(header->reading_period_ns, READING_PERIOD_MAX_NS);
     if (!plan_check_window(options->interval_ns, first->period_ns, error) ||
-        !check_grouping(plan, grouping, error) || !compile_sets(plan, header->streams, error) ||
+        !check_grouping(plan, grouping, error) ||
+        (plan->has_counters && !(plan->blend = blend_new(header, error))) ||
         !make_tables(plan, header, options, wants, error))
         return false;
     plan->tracer_cost = tracer_cost_expected(header) ? COST_REMOVED : COST_NONE;
     /* A series that is watched cannot wait for the launches. */
     if (is_live && table_is_series(row_maker_table(plan->rows)) &&
         header->cuda_tracing == CUDA_TRACED)
-        tracer_cost_withhold(plan, first);
+        tracer_cost_withhold(plan, header);
     plan_survey(plan, options, wants);
     plan->survey.address = first->gpu.address;
     return true;
@@ -190,13 +182,13 @@ bool plan_settle(struct plan *plan, const struct analysis_options *options, stru
     if (plan->timeline)
         settle_timeline(plan, options, wants.windows, decoded);
     if (plan->kernels && !(span_columns_add(plan->kernels, NULL, error) &&
-                           row_maker_select(plan->kernels, NULL, 0, error)))
+                           row_maker_select(plan->kernels, (struct metric_choice){0}, error)))
         return false;
     if (grouping_is_by_span(options->by))
         return span_columns_add(plan->rows, survey, error) &&
                select_columns(plan->rows, options, error);
     struct value program[PROGRAM_METRIC_COUNT];
-    if (row_maker_has(plan->rows, BLOCK_PROGRAM) && !options->metric_count &&
+    if (row_maker_has(plan->rows, BLOCK_PROGRAM) && !options->metrics.list_count &&
         !span_survey_measure(survey, &survey->sums, program))
         row_maker_table(plan->rows)->column_count -= PROGRAM_METRIC_COUNT;
     return true;
@@ -209,6 +201,5 @@ void plan_free(struct plan *plan)
     row_maker_free(plan->rows);
     row_maker_free(plan->timeline);
     row_maker_free(plan->kernels);
-    for (size_t i = 0; i < STREAMS_MAX; i++)
-        evaluator_free(plan->evaluators[i]);
+    blend_free(plan->blend);
 }

@@ -1,24 +1,18 @@
 #include "analysis/row_maker.h"
 
-#include "base/clock.h"
-#include "rows/selection.h"
-
 struct origin {
     enum block block;
     size_t number;
 };
 
 struct row_maker {
-    struct evaluator *evaluator;
-    uint64_t clock_hz;
-    size_t counter_count;         /* the evaluator's columns come first */
+    struct blend *blend;
+    size_t counter_count;         /* the blend's columns come first */
     ARRAY(struct origin) origins; /* of the others */
 
     struct table all, shown;
     ARRAY(struct column) columns, picked_columns;
     selection picked; /* empty when all are shown */
-
-    struct estimator *estimator; /* from the first row that needs it */
 
     /* Of the latest row, in one block. */
     struct value *values, *uncertainties, *picked_values, *picked_uncertainties;
@@ -32,16 +26,14 @@ static bool add_columns(struct row_maker *maker, const struct column *columns, s
     return added;
 }
 
-bool row_maker_new(struct row_maker **maker, struct table table, struct evaluator *evaluator,
-                   uint64_t clock_hz, struct error *error)
+bool row_maker_new(struct row_maker **maker, struct table table, struct blend *blend,
+                   struct error *error)
 {
     struct row_maker *made = *maker = malloc(sizeof *made);
     if (!made)
         return fail_no_memory(error);
-    *made = (struct row_maker){
-        .evaluator = evaluator, .clock_hz = clock_hz, .all = table, .shown = table};
-    const struct column *columns =
-        evaluator ? evaluator_columns(evaluator, &made->counter_count) : NULL;
+    *made = (struct row_maker){.blend = blend, .all = table, .shown = table};
+    const struct column *columns = blend ? blend_columns(blend, &made->counter_count) : NULL;
     return !columns || add_columns(made, columns, made->counter_count) || fail_no_memory(error);
 }
 
@@ -63,15 +55,13 @@ static bool make_room(struct row_maker *maker, size_t count)
     return true;
 }
 
-bool row_maker_select(struct row_maker *maker, const char *const *lists, size_t list_count,
-                      struct error *error)
+bool row_maker_select(struct row_maker *maker, struct metric_choice choice, struct error *error)
 {
-    size_t count = maker->columns.count;
+    size_t count = maker->columns.count, list_count = choice.list_count;
     maker->picked.count = 0;
     if (!make_room(maker, count))
         return fail_no_memory(error);
-    if (list_count &&
-        !selection_make(&maker->picked, maker->columns.items, count, lists, list_count, error))
+    if (list_count && !selection_make(&maker->picked, maker->columns.items, count, choice, error))
         return false;
     ARRAY_FOREACH (index, &maker->picked)
         if (!array_extend(&maker->picked_columns, &maker->columns.items[*index], 1))
@@ -90,9 +80,9 @@ bool row_maker_has(const struct row_maker *maker, enum block block)
     return false;
 }
 
-struct evaluator *row_maker_evaluator(const struct row_maker *maker)
+struct blend *row_maker_blend(const struct row_maker *maker)
 {
-    return maker->evaluator;
+    return maker->blend;
 }
 
 struct table *row_maker_table(struct row_maker *maker)
@@ -120,23 +110,15 @@ static const struct value *shown_values(struct row_maker *maker)
 
 const struct value *row_maker_take_lane(struct row_maker *maker, size_t lane)
 {
-    program_results(evaluator_program(maker->evaluator), lane, maker->values);
+    program_results(evaluator_program(blend_evaluator(maker->blend, 0)), lane, maker->values);
     return shown_values(maker);
-}
-
-int64_t row_maker_measured_ns(const struct row_maker *maker, const struct counter_sums *sums)
-{
-    return (int64_t)scale_u64(sums->slots[SLOT_TIME], NS_PER_S, maker->clock_hz);
 }
 
 static const struct value *evaluate(struct row_maker *maker, const struct row_sums *sums)
 {
     struct value *value = maker->values, usage[USAGE_COLUMN_COUNT];
-    if (sums->doubt)
-        estimator_run(maker->estimator, &sums->tally->sums, sums->doubt, value,
-                      maker->uncertainties);
-    else if (maker->evaluator && sums->tally->samples)
-        evaluator_run(maker->evaluator, &sums->tally->sums, value);
+    if (maker->blend && sums->counters.tallies)
+        blend_run(maker->blend, &sums->counters, value, maker->uncertainties);
     else
         memset(value, 0, maker->counter_count * sizeof *value);
     for (size_t i = 0; i < USAGE_COLUMN_COUNT; i++)
@@ -165,28 +147,34 @@ static void add_doubts(struct row_maker *maker, struct row *row)
     row->uncertainties = pick(maker, maker->uncertainties, maker->picked_uncertainties);
 }
 
+static void add_tallies(const struct row_maker *maker, const struct blend_sums *sums,
+                        struct row *row)
+{
+    row->losses = sums->tallies->losses;
+    for (const struct tally *tally = sums->tallies;
+         tally < sums->tallies + blend_set_count(maker->blend); tally++) {
+        if (!tally->samples)
+            continue;
+        row->start_ns = row->samples ? MIN(row->start_ns, tally->start_ns) : tally->start_ns;
+        row->end_ns = MAX(row->end_ns, tally->end_ns);
+        row->samples += tally->samples;
+    }
+    if (maker->blend)
+        row->measured_ns = blend_measured_ns(maker->blend, sums);
+}
+
 bool row_maker_fill(struct row_maker *maker, const struct row_sums *sums, struct row *row,
                     struct error *error)
 {
-    const struct tally *tally = sums->tally;
     struct usage *usage = sums->usage;
-    if (sums->doubt && !maker->estimator && !(maker->estimator = estimator_new(maker->evaluator)))
-        return fail_no_memory(error);
-    *row = (struct row){
-        .table = &maker->shown,
-        .start_ns = tally->start_ns,
-        .end_ns = tally->end_ns,
-        .samples = tally->samples,
-        .losses = tally->losses,
-        .values = evaluate(maker, sums),
-    };
-    if (maker->evaluator)
-        row->measured_ns = row_maker_measured_ns(maker, &tally->sums);
-    if (sums->doubt)
+    *row = (struct row){.table = &maker->shown, .values = evaluate(maker, sums)};
+    if (sums->counters.tallies)
+        add_tallies(maker, &sums->counters, row);
+    if (sums->counters.doubts)
         add_doubts(maker, row);
     if (!usage || usage->readings == 0)
         return true;
-    if (!maker->evaluator) {
+    if (!maker->blend) {
         row->measured_ns = usage->covered_ns;
         row->samples = usage->readings;
     }
@@ -211,7 +199,6 @@ void row_maker_free(struct row_maker *maker)
     array_free(&maker->columns);
     array_free(&maker->picked_columns);
     free(maker->values);
-    free(maker->estimator);
     array_free(&maker->picked);
     free(maker);
 }

@@ -12,26 +12,30 @@ enum { MEASURED_CHIP = 0x23, PER_WARP = 8, PER_WARP_OF_ONE_BLOCK = 5 };
 
 bool tracer_cost_expected(const struct recording_header *header)
 {
-    return *header->command && header->cuda_tracing != CUDA_UNTRACED &&
-           named_slots_find(header->streams, INFLATED_COUNTERS, (bool[SLOTS_MAX]){0});
+    bool counts = false;
+    for (size_t set = 0; set < header_stream_count(header); set++)
+        counts |= named_slots_find(&header->streams[set], INFLATED_COUNTERS, (bool[SLOTS_MAX]){0});
+    return counts && *header->command && header->cuda_tracing != CUDA_UNTRACED;
 }
 
-static void withhold_but(struct plan *plan, const struct stream *stream,
-                         const bool is_spared[SLOTS_MAX])
+static void withhold_but(struct plan *plan, const struct recording_header *header,
+                         const struct tracer_cost *removed)
 {
-    bool is_inflated[SLOTS_MAX] = {0};
-    named_slots_find(stream, INFLATED_COUNTERS, is_inflated);
-    for (size_t slot = 0; slot < SLOTS_MAX; slot++)
-        if (is_inflated[slot] && !is_spared[slot]) {
-            program_withhold(evaluator_program(*plan->evaluators), slot);
-            plan->tracer_cost = COST_WITHHELD;
-        }
+    for (size_t set = 0; set < header_stream_count(header); set++) {
+        bool is_inflated[SLOTS_MAX] = {0};
+        named_slots_find(&header->streams[set], INFLATED_COUNTERS, is_inflated);
+        for (size_t slot = 0; slot < SLOTS_MAX; slot++)
+            if (is_inflated[slot] && !(removed && removed->is_inflated[set][slot])) {
+                program_withhold(evaluator_program(blend_evaluator(plan->blend, set)), slot);
+                plan->tracer_cost = COST_WITHHELD;
+            }
+    }
 }
 
-void tracer_cost_withhold(struct plan *plan, const struct stream *stream)
+void tracer_cost_withhold(struct plan *plan, const struct recording_header *header)
 {
     if (plan->tracer_cost == COST_REMOVED)
-        withhold_but(plan, stream, (bool[SLOTS_MAX]){0});
+        withhold_but(plan, header, NULL);
 }
 
 static double volume(const uint64_t lengths[SIZE_DIMENSIONS])
@@ -62,7 +66,6 @@ static bool lost_launches(const struct warnings *warnings)
 void tracer_cost_find(struct tracer_cost *cost, const struct recording_header *header,
                       struct outlet *outlet)
 {
-    const struct stream *stream = header->streams;
     const struct span_survey *survey = &outlet->survey;
     bool has_cost = false;
     for (size_t i = 0;
@@ -72,10 +75,11 @@ void tracer_cost_find(struct tracer_cost *cost, const struct recording_header *h
         outlet->plan.tracer_cost == COST_REMOVED && lost_launches(&outlet->result.warnings);
     if (!has_cost && !(lacks_launches && header->cuda_tracing == CUDA_TRACED))
         return;
-    if (!lacks_launches && stream->gpu.pci_id >> 8 == MEASURED_CHIP &&
-        named_slots_find(stream, CORRECTED_COUNTERS, cost->is_inflated))
-        cost->survey = survey;
-    withhold_but(&outlet->plan, stream, cost->is_inflated);
+    bool is_known = !lacks_launches && header->streams->gpu.pci_id >> 8 == MEASURED_CHIP;
+    for (size_t set = 0; is_known && set < header_stream_count(header); set++)
+        if (named_slots_find(&header->streams[set], CORRECTED_COUNTERS, cost->is_inflated[set]))
+            cost->survey = survey;
+    withhold_but(&outlet->plan, header, cost);
 }
 
 const struct interval *tracer_cost_remove(struct tracer_cost *cost, const struct interval *interval)
@@ -85,18 +89,18 @@ const struct interval *tracer_cost_remove(struct tracer_cost *cost, const struct
     struct range range = {interval->start_ns, interval->end_ns};
     if (!stretch_cursor_move(&cost->cursor, &cost->survey->stretches, range))
         return NULL;
-    double due = 0;
+    double due = 0, *owed = cost->owed[interval->stream];
     ARRAY_FOREACH (stretch, &cost->cursor.met)
         due += cost_of(cost->survey, *stretch) * stretch_part_within(*stretch, range);
     cost->corrected = *interval;
     for (size_t slot = 0; slot < SLOTS_MAX; slot++) {
-        if (!cost->is_inflated[slot])
+        if (!cost->is_inflated[interval->stream][slot])
             continue;
         uint64_t *count = &cost->corrected.sums.slots[slot];
-        uint64_t paid = MIN(*count, (uint64_t)fmin(cost->owed[slot] + due, 0x1p62));
+        uint64_t paid = MIN(*count, (uint64_t)fmin(owed[slot] + due, 0x1p62));
         *count -= paid;
         /* The two clocks differ a little, so a launch's instructions may be in another interval. */
-        cost->owed[slot] += due - (double)paid;
+        owed[slot] += due - (double)paid;
     }
     return &cost->corrected;
 }

@@ -6,9 +6,10 @@
 /* A zeroed one removes nothing. */
 struct tracer_cost {
     const struct span_survey *survey;
-    bool is_inflated[SLOTS_MAX];
+    bool is_inflated[STREAMS_MAX][SLOTS_MAX];
     struct stretch_cursor cursor;
-    double owed[SLOTS_MAX]; /* what the intervals so far had too few instructions for */
+    double owed[STREAMS_MAX]
+               [SLOTS_MAX]; /* what the intervals so far had too few instructions for */
     struct interval corrected;
 };
 
@@ -16,7 +17,7 @@ struct tracer_cost {
 bool tracer_cost_expected(const struct recording_header *header);
 
 /* If the plan was to remove them, makes all that is computed from such counters unknown instead. */
-void tracer_cost_withhold(struct plan *plan, const struct stream *stream);
+void tracer_cost_withhold(struct plan *plan, const struct recording_header *header);
 
 /* After the survey: settles what the plan expected. */
 void tracer_cost_find(struct tracer_cost *cost, const struct recording_header *header,

@@ -30,8 +30,6 @@ static struct time_slice sum_slices(const struct stretch_finder *finder, size_t 
     struct time_slice sum = {0};
     for (size_t i = first; i < MIN(end, finder->slices.count); i++) {
         const struct time_slice *slice = &finder->slices.items[i];
-        sum.tally.samples += slice->tally.samples;
-        counter_sums_add(&sum.tally.sums, &slice->tally.sums);
         sum.covered_ns += slice->covered_ns;
         add_timed_sums(&sum.throttled, &slice->throttled, 1);
         add_timed_sums(sum.engine_busy, slice->engine_busy, ENGINES_MAX);
@@ -39,17 +37,36 @@ static struct time_slice sum_slices(const struct stretch_finder *finder, size_t 
     return sum;
 }
 
+static void sum_tallies(const struct stretch_finder *finder, size_t first, size_t end, size_t sets,
+                        struct tally *sums)
+{
+    for (size_t set = 0; set < sets; set++) {
+        struct tally sum = {0};
+        for (size_t i = first; i < MIN(end, finder->slices.count); i++) {
+            const struct tally *tally = &finder->tallies.items[i * sets + set];
+            sum.samples += tally->samples;
+            sum.switch_ns += tally->switch_ns;
+            counter_sums_add(&sum.sums, &tally->sums);
+        }
+        sums[set] = sum;
+    }
+}
+
 /* Makes a slice for that time from the start of the range, and for all before it. */
-static bool reach(struct stretch_finder *finder, int64_t offset_ns)
+static bool reach(struct stretch_finder *finder, int64_t offset_ns, size_t sets)
 {
     for (; offset_ns / slice_ns(finder) >= SLICES_MAX; finder->doublings++) {
         size_t count = (finder->slices.count + 1) / 2;
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < count; i++) {
             finder->slices.items[i] = sum_slices(finder, 2 * i, 2 * i + 2);
+            sum_tallies(finder, 2 * i, 2 * i + 2, sets, &finder->tallies.items[i * sets]);
+        }
         finder->slices.count = count;
+        finder->tallies.count = count * sets;
     }
     while ((int64_t)finder->slices.count * slice_ns(finder) <= offset_ns)
-        if (!array_append(&finder->slices))
+        if (!tally_list_group(&finder->tallies, finder->slices.count, sets) ||
+            !array_append(&finder->slices))
             return false;
     return true;
 }
@@ -64,10 +81,12 @@ bool stretch_finder_add_interval(struct stretch_finder *finder, const struct out
                                  const struct interval *interval)
 {
     int64_t offset_ns = interval->start_ns - outlet->result.zero_ns - outlet->from_ns;
-    if (!reach(finder, offset_ns))
+    size_t sets = outlet->plan.tally_count;
+    if (!reach(finder, offset_ns, sets))
         return false;
-    tally_add(&finder->slices.items[offset_ns / slice_ns(finder)].tally, interval,
-              outlet->result.zero_ns);
+    tally_add(
+        &finder->tallies.items[(size_t)(offset_ns / slice_ns(finder)) * sets + interval->stream],
+        interval, outlet->result.zero_ns);
     return true;
 }
 
@@ -97,7 +116,7 @@ bool stretch_finder_add_reading(struct stretch_finder *finder, const struct outl
     int64_t zero_ns = outlet->result.zero_ns;
     int64_t from_ns = MAX(reading->start_ns - zero_ns - outlet->from_ns, 0);
     int64_t to_ns = MIN(reading->end_ns - zero_ns, outlet->to_ns) - outlet->from_ns;
-    if (from_ns < to_ns && !reach(finder, to_ns - 1))
+    if (from_ns < to_ns && !reach(finder, to_ns - 1, outlet->plan.tally_count))
         return false;
     while (from_ns < to_ns) {
         int64_t number = from_ns / slice_ns(finder);
@@ -136,8 +155,12 @@ static bool measure_loads(const struct stretch_finder *finder, const struct grou
             (double)slice->covered_ns};
         if (busy_time >= 0) {
             struct row row;
-            if (!row_maker_fill(grouper->maker, &(struct row_sums){.tally = &slice->tally}, &row,
-                                error))
+            size_t first =
+                (size_t)(slice - finder->slices.items) * grouper->outlet->plan.tally_count;
+            if (!row_maker_fill(
+                    grouper->maker,
+                    &(struct row_sums){.counters.tallies = &finder->tallies.items[first]}, &row,
+                    error))
                 return false;
             row = row_maker_unselected(grouper->maker, &row);
             load.busy_ns += fmax(value_as_real(row.values[busy_time]), 0);
@@ -187,7 +210,7 @@ static void fill_stretch(const struct stretch_finder *finder, const struct outle
     struct usage *usage = &stretch->usage;
     stretch->range = (struct range){outlet->from_ns + (int64_t)run.first * slice_ns(finder),
                                     outlet->from_ns + (int64_t)run.end * slice_ns(finder)};
-    stretch->tally = sum.tally;
+    sum_tallies(finder, run.first, run.end, outlet->plan.tally_count, stretch->tallies);
     usage->readings = sum.covered_ns > 0;
     usage->covered_ns = sum.covered_ns;
     usage->gauges[GAUGE_THROTTLED] = sum.throttled;

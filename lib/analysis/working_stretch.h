@@ -7,16 +7,16 @@
 #include "analysis/grouper.h"
 
 struct time_slice {
-    struct tally tally;
     int64_t covered_ns; /* by readings */
     struct timed_sum throttled;
     struct timed_sum engine_busy[ENGINES_MAX]; /* in the order of the outlet's usage */
 };
 
-/* A zeroed one is empty. Free its `slices`, which start with the selected range. */
+/* A zeroed one is empty. Free its two arrays, which start with the selected range. */
 struct stretch_finder {
     unsigned int doublings;
     ARRAY(struct time_slice) slices;
+    tally_list tallies; /* a group for each */
 };
 
 /* As a grouper's. */
@@ -32,7 +32,7 @@ bool stretch_finder_add_reading(struct stretch_finder *finder, const struct outl
 /* The sums of a stretch, whose times count from time zero. There is nothing to free. */
 struct working_stretch {
     struct range range;
-    struct tally tally;
+    struct tally tallies[STREAMS_MAX];
     struct usage usage; /* only the engines and the throttling */
 };
 

@@ -49,6 +49,11 @@
         sorted_ < (array)->count ? array_sort(array, compare) : (void)0;                           \
     })
 
+/* Of an array that has at least one item. */
+#define array_drop_first(array, dropped)                                                           \
+    ((array)->count -= (dropped), (void)memmove((array)->items, (array)->items + (dropped),        \
+                                                (array)->count * sizeof *(array)->items))
+
 #define array_free(array) (free((array)->items), (void)memset(array, 0, sizeof *(array)))
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `item` is the name being declared

@@ -69,3 +69,28 @@ const struct warning *warnings_find_kind(const struct warnings *warnings, enum w
             return &warnings->items[i];
     return NULL;
 }
+
+static struct warning gathered(const struct warning *first, const struct warning_source *sources,
+                               size_t count)
+{
+    struct warning named = *first;
+    bool is_common = true;
+    *named.message = '\0';
+    for (const struct warning_source *source = sources; source < sources + count; source++) {
+        const struct warning *own = warnings_find(source->warnings, first->id);
+        is_common &= own && strcmp(own->message, first->message) == 0;
+        if (own)
+            text_append(named.message, sizeof named.message, "%s%s: %s", *named.message ? ". " : "",
+                        source->name, own->message);
+    }
+    return is_common || first->id == WARN_FOREIGN ? *first : named;
+}
+
+void warnings_gather(struct warnings *warnings, const struct warning_source *sources, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < sources[i].warnings->count; j++) {
+            struct warning warning = gathered(&sources[i].warnings->items[j], sources, count);
+            warnings_put(warnings, &warning);
+        }
+}

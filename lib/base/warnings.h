@@ -64,6 +64,14 @@ void warnings_add(struct warnings *warnings, enum warning_id id, const char *for
 
 void warnings_add_all(struct warnings *warnings, const struct warnings *more);
 
+struct warning_source {
+    const char *name;
+    const struct warnings *warnings;
+};
+
+/* Adds those of all. A message that not all have is told with the name of each that has one. */
+void warnings_gather(struct warnings *warnings, const struct warning_source *sources, size_t count);
+
 /* The first of that id or kind. NULL when there is none. */
 const struct warning *warnings_find(const struct warnings *warnings, enum warning_id id);
 const struct warning *warnings_find_kind(const struct warnings *warnings, enum warning_kind kind);

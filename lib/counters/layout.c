@@ -94,12 +94,14 @@ bool oa_layout_holds_totals(const struct oa_layout *layout)
     return oa_layout_slot(layout, BANK_NAMED, 0) >= 0;
 }
 
-const struct oa_layout *oa_layout_of_totals_named(const char *name, size_t length)
+const struct oa_layout *oa_layout_named(const char *name, size_t length)
 {
-    for (size_t i = 0; i < LENGTH(totals_layouts); i++)
-        if (strlen(totals_layouts[i].name) == length &&
-            memcmp(totals_layouts[i].name, name, length) == 0)
-            return &totals_layouts[i];
+    for (size_t i = 0; i < LENGTH(totals_layouts) + LENGTH(layouts); i++) {
+        const struct oa_layout *layout =
+            i < LENGTH(layouts) ? &layouts[i] : &totals_layouts[i - LENGTH(layouts)];
+        if (strlen(layout->name) == length && memcmp(layout->name, name, length) == 0)
+            return layout;
+    }
     return NULL;
 }
 

@@ -66,8 +66,8 @@ const struct oa_layout *oa_layout_for_totals(size_t count);
 
 bool oa_layout_holds_totals(const struct oa_layout *layout);
 
-/* One of those layouts; NULL for any other name. */
-const struct oa_layout *oa_layout_of_totals_named(const char *name, size_t length);
+/* NULL when there is none. */
+const struct oa_layout *oa_layout_named(const char *name, size_t length);
 
 /* -1 when the layout lacks that counter. */
 int oa_layout_slot(const struct oa_layout *layout, enum counter_bank bank, unsigned int number);

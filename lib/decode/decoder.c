@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "base/unit.h"
+#include "decode/gpu_filter.h"
 #include "decode/intervals.h"
 #include "decode/pause.h"
 #include "decode/preamble.h"
@@ -13,25 +14,23 @@
 /* 73 years of uptime. Keeping times below it keeps every sum of two from overflowing. */
 #define TIME_LIMIT_NS (INT64_C(1) << 61)
 
-struct stream_decoder {
-    struct interval_decoder counters;
-    struct pause_tracker pause;
-    int64_t paused_until_ns;
-    uint64_t readings;
-    int64_t first_reading_ns, last_reading_ns; /* the start of the one, the end of the other */
-    struct stepped_energy energy;
-};
-
 struct decoder {
     struct record_sink sink;
     struct decode_options options;
     struct decode_listener *listener;
     struct warnings *warnings;
 
-    struct record_reader reader;
+    struct gpu_filter filter;
     struct preamble preamble;
-    struct stream_decoder streams[STREAMS_MAX];
-    struct stream_decoder *stream; /* that of the record in hand */
+    struct interval_decoder streams[STREAMS_MAX];
+    size_t stream_count;
+    struct interval_decoder *counters; /* those of the set on duty */
+    struct pause_tracker pause;
+    int64_t paused_until_ns;
+
+    uint64_t readings;
+    int64_t first_reading_ns, last_reading_ns; /* the start of the one, the end of the other */
+    struct stepped_energy energy;
     struct reading reading;
     struct span_reader *spans;
     bool began, complete;
@@ -41,7 +40,7 @@ struct decoder {
 
 static bool reject(struct decoder *decoder, const char *damage)
 {
-    decoder->reader.damage = damage;
+    gpu_filter_reject(&decoder->filter, damage);
     return true;
 }
 
@@ -54,18 +53,17 @@ static bool begin(struct decoder *decoder, struct error *error)
 {
     struct catalogue_query query = {.folder = decoder->options.catalogue,
                                     .platform = decoder->options.platform};
-    if (!preamble_complete(&decoder->preamble, decoder->reader.dialect, query, decoder->warnings,
-                           error))
+    if (!preamble_complete(&decoder->preamble, gpu_filter_dialect(&decoder->filter), query,
+                           decoder->warnings, error))
         return false;
     decoder->began = true;
     card_settle_bandwidth(&decoder->preamble.header.streams->gpu,
                           decoder->options.memory_bandwidth);
-    for (size_t i = 0; i < STREAMS_MAX; i++) {
+    decoder->stream_count = header_stream_count(&decoder->preamble.header);
+    for (size_t i = 0; i < decoder->stream_count; i++) {
         const struct stream *stream = &decoder->preamble.header.streams[i];
-        if (!stream->layout)
-            continue;
         catalogue_warn_if_borrowed(stream->set, stream->gpu.platform, decoder->warnings);
-        interval_decoder_init(&decoder->streams[i].counters, stream, (uint16_t)i,
+        interval_decoder_init(&decoder->streams[i], stream, (uint16_t)i,
                               decoder->options.keep_long_intervals, decoder->listener);
     }
     return !decoder->listener->begin || decoder->listener->begin(decoder->listener, error);
@@ -73,29 +71,29 @@ static bool begin(struct decoder *decoder, struct error *error)
 
 static bool take_samples(struct decoder *decoder, const struct record *record, struct error *error)
 {
-    const struct oa_layout *layout = decoder->stream->counters.layout;
+    const struct oa_layout *layout = decoder->counters->layout;
     if (!layout || record->size != layout->size)
         return reject(decoder, "a report has the wrong size");
-    pause_tracker_see_report(&decoder->stream->pause);
-    return interval_decoder_take(&decoder->stream->counters, record->samples, error);
+    pause_tracker_see_report(&decoder->pause);
+    return interval_decoder_take(decoder->counters, record->samples, error);
 }
 
 static bool take_totals(struct decoder *decoder, const struct record *record, struct error *error)
 {
-    const struct oa_layout *layout = decoder->stream->counters.layout;
+    const struct oa_layout *layout = decoder->counters->layout;
     if (!layout || !oa_layout_holds_totals(layout) || record->size % layout->size)
         return reject(decoder, "a report has the wrong size");
     struct report_run reports = {record->data, layout->size, record->size / layout->size};
-    pause_tracker_see_report(&decoder->stream->pause);
-    return interval_decoder_take(&decoder->stream->counters, reports, error);
+    pause_tracker_see_report(&decoder->pause);
+    return interval_decoder_take(decoder->counters, reports, error);
 }
 
 static bool pass_on_loss(struct decoder *decoder, struct losses losses, struct error *error)
 {
-    interval_decoder_lose(&decoder->stream->counters, losses);
+    int64_t relieved_ns = decoder->counters->relieved_ns;
+    interval_decoder_lose(decoder->counters, losses);
     losses_add(&decoder->losses, losses);
-    struct loss loss = {(uint16_t)(decoder->stream - decoder->streams),
-                        decoder->stream->counters.end_ns, losses};
+    struct loss loss = {MAX(decoder->counters->end_ns, relieved_ns), losses};
     return !decoder->listener->loss || decoder->listener->loss(decoder->listener, loss, error);
 }
 
@@ -105,36 +103,34 @@ static bool take_loss(struct decoder *decoder, const struct record *record, stru
         return reject(decoder, "a record of lost data has the wrong size");
     struct losses losses = {.reports = record->type == RECORD_REPORT_LOST,
                             .buffers = record->type == RECORD_BUFFER_LOST};
-    losses.pauses = losses.buffers && pause_tracker_see_hole(&decoder->stream->pause);
+    losses.pauses = losses.buffers && pause_tracker_see_hole(&decoder->pause);
     return pass_on_loss(decoder, losses, error);
 }
 
 /* IGT's recorders do not notice silence, and earlier versions of ours did not. */
 static bool pause_if_silent(struct decoder *decoder, struct error *error)
 {
-    if (!pause_tracker_finds_silence(&decoder->stream->pause, decoder->stream->counters.period_ns))
+    if (!pause_tracker_finds_silence(&decoder->pause, decoder->counters->period_ns))
         return true;
-    decoder->stream->pause.is_paused = true;
-    warnings_add(
-        decoder->warnings, WARN_COUNTERS_SILENT,
-        "the GPU stopped sending reports after %s, as it does after a reset or a suspend, "
-        "and the counters leave out the time without them",
-        quantity_duration(decoder->stream->counters.end_ns - decoder->stream->counters.first_ns)
-            .text);
+    decoder->pause.is_paused = true;
+    warnings_add(decoder->warnings, WARN_COUNTERS_SILENT,
+                 "the GPU stopped sending reports after %s, as it does after a reset or a suspend, "
+                 "and the counters leave out the time without them",
+                 quantity_duration(decoder->counters->end_ns - decoder->counters->first_ns).text);
     return pass_on_loss(decoder, (struct losses){.buffers = 1, .pauses = 1}, error);
 }
 
 static bool follow_pause(struct decoder *decoder, int64_t cpu_ns, struct error *error)
 {
-    pause_tracker_see_correlation(&decoder->stream->pause, cpu_ns);
+    pause_tracker_see_correlation(&decoder->pause, cpu_ns);
     if (!pause_if_silent(decoder, error))
         return false;
-    if (!decoder->stream->pause.is_paused)
+    if (!decoder->pause.is_paused)
         return true;
     /* A report from before this correlation may still be on its way. */
-    decoder->stream->paused_until_ns = decoder->stream->pause.previous_ns;
+    decoder->paused_until_ns = decoder->pause.previous_ns;
     struct decode_listener *listener = decoder->listener;
-    return !listener->paused || listener->paused(listener, decoder->stream->paused_until_ns, error);
+    return !listener->paused || listener->paused(listener, decoder->paused_until_ns, error);
 }
 
 static bool take_correlation(struct decoder *decoder, const struct record *record,
@@ -143,11 +139,10 @@ static bool take_correlation(struct decoder *decoder, const struct record *recor
     struct correlation correlation = {.cpu_ns = -1};
     if (record->size == sizeof correlation)
         memcpy(&correlation, record->data, sizeof correlation);
-    if (!is_time(correlation.cpu_ns) || !decoder->stream->counters.layout)
+    if (!is_time(correlation.cpu_ns) || !decoder->counters->layout)
         return reject(decoder, "a clock correlation is not valid");
-    report_clock_correlate(&decoder->stream->counters.clock, correlation.cpu_ns,
-                           correlation.engine_ticks);
-    return !decoder->stream->counters.reports || follow_pause(decoder, correlation.cpu_ns, error);
+    report_clock_correlate(&decoder->counters->clock, correlation.cpu_ns, correlation.engine_ticks);
+    return !decoder->counters->reports || follow_pause(decoder, correlation.cpu_ns, error);
 }
 
 static bool take_warning(struct decoder *decoder, const struct record *record, struct error *error)
@@ -165,7 +160,7 @@ static bool take_warning(struct decoder *decoder, const struct record *record, s
 
 static bool take_pause(struct decoder *decoder, const struct record *record, struct error *error)
 {
-    decoder->stream->pause.is_announced = true;
+    decoder->pause.is_announced = true;
     return take_warning(decoder, record, error);
 }
 
@@ -175,17 +170,31 @@ static bool take_reading(struct decoder *decoder, const struct record *record, s
     bool parsed = reading_parse(reading, record->data, record->size, error);
     if (!parsed && error->kind != ERROR_INPUT)
         return false;
-    if (!parsed || reading->start_ns < decoder->stream->last_reading_ns ||
+    if (!parsed || reading->start_ns < decoder->last_reading_ns ||
         reading->end_ns < reading->start_ns || !is_time(reading->end_ns))
         return reject(decoder, "a reading of the device monitor is not valid");
-    if (decoder->stream->readings++ == 0)
-        decoder->stream->first_reading_ns = reading->start_ns;
-    decoder->stream->last_reading_ns = reading->end_ns;
-    reading->stream = record->stream;
-    stepped_energy_mend(&decoder->stream->energy,
-                        &decoder->preamble.header.streams[record->stream].gpu, reading);
+    if (decoder->readings++ == 0)
+        decoder->first_reading_ns = reading->start_ns;
+    decoder->last_reading_ns = reading->end_ns;
+    stepped_energy_mend(&decoder->energy, &decoder->preamble.header.streams->gpu, reading);
     return !decoder->listener->reading ||
            decoder->listener->reading(decoder->listener, reading, error);
+}
+
+/* After a pause, the time since the last interval went on more than the switch. */
+static bool take_turn(struct decoder *decoder, const struct record *record, struct error *error)
+{
+    (void)error;
+    if (record->stream >= decoder->stream_count)
+        return reject(decoder, "a turn is of no set");
+    const struct interval_decoder *before = decoder->counters;
+    int64_t relieved_ns = before->relieved_ns ? before->relieved_ns
+                          : before->in_run    ? before->end_ns
+                                              : 0;
+    decoder->counters = &decoder->streams[record->stream];
+    decoder->pause.has_correlation = false;
+    interval_decoder_relieve(decoder->counters, relieved_ns);
+    return true;
 }
 
 static bool take_spans(struct decoder *decoder, const struct record *record, struct error *error)
@@ -205,36 +214,35 @@ static bool take_unknown(struct decoder *decoder, const struct record *record, s
     warnings_add(decoder->warnings, WARN_UNKNOWN_RECORDS,
                  "records that this gpuprof does not know were skipped (the first: type 0x%" PRIx32
                  " at byte %" PRIu64 "); the recording is from a newer program, or damaged",
-                 record->type, decoder->reader.offset);
+                 record->type, decoder->filter.outer.offset);
     return true;
 }
 
 static const struct {
     enum record_type type;
+    bool is_numbered; /* its stream may be other than 0 */
     bool (*take)(struct decoder *decoder, const struct record *record, struct error *error);
 } handlers[] = {
-    {RECORD_SAMPLE, take_samples},   {RECORD_CORRELATION, take_correlation},
-    {RECORD_READING, take_reading},  {RECORD_SPANS, take_spans},
-    {RECORD_REPORT_LOST, take_loss}, {RECORD_BUFFER_LOST, take_loss},
-    {RECORD_WARNING, take_warning},  {RECORD_END, NULL},
-    {RECORD_TOTALS, take_totals},    {RECORD_PAUSE, take_pause},
+    {RECORD_SAMPLE, false, take_samples},   {RECORD_CORRELATION, false, take_correlation},
+    {RECORD_READING, false, take_reading},  {RECORD_SPANS, false, take_spans},
+    {RECORD_REPORT_LOST, false, take_loss}, {RECORD_BUFFER_LOST, false, take_loss},
+    {RECORD_WARNING, false, take_warning},  {RECORD_END, false, NULL},
+    {RECORD_TOTALS, false, take_totals},    {RECORD_PAUSE, false, take_pause},
+    {RECORD_TURN, true, take_turn},         {RECORD_NESTED, true, NULL},
+    {RECORD_USED_GPUS, false, NULL},
 };
 
 static bool take_record(void *context, const struct record *record, struct error *error)
 {
     struct decoder *decoder = context;
-    preamble_handler *take_preamble =
-        record->stream == 0 ? preamble_handler_for(record->type) : NULL;
+    preamble_handler *take_preamble = preamble_handler_for(record);
     if (decoder->last_type == RECORD_END || (decoder->began && take_preamble))
         return reject(decoder, "another recording, or other data, has been appended");
     decoder->last_type = record->type;
     if (take_preamble)
         return take_preamble(&decoder->preamble, record, error);
-    if (record->stream >= STREAMS_MAX)
-        return take_unknown(decoder, record, error);
-    decoder->stream = &decoder->streams[record->stream];
     for (size_t i = 0; i < LENGTH(handlers); i++)
-        if (handlers[i].type == record->type)
+        if (handlers[i].type == record->type && (handlers[i].is_numbered || !record->stream))
             return (decoder->began || begin(decoder, error)) &&
                    (!handlers[i].take || handlers[i].take(decoder, record, error));
     return take_unknown(decoder, record, error);
@@ -242,8 +250,7 @@ static bool take_record(void *context, const struct record *record, struct error
 
 static bool feed(struct record_sink *sink, const void *bytes, size_t size, struct error *error)
 {
-    return record_reader_feed(&CONTAINER_OF(sink, struct decoder, sink)->reader, bytes, size,
-                              error);
+    return gpu_filter_feed(&CONTAINER_OF(sink, struct decoder, sink)->filter, bytes, size, error);
 }
 
 struct decoder *decoder_new(const struct decode_options *options, struct decode_listener *listener,
@@ -257,7 +264,8 @@ struct decoder *decoder_new(const struct decode_options *options, struct decode_
         .options = *options,
         .listener = listener,
         .warnings = warnings,
-        .reader = {.take = take_record, .context = decoder},
+        .filter = {options->gpu, take_record, .context = decoder},
+        .counters = decoder->streams,
         .spans = span_reader_new(listener),
     };
     if (decoder->spans)
@@ -284,16 +292,16 @@ const char *decoder_set_name(const struct decoder *decoder)
 static void warn_of_losses(const struct decoder *decoder)
 {
     struct warnings *warnings = decoder->warnings;
-    if (decoder->reader.damage)
+    if (decoder->filter.outer.damage)
         warnings_add(warnings, WARN_DAMAGED,
                      "the recording is unreadable from byte %" PRIu64
                      " (%s); only what comes before is reported",
-                     decoder->reader.offset, decoder->reader.damage);
+                     decoder->filter.outer.offset, decoder->filter.outer.damage);
     else if (!decoder->complete)
         warnings_add(warnings, WARN_INCOMPLETE,
                      "the recording is cut off at byte %" PRIu64
                      ", before capture ended; only what comes before is reported",
-                     decoder->reader.offset);
+                     decoder->filter.outer.offset);
     uint64_t overflows = decoder->losses.buffers - decoder->losses.pauses;
     if (overflows)
         warnings_add(warnings, WARN_LOST_BUFFER,
@@ -308,7 +316,7 @@ static void warn_of_losses(const struct decoder *decoder)
             " time%s; totals are whole, but coarser in time there; record with a longer --period",
             decoder->losses.reports, text_plural(decoder->losses.reports));
     for (size_t i = 0; i < STREAMS_MAX; i++)
-        interval_decoder_warn(&decoder->streams[i].counters, warnings);
+        interval_decoder_warn(&decoder->streams[i], warnings);
     decoder_warn_of_spans(decoder, warnings);
 }
 
@@ -320,31 +328,20 @@ void decoder_warn_of_spans(const struct decoder *decoder, struct warnings *warni
 bool decoder_finish(struct decoder *decoder, struct error *error)
 {
     bool is_whole;
-    if (!record_reader_finish(&decoder->reader, &is_whole, error) ||
+    if (!record_reader_finish(&decoder->filter.outer, &is_whole, error) ||
         (!decoder->began && !begin(decoder, error)))
         return false;
     decoder->complete =
         is_whole &&
         decoder->last_type == (decoder->preamble.is_ours ? RECORD_END : RECORD_CORRELATION);
-    for (struct stream_decoder *stream = decoder->streams; stream < decoder->streams + STREAMS_MAX;
-         stream++)
-        if (stream->pause.is_paused && stream->pause.has_correlation)
-            stream->paused_until_ns = stream->pause.latest_ns;
+    if (decoder->pause.is_paused && decoder->pause.has_correlation)
+        decoder->paused_until_ns = decoder->pause.latest_ns;
     warn_of_losses(decoder);
     return true;
 }
 
-static void add_stream(struct decoded *decoded, const struct stream_decoder *stream)
+static void add_time(struct decoded *decoded, int64_t first_ns, int64_t last_ns)
 {
-    const struct interval_decoder *counters = &stream->counters;
-    decoded->reports += counters->reports;
-    decoded->intervals += counters->intervals;
-    decoded->readings += stream->readings;
-    if (!(counters->layout ? counters->reports : stream->readings))
-        return;
-    int64_t first_ns = counters->layout ? counters->first_ns : stream->first_reading_ns;
-    int64_t last_ns =
-        counters->layout ? MAX(counters->end_ns, stream->paused_until_ns) : stream->last_reading_ns;
     decoded->first_ns = decoded->has_samples ? MIN(decoded->first_ns, first_ns) : first_ns;
     decoded->last_ns = decoded->has_samples ? MAX(decoded->last_ns, last_ns) : last_ns;
     decoded->has_samples = true;
@@ -352,11 +349,22 @@ static void add_stream(struct decoded *decoded, const struct stream_decoder *str
 
 struct decoded decoder_progress(const struct decoder *decoder)
 {
-    struct decoded decoded = {.period_ns = decoder->streams->counters.period_ns,
+    struct decoded decoded = {.period_ns = decoder->streams->period_ns,
+                              .readings = decoder->readings,
                               .losses = decoder->losses,
                               .complete = decoder->complete};
-    for (size_t i = 0; i < STREAMS_MAX; i++)
-        add_stream(&decoded, &decoder->streams[i]);
+    for (const struct interval_decoder *counters = decoder->streams;
+         counters < decoder->streams + decoder->stream_count; counters++) {
+        decoded.reports += counters->reports;
+        decoded.intervals += counters->intervals;
+        if (counters->reports)
+            add_time(&decoded, counters->first_ns, MAX(counters->end_ns, decoder->paused_until_ns));
+    }
+    if (!decoder->stream_count && decoder->readings)
+        add_time(&decoded, decoder->first_reading_ns, decoder->last_reading_ns);
+    int64_t zero_ns = decoder->options.zero_ns;
+    if (zero_ns && is_time(zero_ns) && decoded.has_samples)
+        add_time(&decoded, zero_ns, zero_ns);
     return decoded;
 }
 
@@ -364,7 +372,7 @@ void decoder_free(struct decoder *decoder)
 {
     if (!decoder)
         return;
-    record_reader_free(&decoder->reader);
+    gpu_filter_free(&decoder->filter);
     preamble_free(&decoder->preamble);
     array_free(&decoder->reading.processes);
     span_reader_free(decoder->spans);

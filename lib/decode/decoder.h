@@ -8,6 +8,8 @@ struct decode_options {
     const struct platform *platform; /* overrides the recording's; may be NULL */
     uint64_t memory_bandwidth;       /* likewise; may be 0 */
     bool keep_long_intervals;
+    size_t gpu;      /* its number in the recording */
+    int64_t zero_ns; /* the time zero that it shares with other GPUs; 0: its own first sample */
 };
 
 struct decoder;
@@ -23,7 +25,7 @@ struct record_sink *decoder_sink(struct decoder *decoder);
 const struct recording_header *decoder_header(const struct decoder *decoder);
 const char *decoder_set_name(const struct decoder *decoder);
 
-/* What has been decoded so far, of all streams. */
+/* What has been decoded so far, of all sets. */
 struct decoded {
     /* The first and the latest moment measured, or missed in a pause: by counters, else readings.
      */

@@ -45,8 +45,9 @@ static uint64_t step_to(const struct interval_decoder *decoder, const uint8_t *r
 static void start_run(struct interval_decoder *decoder, const uint8_t *report)
 {
     bool is_first = decoder->reports++ == 0;
+    int64_t not_before_ns = MAX(decoder->end_ns, decoder->relieved_ns);
     report_clock_restart(&decoder->clock, (uint32_t)timestamp_of(decoder, report),
-                         is_first ? INT64_MIN : decoder->end_ns);
+                         is_first && !not_before_ns ? INT64_MIN : not_before_ns);
     if (is_first)
         decoder->first_ns = decoder->end_ns = decoder->clock.now_ns;
     context_tracker_forget(&decoder->contexts);
@@ -107,6 +108,9 @@ static bool emit_interval(struct interval_decoder *decoder, struct report_run *r
     struct interval interval = {.stream = decoder->stream,
                                 .start_ns = decoder->clock.now_ns,
                                 .context = decoder->contexts.context};
+    interval.switch_ns =
+        decoder->relieved_ns ? MAX(interval.start_ns - decoder->relieved_ns, 0) : 0;
+    decoder->relieved_ns = 0;
     int64_t limit_ns =
         listener->join_until ? listener->join_until(listener, interval.start_ns) : INT64_MAX;
     if (seeks_period(decoder)) {
@@ -166,10 +170,16 @@ bool interval_decoder_take(struct interval_decoder *decoder, struct report_run r
 void interval_decoder_lose(struct interval_decoder *decoder, struct losses losses)
 {
     if (losses.buffers)
-        decoder->in_run = false;
+        interval_decoder_relieve(decoder, 0);
     /* Elsewhere the next report names the context anyway. */
     else if (decoder->contexts.rules.source == CONTEXT_ONLY_IN_SWITCHES)
         context_tracker_forget(&decoder->contexts);
+}
+
+void interval_decoder_relieve(struct interval_decoder *decoder, int64_t ns)
+{
+    decoder->in_run = false;
+    decoder->relieved_ns = ns;
 }
 
 void interval_decoder_warn(const struct interval_decoder *decoder, struct warnings *warnings)

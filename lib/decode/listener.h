@@ -10,13 +10,13 @@
 struct interval {
     uint16_t stream;
     int64_t start_ns, end_ns;
-    uint64_t samples; /* the steps */
-    uint32_t context; /* of all of them, if the listener asked to keep contexts apart */
+    int64_t switch_ns; /* the time just before it that went on changing to its set */
+    uint64_t samples;  /* the steps */
+    uint32_t context;  /* of all of them, if the listener asked to keep contexts apart */
     struct counter_sums sums;
 };
 
 struct loss {
-    uint16_t stream;
     int64_t ns; /* of the last report before it */
     struct losses losses;
 };

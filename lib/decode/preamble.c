@@ -50,17 +50,20 @@ static bool take_topology(struct preamble *preamble, const struct record *record
 
 static bool take_set(struct preamble *preamble, const struct record *record, struct error *error)
 {
-    metric_set_free(preamble->set);
-    preamble->set = metric_set_parse((const char *)record->data, record->size,
-                                     "the recorded metric set", error);
-    return preamble->set != NULL;
+    struct metric_set **set = &preamble->sets[record->stream];
+    metric_set_free(*set);
+    *set = metric_set_parse((const char *)record->data, record->size, "the recorded metric set",
+                            error);
+    return *set != NULL;
 }
 
 static bool take_layout(struct preamble *preamble, const struct record *record, struct error *error)
 {
-    preamble->header.streams->layout =
-        oa_layout_of_totals_named((const char *)record->data, record->size);
-    return preamble->header.streams->layout ||
+    const struct oa_layout *layout = oa_layout_named((const char *)record->data, record->size);
+    /* IGT's records describe the first set of an OA unit. */
+    if (layout && (record->stream || oa_layout_holds_totals(layout)))
+        preamble->header.streams[record->stream].layout = layout;
+    return preamble->header.streams[record->stream].layout ||
            fail_input(error, "its reports have a layout that this gpuprof does not know; upgrade "
                              "gpuprof");
 }
@@ -68,16 +71,17 @@ static bool take_layout(struct preamble *preamble, const struct record *record, 
 static const struct {
     enum record_type type;
     preamble_handler *take;
+    size_t streams;
 } handlers[] = {
-    {RECORD_IGT_VERSION, take_igt_version}, {RECORD_HEADER, take_header},
-    {RECORD_IGT_DEVICE, take_device},       {RECORD_IGT_TOPOLOGY, take_topology},
-    {RECORD_METRIC_SET, take_set},          {RECORD_LAYOUT, take_layout},
+    {RECORD_IGT_VERSION, take_igt_version, 1},  {RECORD_HEADER, take_header, 1},
+    {RECORD_IGT_DEVICE, take_device, 1},        {RECORD_IGT_TOPOLOGY, take_topology, 1},
+    {RECORD_METRIC_SET, take_set, STREAMS_MAX}, {RECORD_LAYOUT, take_layout, STREAMS_MAX},
 };
 
-preamble_handler *preamble_handler_for(uint32_t record_type)
+preamble_handler *preamble_handler_for(const struct record *record)
 {
     for (size_t i = 0; i < LENGTH(handlers); i++)
-        if (handlers[i].type == record_type)
+        if (handlers[i].type == record->type && record->stream < handlers[i].streams)
             return handlers[i].take;
     return NULL;
 }
@@ -135,18 +139,32 @@ static bool settle_set(struct preamble *preamble, struct catalogue_query query,
     const struct igt_device *device = &preamble->device;
     text_clean(preamble->set_name, sizeof preamble->set_name, device->set_name,
                sizeof device->set_name);
-    if (oa_layout_holds_totals(stream->layout))
-        TEXT_SET(preamble->set_name, preamble->set->name);
-    if (!preamble->set) {
+    if (!*preamble->sets) {
         char guid[sizeof device->set_guid + 1];
         text_clean(guid, sizeof guid, device->set_guid, sizeof device->set_guid);
         query.platform = stream->gpu.platform;
         query.driver = stream->gpu.driver;
-        preamble->set = catalogue_load_recorded(&query, preamble->set_name, guid, stream->layout,
-                                                warnings, error);
+        *preamble->sets = catalogue_load_recorded(&query, preamble->set_name, guid, stream->layout,
+                                                  warnings, error);
     }
-    stream->set = preamble->set;
+    stream->set = *preamble->sets;
     return stream->set != NULL;
+}
+
+/* The further sets are of the same GPU, and have the same period. */
+static bool settle_turns(struct preamble *preamble, struct error *error)
+{
+    struct stream *first = preamble->header.streams;
+    size_t count = header_stream_count(&preamble->header);
+    for (size_t i = 1; i < STREAMS_MAX; i++) {
+        if ((i < count) != (preamble->sets[i] != NULL) || (i >= count && first[i].layout))
+            return fail_input(error, "its header is damaged: a set or its layout is missing");
+        first[i] = (struct stream){first->gpu, first[i].layout, preamble->sets[i], first->dialect,
+                                   first->period_ns};
+    }
+    if (count > 1 || oa_layout_holds_totals(first->layout))
+        header_name_sets(&preamble->header, preamble->set_name, sizeof preamble->set_name);
+    return true;
 }
 
 bool preamble_complete(struct preamble *preamble, enum dialect dialect,
@@ -158,17 +176,19 @@ bool preamble_complete(struct preamble *preamble, enum dialect dialect,
         return true;
     bool is_described =
         stream->layout ? preamble->is_ours : preamble->has_device && preamble->has_topology;
-    if (!is_described || (preamble->is_ours && !preamble->set))
+    if (!is_described || (preamble->is_ours && !*preamble->sets))
         return fail_input(error, "it is cut off or damaged within its header, so nothing in it can "
                                  "be decoded; record it again");
     if (!preamble->is_ours && !describe_foreign_gpu(preamble, query.platform, error))
         return false;
     if (query.platform)
         stream->gpu.platform = query.platform;
-    return settle_layout(preamble, error) && settle_set(preamble, query, warnings, error);
+    return settle_layout(preamble, error) && settle_set(preamble, query, warnings, error) &&
+           settle_turns(preamble, error);
 }
 
 void preamble_free(struct preamble *preamble)
 {
-    metric_set_free(preamble->set);
+    for (size_t i = 0; i < STREAMS_MAX; i++)
+        metric_set_free(preamble->sets[i]);
 }

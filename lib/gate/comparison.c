@@ -79,7 +79,8 @@ static bool select_columns(struct comparison *comparison, const char *const *met
     __typeof__(comparison->columns) all = comparison->columns;
     memset(&comparison->columns, 0, sizeof all);
     selection picked = {0};
-    bool selected = selection_make(&picked, all.items, all.count, metrics, metric_count, error);
+    bool selected = selection_make(&picked, all.items, all.count,
+                                   (struct metric_choice){metrics, metric_count, false}, error);
     ARRAY_FOREACH (index, &picked)
         selected = selected && (array_extend(&comparison->columns, &all.items[*index], 1) ||
                                 fail_no_memory(error));

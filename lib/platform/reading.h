@@ -74,7 +74,6 @@ struct process_reading {
 
 /* In a zeroed reading everything is unknown. */
 struct reading {
-    uint16_t stream; /* that of its GPU */
     int64_t start_ns, end_ns;
     struct value gauges[GAUGE_COUNT];
     char throttle_reasons[96]; /* "pl1,thermal" */

@@ -20,6 +20,9 @@ static const struct member {
 } members[] = {
     MEMBER("command", MEMBER_TEXT, command),
     MEMBER("wall_offset_ns", MEMBER_NUMBER, wall_offset_ns),
+    MEMBER("gpu_count", MEMBER_NUMBER, gpu_count),
+    MEMBER("may_gain_gpus", MEMBER_NUMBER, may_gain_gpus),
+    MEMBER("start_ns", MEMBER_NUMBER, start_ns),
     MEMBER("period_ns", MEMBER_NUMBER, streams[0].period_ns),
     MEMBER("reading_period_ns", MEMBER_NUMBER, reading_period_ns),
     MEMBER("name", MEMBER_TEXT, streams[0].gpu.name),
@@ -121,4 +124,11 @@ bool recording_header_from_json(struct recording_header *header, const uint8_t *
     bool read = read_header(header, object, error);
     json_object_put(object);
     return read;
+}
+
+void header_name_sets(const struct recording_header *header, char *names, size_t size)
+{
+    *names = '\0';
+    for (size_t i = 0; i < header_stream_count(header); i++)
+        text_append(names, size, "%s%s", i ? "," : "", header->streams[i].set->name);
 }

@@ -14,8 +14,8 @@ struct stream {
     int64_t period_ns; /* nominal; 0 when unknown */
 };
 
-/* The header describes one. Records of any other are unknown records. */
-enum { STREAMS_MAX = 1 };
+/* The sets that may take turns on one GPU, and the GPUs of one recording. */
+enum { STREAMS_MAX = 8, GPUS_MAX = 64 };
 
 enum cuda_tracing { CUDA_UNTOLD, CUDA_UNTRACED, CUDA_TRACED };
 
@@ -25,8 +25,26 @@ struct recording_header {
     int64_t wall_offset_ns;
     int64_t reading_period_ns; /* of the device monitor; 0 when it did not run */
     enum cuda_tracing cuda_tracing;
-    struct stream streams[STREAMS_MAX];
+
+    /* Of the first GPU's header, where it is not or may not stay the only one. Else 0. */
+    uint32_t gpu_count;
+    uint32_t may_gain_gpus; /* 1: those that the command opens are added */
+    int64_t start_ns;       /* time zero, if there are several in the end */
+
+    struct stream streams[STREAMS_MAX]; /* the first has the GPU even without counters */
 };
+
+/* Of those with counters. */
+static inline size_t header_stream_count(const struct recording_header *header)
+{
+    size_t count = 0;
+    while (count < STREAMS_MAX && header->streams[count].layout)
+        count++;
+    return count;
+}
+
+/* "Basic,Pipes". */
+void header_name_sets(const struct recording_header *header, char *names, size_t size);
 
 /* The JSON of a RECORD_HEADER, for the caller to free. NULL when memory runs out. */
 char *recording_header_to_json(const struct recording_header *header);

@@ -47,6 +47,7 @@ static bool take_private(struct record_reader *reader, struct record *record, st
     record->data += sizeof header;
     record->size = header.length;
     record->required = header.flags & PRIVATE_REQUIRED;
+    record->is_of_run = header.flags & PRIVATE_OF_RUN;
     record->stream = header.stream;
     if (reader->chunks_type || (header.flags & PRIVATE_CONTINUES)) {
         if (!array_extend(&reader->chunks, record->data, record->size))

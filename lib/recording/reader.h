@@ -10,7 +10,8 @@ struct record {
     uint32_t type;       /* an enum record_type, or one that we do not know */
     const uint8_t *data; /* without headers; the chunks of a private record are joined */
     size_t size;
-    bool required;             /* a private record that may not be skipped */
+    bool required; /* a private record that may not be skipped */
+    bool is_of_run;
     uint16_t stream;           /* of a private record */
     struct report_run samples; /* of RECORD_SAMPLE: all that follow one another at this size */
 };

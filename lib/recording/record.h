@@ -30,6 +30,9 @@ enum record_type {
     RECORD_LAYOUT,                  /* the name of the layout of RECORD_TOTALS */
     RECORD_TOTALS,                  /* reports that a source made, not an OA unit */
     RECORD_PAUSE,                   /* a warning: why the next lost buffer is no overflow */
+    RECORD_TURN,                    /* the reports that follow are of its stream's set */
+    RECORD_NESTED,                  /* records of a further GPU, whose number is its stream */
+    RECORD_USED_GPUS,               /* a byte for each GPU: whether the command used it */
 };
 
 struct record_header {
@@ -48,6 +51,7 @@ struct private_header {
 enum {
     PRIVATE_REQUIRED = 1,  /* a reader that does not know the type must refuse the recording */
     PRIVATE_CONTINUES = 2, /* the data goes on in the next record */
+    PRIVATE_OF_RUN = 4,    /* a warning that holds for every GPU, and not for the first alone */
     PRIVATE_LENGTH_MAX = 16 << 20,
 };
 

@@ -19,6 +19,7 @@ struct ring {
     /* The last two that were dropped: a report may be a little older than the one before it. */
     struct correlation dropped[2];
     size_t dropped_count;
+    size_t dropped_turn;          /* the stream of the last, plus one; 0 when none was */
     bool oldest_is_torn;          /* it is a later chunk of a long record */
     ARRAY(uint8_t) dropped_spans; /* the chunks so far of the RECORD_SPANS being dropped */
 
@@ -114,6 +115,8 @@ static bool drop_oldest(struct ring *ring, struct error *error)
     } else if (header.type >= RECORD_PRIVATE) {
         copy_out(ring, payload, &chunk, sizeof chunk);
     }
+    if (header.type == RECORD_TURN)
+        ring->dropped_turn = chunk.stream + 1U;
     ring->oldest_is_torn = chunk.flags & PRIVATE_CONTINUES;
     ring->oldest += header.size;
     return header.type != RECORD_SPANS ||
@@ -189,7 +192,8 @@ struct ring_level ring_level(const struct ring *ring)
 static bool write_up_to(const struct ring *ring, uint64_t end, struct record_sink *sink,
                         struct error *error)
 {
-    if (!sink->write(sink, ring->preamble.items, ring->preamble.count, error))
+    if (!sink->write(sink, ring->preamble.items, ring->preamble.count, error) ||
+        (ring->dropped_turn && !record_write_turn(sink, ring->dropped_turn - 1, error)))
         return false;
     for (size_t i = LENGTH(ring->dropped) - ring->dropped_count; i < LENGTH(ring->dropped); i++)
         if (!record_write_correlation(sink, ring->dialect, ring->dropped[i], error))

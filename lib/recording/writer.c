@@ -23,8 +23,9 @@ static bool write_plain(struct record_sink *sink, uint32_t type, const void *pay
     return sink->write(sink, record, sizeof(struct record_header) + padded, error);
 }
 
-static bool write_chunks(struct record_sink *sink, enum record_type type, uint16_t flags,
-                         const uint8_t *data, size_t size, struct error *error)
+static bool write_chunks(struct record_sink *sink, enum record_type type,
+                         struct private_header marks, const uint8_t *data, size_t size,
+                         struct error *error)
 {
     if (size > PRIVATE_LENGTH_MAX)
         return fail_measure(error, "a record of %zu bytes is past the limit of 16 MiB", size);
@@ -35,7 +36,7 @@ static bool write_chunks(struct record_sink *sink, enum record_type type, uint16
     do {
         size_t length = MIN(size, CHUNK_MAX);
         size_t padded = roundup(length, RECORD_ALIGNMENT);
-        struct private_header header = {.flags = flags, .length = (uint32_t)length};
+        struct private_header header = {marks.stream, marks.flags, (uint32_t)length};
         if (length < size)
             header.flags |= PRIVATE_CONTINUES;
         end = mempcpy(put_header(end, type, sizeof header + padded), &header, sizeof header);
@@ -49,10 +50,15 @@ static bool write_chunks(struct record_sink *sink, enum record_type type, uint16
     return written;
 }
 
-static bool write_required_text(struct record_sink *sink, enum record_type type, const char *text,
-                                struct error *error)
+static struct private_header required(size_t stream)
 {
-    return write_chunks(sink, type, PRIVATE_REQUIRED, (const uint8_t *)text, strlen(text), error);
+    return (struct private_header){(uint16_t)stream, PRIVATE_REQUIRED, 0};
+}
+
+static bool write_required_text(struct record_sink *sink, enum record_type type, size_t stream,
+                                const char *text, struct error *error)
+{
+    return write_chunks(sink, type, required(stream), (const uint8_t *)text, strlen(text), error);
 }
 
 static bool write_own_header(struct record_sink *sink, const struct recording_header *header,
@@ -61,14 +67,15 @@ static bool write_own_header(struct record_sink *sink, const struct recording_he
     char *json = recording_header_to_json(header);
     if (!json)
         return fail_no_memory(error);
-    bool written = write_required_text(sink, RECORD_HEADER, json, error);
+    bool written = write_required_text(sink, RECORD_HEADER, 0, json, error);
     free(json);
     return written;
 }
 
-static bool write_igt_device(struct record_sink *sink, const struct stream *stream,
+static bool write_igt_device(struct record_sink *sink, const struct recording_header *header,
                              struct error *error)
 {
+    const struct stream *stream = header->streams;
     const struct gpu *gpu = &stream->gpu;
     struct igt_device device = {
         .report_clock_hz = gpu->report_clock_hz,
@@ -80,33 +87,67 @@ static bool write_igt_device(struct record_sink *sink, const struct stream *stre
             stream->set->unit == OA_UNIT_MEDIA ? ENGINE_CLASS_VIDEO : ENGINE_CLASS_RENDER,
         .format_id = stream->layout->format_ids[stream->dialect],
     };
-    snprintf(device.set_name, sizeof device.set_name, "%s", stream->set->name);
-    snprintf(device.set_guid, sizeof device.set_guid, "%s", stream->set->guid);
+    header_name_sets(header, device.set_name, sizeof device.set_name);
+    /* IGT's readers know nothing of turns, and refuse a set that they cannot find. */
+    if (header_stream_count(header) == 1)
+        snprintf(device.set_guid, sizeof device.set_guid, "%s", stream->set->guid);
     return write_plain(sink, record_wire_type(RECORD_IGT_DEVICE, stream->dialect), &device,
                        sizeof device, error);
+}
+
+static bool write_igt_preamble(struct record_sink *sink, const struct recording_header *header,
+                               struct error *error)
+{
+    struct igt_version version = {.version = IGT_FORMAT_VERSION};
+    uint8_t topology[TOPOLOGY_ENCODED_MAX];
+    size_t topology_size = topology_encode(&header->streams->gpu.topology, topology);
+    enum dialect dialect = header->streams->dialect;
+    return write_plain(sink, record_wire_type(RECORD_IGT_VERSION, dialect), &version,
+                       sizeof version, error) &&
+           write_own_header(sink, header, error) && write_igt_device(sink, header, error) &&
+           write_plain(sink, record_wire_type(RECORD_IGT_TOPOLOGY, dialect), topology,
+                       topology_size, error);
 }
 
 bool record_write_header(struct record_sink *sink, const struct recording_header *header,
                          struct error *error)
 {
-    const struct stream *stream = header->streams;
-    if (!stream->layout)
-        return write_own_header(sink, header, error);
-    const char *definition = stream->set->definition;
-    if (oa_layout_holds_totals(stream->layout))
-        return write_own_header(sink, header, error) &&
-               write_required_text(sink, RECORD_LAYOUT, stream->layout->name, error) &&
-               write_required_text(sink, RECORD_METRIC_SET, definition, error);
-    struct igt_version version = {.version = IGT_FORMAT_VERSION};
-    uint8_t topology[TOPOLOGY_ENCODED_MAX];
-    size_t topology_size = topology_encode(&stream->gpu.topology, topology);
-    enum dialect dialect = stream->dialect;
-    return write_plain(sink, record_wire_type(RECORD_IGT_VERSION, dialect), &version,
-                       sizeof version, error) &&
-           write_own_header(sink, header, error) && write_igt_device(sink, stream, error) &&
-           write_plain(sink, record_wire_type(RECORD_IGT_TOPOLOGY, dialect), topology,
-                       topology_size, error) &&
-           write_required_text(sink, RECORD_METRIC_SET, definition, error);
+    bool is_igt = header->streams->layout && !oa_layout_holds_totals(header->streams->layout);
+    bool written =
+        is_igt ? write_igt_preamble(sink, header, error) : write_own_header(sink, header, error);
+    for (size_t i = 0; written && i < header_stream_count(header); i++) {
+        const struct stream *stream = &header->streams[i];
+        written = ((is_igt && i == 0) ||
+                   write_required_text(sink, RECORD_LAYOUT, i, stream->layout->name, error)) &&
+                  write_required_text(sink, RECORD_METRIC_SET, i, stream->set->definition, error);
+    }
+    return written;
+}
+
+bool record_write_turn(struct record_sink *sink, size_t stream, struct error *error)
+{
+    return write_required_text(sink, RECORD_TURN, stream, "", error);
+}
+
+bool record_write_nested(struct record_sink *sink, size_t gpu, const void *records, size_t size,
+                         struct error *error)
+{
+    return write_chunks(sink, RECORD_NESTED, (struct private_header){.stream = (uint16_t)gpu},
+                        records, size, error);
+}
+
+bool record_write_of_run(struct record_sink *sink, const void *records, size_t size,
+                         struct error *error)
+{
+    struct record_header header = {0};
+    struct private_header marks;
+    memcpy(&header, records, MIN(size, sizeof header));
+    if (header.type != RECORD_WARNING)
+        return sink->write(sink, records, size, error);
+    memcpy(&marks, (const uint8_t *)records + sizeof header, sizeof marks);
+    marks.flags |= PRIVATE_OF_RUN;
+    return write_chunks(sink, RECORD_WARNING, marks, (const uint8_t *)records + PRIVATE_OVERHEAD,
+                        marks.length, error);
 }
 
 bool record_write_correlation(struct record_sink *sink, enum dialect dialect,
@@ -140,13 +181,13 @@ bool record_write_samples(struct record_sink *sink, const uint8_t *reports, size
 bool record_write_totals(struct record_sink *sink, const void *reports, size_t size,
                          struct error *error)
 {
-    return write_chunks(sink, RECORD_TOTALS, PRIVATE_REQUIRED, reports, size, error);
+    return write_chunks(sink, RECORD_TOTALS, required(0), reports, size, error);
 }
 
 bool record_write_private(struct record_sink *sink, enum record_type type, const void *data,
                           size_t size, struct error *error)
 {
-    return write_chunks(sink, type, 0, data, size, error);
+    return write_chunks(sink, type, (struct private_header){0}, data, size, error);
 }
 
 static bool write_warning_as(struct record_sink *sink, enum record_type type,

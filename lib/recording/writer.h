@@ -14,6 +14,17 @@ struct record_sink {
 bool record_write_header(struct record_sink *sink, const struct recording_header *header,
                          struct error *error);
 
+/* Where several sets take turns: all records of counters that follow are of that one. */
+bool record_write_turn(struct record_sink *sink, size_t stream, struct error *error);
+
+/* Wraps what one of these functions gave for a further GPU. Its whole header must come at once. */
+bool record_write_nested(struct record_sink *sink, size_t gpu, const void *records, size_t size,
+                         struct error *error);
+
+/* Passes on what one of these functions gave, and marks a warning as one for every GPU. */
+bool record_write_of_run(struct record_sink *sink, const void *records, size_t size,
+                         struct error *error);
+
 bool record_write_correlation(struct record_sink *sink, enum dialect dialect,
                               struct correlation correlation, struct error *error);
 

@@ -34,18 +34,19 @@ static bool pick_matches(selection *picked, const struct column *columns, size_t
 }
 
 bool selection_make(selection *picked, const struct column *columns, size_t column_count,
-                    const char *const *lists, size_t list_count, struct error *error)
+                    struct metric_choice choice, struct error *error)
 {
-    for (size_t i = 0; i < list_count; i++) {
-        char *list = strdup(lists[i]), *position = NULL;
+    error_set(error, ERROR_INPUT, "-c names no metric; give names such as GpuUtilization,Eu*");
+    for (size_t i = 0; i < choice.list_count; i++) {
+        char *list = strdup(choice.lists[i]), *position = NULL;
         bool matched = list || fail_no_memory(error);
         for (char *rest = list, *pattern; matched && (pattern = strtok_r(rest, ", ", &position));
              rest = NULL)
-            matched = pick_matches(picked, columns, column_count, pattern, error);
+            matched = pick_matches(picked, columns, column_count, pattern, error) ||
+                      (choice.is_lenient && error->kind == ERROR_INPUT);
         free(list);
         if (!matched)
             return false;
     }
-    return picked->count > 0 ||
-           fail_input(error, "-c names no metric; give names such as GpuUtilization,Eu*");
+    return picked->count > 0;
 }

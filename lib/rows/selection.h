@@ -7,9 +7,16 @@
 
 typedef ARRAY(size_t) selection;
 
+/* What -c gave. A zeroed one stands for all columns. */
+struct metric_choice {
+    const char *const *lists; /* of names and globs, with commas */
+    size_t list_count;
+    bool is_lenient; /* some may match nothing here, as they are for another GPU or set */
+};
+
 /*
- * `lists` are comma-separated. The columns come in the order asked for, each once. A pattern that
- * matches nothing is answered with the nearest names.
+ * The columns come in the order asked for, each once. A pattern that matches nothing is answered
+ * with the nearest names.
  */
 bool selection_make(selection *picked, const struct column *columns, size_t column_count,
-                    const char *const *lists, size_t list_count, struct error *error);
+                    struct metric_choice choice, struct error *error);

@@ -20,9 +20,10 @@ struct run;
 
 /* What is said once of all the rows. Its totals and warnings grow until the end. */
 struct result {
-    /* Of the first stream. */
     struct gpu gpu;
-    char set[256];     /* "" with no counters */
+    /* Where several GPUs were asked for, each has a result. Else both are 0. */
+    size_t gpu_number, gpu_count;
+    char set[256];     /* "" with no counters; those that took turns, with commas */
     int64_t period_ns; /* 0 when unknown */
 
     char command[1024];
@@ -58,7 +59,9 @@ struct sink_wants {
 
 /*
  * Embed it in the real thing. Nothing that it is given outlasts the call, but for the tables. A
- * function that is NULL is not called.
+ * function that is NULL is not called. With several GPUs, `begin` comes for each in order before
+ * any row or mark, and `end` for each in order. Rows and marks come with their own GPU's result;
+ * those of a series may be interleaved.
  */
 struct row_sink {
     /* Just before the first row or mark, so never when there is no data. */

@@ -16,6 +16,9 @@ enum band { BAND_NONE, BAND_HEADLINE, BAND_PEAK, BAND_SPAN_USUAL, BAND_SPAN_RARE
 
 enum { BAND_SIZE_MAX = 20 };
 
+/* Of the columns that say for how much of the time each of several sets was counted. */
+#define COVERAGE_GROUP "Sets"
+
 /* The figure that comes first wherever people read. */
 #define LEADING_METRIC "GpuUtilization"
 

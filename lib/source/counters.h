@@ -21,7 +21,7 @@ struct counter_request {
     const char *catalogue, *set; /* as catalogue_load() takes them */
     int64_t period_ns;           /* 0: the default */
     struct counter_tally *tally;
-    bool starts_resting; /* only prepares: the hardware is taken by the source's resume() */
+    bool starts_resting; /* it leaves the hardware free, and may need it free meanwhile */
 };
 
 /*

@@ -1,6 +1,7 @@
 #include "gpuprof/definition_options.h"
 
 #include "base/parse.h"
+#include "source/set_list.h"
 
 #define FIELD(name) offsetof(struct definition_options, name)
 
@@ -31,10 +32,22 @@ const struct option_spec definition_option_specs[] = {
 };
 
 const struct option_spec device_option_specs[] = {
-    {"device", 'd', "DEVICE", "the GPU, by PCI address, node or number in 'gpuprof list devices'",
+    {"device", 'd', "DEVICE",
+     "the GPU, by PCI address, node or number in 'gpuprof list devices'; several with commas, or "
+     "all (default: the one that the command uses)",
      option_text, FIELD(device)},
     {"set", 'm', "SET",
-     "the metric set, by name or as an XML file (default: RenderBasic if installed, else Basic)",
+     "the metric set, by name or as an XML file; several with commas take turns, and "
+     "'" VERDICT_SETS_WORD
+     "' stands for those that a full verdict needs (default: RenderBasic if installed, else Basic)",
      option_text, FIELD(set)},
+    {0},
+};
+
+const struct option_spec recorded_device_option_specs[] = {
+    {"device", 'd', "DEVICE",
+     "of a recording's GPUs only this one, by PCI address or its number there; several with "
+     "commas, or all",
+     option_text, FIELD(device)},
     {0},
 };

@@ -19,3 +19,6 @@ extern const struct option_spec definition_option_specs[];
 
 /* --device and --set, for commands that look at a live GPU. */
 extern const struct option_spec device_option_specs[];
+
+/* --device, for commands that read a recording. */
+extern const struct option_spec recorded_device_option_specs[];

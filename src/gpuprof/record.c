@@ -65,6 +65,8 @@ static bool record(struct recorder *recorder, char *const *command, struct error
     if (!recording_file_plan(file, options->output, &options->capture, command, error))
         return false;
     recorder->capture = capture_open(&options->capture, command, error);
+    if (recorder->capture && options->flight.ring_size && capture_gpu_count(recorder->capture) > 1)
+        return fail_input(error, "--ring holds one GPU; run a recorder for each");
     if (!recorder->capture || !recording_file_begin(file, error))
         return false;
     tell_new_warnings(recorder);
@@ -99,6 +101,7 @@ static int run_record(const struct command *command, int argc, char **argv)
     };
     struct operands operands = options_parse(command, argc, argv, groups, OPERANDS_COMMAND);
     struct error error;
+    options.capture.sources.follows_command = !options.flight.ring_size;
     struct recorder recorder = {.options = &options};
     bool recorded = record(&recorder, operands.words, &error);
     status_line_erase(&recorder.status);

@@ -66,7 +66,7 @@ static bool analyse(const char *path, const struct analysis_options *options,
         bool shows_progress = isatty(STDERR_FILENO) && !(rows_share_terminal && rows_stream);
         analysed = analysis_read(analysis, fd, shows_progress ? &line.progress : NULL, error) ||
                    fail_within(error, "%s", strcmp(path, "-") == 0 ? "standard input" : path);
-        command_warn_all(&analysis_result(analysis)->warnings);
+        command_warn_all(analysis_warnings(analysis));
         close(fd);
     }
     analysis_free(analysis);
@@ -85,6 +85,7 @@ static bool report(struct operands files, const struct report_options *options,
             files.words[1], files.words[0]);
     const char *path = files.count ? files.words[0] : DEFAULT_RECORDING;
     struct analysis_options analysis = report_options_analysis(options, definitions);
+    analysis.device = definitions->device;
     struct output output;
     bool reported = output_open(&output, options->format, options->output, stdout, error) &&
                     output_file_spares(&output.file, path, error) &&
@@ -103,6 +104,7 @@ static int run(const struct command *command, int argc, char **argv)
         {grouping_option_specs, &options},
         {row_option_specs, &options},
         {calls_option_specs, &calls},
+        {recorded_device_option_specs, &definitions},
         {definition_option_specs, &definitions},
         {0},
     };

@@ -125,7 +125,7 @@ struct analysis_options report_options_analysis(const struct report_options *opt
     analysis.decode.catalogue = definitions->catalogue;
     analysis.decode.platform = definitions->platform;
     analysis.decode.memory_bandwidth = definitions->memory_bandwidth;
-    analysis.metrics = options->metrics.items;
-    analysis.metric_count = options->metrics.count;
+    analysis.metrics =
+        (struct metric_choice){options->metrics.items, options->metrics.count, false};
     return analysis;
 }

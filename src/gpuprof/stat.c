@@ -146,6 +146,8 @@ static int measure_and_print(struct stat_options *options, char *const *command)
     struct error error;
     if (!report_options_settle(report, &error))
         return command_fail(&error);
+    /* A series is watched as it comes, which a GPU that is added later would hold up. */
+    options->capture.sources.follows_command = !report->analysis.interval_ns;
     struct series series = {
         .measurement = {.capture = &options->capture,
                         .analysis =

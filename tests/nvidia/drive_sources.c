@@ -12,7 +12,7 @@
 #include "source/counters.h"
 #include "source/scout.h"
 
-enum { GPUS_MAX = 8, PAUSE_US = 25000 };
+enum { DRIVEN_MAX = 8, PAUSE_US = 25000 };
 
 static struct error error;
 
@@ -26,7 +26,7 @@ static void require(bool succeeded)
 
 static void scout_command(const device_list *devices, char **command)
 {
-    struct gpu_use uses[GPUS_MAX];
+    struct gpu_use uses[DRIVEN_MAX];
     struct scout *scout = scout_open(devices);
     pid_t child;
     require(scout && posix_spawnp(&child, *command, NULL, NULL, command, environ) == 0);
@@ -53,7 +53,7 @@ static bool print_kind(struct record_sink *sink, const void *bytes, size_t size,
 
 static void take_turns(const device_list *devices, char **sets)
 {
-    struct source *sources[2][GPUS_MAX];
+    struct source *sources[2][DRIVEN_MAX];
     struct counter_tally tally = {0};
     struct warnings warnings = {0};
     struct record_sink sink = {print_kind};
@@ -84,7 +84,7 @@ static void take_turns(const device_list *devices, char **sets)
 int main(int argc, char **argv)
 {
     device_list devices;
-    require(argc > 2 && devices_discover(&devices, &error) && devices.count <= GPUS_MAX);
+    require(argc > 2 && devices_discover(&devices, &error) && devices.count <= DRIVEN_MAX);
     (strcmp(argv[1], "scout") == 0 ? scout_command : take_turns)(&devices, argv + 2);
     array_free(&devices);
     return 0;

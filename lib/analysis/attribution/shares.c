@@ -222,9 +222,7 @@ void shares_lose(struct shares *shares, struct losses losses)
 
 void shares_hand_over(struct shares *shares, uint32_t row, struct attributed *attributed)
 {
-    share_settle(shares ? shares->rows[row] : NULL, shares ? shares->model : NULL, attributed);
-    if (!shares)
-        return;
+    share_settle(shares->rows[row], shares->model, attributed);
     free(shares->rows[row]);
     shares->rows[row] = NULL;
 }

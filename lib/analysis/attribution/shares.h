@@ -31,7 +31,7 @@ bool shares_take(struct shares *shares, const struct interval *interval);
 /* They go to the rows that ran between the last interval and the end of the next. */
 void shares_lose(struct shares *shares, struct losses losses);
 
-/* Once for a row, when its time is over. NULL `shares` give nothing. */
+/* Once for a row, when its time is over. */
 void shares_hand_over(struct shares *shares, uint32_t row, struct attributed *attributed);
 
 void shares_free(struct shares *shares);

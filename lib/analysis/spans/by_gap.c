@@ -124,8 +124,7 @@ static bool send_gap(struct by_gap *idle, const struct gap *gap, struct error *e
     struct value values[SPAN_VALUES_MAX];
     span_columns_fill(idle->grouper.maker, &group, 0, values);
     struct row row;
-    if (!row_maker_fill(idle->grouper.maker,
-                        &(struct row_sums){&(struct tally){0}, .spans = values}, &row, error))
+    if (!row_maker_fill(idle->grouper.maker, &(struct row_sums){.spans = values}, &row, error))
         return false;
     row.keys = stretch_keys(&outlet->survey, gap->open);
     row.keys.items[row.keys.count++] =

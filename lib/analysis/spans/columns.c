@@ -12,7 +12,7 @@ static bool applies(struct row_maker *maker, enum span_metric metric)
 {
     const struct span_metric_facts *facts = &span_metrics[metric];
     return facts->groupings >> row_maker_table(maker)->by & 1 &&
-           (!facts->needs_samples || row_maker_evaluator(maker));
+           (!facts->needs_samples || row_maker_blend(maker));
 }
 
 /* Outputs and rules take a column's name for an identifier, and one that is unique. */

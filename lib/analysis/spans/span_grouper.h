@@ -12,7 +12,8 @@ struct span_grouper {
     struct stretch_rows rows;
     size_t row_count;
     struct activity *activities; /* one for each row */
-    struct shares *shares;       /* NULL where rows take no counters */
+    struct shares *shares[STREAMS_MAX];
+    size_t set_count; /* 0 where rows take no counters */
     struct flag_notes notes;
 };
 

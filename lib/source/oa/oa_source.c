@@ -37,6 +37,10 @@ static const struct warning system_sleep = {
     .id = WARN_SYSTEM_SLEPT,
     .message = "the counters were closed while the system slept, and leave that time out"};
 
+static const struct warning unit_taken = {
+    .id = WARN_COUNTERS_SILENT,
+    .message = "the counters could not be opened for a set's turn, and leave that time out"};
+
 static bool is_open(const struct oa_source *oa)
 {
     return oa->stream.fd >= 0;
@@ -157,7 +161,29 @@ static void close_source(struct source *source)
     free(oa);
 }
 
-static const struct source_ops oa_ops = {start, drain, finish, .close = close_source};
+/* Closing and opening is the one way that waits for the new set's registers on every driver. */
+static bool rest(struct source *source, struct record_sink *sink, struct error *error)
+{
+    source->due_ns = NEVER_DUE;
+    return finish(source, sink, error);
+}
+
+static bool resume(struct source *source, struct record_sink *sink, struct error *error)
+{
+    struct oa_source *oa = CONTAINER_OF(source, struct oa_source, source);
+    oa->reopen_due_ns = 0;
+    oa->last_cause = NULL;
+    oa->relay.has_report = false;
+    sleep_watch_open(&oa->sleep);
+    schedule_drain(oa);
+    if (!reopen(oa, sink, error))
+        return false;
+    /* Another program may have taken the unit in between. */
+    return is_open(oa) ? oa_relay_await_first(&oa->relay, sink, error)
+                       : oa_relay_write_pause(&oa->relay, &unit_taken, sink, error);
+}
+
+static const struct source_ops oa_ops = {start, drain, finish, close_source, rest, resume};
 
 struct source *oa_open(const struct counter_request *request, struct stream *stream,
                        struct warnings *warnings, struct error *error)
@@ -182,6 +208,10 @@ struct source *oa_open(const struct counter_request *request, struct stream *str
     if (!oa_stream_open(&oa->stream, request->device, set, period_ns, warnings, error)) {
         close_source(&oa->source);
         return NULL;
+    }
+    if (request->starts_resting) {
+        oa_stream_release_unit(&oa->stream);
+        sleep_watch_close(&oa->sleep);
     }
     *stream = (struct stream){oa->stream.device.gpu, oa->stream.layout, set,
                               oa->stream.driver->dialect, oa->stream.period_ns};

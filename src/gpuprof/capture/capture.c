@@ -26,8 +26,8 @@ struct capture {
     bool has_thread, ended;
 
     /* The thread's own, until it closes the queue. */
-    struct pollfd *watched; /* one for each source, then `wake_fd` */
-    struct error failure;   /* the first; ERROR_NONE while there is none */
+    struct pollfd watched[SOURCES_MAX + 1]; /* one for each source, then `wake_fd` */
+    struct error failure;                   /* the first; ERROR_NONE while there is none */
     const struct source *failed_source;
 };
 
@@ -41,7 +41,7 @@ static void wait_for_sources(struct capture *capture)
     size_t count = capture->sources.list.count;
     int64_t wake_ns = capture->stop_ns;
     for (size_t i = 0; i < count; i++) {
-        const struct source *source = capture->sources.list.items[i];
+        const struct source *source = capture->sources.list.items[i].source;
         capture->watched[i] = (struct pollfd){.fd = source->fd, .events = POLLIN};
         wake_ns = MIN(wake_ns, source->due_ns);
     }
@@ -57,11 +57,13 @@ static void drain_until_stopped(struct capture *capture)
 {
     while (clock_now_ns() < capture->stop_ns) {
         wait_for_sources(capture);
-        for (size_t i = 0; i < capture->sources.list.count; i++) {
-            struct source *source = capture->sources.list.items[i];
+        /* One may add others, which were not waited for. */
+        for (size_t i = 0, count = capture->sources.list.count; i < count; i++) {
+            struct source *source = capture->sources.list.items[i].source;
             bool is_ready = capture->watched[i].revents || source->due_ns <= clock_now_ns();
             struct error error;
-            if (is_ready && !source->ops->drain(source, &capture->queue.sink, &error)) {
+            if (is_ready &&
+                !source->ops->drain(source, capture->sources.list.items[i].sink, &error)) {
                 capture->failure = error;
                 capture->failed_source = source;
                 return;
@@ -84,24 +86,24 @@ static void write_command_status(struct capture *capture)
                                     : capture->command_status    ? &failed
                                                                  : NULL;
     if (warning && !capture->failure.kind)
-        record_write_warning(&capture->queue.sink, warning, &capture->failure);
+        record_write_warning(&capture->sources.shared, warning, &capture->failure);
 }
 
 /* Adds it to what the user is told in the end, too. */
 static void write_part_warning(struct capture *capture, const struct warning *warning)
 {
-    if (!capture->failure.kind &&
-        record_write_warning(&capture->queue.sink, warning, &capture->failure))
-        warnings_put(&capture->sources.warnings, warning);
+    if (!capture->failure.kind)
+        sources_warn(&capture->sources, NULL, warning, &capture->failure);
 }
 
 /* A recording that a failure cut short says why, and has no end mark. */
 static void write_ending(struct capture *capture, bool command_has_succeeded)
 {
-    struct record_sink *sink = &capture->queue.sink;
+    struct record_sink *sink = &capture->sources.shared;
     struct error error;
-    ARRAY_FOREACH (source, &capture->sources.list)
-        if (*source != capture->failed_source && !(*source)->ops->finish(*source, sink, &error) &&
+    ARRAY_FOREACH (placed, &capture->sources.list)
+        if (placed->source != capture->failed_source &&
+            !placed->source->ops->finish(placed->source, placed->sink, &error) &&
             !capture->failure.kind)
             capture->failure = error;
     int64_t end_ns = clock_now_ns();
@@ -153,18 +155,18 @@ static void describe_command(char *line, size_t size, char *const *words, bool k
 
 static bool set_up(struct capture *capture, struct error *error)
 {
-    struct recording_header *header = &capture->sources.header;
+    char command[sizeof capture_header(capture)->command] = "";
+    capture->sources.options = &capture->options->sources;
+    capture->sources.out = &capture->queue.sink;
     if (capture->command) {
-        describe_command(header->command, sizeof header->command, capture->command,
+        describe_command(command, sizeof command, capture->command,
                          capture->options->keep_arguments);
         survivors_expect(&capture->strangers);
     }
-    if (!queue_init(&capture->queue, error) ||
-        !sources_open(&capture->sources, &capture->options->sources, error))
+    if (!queue_init(&capture->queue, error) || !sources_open(&capture->sources, command, error))
         return false;
     capture->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    capture->watched = calloc(capture->sources.list.count + 1, sizeof *capture->watched);
-    return (capture->wake_fd >= 0 && capture->watched) ||
+    return capture->wake_fd >= 0 ||
            fail_measure(error, "cannot set up the capture: %s", strerror(errno));
 }
 
@@ -198,17 +200,8 @@ static bool start_thread(struct capture *capture, struct error *error)
 
 bool capture_start(struct capture *capture, struct error *error)
 {
-    struct sources *sources = &capture->sources;
-    struct record_sink *sink = &capture->queue.sink;
-    sources->header.wall_offset_ns = clock_read_ns(CLOCK_REALTIME) - clock_now_ns();
-    if (!record_write_header(sink, &sources->header, error))
+    if (!sources_start(&capture->sources, error))
         return false;
-    for (size_t i = 0; i < sources->warnings.count; i++)
-        if (!record_write_warning(sink, &sources->warnings.items[i], error))
-            return false;
-    ARRAY_FOREACH (source, &sources->list)
-        if (!(*source)->ops->start(*source, sink, error))
-            return false;
 
     /* Only now: until there is a second thread, nothing could make room in a full queue. */
     const struct capture_options *options = capture->options;
@@ -276,13 +269,31 @@ void capture_close(struct capture *capture)
     array_free(&capture->strangers);
     if (capture->wake_fd >= 0)
         close(capture->wake_fd);
-    free(capture->watched);
     free(capture);
 }
 
 const struct recording_header *capture_header(const struct capture *capture)
 {
-    return &capture->sources.header;
+    return capture_header_of(capture, 0);
+}
+
+const struct recording_header *capture_header_of(const struct capture *capture, size_t gpu)
+{
+    return &capture->sources.gpus.items[gpu]->header;
+}
+
+size_t capture_gpu_count(const struct capture *capture)
+{
+    return capture->ended ? capture->sources.gpus.count
+                          : MAX(capture_header(capture)->gpu_count, 1);
+}
+
+size_t capture_set_count(const struct capture *capture)
+{
+    size_t most = 1;
+    for (size_t i = 0; i < capture_gpu_count(capture); i++)
+        most = MAX(most, capture->sources.gpus.items[i]->set_count);
+    return most;
 }
 
 const struct warnings *capture_warnings(const struct capture *capture)

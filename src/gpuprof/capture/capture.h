@@ -1,5 +1,5 @@
 /*
- * One capture of one GPU: what record, stat and top share. A thread of its own drains the sources
+ * One capture: what record, stat and top share. A thread of its own drains the sources
  * into a bounded queue, and the caller's thread hands that on to a sink as a whole recording, from
  * its header to its end mark. Any number of captures may follow one another.
  *
@@ -19,13 +19,21 @@
 struct capture;
 
 /*
- * Chooses the GPU and takes hold of its sources. `command` ends with NULL, and is NULL or empty
+ * Chooses the GPUs and takes hold of their sources. `command` ends with NULL, and is NULL or empty
  * when none will run. Borrows both arguments.
  */
 struct capture *capture_open(const struct capture_options *options, char *const *command,
                              struct error *error);
 
+/* That of the first GPU. */
 const struct recording_header *capture_header(const struct capture *capture);
+
+/* GPUs that the command added count only once the capture has ended. */
+size_t capture_gpu_count(const struct capture *capture);
+const struct recording_header *capture_header_of(const struct capture *capture, size_t gpu);
+
+/* The most sets that --set gives any of its GPUs, whether or not they take turns. */
+size_t capture_set_count(const struct capture *capture);
 
 /* What could not be opened, for the user to see at once. The recording holds them too. */
 const struct warnings *capture_warnings(const struct capture *capture);

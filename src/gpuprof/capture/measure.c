@@ -44,6 +44,20 @@ static bool check_plan(const struct measurement *measurement, const struct recor
     return suits;
 }
 
+/* Of several GPUs, those that it does not suit are left out. */
+static bool check_plans(struct measurement *measurement, const struct capture *capture,
+                        struct sink_wants wants, struct error *error)
+{
+    struct measurement lenient = *measurement;
+    size_t count = capture_gpu_count(capture);
+    lenient.analysis.metrics.is_lenient |= count > 1;
+    measurement->set_count = capture_set_count(capture);
+    bool suits = capture_header(capture)->may_gain_gpus;
+    for (size_t gpu = count; !suits && gpu-- > 0;)
+        suits = check_plan(&lenient, capture_header_of(capture, gpu), wants, error);
+    return suits;
+}
+
 static bool run_into(struct measurement *measurement, struct capture *capture, struct tee *tee,
                      struct error *error)
 {
@@ -70,8 +84,7 @@ bool measure(struct measurement *measurement, struct row_sink *rows, struct erro
     struct capture *capture = signals_catch(error)
                                   ? capture_open(measurement->capture, measurement->command, error)
                                   : NULL;
-    bool measured = capture &&
-                    check_plan(measurement, capture_header(capture), rows->wants, error) &&
+    bool measured = capture && check_plans(measurement, capture, rows->wants, error) &&
                     run_into(measurement, capture, &tee, error);
     if (capture)
         warnings_add_all(&measurement->warnings, capture_warnings(capture));
@@ -81,7 +94,7 @@ bool measure(struct measurement *measurement, struct row_sink *rows, struct erro
     struct error ignored;
     if (has_ended && !analysis_finish(analysis, measured ? error : &ignored))
         measured = false;
-    warnings_add_all(&measurement->warnings, &analysis_result(analysis)->warnings);
+    warnings_add_all(&measurement->warnings, analysis_warnings(analysis));
     analysis_free(analysis);
     return measured;
 }

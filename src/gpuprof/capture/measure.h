@@ -15,6 +15,7 @@ struct measurement {
     /* Filled by measure(), as far as it came. */
     struct run_outcome outcome;
     struct warnings warnings;
+    size_t set_count;                          /* as capture_set_count() */
     int64_t starting_ns, started_ns, ended_ns; /* around the capture's start, and after its end */
 };
 

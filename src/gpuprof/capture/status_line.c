@@ -54,9 +54,21 @@ void status_line_erase(struct status_line *status)
     status->redraw_ns = 0;
 }
 
+static void describe_gpu(char *text, size_t size, const struct recording_header *header,
+                         const char *before)
+{
+    const struct stream *stream = header->streams;
+    char sets[256];
+    header_name_sets(header, sets, sizeof sets);
+    if (*stream->gpu.name)
+        text_append(text, size, "%s%s%s", before, stream->gpu.name,
+                    stream->gpu.simulated == SIMULATED_YES ? " (simulated)" : "");
+    if (*sets)
+        text_append(text, size, ", %s every %s", sets, quantity_duration(stream->period_ns).text);
+}
+
 void status_line_summarize(const struct status_line *status, const char *name, uint64_t size)
 {
-    const struct stream *stream = capture_header(status->capture)->streams;
     const struct counter_tally *tally = capture_tally(status->capture);
     if (tally->lost_buffers)
         command_note("warning: the kernel's buffer overflowed %" PRIu64 " time%s, leaving holes; "
@@ -72,11 +84,8 @@ void status_line_summarize(const struct status_line *status, const char *name, u
     if (tally->lost_reports)
         command_note("warning: the GPU dropped reports %" PRIu64 " time%s; the totals still hold",
                      tally->lost_reports, text_plural(tally->lost_reports));
-    char counters[256] = "";
-    if (stream->set)
-        text_append(counters, sizeof counters, ", %s every %s", stream->set->name,
-                    quantity_duration(stream->period_ns).text);
-    command_note("wrote %s to %s%s%s%s%s", quantity_size(size).text, name,
-                 *stream->gpu.name ? ": " : "", stream->gpu.name, simulation_mark(status->capture),
-                 counters);
+    char gpus[1024] = "";
+    for (size_t i = 0; i < capture_gpu_count(status->capture); i++)
+        describe_gpu(gpus, sizeof gpus, capture_header_of(status->capture, i), i ? "; " : ": ");
+    command_note("wrote %s to %s%s", quantity_size(size).text, name, gpus);
 }

@@ -92,7 +92,7 @@ void feed_warnings(const struct feed *feed, struct warnings *warnings)
     if (feed->loop.capture)
         warnings_add_all(warnings, capture_warnings(feed->loop.capture));
     if (feed->analysis)
-        warnings_add_all(warnings, &analysis_result(feed->analysis)->warnings);
+        warnings_add_all(warnings, analysis_warnings(feed->analysis));
 }
 
 void feed_warn(const struct feed *feed, const struct warning *warning)

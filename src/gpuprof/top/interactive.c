@@ -71,8 +71,9 @@ static bool pick_metrics(struct session *session, struct error *error)
         return true;
     session->has_picked = true;
     const struct table *table = history_table(&view->history);
-    if (selection_make(&view->picked, table->columns, table->column_count, rows->metrics.items,
-                       rows->metrics.count, error))
+    if (selection_make(&view->picked, table->columns, table->column_count,
+                       (struct metric_choice){rows->metrics.items, rows->metrics.count, false},
+                       error))
         return true;
     view->picked.count = 0;
     TEXT_SET(view->message, "Not all that -c names is measured now, so every metric is shown.");
