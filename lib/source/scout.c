@@ -98,14 +98,6 @@ static void credit(struct scouted_gpu *gpu, uint64_t id, struct work work)
     add_rise(&gpu->work.cycles, &found->work.cycles, work.cycles);
 }
 
-static struct scouted_gpu *gpu_with_node(struct scout *scout, const char *node)
-{
-    for (struct scouted_gpu *gpu = scout->gpus; *node && gpu < scout->gpus + scout->count; gpu++)
-        if (strcmp(node, gpu->device.card_node) == 0 || strcmp(node, gpu->device.render_node) == 0)
-            return gpu;
-    return NULL;
-}
-
 static struct scouted_gpu *gpu_at(struct scout *scout, const char *address)
 {
     for (struct scouted_gpu *gpu = scout->gpus; gpu < scout->gpus + scout->count; gpu++)
@@ -114,15 +106,14 @@ static struct scouted_gpu *gpu_at(struct scout *scout, const char *address)
     return NULL;
 }
 
-static void see_descriptor(struct scout *scout, uint32_t pid, int fd, int64_t now_ns)
+static void see_descriptor(struct scout *scout, uint32_t pid, const struct node_fd *node,
+                           int64_t now_ns)
 {
-    struct scouted_gpu *gpu =
-        gpu_with_node(scout, process_open_file(&scout->processes, pid, fd).text);
+    struct scouted_gpu *gpu = gpu_at(scout, node->address);
     struct fdinfo info;
-    bool is_described =
-        (!gpu || gpu->is_read) && fdinfo_read(&info, scout->processes.proc, pid, fd);
-    /* In a container, a node may have another name. */
-    if (is_described && *info.address)
+    bool is_read = gpu ? gpu->is_read : !*node->address;
+    bool is_described = is_read && fdinfo_read(&info, scout->processes.proc, pid, node->fd);
+    if (!gpu && is_described)
         gpu = gpu_at(scout, info.address);
     if (!gpu)
         return;
@@ -157,7 +148,7 @@ static void look_at_clients(struct scout *scout, int64_t now_ns)
     }
     ARRAY_FOREACH (process, &scout->processes.processes)
         for (size_t i = 0; is_command(process) && i < process->node_fds.count; i++)
-            see_descriptor(scout, process->pid, process->node_fds.items[i], now_ns);
+            see_descriptor(scout, process->pid, &process->node_fds.items[i], now_ns);
     for (size_t i = 0; i < scout->count; i++)
         sum_up(&scout->gpus[i], now_ns);
 }

@@ -23,14 +23,24 @@ static struct json_object *json_of_listed_device(struct device *device, size_t n
     return item;
 }
 
+/* The whole list stays, since it gives each GPU its number. */
+static bool select_copy(device_list *chosen, const device_list *devices, const char *wanted,
+                        struct error *error)
+{
+    ARRAY_FOREACH (device, devices) {
+        struct device *copy = array_append(chosen);
+        if (!copy)
+            return fail_no_memory(error);
+        *copy = *device;
+    }
+    return !wanted || devices_select(chosen, wanted, error);
+}
+
 static bool gather_devices(struct listing *listing, struct error *error)
 {
-    const char *wanted = listing->options.device;
     device_list devices = {0}, chosen = {0};
     bool found = devices_discover(&devices, error) &&
-                 (!devices.count || array_extend(&chosen, devices.items, devices.count) ||
-                  fail_no_memory(error)) &&
-                 (!wanted || devices_select(&chosen, wanted, error));
+                 select_copy(&chosen, &devices, listing->options.device, error);
     struct json_object *items = json_put_array(listing->document, "devices");
     for (size_t i = 0; found && i < devices.count; i++)
         if (devices_at(&chosen, devices.items[i].gpu.address))

@@ -14,8 +14,8 @@ struct watcher {
     const struct reading *reading;
     /* How far its sources may trail the GPU. 0: they do not. */
     int64_t lag_ns;
-    /* A look may ask for no other before this time. */
-    int64_t rest_until_ns;
+    /* Reads, for the next look, what holds only for a moment. NULL where the look does that. */
+    void (*glance)(struct watcher *watcher);
     /* A look may find that the GPU is lost, or something that the recording should say once. */
     bool is_gone;
     const struct warning *warning;
@@ -25,9 +25,6 @@ struct watcher {
 typedef struct watcher *watcher_opener(const struct device *device,
                                        struct input_check checks[MONITOR_INPUT_COUNT],
                                        struct error *error);
-
-/* The view through the kernel: fdinfo, sysfs and the PMU. */
-watcher_opener kernel_watcher_open;
 
 extern const char *const monitor_input_names[MONITOR_INPUT_COUNT];
 

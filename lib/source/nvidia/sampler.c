@@ -175,7 +175,7 @@ static bool resume(struct source *source, struct record_sink *sink, struct error
 static void close_sampler(struct source *source)
 {
     struct sampler *sampler = CONTAINER_OF(source, struct sampler, source);
-    if (sampler->handle)
+    if (sampler->module && sampler->handle)
         sampler->module->release(sampler->handle);
     metric_set_free(sampler->set);
     free(sampler);
