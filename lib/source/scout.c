@@ -10,6 +10,8 @@
 /* A driver walks a client's buffers to describe it, so a long-lived one is asked less often. */
 #define LONGEST_PAUSE_NS (200 * NS_PER_MS)
 #define VENDOR_PAUSE_NS (100 * NS_PER_MS)
+/* By this age a process's ancestors are known. */
+#define STRANGER_AGE_NS (50 * NS_PER_MS)
 enum { PAUSES_PER_AGE = 8 };
 
 /* Over all engines. Each driver counts in one of the two. */
@@ -189,6 +191,15 @@ static void ask_vendor(struct scout *scout, const struct vendor *vendor, int64_t
     }
 }
 
+/* The table would search every young process at each look, which on a busy machine is most of its
+ * cost. */
+static void leave_strangers(struct process_table *table, int64_t now_ns)
+{
+    ARRAY_FOREACH (process, &table->processes)
+        if (!process->profiled && now_ns - process->born_ns > STRANGER_AGE_NS)
+            process->check_due_ns = INT64_MAX;
+}
+
 struct scout *scout_open(const device_list *devices)
 {
     struct scout *scout = calloc(1, sizeof *scout + devices->count * sizeof *scout->gpus);
@@ -206,6 +217,7 @@ void scout_look(struct scout *scout, struct gpu_use uses[])
 {
     int64_t now_ns = clock_now_ns();
     if (process_table_refresh(&scout->processes, now_ns, &(struct error){0})) {
+        leave_strangers(&scout->processes, now_ns);
         look_at_clients(scout, now_ns);
         for (const struct vendor *vendor = vendors; vendor->id; vendor++)
             if (vendor->find_use)
