@@ -2,6 +2,7 @@
 What CUPTI itself does is checked on hardware, by scripts/check-nvidia."""
 
 import os
+import pwd
 import shutil
 import signal
 from pathlib import Path
@@ -151,7 +152,9 @@ def test_top_has_nvmls_readings_even_without_counters(mocked):
     assert (metrics["GpuActualFrequency"], metrics["EngineBusy"], metrics["GpuTemperature"]) == (1.5e9, approx(80), None)
     assert metrics["GpuPower"] == approx(250, rel=0.2) and line["throttle_reasons"] == "power-cap"
     assert (process["pid"], process["profiled"], process["busy"]) == (os.getpid(), False, {"compute": approx(70)})
-    assert process["memory"]["vram0"]["resident_bytes"] == 3 << 30
+    assert process["memory"]["vram0"]["resident_bytes"] == 3 << 30 and process["user"] == pwd.getpwuid(os.getuid()).pw_name
+    assert (metrics["GpuMemoryUsed"], metrics["GpuMemoryTotal"]) == (5 << 30, 80 << 30)
+    assert {sensor["label"]: sensor["value"] for sensor in line["sensors"]} == approx({"vram": 72, "fan1": 30, "fan2": 31})
 
 
 def watched(mocked, situation, seconds, *options):

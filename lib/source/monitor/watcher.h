@@ -14,8 +14,6 @@ struct watcher {
     const struct reading *reading;
     /* How far its sources may trail the GPU. 0: they do not. */
     int64_t lag_ns;
-    /* A look may ask for no other before this time. */
-    int64_t rest_until_ns;
     /* Reads, for the next look, what holds only for a moment. NULL where the look does that. */
     void (*glance)(struct watcher *watcher);
     /* A look may find that the GPU is lost, or something that the recording should say once. */
