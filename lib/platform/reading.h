@@ -82,6 +82,11 @@ struct reading {
     struct sensor_reading sensors[SENSORS_MAX];
     size_t engine_count;
     struct engine_reading engines[ENGINES_MAX];
+    /*
+     * In a row only: each class's busy time that was credited during it, whenever the work was
+     * done. Unlike the percentage it is never withheld or cut, so it adds up over rows.
+     */
+    double credited_ns[ENGINES_MAX];
     ARRAY(struct process_reading) processes;
 };
 

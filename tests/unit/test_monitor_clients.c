@@ -274,3 +274,64 @@ TEST(a_daemon_that_we_adopt_is_no_copy_of_ours)
     CU_ASSERT(reading->processes.items[0].pid == PID_B && reading->processes.items[0].profiled);
     fake_machine_free(machine);
 }
+
+TEST(a_process_has_its_user_and_container)
+{
+    struct fake_machine *machine = fake_machine_new("i915", INTEGRATED);
+    fake_process(machine, PID_A, 1, "job");
+    fake_write(machine, path_of("proc/%d/status", PID_A).text,
+               "Name:\tjob\nUid:\t3999999\t0\t0\t0");
+    fake_write(machine, path_of("proc/%d/cgroup", PID_A).text, "0::/lxc.payload.web/init.scope");
+    fake_client(machine, PID_A, 3, 1, RENDER_MS(0));
+    fake_start(machine);
+    const struct process_reading *process = process_with(fake_look(machine), PID_A);
+    CU_ASSERT_STRING_EQUAL(process->user, "3999999");
+    CU_ASSERT_STRING_EQUAL(process->container, "web");
+    fake_machine_free(machine);
+}
+
+#define LONG_ID "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"
+
+TEST(containers_are_known_by_their_cgroups)
+{
+    static const char *const cases[][2] = {
+        {"0::/system.slice/docker-" LONG_ID ".scope", "0123456789ab"},
+        {"3:cpu:/docker/" LONG_ID "\n0::/", "0123456789ab"},
+        {"0::/kubepods.slice/kubepods-pod12ab_34cd.slice/cri-containerd-" LONG_ID ".scope",
+         "0123456789ab"},
+        {"0::/machine.slice/systemd-nspawn@build.service/payload", "build"},
+        {"0::/lxc/101/ns", "101"},
+        {"0::/lxc.payload.\033[2J", "?[2J"},
+        {"0::/user.slice/user-1000.slice/session-2.scope", ""},
+        {"0::/system.slice/docker.service", ""},
+    };
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        struct identity identity;
+        identity_parse_container(&identity, cases[i][0]);
+        CU_ASSERT_STRING_EQUAL(identity.container, cases[i][1]);
+    }
+}
+
+TEST(two_monitors_search_the_processes_once_and_each_finds_its_own)
+{
+    struct fake_machine *machine = started_with("i915", RENDER_MS(0));
+    struct device device = machine->device;
+    snprintf(device.gpu.address, sizeof device.gpu.address, DISCRETE);
+    struct monitor_inputs other;
+    struct error error;
+    monitor_inputs_open(&other, &(struct monitor_request){.device = &device}, &machine->processes,
+                        machine->sys.text);
+    REQUIRE(monitor_inputs_search(&other, machine->now_ns, &error) &&
+            monitor_inputs_read(&other, machine->now_ns, &error));
+    fake_process(machine, PID_B, 1, "elsewhere");
+    fake_descriptor(machine, PID_B, 3, "dev/dri/renderD128",
+                    "drm-driver:\ti915\ndrm-client-id:\t1\ndrm-pdev:\t" DISCRETE
+                    "\n" RENDER_MS(700));
+    CU_ASSERT(is_near(busy_after(machine, RENDER_MS(100)), 10));
+    REQUIRE(monitor_inputs_search(&other, machine->now_ns, &error) &&
+            monitor_inputs_read(&other, machine->now_ns, &error));
+    CU_ASSERT(is_near(other.reading.engines[0].busy_percent, 70));
+    CU_ASSERT(machine->processes.refreshes == 2);
+    monitor_inputs_close(&other);
+    fake_machine_free(machine);
+}

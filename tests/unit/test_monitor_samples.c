@@ -66,12 +66,13 @@ TEST(real_sysfs_gives_its_sensors)
 {
     static const struct {
         const char *card, *driver;
-        double hertz, celsius, throttled, joules;
+        double hertz, celsius, throttled;
+        bool has_energy;
     } samples[] = {
-        {"a380-i915", "i915", 600e6, 55, 0, 0},
-        {"a380-xe", "xe", 0, 56, 0, 0},
-        {"b580", "xe", 0, 54, 0, 0},
-        {"cometlake", "i915", 300e6, NAN, NAN, NAN},
+        {"a380-i915", "i915", 600e6, 55, 0, true},
+        {"a380-xe", "xe", 0, 56, 0, true},
+        {"b580", "xe", 0, 54, 0, true},
+        {"cometlake", "i915", 300e6, NAN, NAN, false},
     };
     for (size_t i = 0; i < LENGTH(samples) && unit_has_data(snapshots); i++) {
         struct fake_machine *machine = fake_machine_new(samples[i].driver, DISCRETE);
@@ -81,7 +82,9 @@ TEST(real_sysfs_gives_its_sensors)
         CU_ASSERT(is_expected(gauges[GAUGE_FREQUENCY], samples[i].hertz));
         CU_ASSERT(is_expected(gauges[GAUGE_TEMPERATURE], samples[i].celsius));
         CU_ASSERT(is_expected(gauges[GAUGE_THROTTLED], samples[i].throttled));
-        CU_ASSERT(is_expected(gauges[GAUGE_GPU_ENERGY], samples[i].joules));
+        /* A snapshot's counter is found, but stands still. */
+        CU_ASSERT(!value_known(gauges[GAUGE_GPU_ENERGY]));
+        CU_ASSERT((machine->inputs.gpu_energy.fault != NULL) == samples[i].has_energy);
         fake_machine_free(machine);
     }
 }

@@ -56,7 +56,7 @@ TEST(xe_sensors_are_found_and_become_unknown_when_they_vanish)
 
     fake_remove(machine, CARD);
     reading = fake_look(machine);
-    for (enum gauge gauge = 0; gauge < GAUGE_COUNT; gauge++)
+    for (enum gauge gauge = 0; gauge < GAUGE_MISSED; gauge++)
         CU_ASSERT(!value_known(reading->gauges[gauge]));
     fake_machine_free(machine);
 }
@@ -165,5 +165,128 @@ TEST(checks_and_warnings_say_what_is_missing)
     monitor_checks_missing(checks, &missing);
     CU_ASSERT(missing.count == 2 && warnings_find(&missing, WARN_NO_POWER));
     CU_ASSERT(strstr(missing.items[0].message, "lower bound") != NULL);
+    fake_machine_free(machine);
+}
+
+TEST(the_media_gt_has_its_own_clock_and_any_gt_throttles)
+{
+    struct fake_machine *machine = fake_machine_new("i915", INTEGRATED);
+    fake_write(machine, CARD "gt/gt0/rps_act_freq_mhz", "0");
+    fake_write(machine, CARD "gt/gt1/rps_act_freq_mhz", "1200");
+    fake_write(machine, CARD "gt/gt0/throttle_reason_status", "0");
+    fake_write(machine, CARD "gt/gt0/throttle_reason_pl1", "1");
+    fake_write(machine, CARD "gt/gt1/throttle_reason_status", "1");
+    fake_write(machine, CARD "gt/gt1/throttle_reason_pl1", "1");
+    fake_start(machine);
+    const struct reading *reading = fake_look(machine);
+    CU_ASSERT(is_near(reading->gauges[GAUGE_MEDIA_FREQUENCY], 1200e6));
+    CU_ASSERT(is_near(reading->gauges[GAUGE_THROTTLED], 100));
+    fake_write(machine, CARD "gt/gt0/throttle_reason_status", "1");
+    CU_ASSERT_STRING_EQUAL(fake_look(machine)->throttle_reasons, "pl1");
+    fake_machine_free(machine);
+}
+
+static struct fake_machine *radeon(void)
+{
+    static const char *const files[][2] = {
+        {"gpu_busy_percent", "99"},
+        {"mem_info_vram_used", "5368709120"},
+        {"mem_info_vram_total", "17163091968"},
+        {"hwmon/hwmon1/power1_average", "49000000"},
+        {"hwmon/hwmon1/temp1_input", "48000"},
+        {"hwmon/hwmon1/temp2_input", "61500"},
+        {"hwmon/hwmon1/temp2_label", "junction"},
+        {"hwmon/hwmon1/fan1_input", "0"},
+    };
+    struct fake_machine *machine = fake_machine_new("amdgpu", DISCRETE);
+    for (size_t i = 0; i < LENGTH(files); i++)
+        fake_write(machine, path_of(CARD "device/%s", files[i][0]).text, files[i][1]);
+    return machine;
+}
+
+TEST(amdgpu_tells_its_load_memory_power_and_sensors)
+{
+    struct fake_machine *machine = radeon();
+    fake_process(machine, PID_A, 1, "desktop");
+    fake_client(machine, PID_A, 3, 1, "drm-engine-compute:\t5 ns");
+    fake_start(machine);
+    const struct reading *reading = fake_look(machine);
+    REQUIRE(reading->engine_count == 2 && reading->sensor_count == 2);
+    CU_ASSERT(!value_known(reading->engines[0].busy_percent));
+    CU_ASSERT(is_near(reading->engines[1].busy_percent, 99));
+    CU_ASSERT(is_near(reading->gauges[GAUGE_MEMORY_USED], 5368709120));
+    CU_ASSERT(is_near(reading->gauges[GAUGE_MEMORY_TOTAL], 17163091968));
+    CU_ASSERT(is_near(reading->gauges[GAUGE_GPU_ENERGY], 49));
+    CU_ASSERT(reading->sensors[0].kind == SENSOR_FAN_RPM && is_near(reading->sensors[0].value, 0));
+    CU_ASSERT_STRING_EQUAL(reading->sensors[1].label, "junction");
+    CU_ASSERT(is_near(reading->sensors[1].value, 61.5));
+    fake_machine_free(machine);
+}
+
+TEST(an_apus_power_is_the_packages)
+{
+    struct fake_machine *machine = radeon();
+    fake_write(machine, HWMON "hwmon1/in1_label", "vddnb");
+    fake_start(machine);
+    const struct value *gauges = fake_look(machine)->gauges;
+    CU_ASSERT(!value_known(gauges[GAUGE_GPU_ENERGY]) && is_near(gauges[GAUGE_PACKAGE_ENERGY], 49));
+    fake_machine_free(machine);
+}
+
+TEST(energy_comes_from_the_first_counter_that_is_neither_dead_nor_wild)
+{
+    /* Joules, a second apart, on a card with a limit of 300 W. */
+    static const struct {
+        int card, chip;
+        double expected;
+    } steps[] = {
+        {0, 90, 90},     {100, 180, 100},  {100, 180, NAN},  {100, 180, NAN},
+        {400, 180, 100}, {4400, 180, NAN}, {4500, 180, NAN}, {4600, 720, 90},
+    };
+    struct fake_machine *machine = fake_machine_new("xe", DISCRETE);
+    fake_write(machine, HWMON "hwmon0/power1_crit", "300000000");
+    fake_write(machine, HWMON "hwmon0/energy1_input", "0");
+    fake_write(machine, HWMON "hwmon0/energy2_input", "0");
+    fake_start(machine);
+    for (size_t i = 0; i < LENGTH(steps); i++) {
+        fake_write(machine, HWMON "hwmon0/energy1_input", path_of("%d000000", steps[i].card).text);
+        fake_write(machine, HWMON "hwmon0/energy2_input", path_of("%d000000", steps[i].chip).text);
+        struct value joules = fake_look(machine)->gauges[GAUGE_GPU_ENERGY];
+        CU_ASSERT(isnan(steps[i].expected)
+                      ? !value_known(joules) && machine->inputs.gpu_energy.fault
+                      : is_near(joules, steps[i].expected));
+    }
+    fake_machine_free(machine);
+}
+
+TEST(rapl_may_stand_still_only_while_the_gpu_is_idle)
+{
+    struct fake_machine *machine = started_with_rapl(INTEGRATED);
+    fake_look(machine);
+    CU_ASSERT(is_near(fake_look(machine)->gauges[GAUGE_GPU_ENERGY], 0));
+    fake_process(machine, PID_A, 1, "game");
+    fake_client(machine, PID_A, 3, 1, "drm-engine-render:\t900000000 ns");
+    CU_ASSERT(!value_known(fake_look(machine)->gauges[GAUGE_GPU_ENERGY]));
+    fake_machine_free(machine);
+}
+
+TEST(a_sleeping_card_keeps_its_clients_and_nothing_of_it_is_read)
+{
+    struct fake_machine *machine = fake_machine_new("xe", DISCRETE);
+    fake_write(machine, CARD "device/power/runtime_status", "active");
+    fake_write(machine, HWMON "hwmon0/temp2_input", "56000");
+    fake_process(machine, PID_A, 1, "editor");
+    fake_client(machine, PID_A, 3, 1,
+                "drm-cycles-rcs:\t0\ndrm-total-cycles-rcs:\t9\ndrm-total-vram0:\t4096");
+    fake_start(machine);
+    CU_ASSERT(is_near(fake_look(machine)->gauges[GAUGE_ASLEEP], 0));
+    fake_write(machine, CARD "device/power/runtime_status", "suspended");
+    fake_client(machine, PID_A, 3, 1, "drm-total-vram0:\t1");
+    const struct reading *reading = fake_look(machine);
+    CU_ASSERT(is_near(reading->gauges[GAUGE_ASLEEP], 100) &&
+              is_near(reading->engines[0].busy_percent, 0));
+    CU_ASSERT(!value_known(reading->gauges[GAUGE_TEMPERATURE]));
+    REQUIRE(reading->processes.count == 1);
+    CU_ASSERT(is_near(reading->processes.items->memory[0].total_bytes, 4096));
     fake_machine_free(machine);
 }

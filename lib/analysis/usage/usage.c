@@ -35,6 +35,7 @@ static bool add_engines(struct usage *usage, const struct reading *reading, int6
             continue;
         struct timed_sum *busy = &usage->engine_busy[places[i]];
         timed_add_busy(busy, percent, ns, busy->known_ns + ns);
+        usage->summary.credited_ns[places[i]] += value_as_real(percent) / 100 * (double)ns;
     }
     double overdue_percent = value_as_real(reading->gauges[GAUGE_OVERDUE]);
     usage->overdue = overdue_percent > 0 ? usage->overdue + overdue_percent * (double)ns : 0;

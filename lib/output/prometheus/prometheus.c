@@ -52,6 +52,19 @@ static void add_usage(struct exposition *exposition, const struct reading *usage
         exposition_add(exposition, FAMILY_THROTTLE_REASON, LABELS({"reason", reason}), 1);
 }
 
+/* A counter must also get the work that was credited late, which the row's own figure leaves out.
+ */
+static struct value exported_value(const struct row *row, size_t column)
+{
+    if (!row->usage || !row->table->interval_ns ||
+        strcmp(row->table->columns[column].name, "EngineBusyTime") != 0)
+        return row->values[column];
+    double ns = NAN;
+    for (size_t i = 0; i < row->usage->engine_count; i++)
+        ns = fmax(ns, row->usage->credited_ns[i]);
+    return ns > 0 ? value_rounded(ns) : row->values[column];
+}
+
 static void add_row(struct exposition *exposition, const struct row *row)
 {
     exposition_add(exposition, FAMILY_MEASURED, NULL, seconds(row->measured_ns));
@@ -63,7 +76,7 @@ static void add_row(struct exposition *exposition, const struct row *row)
         enum family_id family = family_of_column(column);
         exposition_add(exposition, family,
                        LABELS({"metric", family < FAMILY_COMMON ? column->name : NULL}),
-                       in_base_unit(row->values[i], unit_find(column->unit)));
+                       in_base_unit(exported_value(row, i), unit_find(column->unit)));
     }
     if (row->usage)
         add_usage(exposition, row->usage);

@@ -1,5 +1,10 @@
 #include "source/monitor/gaps.h"
 
+#include "base/clock.h"
+
+/* In less time, a GPU that is awake cannot be told from one that sleeps. */
+#define SHORTEST_STEP_NS (10 * NS_PER_MS)
+
 /* Of a step. A GPU stays awake for a while after its work, so less than this proves nothing. */
 enum { UNEXPLAINED_JOB_PERCENT = 50, NEVER_ASLEEP_PERCENT = 90 };
 
@@ -16,7 +21,8 @@ enum { PATIENCE_IN_JOBS = 2 };
 static bool has_unseen_closings(struct gaps *gaps, size_t departures)
 {
     size_t expected = gaps->expected_closings + departures, closings = gaps->closings;
-    *gaps = (struct gaps){.expected_closings = MIN(expected - MIN(closings, expected), departures)};
+    gaps->closings = 0;
+    gaps->expected_closings = MIN(expected - MIN(closings, expected), departures);
     return closings > expected;
 }
 
@@ -69,6 +75,9 @@ void gaps_assess(struct gaps *gaps, struct client_table *clients,
     double unexplained = fmax(fmin(witness.percent, 100) - seen, 0);
     double missed = has_unseen_closings(gaps, losses->departures) ? 100 : losses->last_percent;
     double owed = 100 * (double)losses->overdue_ns / (double)(reading->end_ns - reading->start_ns);
+    gaps->has_slept |= reading->end_ns - reading->start_ns > SHORTEST_STEP_NS &&
+                       witness.percent < NEVER_ASLEEP_PERCENT;
+    witness.may_be_held_awake &= !gaps->has_slept;
     bool is_overdue = mark_overdue(clients, witness, unexplained, reading);
     reading->gauges[GAUGE_MISSED] = value_rounded(fmin(missed, unexplained) + owed);
     reading->gauges[GAUGE_HIDDEN] =

@@ -7,13 +7,14 @@
 struct gaps {
     size_t closings;          /* of the GPU's nodes since the last step: the caller counts them */
     size_t expected_closings; /* of clients that are known to be gone; the caller adds its own */
+    bool has_slept;           /* the GPU has shown that nothing holds it awake */
 };
 
 /* What the GPU as a whole tells of a step, whoever its clients are. */
 struct witness {
-    double percent; /* no engine was busier than this. NaN: there is no witness */
-    bool is_load;   /* and it was about as busy; else the GPU was only awake */
-    bool may_be_held_awake;
+    double percent;         /* no engine was busier than this. NaN: there is no witness */
+    bool is_load;           /* and it was about as busy; else the GPU was only awake */
+    bool may_be_held_awake; /* by a counter stream */
 };
 
 /*

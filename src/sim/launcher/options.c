@@ -34,6 +34,7 @@ static const struct {
     [FAULT_UNKNOWN_ID] = {"unknown-id", 1, 0, 0, "the PCI id is in no table"},
     [FAULT_NO_PMU] = {"no-pmu", 1, 0, 0, "the driver has no PMU, as xe in Linux 6.12"},
     [FAULT_ASLEEP] = {"asleep", 1, 0, 0, "the last GPU is suspended until its node is opened"},
+    [FAULT_LATE_CREDIT] = {"late-credit", 3000, 1, UINT32_MAX, "fdinfo credits work once in N ms"},
 };
 
 void sim_options_print_help(FILE *out)

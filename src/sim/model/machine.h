@@ -52,6 +52,7 @@ enum fault {
     FAULT_UNKNOWN_ID,
     FAULT_NO_PMU,
     FAULT_ASLEEP,
+    FAULT_LATE_CREDIT,
     FAULT_COUNT
 };
 

@@ -9,6 +9,7 @@
 #include "sim/preload/live.h"
 #include "sim/preload/status.h"
 
+enum { MS_PER_S = 1000 };
 enum { KIB = 1024, PAGE_BYTES = 4 * KIB, COMMON_LINES = 4 /* pos, flags, mnt_id, ino */ };
 
 struct usage {
@@ -22,16 +23,24 @@ static bool is_working(const struct usage *usage)
     return !usage->client->observer && usage->client->context != NO_CONTEXT;
 }
 
+/* A job is credited when it leaves the engine. */
+static uint64_t credited_until(const struct usage *usage)
+{
+    uint64_t job_ticks =
+        machine->faults[FAULT_LATE_CREDIT] * gpu_chip(usage->gpu)->oa_hz / MS_PER_S;
+    return usage->now - (job_ticks ? (usage->now - usage->client->opened_tick) % job_ticks : 0);
+}
+
 static uint64_t busy_ticks(const struct usage *usage, unsigned engine)
 {
     if (!is_working(usage))
         return 0;
     const struct workload *workload = &usage->gpu->workload;
     if (machine_lets_command_choose())
-        return workload_engine_ticks(workload, engine, usage->now) -
+        return workload_engine_ticks(workload, engine, credited_until(usage)) -
                workload_engine_ticks(workload, engine, usage->client->opened_tick);
     unsigned context = usage->client->context;
-    return workload_context_ticks(workload, context, engine, usage->now) -
+    return workload_context_ticks(workload, context, engine, credited_until(usage)) -
            workload_context_ticks(workload, context, engine, usage->client->opened_tick);
 }
 
@@ -57,7 +66,7 @@ static void add_region(struct page *page, const char *region, uint64_t size, boo
 {
     add_size(page, "total", region, size);
     add_size(page, "shared", region, 0);
-    add_size(page, "active", region, 0);
+    add_size(page, "active", region, machine->faults[FAULT_LATE_CREDIT] ? size : 0);
     add_size(page, "resident", region, size);
     if (purgeable)
         add_size(page, "purgeable", region, 0);
