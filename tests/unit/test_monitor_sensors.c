@@ -1,3 +1,6 @@
+#include <sys/inotify.h>
+#include <unistd.h>
+
 #include "fake_machine.h"
 #include "unit.h"
 
@@ -240,8 +243,8 @@ TEST(energy_comes_from_the_first_counter_that_is_neither_dead_nor_wild)
         int card, chip;
         double expected;
     } steps[] = {
-        {0, 90, 90},     {100, 180, 100},  {100, 180, NAN},  {100, 180, NAN},
-        {400, 180, 100}, {4400, 180, NAN}, {4500, 180, NAN}, {4600, 720, 90},
+        {0, 90, 90},     {100, 180, 90},  {200, 270, 100},  {200, 270, NAN},  {200, 270, NAN},
+        {300, 270, NAN}, {400, 270, 100}, {4400, 270, NAN}, {4500, 360, NAN}, {4600, 450, 90},
     };
     struct fake_machine *machine = fake_machine_new("xe", DISCRETE);
     fake_write(machine, HWMON "hwmon0/power1_crit", "300000000");
@@ -288,5 +291,23 @@ TEST(a_sleeping_card_keeps_its_clients_and_nothing_of_it_is_read)
     CU_ASSERT(!value_known(reading->gauges[GAUGE_TEMPERATURE]));
     REQUIRE(reading->processes.count == 1);
     CU_ASSERT(is_near(reading->processes.items->memory[0].total_bytes, 4096));
+    fake_machine_free(machine);
+}
+
+TEST(the_node_of_a_sleeping_card_is_not_opened_until_it_wakes)
+{
+    struct fake_machine *machine = radeon();
+    fake_write(machine, "dev/dri/renderD129", "");
+    fake_write(machine, CARD "device/power/runtime_status", "suspended");
+    int events = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    REQUIRE(inotify_add_watch(events, machine->device.render_node, IN_OPEN) >= 0);
+    struct inotify_event event;
+    fake_start(machine);
+    CU_ASSERT(!value_known(fake_look(machine)->gauges[GAUGE_TEMPERATURE]));
+    CU_ASSERT(read(events, &event, sizeof event) < 0);
+    fake_write(machine, CARD "device/power/runtime_status", "active");
+    CU_ASSERT(is_near(fake_look(machine)->gauges[GAUGE_TEMPERATURE], 48));
+    CU_ASSERT(read(events, &event, sizeof event) > 0);
+    close(events);
     fake_machine_free(machine);
 }

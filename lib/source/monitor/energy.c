@@ -12,6 +12,8 @@
 
 /* A counter that works moves more often than this. */
 #define UPDATE_NS (50 * NS_PER_MS)
+/* One that stood for longer is not slow but was dead, and what it then gives has no known start. */
+#define SLOWEST_UPDATE_NS (1500 * NS_PER_MS)
 /* One that has run wild is not believed where it happens to stay below the limit. */
 #define DISTRUST_NS (10 * NS_PER_S)
 
@@ -169,8 +171,10 @@ static double read_counter(struct energy_sensor *sensor, struct energy_step step
         sensor->is_stalled = stood_ns > UPDATE_NS;
         return sensor->is_stalled || !sensor->has_moved ? NAN : 0;
     }
-    if (sensor->is_stalled)
-        joules *= (double)(step.end_ns - step.start_ns) / (double)stood_ns;
+    if (sensor->is_stalled && joules > 0)
+        joules *= stood_ns > SLOWEST_UPDATE_NS
+                      ? NAN
+                      : (double)(step.end_ns - step.start_ns) / (double)stood_ns;
     sensor->moved_ns = step.end_ns;
     sensor->has_moved |= joules > 0;
     sensor->is_stalled = false;
