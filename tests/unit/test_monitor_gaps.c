@@ -146,3 +146,19 @@ TEST(a_total_keeps_few_of_the_processes_that_ended_but_all_of_their_work)
     CU_ASSERT(listed[0].pid == 0 && listed[1].pid == 0 && listed[2].pid == BIG_JOB);
     usage_free(&usage);
 }
+
+TEST(sleep_is_idle_time_of_classes_that_are_named_only_later)
+{
+    const struct reading readings[] = {
+        {.end_ns = 9 * NS_PER_S, .gauges[GAUGE_ASLEEP] = value_integer(100)},
+        {.start_ns = 9 * NS_PER_S,
+         .end_ns = 10 * NS_PER_S,
+         .engine_count = 1,
+         .engines = {{"gpu", 1, value_real(100)}}},
+    };
+    struct usage usage = {0};
+    for (size_t i = 0; i < LENGTH(readings); i++)
+        REQUIRE(usage_add(&usage, &readings[i], 0, INT64_MAX, &(struct error){0}));
+    CU_ASSERT(is_near(engine_use(&usage), 10));
+    usage_free(&usage);
+}
