@@ -6,6 +6,7 @@
 #include "base/embed.h"
 #include "base/text.h"
 #include "base/tsv.h"
+#include "rows/traits.h"
 
 EMBED_TEXT(advice_table, "metrics/advice.tsv");
 
@@ -162,8 +163,8 @@ static bool is_divided(const struct condition *condition, const struct judged *s
 }
 
 /*
- * A share comes out impossible where some of it fell outside the busy time, as a copy's traffic
- * can. It then lies anywhere from its share of all the time upwards.
+ * A share of the time comes out impossible where some of it fell outside the busy time, as a copy's
+ * traffic can. It then lies anywhere from its share of all the time upwards. One of cycles cannot.
  */
 static struct figure left_side(const struct condition *condition, struct figures *figures)
 {
@@ -172,6 +173,8 @@ static struct figure left_side(const struct condition *condition, struct figures
         figure.value *= 100 / figure_named(figures, condition->divisor).value;
     if (!condition->divisor || !(figure.value - figure.doubt > POSSIBLE_PERCENT_MAX))
         return figure;
+    if (strcmp(names[condition->divisor], LEADING_METRIC) != 0)
+        return (struct figure){.value = NAN};
     whole.doubt = fmax(100 - whole.value, 0) / 2;
     whole.value += whole.doubt;
     return whole;

@@ -93,7 +93,7 @@ const struct interval *tracer_cost_remove(struct tracer_cost *cost, const struct
         if (!cost->is_inflated[slot])
             continue;
         uint64_t *count = &cost->corrected.sums.slots[slot];
-        uint64_t paid = MIN(*count, (uint64_t)fmin(cost->owed[slot] + due, 0x1p62));
+        uint64_t paid = MIN(*count, (uint64_t)fmin(cost->owed[slot] + due + 0.5, 0x1p62));
         *count -= paid;
         /* The two clocks differ a little, so a launch's instructions may be in another interval. */
         cost->owed[slot] += due - (double)paid;
