@@ -97,7 +97,7 @@ const struct interval *tracer_cost_remove(struct tracer_cost *cost, const struct
         if (!cost->is_inflated[interval->stream][slot])
             continue;
         uint64_t *count = &cost->corrected.sums.slots[slot];
-        uint64_t paid = MIN(*count, (uint64_t)fmin(owed[slot] + due, 0x1p62));
+        uint64_t paid = MIN(*count, (uint64_t)fmin(owed[slot] + due + 0.5, 0x1p62));
         *count -= paid;
         /* The two clocks differ a little, so a launch's instructions may be in another interval. */
         owed[slot] += due - (double)paid;
