@@ -44,6 +44,15 @@ void advice_judge(struct result *result, const struct row *total)
     }
 }
 
+void advice_judge_again(struct result *result, const struct row *judged)
+{
+    struct verdict *verdict = &result->verdict;
+    struct finding start_up = verdict->findings[verdict->is_of_stretch ? verdict->count - 1 : 0];
+    advice_judge(result, judged);
+    if (verdict->is_of_stretch)
+        verdict->findings[verdict->count++] = start_up;
+}
+
 static bool has_finding(const struct verdict *verdict, const char *code)
 {
     for (size_t i = 0; i < verdict->count; i++)
@@ -79,8 +88,12 @@ const char *advice_limit(const struct result *result, const struct row *row)
     return rule ? advice_rule_code(rule) : NULL;
 }
 
-void advice_judge_kernel(struct result *result, const struct row *row)
+void advice_judge_kernel(struct result *result, const struct row *row, size_t rank)
 {
+    /* Advice on a kernel that takes next to none of the time would only distract. */
+    enum { MAIN_KERNEL_PERCENT = 5 };
+    if (rank >= KERNEL_FINDINGS_MAX || value_as_real(row_value(row, "TimeShare")) < MAIN_KERNEL_PERCENT)
+        return;
     struct judged subject = {result, row, .is_kernel = true};
     const struct advice_rule *rule = advice_rule_find(STAGE_LIMIT, &subject);
     if (!rule || !*row_name(row))

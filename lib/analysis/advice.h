@@ -7,6 +7,9 @@
 /* Replaces the findings about the whole run. Those about kernels stay in front. */
 void advice_judge(struct result *result, const struct row *total);
 
+/* The same for a mean of what was judged before. What was said of start-up stays. */
+void advice_judge_again(struct result *result, const struct row *judged);
+
 /* After advice_judge() on the working stretch alone: says which part that was, from time zero. */
 void advice_add_start_up(struct result *result, struct range stretch, struct range whole);
 
@@ -16,5 +19,5 @@ void advice_add_start_up(struct result *result, struct range stretch, struct ran
  */
 const char *advice_limit(const struct result *result, const struct row *row);
 
-/* Adds what limits the row's kernel, if its counters tell. At most KERNEL_FINDINGS_MAX times. */
-void advice_judge_kernel(struct result *result, const struct row *row);
+/* Adds what limits the row's kernel, if its counters tell. Kernels come in order of their time. */
+void advice_judge_kernel(struct result *result, const struct row *row, size_t rank);

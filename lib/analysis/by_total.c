@@ -9,7 +9,7 @@ struct by_total {
     struct grouper grouper;
     struct tally tallies[STREAMS_MAX];
     struct stretch_finder finder;
-    struct row row;
+    struct row row, *judged;
 };
 
 static struct by_total *self(struct grouper *grouper)
@@ -62,6 +62,10 @@ static bool judge(struct grouper *grouper, int64_t end_ns, struct error *error)
         return false;
     row = row_maker_unselected(grouper->maker, &row);
     outlet->result.verdict.has_kernels = outlet->survey.sums.of[SPAN_KERNEL][MEASURE_COUNT] > 0;
+    row.start_ns = is_found ? stretch.range.from_ns : outlet->from_ns;
+    row.end_ns = is_found ? stretch.range.to_ns : MAX(end_ns, row.start_ns);
+    if (!(outlet->result.judged = self(grouper)->judged = row_copy(&row)))
+        return fail_no_memory(error);
     advice_judge(&outlet->result, &row);
     if (is_found)
         advice_add_start_up(&outlet->result, stretch.range,
@@ -99,6 +103,7 @@ static void release(struct grouper *grouper)
 {
     array_free(&self(grouper)->finder.slices);
     array_free(&self(grouper)->finder.tallies);
+    free(self(grouper)->judged);
 }
 
 const struct grouper_kind by_total = {

@@ -118,6 +118,7 @@ bool fleet_open(struct fleet *fleet, const struct roll *roll, bool is_from_file,
     /* Calls are the same for every GPU. */
     for (size_t gpu = 0; gpu < GPUS_MAX; gpu++)
         shown += is_chosen[gpu] &= !shown || fleet->options.by != BY_CALL;
+    fleet->options.waits_for_end = roll->may_gain_gpus && shown > 1;
     bool opened = array_reserve(&fleet->members, shown);
     for (size_t gpu = 0; opened && gpu < GPUS_MAX; gpu++)
         opened = !is_chosen[gpu] || add_member(fleet, roll, gpu, shown, is_from_file);
@@ -135,7 +136,7 @@ static bool leave_out(struct fleet_member *member, struct error *error)
     return count_shown(fleet) > 0;
 }
 
-bool fleet_feed(struct fleet *fleet, const void *bytes, size_t size, struct error *error)
+static bool feed_each(struct fleet *fleet, const void *bytes, size_t size, struct error *error)
 {
     ARRAY_FOREACH (member, &fleet->members) {
         struct record_sink *sink = pass_sink(member->pass);
@@ -143,6 +144,25 @@ bool fleet_feed(struct fleet *fleet, const void *bytes, size_t size, struct erro
             return false;
     }
     return true;
+}
+
+static bool awaits_a_header(const struct fleet *fleet)
+{
+    bool awaits = false;
+    ARRAY_FOREACH (member, &fleet->members)
+        awaits |= is_shown(member) && !pass_result(member->pass)->table;
+    return awaits && fleet->members.count > 1 && !fleet->options.waits_for_end;
+}
+
+/* In steps too small for a row, until all have their headers. */
+bool fleet_feed(struct fleet *fleet, const void *bytes, size_t size, struct error *error)
+{
+    enum { STEP = 64 };
+    const uint8_t *next = bytes, *end = next + size;
+    for (; end - next > STEP && awaits_a_header(fleet); next += STEP)
+        if (!feed_each(fleet, next, STEP, error))
+            return false;
+    return next == end || feed_each(fleet, next, (size_t)(end - next), error);
 }
 
 bool fleet_settle(struct fleet *fleet, struct error *error)

@@ -114,7 +114,7 @@ static void plan_survey(struct plan *plan, const struct analysis_options *option
         (has_range && row_maker_has(plan->total, BLOCK_PROGRAM)))
         request->timed_kinds = ~0U;
     request->keeps_commands = wants.marks & MARKS_OF_PROGRAM;
-    plan->reads_again = is_by_span || windows_count_spans || request->keeps_commands ||
+    plan->reads_again = options->waits_for_end || is_by_span || windows_count_spans || request->keeps_commands ||
                         plan->timeline || plan->kernels || plan->tracer_cost == COST_REMOVED;
 }
 

@@ -8,6 +8,13 @@
 /* One row of each run that has it. */
 typedef ARRAY(const struct row *) matched_rows;
 
+/* The mean of such rows. It must stay in place. */
+struct mean {
+    struct row row;
+    struct value *values; /* the means, then the spreads and the uncertainties */
+    struct usage usage;
+};
+
 /* Rounding a larger mean changes it by less than the digits in which a fraction is printed. */
 #define ROUNDED_FROM 1e6
 
@@ -19,32 +26,31 @@ static struct value mean_value(double mean, bool of_integers, const struct colum
     return of_integers && is_rounded ? value_rounded(mean) : value_real(mean);
 }
 
-static void average_column(const matched_rows *rows, size_t run_count, const struct column *column,
-                           struct value *combined, struct value *spread)
+/* What a fit gets wrong it gets wrong in every run, so repeats do not make that smaller. */
+static void average_column(const struct averaging *how, const matched_rows *rows,
+                           const struct table *table, size_t number, struct value *values)
 {
+    const struct column *column = &table->columns[number];
     struct sample sample = {0};
     bool of_integers = true;
-    ARRAY_FOREACH (match, rows) {
-        struct value value = row_value(*match, column->name);
-        sample_add(&sample, value_as_real(value));
-        of_integers &= value.kind == VALUE_INTEGER;
-    }
-    struct moments figure = sample_figure(sample, column, run_count - rows->count);
-    *combined = mean_value(isnan(sample.moments.mean) ? NAN : figure.mean, of_integers, column);
-    *spread = value_real(moments_deviation(figure));
-}
-
-/* What a fit gets wrong it gets wrong in every run, so repeats do not make that smaller. */
-static struct value mean_uncertainty(const matched_rows *rows, const struct column *column)
-{
-    double sum = 0;
+    double margins = 0;
     ARRAY_FOREACH (match, rows) {
         ptrdiff_t own = table_find((*match)->table, column->name);
-        sum += own < 0                   ? NAN
-               : (*match)->uncertainties ? value_as_real((*match)->uncertainties[own])
-                                         : 0;
+        struct value value = own < 0 ? value_unknown() : (*match)->values[own];
+        if (how->are_sets && !value_known(value))
+            continue;
+        sample_add(&sample, value_as_real(value));
+        of_integers &= value.kind == VALUE_INTEGER;
+        margins += own < 0                   ? NAN
+                   : (*match)->uncertainties ? value_as_real((*match)->uncertainties[own])
+                                             : 0;
     }
-    return value_real(sum / (double)rows->count);
+    struct moments figure =
+        sample_figure(sample, column, how->are_sets ? 0 : how->count - rows->count);
+    bool is_known = sample.moments.count && !isnan(sample.moments.mean);
+    values[number] = mean_value(is_known ? figure.mean : NAN, of_integers, column);
+    values[table->column_count + number] = value_real(moments_deviation(figure));
+    values[2 * table->column_count + number] = value_real(margins / (double)sample.moments.count);
 }
 
 static bool add_usage(struct usage *usage, const struct row *row, struct error *error)
@@ -57,14 +63,17 @@ static bool add_usage(struct usage *usage, const struct row *row, struct error *
     return usage_add(usage, &whole, INT64_MIN, INT64_MAX, error);
 }
 
-/* `values` has room for the means, the spreads and the uncertainties. */
-static bool average_row(const struct result *result, const struct table *table,
-                        const matched_rows *rows, struct value *values, struct usage *usage,
-                        struct row *mean, struct error *error)
+static bool average_row(const struct averaging *how, const struct table *table,
+                        const matched_rows *rows, struct mean *made, struct error *error)
 {
-    struct value *spreads = values + table->column_count,
-                 *uncertainties = spreads + table->column_count;
-    *mean = (struct row){table, .values = values, .spreads = spreads};
+    struct value *values = made->values = calloc(3 * table->column_count + 1, sizeof *values);
+    if (!values)
+        return fail_no_memory(error);
+    struct value *uncertainties = values + 2 * table->column_count;
+    struct usage *usage = &made->usage;
+    struct row *mean = &made->row;
+    *mean = (struct row){table, .values = values,
+                         .spreads = how->are_sets ? NULL : values + table->column_count};
     ARRAY_FOREACH (match, rows) {
         mean->keys = (*match)->keys;
         mean->limit =
@@ -80,7 +89,7 @@ static bool average_row(const struct result *result, const struct table *table,
         if (!add_usage(usage, *match, error))
             return false;
     }
-    size_t runs = MAX(result->run_count, 1), having = MAX(rows->count, 1);
+    size_t runs = MAX(how->are_sets ? rows->count : how->count, 1), having = MAX(rows->count, 1);
     mean->mean_count = (double)mean->count / (double)runs;
     /* What happened in any run is not rounded down to never. */
     mean->count = MAX((mean->count + runs / 2) / runs, mean->count > 0);
@@ -88,10 +97,8 @@ static bool average_row(const struct result *result, const struct table *table,
     mean->start_ns /= (int64_t)having;
     mean->end_ns /= (int64_t)having;
     mean->measured_ns /= (int64_t)runs;
-    for (size_t i = 0; i < table->column_count; i++) {
-        average_column(rows, runs, &table->columns[i], &values[i], &spreads[i]);
-        uncertainties[i] = mean_uncertainty(rows, &table->columns[i]);
-    }
+    for (size_t i = 0; i < table->column_count; i++)
+        average_column(how, rows, table, i, values);
     /* Each run has processes of its own, and they are listed with it. */
     bool summarised = usage_summarise(usage, error);
     usage->summary.processes.count = 0;
@@ -99,37 +106,16 @@ static bool average_row(const struct result *result, const struct table *table,
     return summarised;
 }
 
-/* Sends the mean of `rows` to the sink: as a row, or as the total that ends it. */
-static bool send_mean(struct row_sink *sink, struct result *result, const matched_rows *rows,
-                      bool is_total, struct error *error)
+static void mean_free(struct mean *mean)
 {
-    const struct table *table = is_total ? result->total->table : result->table;
-    struct value *values = calloc(3 * table->column_count + 1, sizeof *values);
-    struct usage usage = {0};
-    struct row mean;
-    bool sent = values ? average_row(result, table, rows, values, &usage, &mean, error)
-                       : fail_no_memory(error);
-    if (sent && is_total) {
-        result->total = &mean;
-        /* With -c the runs were judged on metrics that are gone now, so the first verdict stays.
-         * So does that on a working stretch, of which there is no mean. */
-        if (!result->table->columns_were_chosen && result->table->by == BY_TOTAL &&
-            !result->verdict.is_of_stretch)
-            advice_judge(result, &mean);
-        sent = sink->end(sink, result, error);
-        result->total = NULL;
-    } else if (sent) {
-        sent = sink->row(sink, result, &mean, error);
-    }
-    usage_free(&usage);
-    free(values);
-    return sent;
+    usage_free(&mean->usage);
+    free(mean->values);
 }
 
 struct matches {
     struct key_index names;
     ARRAY(matched_rows) by_name;
-    matched_rows totals;
+    matched_rows totals, judged;
 };
 
 static bool match_run(struct matches *matches, const struct run *run)
@@ -143,14 +129,13 @@ static bool match_run(struct matches *matches, const struct run *run)
         if (!array_extend(&matches->by_name.items[number], &row, 1))
             return false;
     }
-    return array_extend(&matches->totals, &run->result.total, 1);
+    return array_extend(&matches->totals, &run->result.total, 1) &&
+           (!run->result.judged || array_extend(&matches->judged, &run->result.judged, 1));
 }
 
 static struct result add_results(const struct run *runs, size_t count)
 {
     struct result sum = runs[0].result;
-    sum.runs = runs;
-    sum.run_count = count;
     for (const struct run *run = runs + 1; run < runs + count; run++) {
         const struct capture_totals *capture = &run->result.capture;
         sum.capture.reports += capture->reports;
@@ -159,35 +144,79 @@ static struct result add_results(const struct run *runs, size_t count)
         sum.capture.complete &= capture->complete;
         losses_add(&sum.capture.losses, capture->losses);
         result_keep_worst(&sum, run->result.others_percent, run->result.gpu_work_ns);
-        /* A run with no events lacks their columns. */
-        if (run->result.table->column_count > sum.table->column_count)
-            sum.table = run->result.table;
-        if (run->result.total->table->column_count > sum.total->table->column_count)
-            sum.total = run->result.total;
         warnings_add_all(&sum.warnings, &run->result.warnings);
     }
     return sum;
 }
 
-bool repeats_average(struct run *mean, const struct run *runs, size_t count, struct error *error)
+static bool send_row(const struct averaging *how, const matched_rows *rows, struct result *result,
+                     struct row_sink *sink, struct error *error)
 {
-    struct result result = add_results(runs, count);
+    struct mean mean = {0};
+    if (rows->count < how->count)
+        warnings_add(&result->warnings, WARN_UNEVEN_RUNS,
+                     "some rows are missing from some runs, which %s",
+                     how->are_sets ? "leaves those sets' metrics unknown for them"
+                                   : "count as 0 of their counts and sums");
+    bool sent = average_row(how, how->rows, rows, &mean, error) &&
+                sink->row(sink, result, &mean.row, error);
+    mean_free(&mean);
+    return sent;
+}
+
+static bool send_end(const struct averaging *how, const struct matches *matches,
+                     struct result *result, struct row_sink *sink, struct error *error)
+{
+    struct mean total = {0}, judged = {0};
+    result->total = &total.row;
+    result->judged = how->judged ? &judged.row : NULL;
+    bool sent = average_row(how, how->total, &matches->totals, &total, error) &&
+                (!how->judged || average_row(how, how->judged, &matches->judged, &judged, error));
+    if (sent && how->judged)
+        advice_judge_again(result, &judged.row);
+    sent = sent && sink->end(sink, result, error);
+    result->total = result->judged = NULL;
+    mean_free(&total);
+    mean_free(&judged);
+    return sent;
+}
+
+bool repeats_combine(struct run *mean, const struct averaging *how, struct error *error)
+{
+    struct result result = add_results(how->runs, how->count);
+    result.table = how->rows;
+    result.runs = how->are_sets ? NULL : how->runs;
+    result.run_count = how->are_sets ? 0 : how->count;
     struct row_sink *sink = run_sink(mean);
     struct matches matches = {0};
     bool averaged = sink->begin(sink, &result, error);
-    for (size_t i = 0; averaged && i < count; i++)
-        averaged = match_run(&matches, &runs[i]) || fail_no_memory(error);
+    for (size_t i = 0; averaged && i < how->count; i++)
+        averaged = match_run(&matches, &how->runs[i]) || fail_no_memory(error);
     ARRAY_FOREACH (rows, &matches.by_name) {
-        if (averaged && rows->count < count)
-            warnings_add(
-                &result.warnings, WARN_UNEVEN_RUNS,
-                "some rows are missing from some runs, which count as 0 of their counts and sums");
-        averaged = averaged && send_mean(sink, &result, rows, false, error);
+        averaged = averaged && send_row(how, rows, &result, sink, error);
         array_free(rows);
     }
-    averaged = averaged && send_mean(sink, &result, &matches.totals, true, error);
+    averaged = averaged && send_end(how, &matches, &result, sink, error);
     key_index_free(&matches.names);
     array_free(&matches.by_name);
     array_free(&matches.totals);
+    array_free(&matches.judged);
     return averaged;
+}
+
+static const struct table *wider(const struct table *table, const struct row *row)
+{
+    return row && (!table || row->table->column_count > table->column_count) ? row->table : table;
+}
+
+bool repeats_average(struct run *mean, const struct run *runs, size_t count, struct error *error)
+{
+    struct averaging how = {runs, .count = count};
+    /* A run with no events lacks their columns. */
+    for (const struct run *run = runs; run < runs + count; run++) {
+        how.rows = wider(how.rows, &(struct row){.table = run->result.table});
+        how.total = wider(how.total, run->result.total);
+        how.judged = wider(how.judged, run->result.judged);
+    }
+    return repeats_combine(mean, &how, error);
 }

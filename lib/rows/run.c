@@ -51,6 +51,12 @@ static bool take_row(struct row_sink *sink, const struct result *result, const s
     return run_add(CONTAINER_OF(sink, struct run, sink), row, error);
 }
 
+static const struct row *keep_with_table(struct run *run, const struct row *row)
+{
+    struct row *copy = keep_row(run, row);
+    return copy && (copy->table = keep_table(run, *row->table)) ? copy : NULL;
+}
+
 static bool take_end(struct row_sink *sink, const struct result *result, struct error *error)
 {
     struct run *run = CONTAINER_OF(sink, struct run, sink);
@@ -58,9 +64,8 @@ static bool take_end(struct row_sink *sink, const struct result *result, struct 
     run->result = *result;
     run->result.table = table;
     run->result.timeline = result->timeline ? table : NULL;
-    struct row *total = keep_row(run, result->total);
-    run->result.total = total;
-    return (total && (total->table = keep_table(run, *result->total->table))) ||
+    return ((run->result.total = keep_with_table(run, result->total)) &&
+            (!result->judged || (run->result.judged = keep_with_table(run, result->judged)))) ||
            fail_no_memory(error);
 }
 
@@ -70,14 +75,52 @@ struct row_sink *run_sink(struct run *run)
     return &run->sink;
 }
 
-bool run_replay(const struct run *run, struct row_sink *sink, struct error *error)
+bool run_replay(const struct run *runs, size_t count, struct row_sink *sink, struct error *error)
 {
-    if (!sink->begin(sink, &run->result, error))
-        return false;
-    ARRAY_FOREACH (row, &run->rows)
-        if (!sink->row(sink, &run->result, row, error))
-            return false;
-    return sink->end(sink, &run->result, error);
+    bool replayed = true;
+    for (const struct run *run = runs; run < runs + count; run++)
+        replayed = replayed && sink->begin(sink, &run->result, error);
+    for (const struct run *run = runs; run < runs + count; run++) {
+        ARRAY_FOREACH (row, &run->rows)
+            replayed = replayed && sink->row(sink, &run->result, row, error);
+        replayed = replayed && sink->end(sink, &run->result, error);
+    }
+    return replayed;
+}
+
+static struct row_sink *sink_for(struct row_sink *sink, const struct result *result)
+{
+    return &CONTAINER_OF(sink, struct gpu_runs, sink)->runs.items[result->gpu_number].sink;
+}
+
+static bool begin_of_gpu(struct row_sink *sink, const struct result *result, struct error *error)
+{
+    struct run *run = array_append(&CONTAINER_OF(sink, struct gpu_runs, sink)->runs);
+    return run ? take_begin(run_sink(run), result, error) : fail_no_memory(error);
+}
+
+static bool row_of_gpu(struct row_sink *sink, const struct result *result, const struct row *row,
+                       struct error *error)
+{
+    return take_row(sink_for(sink, result), result, row, error);
+}
+
+static bool end_of_gpu(struct row_sink *sink, const struct result *result, struct error *error)
+{
+    return take_end(sink_for(sink, result), result, error);
+}
+
+struct row_sink *gpu_runs_sink(struct gpu_runs *runs)
+{
+    runs->sink = (struct row_sink){.begin = begin_of_gpu, .row = row_of_gpu, .end = end_of_gpu};
+    return &runs->sink;
+}
+
+void run_list_free(run_list *runs)
+{
+    ARRAY_FOREACH (run, runs)
+        run_free(run);
+    array_free(runs);
 }
 
 void run_free(struct run *run)

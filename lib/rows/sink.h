@@ -43,6 +43,7 @@ struct result {
     const struct row *total;  /* of all that was selected; beside spans, in a table of its own */
     struct value gpu_work_ns; /* row_gpu_work() of that, whichever columns are shown */
     struct verdict verdict;
+    const struct row *judged;      /* what that is about, with every metric; may be NULL */
     uint64_t hidden_rows;          /* that the choice left out */
     const struct key_index *names; /* of its rows, hidden or not, up to a limit; or NULL */
 

@@ -53,3 +53,8 @@ bool set_list_parse(struct set_list *list, const char *wanted, const struct gpu 
         added = add_name(list, strsep(&rest, ","), error) && (!rest || (rest += strspn(rest, " ")));
     return added;
 }
+
+bool set_list_may_be_several(const char *wanted)
+{
+    return wanted && (strchr(wanted, ',') || strcasecmp(wanted, VERDICT_SETS_WORD) == 0);
+}

@@ -16,3 +16,6 @@ struct set_list {
 /* `wanted` has names or files with commas, or is the word, or NULL. The list must stay in place. */
 bool set_list_parse(struct set_list *list, const char *wanted, const struct gpu *gpu,
                     struct error *error);
+
+/* On some GPU. */
+bool set_list_may_be_several(const char *wanted);

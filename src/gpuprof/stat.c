@@ -154,6 +154,7 @@ static int measure_and_print(struct stat_options *options, char *const *command)
                             report_options_analysis(report, &options->capture.sources.definitions),
                         .sort_metric = report->choice.sort,
                         .command = command},
+        .sources = &options->capture.sources,
         .repeats = options->repeats,
         .warmups = options->warmups,
         .saved = {options->save, options->repeats, &options->capture, command},

@@ -101,7 +101,7 @@ static void judge_at_random(struct graph *graph, size_t from, const struct table
     result->gpu.memory_bandwidth = unit_random(&graph->seed) % 2;
     const char *code = advice_limit(result, &row);
     CU_ASSERT(!code || strlen(code) <= LIMIT_WIDTH);
-    advice_judge_kernel(result, &row);
+    advice_judge_kernel(result, &row, 0);
     advice_judge(result, &row);
     for (size_t i = 0; i < result->verdict.count; i++) {
         const char *next = result->verdict.findings[i].next_set;

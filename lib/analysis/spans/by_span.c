@@ -5,8 +5,6 @@
 #include "base/suggest.h"
 #include "rows/gpu_work.h"
 
-enum { MAIN_KERNEL_PERCENT = 5 };
-
 struct numbered_group {
     struct span_group group;
     uint32_t number;
@@ -147,10 +145,8 @@ static bool send_group(struct by_span *names, struct numbered_group *numbered, s
     /* A probe's profile is of the launches of every size. */
     row.probe = row.keys.count == 1 ? probe_totals_profile(&names->probes, row_name(&row)) : NULL;
     struct row whole = row_maker_unselected(names->spans.grouper.maker, &row);
-    /* Advice on a kernel that takes next to none of the time would only distract. */
-    if (row.table->by == BY_KERNEL && rank < KERNEL_FINDINGS_MAX &&
-        100 * (double)group->total_ns >= MAIN_KERNEL_PERCENT * group->peers_ns)
-        advice_judge_kernel(&outlet->result, &whole);
+    if (row.table->by == BY_KERNEL)
+        advice_judge_kernel(&outlet->result, &whole, rank);
     return outlet_send(outlet, &row, error);
 }
 

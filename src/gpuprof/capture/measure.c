@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "gpuprof/capture/signals.h"
 #include "rows/ranking.h"
+#include "source/set_list.h"
 
 struct tee {
     struct record_sink sink;
@@ -23,10 +24,12 @@ static bool write_both(struct record_sink *sink, const void *bytes, size_t size,
 static bool check_sort_metric(const struct measurement *measurement, struct row_maker *rows,
                               struct error *error)
 {
-    const struct tracing_options *tracing = &measurement->capture->sources.tracing;
+    const struct source_options *sources = &measurement->capture->sources;
+    const struct tracing_options *tracing = &sources->tracing;
     bool is_by_span = grouping_is_by_span(measurement->analysis.by);
     /* Counters that spans carry are known only once the spans have come. */
     if (!measurement->sort_metric ||
+        (sources->takes_one_set && set_list_may_be_several(sources->definitions.set)) ||
         (is_by_span && (tracing_has(tracing, "cpu") || tracing_needs(tracing).holds_counters)))
         return true;
     return (!is_by_span || span_columns_add(rows, NULL, error)) &&

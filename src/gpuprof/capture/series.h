@@ -7,6 +7,7 @@
 
 struct series {
     struct measurement measurement; /* in the end, with the last run's outcome and all warnings */
+    struct source_options *sources; /* the measurement's, in which it chooses each run's set */
     uint64_t repeats;               /* 0: once, with no means */
     uint64_t warmups;               /* runs before those, of which nothing is kept */
     struct saved_runs saved;        /* planned */

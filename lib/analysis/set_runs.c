@@ -1,0 +1,106 @@
+#include "analysis/set_runs.h"
+
+#include "analysis/advice.h"
+#include "analysis/repeats.h"
+#include "base/text.h"
+
+/* A table with its own columns, whose texts it borrows. */
+struct made_table {
+    struct table table;
+    ARRAY(struct column) columns;
+};
+
+static bool add_column(struct made_table *made, const struct column *column)
+{
+    bool added =
+        table_find(&made->table, column->name) >= 0 || array_extend(&made->columns, column, 1);
+    made->table.columns = made->columns.items;
+    made->table.column_count = made->columns.count;
+    return added;
+}
+
+static bool add_table(struct made_table *made, const struct table *table)
+{
+    bool added = true;
+    made->table.by = table->by;
+    for (size_t i = 0; added && i < table->column_count; i++)
+        added = add_column(made, &table->columns[i]);
+    return added;
+}
+
+static bool unite(struct run *all, const struct run *runs, size_t count, struct error *error)
+{
+    struct made_table rows = {0}, total = {0}, judged = {0};
+    bool united = true;
+    for (const struct run *run = runs; united && run < runs + count; run++)
+        united =
+            (add_table(&rows, run->result.table) && add_table(&total, run->result.total->table) &&
+             (!run->result.judged || add_table(&judged, run->result.judged->table))) ||
+            fail_no_memory(error);
+    struct averaging how = {
+        runs, count, &rows.table, &total.table, judged.columns.count ? &judged.table : NULL, true};
+    united = united && repeats_combine(all, &how, error);
+    array_free(&rows.columns);
+    array_free(&total.columns);
+    array_free(&judged.columns);
+    return united;
+}
+
+static void name_sets(struct result *all, const struct run *runs, size_t count)
+{
+    for (size_t i = 1; i < count && strcmp(runs[i].result.set, runs->result.set) != 0; i++)
+        text_append(all->set, sizeof all->set, ",%s", runs[i].result.set);
+}
+
+/* Their findings lead. Those on the whole run follow when it is judged again. */
+static void judge_kernels(struct run *all)
+{
+    struct verdict *verdict = &all->result.verdict;
+    struct finding start_up = verdict->findings[verdict->is_of_stretch ? verdict->count - 1 : 0];
+    verdict->count = 0;
+    ARRAY_FOREACH (row, &all->rows)
+        if (row->samples) {
+            row->limit = advice_limit(&all->result, row);
+            advice_judge_kernel(&all->result, row, (size_t)(row - all->rows.items));
+        }
+    if (verdict->is_of_stretch)
+        verdict->findings[verdict->count++] = start_up;
+}
+
+static bool project(struct run *merged, const struct run *all, struct metric_choice metrics,
+                    struct error *error)
+{
+    const struct result *result = &all->result;
+    struct made_table shown = {.table = {result->table->by, .columns_were_chosen = true}};
+    selection picked = {0};
+    bool projected =
+        !metrics.list_count || selection_make(&picked, result->table->columns,
+                                              result->table->column_count, metrics, error);
+    ARRAY_FOREACH (index, &picked)
+        projected = projected &&
+                    (add_column(&shown, &result->table->columns[*index]) || fail_no_memory(error));
+    const struct table *rows = picked.count ? &shown.table : result->table;
+    struct averaging how = {all,
+                            1,
+                            rows,
+                            table_is_total(rows) ? rows : result->total->table,
+                            result->judged ? result->judged->table : NULL,
+                            true};
+    projected = projected && repeats_combine(merged, &how, error);
+    array_free(&shown.columns);
+    array_free(&picked);
+    return projected;
+}
+
+bool set_runs_merge(struct run *merged, const struct run *runs, size_t count,
+                    struct metric_choice metrics, struct error *error)
+{
+    struct run all = {0};
+    bool is_merged = unite(&all, runs, count, error);
+    name_sets(&all.result, runs, count);
+    if (is_merged && all.result.table->by == BY_KERNEL)
+        judge_kernels(&all);
+    is_merged = is_merged && project(merged, &all, metrics, error);
+    run_free(&all);
+    return is_merged;
+}
