@@ -157,8 +157,9 @@ TEST(sleep_is_idle_time_of_classes_that_are_named_only_later)
          .engines = {{"gpu", 1, value_real(100)}}},
     };
     struct usage usage = {0};
-    for (size_t i = 0; i < LENGTH(readings); i++)
-        REQUIRE(usage_add(&usage, &readings[i], 0, INT64_MAX, &(struct error){0}));
+    REQUIRE(usage_add(&usage, &readings[0], 0, INT64_MAX, &(struct error){0}));
+    CU_ASSERT(is_near(timed_mean(usage_busiest_engine(&usage)), 0));
+    REQUIRE(usage_add(&usage, &readings[1], 0, INT64_MAX, &(struct error){0}));
     CU_ASSERT(is_near(engine_use(&usage), 10));
     usage_free(&usage);
 }

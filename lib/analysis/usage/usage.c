@@ -80,7 +80,8 @@ bool usage_add(struct usage *usage, const struct reading *reading, int64_t from_
 
 struct timed_sum usage_busiest_engine(const struct usage *usage)
 {
-    struct timed_sum busiest = {0};
+    bool always_slept = usage->gauges[GAUGE_ASLEEP].sum >= 100 * (double)usage->covered_ns;
+    struct timed_sum busiest = {.known_ns = always_slept ? usage->covered_ns : 0};
     for (size_t i = 0; i < usage->summary.engine_count; i++)
         if (!busiest.known_ns || usage->engine_busy[i].sum > busiest.sum)
             busiest = usage->engine_busy[i];
