@@ -133,7 +133,7 @@ def test_each_launch_size_has_its_own_rates():
 def test_copies_and_regions_get_counters_by_the_same_rule():
     launches = loop(random.Random(6), [*STEPS, ("upload", 80 * US, 40, 0.2, 0, TRANSFER)], 300 * MS)
     stream = Stream()
-    for first, last in zip(of(launches, "add"), of(launches, "product")):
+    for first, last in zip(of(launches, "add"), of(launches, "product"), strict=True):
         stream.add(REGION, "forward", first.start, last.end)
     path = with_spans(sampled(launches), traced(launches, stream))
     assert_holds(rows_of(path, "copy")["upload"], of(launches, "upload"), tolerance=0.1)
@@ -144,7 +144,7 @@ def test_copies_and_regions_get_counters_by_the_same_rule():
 def test_with_no_kernels_traced_the_innermost_regions_are_the_causes():
     launches = [launch._replace(kind=REGION) for launch in loop(random.Random(7), STEPS, 1000 * MS)]
     frames = [Launch("frame", first.start, last.end, 0, 0, kind=REGION)
-              for first, last in zip(of(launches, "add"), of(launches, "scan"))]
+              for first, last in zip(of(launches, "add"), of(launches, "scan"), strict=True)]
     document = report(with_spans(sampled(launches), traced(launches + frames)), "--by", "region")
     rows = {row["name"]: row for row in document["rows"]}
     assert_holds(rows["add"], of(launches, "add"), tolerance=0.2)

@@ -181,6 +181,8 @@ static bool place_classes(struct classifier *classifier)
 
 static void give_kinds(const struct classifier *classifier, stretch_list *stretches)
 {
+    if (!classifier->classes.items)
+        return;
     ARRAY_FOREACH (piece, &classifier->causes->pieces) {
         const struct class *class = &classifier->classes.items[piece->kind],
                            *name = &classifier->classes.items[class->name_class];

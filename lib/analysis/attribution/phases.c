@@ -23,7 +23,7 @@ static uint16_t count_phases(const struct kind_facts *kind, size_t room)
 static struct kind_facts phase_facts(struct kind_facts whole, size_t phase, size_t count)
 {
     size_t depth = MIN(phase, count - 1 - phase);
-    bool is_middle = depth == count / 2 - 1;
+    bool is_middle = depth >= MIN(count / 2 - 1, LENGTH(reaches));
     whole.squares =
         is_middle ? whole.squares / 4 : whole.launches * reaches[depth] * reaches[depth];
     whole.jitter = is_middle ? whole.jitter / 4 : 0;

@@ -145,7 +145,7 @@ static void sketch(const struct model *model, const double *matrix, const double
 
 bool rate_fit_solve(struct rate_fit *fit, struct model *model, const bool *is_elapsed)
 {
-    struct weights weights;
+    struct weights weights = {0};
     free(model->profiles);
     model->slot_count = 0;
     choose_slots(fit, model, is_elapsed);

@@ -53,7 +53,7 @@ static struct launch_size size_given(struct launch_sizes *sizes, const struct de
     return size;
 }
 
-enum { SIZE_TEXT_SIZE = 2 * SIZE_DIMENSIONS * sizeof "18446744073709551615" };
+enum { SIZE_TEXT_SIZE = sizeof "18446744073709551615" * 2 * SIZE_DIMENSIONS };
 
 /* Dimensions of 1 at the end say nothing. */
 static void spell(char text[SIZE_TEXT_SIZE], const char *before,
