@@ -27,8 +27,8 @@ Json = dict[str, Any]
 
 class Figure(NamedTuple):
     name: str
-    ours: Callable[[Json], float]
-    theirs: Callable[[Launch], float]  # of one launch; launches are weighted by their time
+    ours: Callable[[dict[str, float]], float]
+    theirs: Callable[[dict[str, float]], float]  # of one launch; launches are weighted by their time
     limit: float
 
 
@@ -61,7 +61,7 @@ def pair(rows: list[Json], launches: list[Launch]) -> list[tuple[Json, list[Laun
 
 
 def time_of(launches: list[Launch]) -> float:
-    return sum(launch["ns"] for launch in launches)
+    return sum(float(launch["ns"]) for launch in launches)
 
 
 def judge(figure: Figure, pairs: list[tuple[Json, list[Launch]]]) -> tuple[bool, str]:
