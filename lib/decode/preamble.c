@@ -18,7 +18,7 @@ static bool take_igt_version(struct preamble *preamble, const struct record *rec
 {
     preamble->has_counters = true;
     uint32_t version = record->size >= sizeof version ? load_u32(record->data) : 0;
-    return version == IGT_FORMAT_VERSION ||
+    return version == IGT_FORMAT_VERSION || version == IGT_VERSION_WITH_TURNS ||
            fail_input(error,
                       "it is in version %" PRIu32
                       " of IGT's format, and this gpuprof reads version %d; upgrade gpuprof",

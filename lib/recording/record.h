@@ -59,7 +59,8 @@ struct igt_version {
     uint32_t version, pad;
 };
 
-enum { IGT_FORMAT_VERSION = 1 };
+/* The second makes IGT's readers refuse sets that take turns, which they would misread. */
+enum { IGT_FORMAT_VERSION = 1, IGT_VERSION_WITH_TURNS = RECORD_PRIVATE };
 
 struct igt_device {
     uint64_t report_clock_hz;

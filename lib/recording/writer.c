@@ -88,9 +88,7 @@ static bool write_igt_device(struct record_sink *sink, const struct recording_he
         .format_id = stream->layout->format_ids[stream->dialect],
     };
     header_name_sets(header, device.set_name, sizeof device.set_name);
-    /* IGT's readers know nothing of turns, and refuse a set that they cannot find. */
-    if (header_stream_count(header) == 1)
-        snprintf(device.set_guid, sizeof device.set_guid, "%s", stream->set->guid);
+    snprintf(device.set_guid, sizeof device.set_guid, "%s", stream->set->guid);
     return write_plain(sink, record_wire_type(RECORD_IGT_DEVICE, stream->dialect), &device,
                        sizeof device, error);
 }
@@ -98,7 +96,8 @@ static bool write_igt_device(struct record_sink *sink, const struct recording_he
 static bool write_igt_preamble(struct record_sink *sink, const struct recording_header *header,
                                struct error *error)
 {
-    struct igt_version version = {.version = IGT_FORMAT_VERSION};
+    struct igt_version version = {
+        .version = header_stream_count(header) > 1 ? IGT_VERSION_WITH_TURNS : IGT_FORMAT_VERSION};
     uint8_t topology[TOPOLOGY_ENCODED_MAX];
     size_t topology_size = topology_encode(&header->streams->gpu.topology, topology);
     enum dialect dialect = header->streams->dialect;
