@@ -40,6 +40,12 @@ def test_the_stored_recording_gives_the_stored_values(options):
     assert cut_to(STORED[options], report(RECORDING, *options.split())) == STORED[options]
 
 
+@pytest.mark.parametrize("arguments, stored", json.loads((ROOT / "tests/data/machine.json").read_text()).items())
+def test_the_stored_recordings_of_two_gpus_and_of_turns_give_the_stored_values(arguments, stored):
+    name, *options = arguments.split()
+    assert cut_to(stored, report(ROOT / "tests/data" / name, *options)) == stored
+
+
 def test_the_stored_pauses_are_holes_and_no_overflows():
     """Two streams of four reports each, 2^17 ticks of 19.2 MHz apart, and silence after both."""
     document = report(PAUSED)
@@ -59,7 +65,7 @@ def record_types(path):
 def test_every_type_of_record_is_in_a_stored_recording():
     manual = (ROOT / "docs/recording-format.md").read_text()
     documented = re.findall(r"^\| (?:[a-zA-Z ]+ \| )?(0x[0-9a-f]+|\d) \|", manual, re.M)
-    paths = RECORDING, PAUSED, *ROOT.glob("examples/*.data")
+    paths = *ROOT.glob("tests/data/*.data"), *ROOT.glob("examples/*.data")
     stored = {kind for path in paths for kind in record_types(path)}
     assert {int(number, 0) for number in documented} == stored
 
