@@ -24,9 +24,8 @@ static bool show_rows_so_far(struct output *output, struct error *error)
            output_file_publish(&output->file, error);
 }
 
-static bool write_begin(struct row_sink *sink, const struct result *result, struct error *error)
+static bool begin_file(struct output *output, const struct result *result, struct error *error)
 {
-    struct output *output = CONTAINER_OF(sink, struct output, sink);
     if (!output->format->begins_file && !output_begin(output, error))
         return false;
     /* stdio's own 4 KiB would cost a system call for every few rows. Messages must not wait. */
@@ -34,7 +33,26 @@ static bool write_begin(struct row_sink *sink, const struct result *result, stru
     if (table_streams(result->table) && !output->live && output->out &&
         fileno(output->out) != STDERR_FILENO && !isatty(fileno(output->out)))
         setvbuf(output->out, buffer, _IOFBF, sizeof buffer);
-    return !output->format->begin || output->format->begin(output, result, error);
+    return true;
+}
+
+static bool add_gpu(struct output *output, const struct result *result, struct error *error)
+{
+    if (result->gpu_number == output->gpus.count && !array_append(&output->gpus))
+        return fail_no_memory(error);
+    struct output_gpu *own = &output->gpus.items[result->gpu_number];
+    own->gpu = result->gpu;
+    own->table = result->table;
+    return own->state || (own->state = calloc(1, output->format->gpu_state_size + 1)) ||
+           fail_no_memory(error);
+}
+
+static bool write_begin(struct row_sink *sink, const struct result *result, struct error *error)
+{
+    struct output *output = CONTAINER_OF(sink, struct output, sink);
+    return (result->gpu_number || begin_file(output, result, error)) &&
+           add_gpu(output, result, error) &&
+           (!output->format->begin || output->format->begin(output, result, error));
 }
 
 static bool write_row(struct row_sink *sink, const struct result *result, const struct row *row,
@@ -59,14 +77,19 @@ static bool write_mark(struct row_sink *sink, const struct result *result, const
 static bool write_end(struct row_sink *sink, const struct result *result, struct error *error)
 {
     struct output *output = CONTAINER_OF(sink, struct output, sink);
-    output->has_ended = (!output->format->end || output->format->end(output, result, error)) &&
-                        check_writes(output, true, error);
+    const struct output_format *format = output->format;
+    output->ended_early |= warnings_find_kind(&result->warnings, WARNING_EARLY_END) != NULL;
+    if (format->end && !format->end(output, result, error))
+        return false;
+    if (!result_is_of_last_gpu(result))
+        return check_writes(output, false, error);
+    output->has_ended =
+        (!format->finish || format->finish(output, error)) && check_writes(output, true, error);
     if (!output->has_ended || output->holds_back)
         return output->has_ended;
     /* JSON is what a gate takes for a baseline. */
-    if (output->format == &json_format)
-        output_file_insure_earlier(&output->file,
-                                   warnings_find_kind(&result->warnings, WARNING_EARLY_END));
+    if (format == &json_format)
+        output_file_insure_earlier(&output->file, output->ended_early);
     return output_finish(output, error);
 }
 
@@ -109,6 +132,12 @@ void output_close(struct output *output)
     if (output->state && output->format->free_state)
         output->format->free_state(output->state);
     free(output->state);
+    ARRAY_FOREACH (gpu, &output->gpus) {
+        if (gpu->state && output->format->free_gpu_state)
+            output->format->free_gpu_state(gpu->state);
+        free(gpu->state);
+    }
+    array_free(&output->gpus);
     array_free(&output->line.text);
     output_file_close(&output->file);
     *output = (struct output){0};

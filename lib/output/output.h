@@ -9,11 +9,15 @@
 
 struct output;
 
-/* Write errors are caught for it. A function that is NULL is not called. */
+/*
+ * Write errors are caught for it. A function that is NULL is not called. `begin` and `end` come for
+ * each GPU, as they do to a sink, and `finish` once, after the last GPU's end.
+ */
 struct output_format {
     const char *name;
-    size_t state_size; /* of the zeroed `state` that it gets */
-    bool begins_file;  /* it calls output_begin() itself, once it has something to write */
+    size_t state_size;     /* of the zeroed `state` that it gets */
+    size_t gpu_state_size; /* of the zeroed one that it gets for each GPU */
+    bool begins_file;      /* it calls output_begin() itself, once it has something to write */
     bool tells_hidden_rows;
     struct sink_wants wants;
 
@@ -26,7 +30,15 @@ struct output_format {
     bool (*mark)(struct output *output, const struct result *result, const struct mark *mark,
                  struct error *error);
     bool (*end)(struct output *output, const struct result *result, struct error *error);
+    bool (*finish)(struct output *output, struct error *error);
     void (*free_state)(void *state);
+    void (*free_gpu_state)(void *state);
+};
+
+struct output_gpu {
+    struct gpu gpu;
+    const struct table *table;
+    void *state;
 };
 
 struct output {
@@ -35,15 +47,27 @@ struct output {
     const char *path; /* the name of `file`; NULL: `out` is the caller's */
     struct output_file file;
     FILE *out;
-    bool live;       /* set it to have each row flushed, and a file of lines seen as it grows */
-    bool holds_back; /* set it to call output_finish() yourself, once the rows have ended */
-    bool has_ended;
+    bool live;        /* set it to have each row flushed, and a file of lines seen as it grows */
+    bool holds_back;  /* set it to call output_finish() yourself, once the rows have ended */
+    bool has_ended;   /* for all GPUs */
+    bool ended_early; /* the capture of one of them did */
 
     /* For the format. */
     struct line line;
     uint64_t rows, marks; /* that it has been given before the one in hand */
     void *state;
+    ARRAY(struct output_gpu) gpus; /* those that have begun: all of them, by the first row */
 };
+
+static inline void *output_gpu_state(const struct output *output, const struct result *result)
+{
+    return output->gpus.items[result->gpu_number].state;
+}
+
+static inline bool result_is_of_last_gpu(const struct result *result)
+{
+    return result->gpu_number + 1 >= result->gpu_count;
+}
 
 /* In any letter case. A wrong name is answered with the right ones. */
 const struct output_format *output_format_find(const char *name, struct error *error);
