@@ -26,6 +26,8 @@ static bool show_rows_so_far(struct output *output, struct error *error)
 
 static bool begin_file(struct output *output, const struct result *result, struct error *error)
 {
+    if (output->may_resume && output->out)
+        return true;
     if (!output->format->begins_file && !output_begin(output, error))
         return false;
     /* stdio's own 4 KiB would cost a system call for every few rows. Messages must not wait. */
@@ -81,10 +83,17 @@ static bool write_end(struct row_sink *sink, const struct result *result, struct
     output->ended_early |= warnings_find_kind(&result->warnings, WARNING_EARLY_END) != NULL;
     if (format->end && !format->end(output, result, error))
         return false;
-    if (!result_is_of_last_gpu(result))
-        return check_writes(output, false, error);
-    output->has_ended =
-        (!format->finish || format->finish(output, error)) && check_writes(output, true, error);
+    if (!result_is_of_last_gpu(result) || output->may_resume)
+        return check_writes(output, output->live, error);
+    return output_conclude(output, error);
+}
+
+bool output_conclude(struct output *output, struct error *error)
+{
+    const struct output_format *format = output->format;
+    bool is_between_results = is_made_of_lines(format) && !output->gpus.count;
+    output->has_ended = (!format->finish || is_between_results || format->finish(output, error)) &&
+                        check_writes(output, true, error);
     if (!output->has_ended || output->holds_back)
         return output->has_ended;
     /* JSON is what a gate takes for a baseline. */
@@ -127,17 +136,43 @@ bool output_open(struct output *output, const struct output_format *format, cons
     return output->state || fail_no_memory(error);
 }
 
-void output_close(struct output *output)
+static void free_state(struct output *output)
 {
     if (output->state && output->format->free_state)
         output->format->free_state(output->state);
     free(output->state);
+}
+
+static void free_gpus(struct output *output)
+{
     ARRAY_FOREACH (gpu, &output->gpus) {
         if (gpu->state && output->format->free_gpu_state)
             output->format->free_gpu_state(gpu->state);
         free(gpu->state);
     }
     array_free(&output->gpus);
+}
+
+bool output_can_resume(const struct output *output)
+{
+    return is_made_of_lines(output->format) || output->format == &prometheus_format;
+}
+
+bool output_resume(struct output *output, struct error *error)
+{
+    free_gpus(output);
+    output->rows = 0;
+    if (!is_made_of_lines(output->format))
+        return true;
+    free_state(output);
+    output->state = calloc(1, output->format->state_size + 1);
+    return output->state || fail_no_memory(error);
+}
+
+void output_close(struct output *output)
+{
+    free_state(output);
+    free_gpus(output);
     array_free(&output->line.text);
     output_file_close(&output->file);
     *output = (struct output){0};

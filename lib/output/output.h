@@ -49,6 +49,7 @@ struct output {
     FILE *out;
     bool live;        /* set it to have each row flushed, and a file of lines seen as it grows */
     bool holds_back;  /* set it to call output_finish() yourself, once the rows have ended */
+    bool may_resume;  /* set it to call output_resume() or output_conclude() after the ends */
     bool has_ended;   /* for all GPUs */
     bool ended_early; /* the capture of one of them did */
 
@@ -83,5 +84,13 @@ bool output_open(struct output *output, const struct output_format *format, cons
 /* A path has an `out` only between these two, and may be written anew. A FILE needs neither. */
 bool output_begin(struct output *output, struct error *error);
 bool output_finish(struct output *output, struct error *error);
+
+/* Whether the rows of another capture can follow those that have ended. A document's cannot. */
+bool output_can_resume(const struct output *output);
+
+/* Lets new results begin in the same file. The format keeps only what it adds up over them. */
+bool output_resume(struct output *output, struct error *error);
+
+bool output_conclude(struct output *output, struct error *error);
 
 void output_close(struct output *output);

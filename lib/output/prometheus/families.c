@@ -4,6 +4,7 @@
 
 static const struct family families[] = {
     [FAMILY_DEVICE] = {"device_info", "The GPU, the metric set, and whether it is simulated."},
+    [FAMILY_UP] = {"device_up", "0 while the GPU is lost, else 1."},
     [FAMILY_TIME] = {"sample_timestamp_seconds", "When the sample ended, since 1970."},
     [FAMILY_DURATION] = {"sample_duration_seconds", "The time that the gauges cover."},
     [FAMILY_MEASURED] = {"measured_seconds_total", "Time measured, without holes."},
@@ -19,12 +20,17 @@ static const struct family families[] = {
                             "Half the width of an estimate's 95% interval, in its base unit."},
     [FAMILY_THROTTLE_REASON] = {"throttle_reason_info", "A limit that held the frequency down."},
     [FAMILY_ENGINE_BUSY] = {"engine_busy_ratio", "Use of an engine class."},
+    [FAMILY_ENGINE_TIME] = {"engine_busy_seconds_total",
+                            "Busy time of an engine class, for each of its engines."},
     [FAMILY_PROCESS_BUSY] = {"process_engine_busy_ratio",
                              "Use of an engine class by the processes of one name."},
     [FAMILY_PROCESS_RESIDENT] = {"process_memory_resident_bytes",
                                  "Resident GPU memory of the processes of one name."},
     [FAMILY_PROCESS_ALLOCATED] = {"process_memory_allocated_bytes",
                                   "All GPU memory of the processes of one name."},
+    [FAMILY_THERMOMETER] = {"sensor_temperature_celsius", "A further thermometer of the card."},
+    [FAMILY_FAN_RPM] = {"sensor_fan_rpm", "The speed of one fan."},
+    [FAMILY_FAN_SHARE] = {"sensor_fan_ratio", "The speed of one fan, as a share of its top speed."},
 
     [FAMILY_BY_UNIT + UNIT_COUNT] = {"metric_events_total", "A count from the metric set."},
     [FAMILY_BY_UNIT + UNIT_BYTES] = {"metric_bytes_total", "Bytes from the metric set."},

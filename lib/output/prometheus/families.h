@@ -11,6 +11,7 @@ struct family {
 
 enum family_id {
     FAMILY_DEVICE,
+    FAMILY_UP,
     FAMILY_TIME,
     FAMILY_DURATION,
     FAMILY_MEASURED,
@@ -24,9 +25,13 @@ enum family_id {
     FAMILY_UNCERTAINTY,
     FAMILY_THROTTLE_REASON,
     FAMILY_ENGINE_BUSY,
+    FAMILY_ENGINE_TIME,
     FAMILY_PROCESS_BUSY,
     FAMILY_PROCESS_RESIDENT,
     FAMILY_PROCESS_ALLOCATED,
+    FAMILY_THERMOMETER,
+    FAMILY_FAN_RPM,
+    FAMILY_FAN_SHARE,
     FAMILY_BY_UNIT, /* plus a unit_kind: for all other metrics, which a label tells apart */
     FAMILY_COMMON = FAMILY_BY_UNIT + UNIT_NUMBER + 1, /* plus a place among the traits */
 };

@@ -2,9 +2,12 @@
  * Prometheus text, which holds one value for each series. Live, the gauges are the latest row's and
  * the counters add up all rows. Otherwise both are the total's, or each group's.
  */
+#include "output/prometheus/prometheus.h"
+
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "output/formats.h"
 #include "output/level.h"
 #include "output/prometheus/exposition.h"
@@ -25,12 +28,14 @@ static void add_process(struct exposition *exposition, const struct reading *usa
 {
     for (size_t i = 0; i < usage->engine_count; i++)
         exposition_add(exposition, FAMILY_PROCESS_BUSY,
-                       LABELS({"process", process->name}, {"engine", usage->engines[i].name}),
+                       LABELS({"process", process->name}, {"container", process->container},
+                              {"engine", usage->engines[i].name}),
                        value_as_real(process->busy_percent[i]) / 100);
     for (size_t i = 0; i < process->region_count; i++) {
         const struct memory_reading *memory = &process->memory[i];
         const struct series_label *labels =
-            LABELS({"process", process->name}, {"memory", memory->region});
+            LABELS({"process", process->name}, {"container", process->container},
+                   {"memory", memory->region});
         exposition_add(exposition, FAMILY_PROCESS_RESIDENT, labels,
                        value_as_real(memory->resident_bytes));
         exposition_add(exposition, FAMILY_PROCESS_ALLOCATED, labels,
@@ -38,11 +43,37 @@ static void add_process(struct exposition *exposition, const struct reading *usa
     }
 }
 
-static void add_usage(struct exposition *exposition, const struct reading *usage)
+static void add_engine(struct exposition *exposition, const struct result *result,
+                       const struct row *row, size_t engine)
 {
+    const struct series_label *labels = LABELS({"engine", row->usage->engines[engine].name});
+    double share = value_as_real(row->usage->engines[engine].busy_percent) / 100;
+    /* A mean of runs has the credit of them all. */
+    double ns = result->run_count ? share * (double)(row->end_ns - row->start_ns)
+                                  : row->usage->credited_ns[engine];
+    exposition_add(exposition, FAMILY_ENGINE_BUSY, labels, share);
+    if (ns > 0 || !isnan(share))
+        exposition_add(exposition, FAMILY_ENGINE_TIME, labels, ns / (double)NS_PER_S);
+}
+
+static void add_sensor(struct exposition *exposition, const struct sensor_reading *sensor)
+{
+    static const enum family_id families[SENSOR_KIND_COUNT] = {
+        [SENSOR_TEMPERATURE] = FAMILY_THERMOMETER,
+        [SENSOR_FAN_RPM] = FAMILY_FAN_RPM,
+        [SENSOR_FAN_PERCENT] = FAMILY_FAN_SHARE};
+    exposition_add(exposition, families[sensor->kind], LABELS({"sensor", sensor->label}),
+                   in_base_unit(sensor->value, unit_find(sensor_unit(sensor->kind))));
+}
+
+static void add_usage(struct exposition *exposition, const struct result *result,
+                      const struct row *row)
+{
+    const struct reading *usage = row->usage;
     for (size_t i = 0; i < usage->engine_count; i++)
-        exposition_add(exposition, FAMILY_ENGINE_BUSY, LABELS({"engine", usage->engines[i].name}),
-                       value_as_real(usage->engines[i].busy_percent) / 100);
+        add_engine(exposition, result, row, i);
+    for (size_t i = 0; i < usage->sensor_count; i++)
+        add_sensor(exposition, &usage->sensors[i]);
     ARRAY_FOREACH (process, &usage->processes)
         add_process(exposition, usage, process);
     char reasons[sizeof usage->throttle_reasons], *position = NULL;
@@ -65,7 +96,8 @@ static struct value exported_value(const struct row *row, size_t column)
     return ns > 0 ? value_rounded(ns) : row->values[column];
 }
 
-static void add_row(struct exposition *exposition, const struct row *row)
+static void add_row(struct exposition *exposition, const struct result *result,
+                    const struct row *row)
 {
     exposition_add(exposition, FAMILY_MEASURED, NULL, seconds(row->measured_ns));
     exposition_add(exposition, FAMILY_SAMPLES, NULL, (double)row->samples);
@@ -82,7 +114,7 @@ static void add_row(struct exposition *exposition, const struct row *row)
                            in_base_unit(row->uncertainties[i], unit_find(column->unit)));
     }
     if (row->usage)
-        add_usage(exposition, row->usage);
+        add_usage(exposition, result, row);
 }
 
 /* What is said once for the device, of the latest row or of the total. */
@@ -111,7 +143,9 @@ static void add_circumstances(struct exposition *exposition, const struct result
 
 static bool publish(struct output *output, struct error *error)
 {
-    exposition_spell(output->state, &output->line);
+    struct exposition *exposition = output->state;
+    exposition->is_published = true;
+    exposition_spell(exposition, &output->line);
     return output_begin(output, error) && line_write(&output->line, output->out, error);
 }
 
@@ -144,47 +178,92 @@ static bool accepts(const struct table *table, const struct row_choice *choice, 
                              "and --only have nothing to pick; use -f csv");
 }
 
-static struct exposition *exposition_for(struct output *output, const struct result *result)
+/* Where the address is unknown, the place keeps two cards of one model apart. */
+static struct exposed_device *turn_to(struct output *output, const struct gpu *gpu, size_t number,
+                                      struct error *error)
 {
-    struct exposition *exposition = output->state;
-    const struct gpu *gpu = &result->gpu;
-    exposition->device = (struct series_label){"device", *gpu->address ? gpu->address : gpu->name};
-    return exposition;
+    char label[sizeof gpu->name + DECIMAL_SIZE];
+    TEXT_SET(label, *gpu->address ? gpu->address : gpu->name);
+    if (!*gpu->address && number)
+        text_append(label, sizeof label, " #%zu", number);
+    struct exposed_device *device = exposition_turn_to(output->state, label);
+    if (!device)
+        (void)fail_no_memory(error);
+    return device;
 }
 
 /* The first key goes by the grouping's name: kernel="blur". */
-static void add_group(struct exposition *exposition, const struct row *row)
+static void add_group(struct exposition *exposition, const struct result *result,
+                      const struct row *row)
 {
     for (size_t i = 0; i < row->keys.count; i++) {
         const struct key *key = &row->keys.items[i];
         exposition->keys[i] =
             (struct series_label){i ? key->name : groupings[row->table->by].name, key_value(key)};
     }
-    add_row(exposition, row);
+    add_row(exposition, result, row);
     memset(exposition->keys, 0, sizeof exposition->keys);
+}
+
+static bool publish_live(struct output *output, struct error *error)
+{
+    return !publishes_each_row(output) || (publish(output, error) && output_finish(output, error));
+}
+
+/* Figures that nobody renews would read as a steady GPU. */
+static bool withdraw(struct output *output, struct exposed_device *device, struct error *error)
+{
+    if (device->is_lost)
+        return true;
+    device->is_lost = true;
+    exposition_forget_gauges(device);
+    exposition_add(output->state, FAMILY_UP, NULL, 0);
+    return publish_live(output, error);
+}
+
+bool prometheus_lose(struct output *output, const struct gpu *gpu, struct error *error)
+{
+    struct exposed_device *device = turn_to(output, gpu, 0, error);
+    return device && withdraw(output, device, error);
+}
+
+static bool take_live_row(struct output *output, struct exposed_device *device,
+                          const struct result *result, const struct row *row, struct error *error)
+{
+    bool is_gone = warnings_find(&result->warnings, WARN_GPU_GONE);
+    /* The row in which it went still has the time before that. */
+    if (is_gone && device->is_lost)
+        return true;
+    device->is_lost = false;
+    exposition_forget_gauges(device);
+    exposition_add(output->state, FAMILY_UP, NULL, 1);
+    add_circumstances(output->state, result, row);
+    add_row(output->state, result, row);
+    return is_gone ? withdraw(output, device, error) : publish_live(output, error);
 }
 
 static bool take_row(struct output *output, const struct result *result, const struct row *row,
                      struct error *error)
 {
-    if (!groupings[result->table->by].follows_time) {
-        add_group(exposition_for(output, result), row);
+    bool is_group = !groupings[result->table->by].follows_time;
+    if (!is_group && !follows_rows(output, result))
         return true;
-    }
-    if (!follows_rows(output, result))
-        return true;
-    struct exposition *exposition = exposition_for(output, result);
-    exposition_forget_gauges(exposition);
-    add_circumstances(exposition, result, row);
-    add_row(exposition, row);
-    return !publishes_each_row(output) || (publish(output, error) && output_finish(output, error));
+    struct exposed_device *device = turn_to(output, &result->gpu, result->gpu_number, error);
+    if (!device)
+        return false;
+    if (!is_group)
+        return take_live_row(output, device, result, row, error);
+    add_group(output->state, result, row);
+    return true;
 }
 
 static bool end(struct output *output, const struct result *result, struct error *error)
 {
+    struct exposition *exposition = output->state;
     if (follows_rows(output, result))
-        return publishes_each_row(output) || publish(output, error);
-    struct exposition *exposition = exposition_for(output, result);
+        return true;
+    if (!turn_to(output, &result->gpu, result->gpu_number, error))
+        return false;
     add_circumstances(exposition, result, result->total);
     exposition_add(exposition, FAMILY_COMPLETE, NULL, result->capture.complete);
     for (size_t i = 0; i < result->verdict.count; i++) {
@@ -193,8 +272,14 @@ static bool end(struct output *output, const struct result *result, struct error
                        LABELS({"code", finding->code}, {"kernel", finding->kernel}), 1);
     }
     if (groupings[result->table->by].follows_time)
-        add_row(exposition, result->total);
-    return publish(output, error);
+        add_row(exposition, result, result->total);
+    return true;
+}
+
+static bool finish(struct output *output, struct error *error)
+{
+    const struct exposition *exposition = output->state;
+    return exposition->is_published || publish(output, error);
 }
 
 static void free_state(void *exposition)
@@ -209,5 +294,6 @@ const struct output_format prometheus_format = {
     .accepts = accepts,
     .row = take_row,
     .end = end,
+    .finish = finish,
     .free_state = free_state,
 };

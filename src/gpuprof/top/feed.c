@@ -70,6 +70,7 @@ bool feed_open(struct feed *feed, const struct top_options *options, struct row_
         report_options_analysis(&options->rows, &options->capture.sources.definitions);
     if (__builtin_mul_overflow(options->count, analysis.interval_ns, &analysis.to_ns))
         analysis.to_ns = 0;
+    analysis.metrics.is_lenient |= options->may_lack_metrics;
     *feed = (struct feed){.analysis = analysis_new(&analysis, rows, error)};
     if (!feed->analysis)
         return false;

@@ -11,6 +11,7 @@ struct top_options {
     const char *replay;
     uint64_t count;
     bool ascii;
+    bool may_lack_metrics; /* of those that -c names, as when their GPU was lost */
 };
 
 /* It must stay where it was opened. A zeroed feed is closed. */
