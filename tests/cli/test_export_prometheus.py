@@ -35,6 +35,14 @@ def parse(text):
     return series
 
 
+def by_device(text):
+    """{device: what parse() gives of its series}"""
+    lines = {}
+    for line, device in re.findall(r'^(gpuprof_\w+\{device="([^"]*)".*\n)', text, re.M):
+        lines[device] = lines.get(device, "") + line
+    return {device: parse(own) for device, own in lines.items()}
+
+
 def linted(text):
     run(program("promtool"), "check", "metrics", input=text)
     return parse(text)
@@ -195,16 +203,15 @@ def query(address, expression):
         return []
 
 
-def test_promql_finds_the_right_values():
+@contextmanager
+def prometheus_scraping():
+    """Gives the address of a Prometheus that gets the folder textfiles from node_exporter."""
     with ExitStack() as stack:
         exporter, server = reserve_address(stack), reserve_address(stack)
         Path("textfiles").mkdir()
-        exported(with_hole(), "-o", "textfiles/recorded.prom")
         Path("prometheus.yml").write_text(json.dumps({"scrape_configs": [
             {"job_name": "node", "scrape_interval": "1s", "static_configs": [{"targets": [exporter]}]}]}))
         for command in (
-            [SIM, "tgl", "-w", "compute-bound", "--client-name", AWKWARD, "--",
-             GPUPROF, "top", "-i", "200ms", "-f", "prometheus", "-o", "textfiles/live.prom"],
             [program("prometheus-node-exporter"), f"--web.listen-address={exporter}",
              "--collector.disable-defaults", "--collector.textfile",
              "--collector.textfile.directory=textfiles"],
@@ -212,6 +219,14 @@ def test_promql_finds_the_right_values():
              "--storage.tsdb.path=storage"],
         ):
             stack.enter_context(running(*command))
+        yield server
+
+
+def test_promql_finds_the_right_values():
+    top = [SIM, "tgl", "-w", "compute-bound", "--client-name", AWKWARD, "--",
+           GPUPROF, "top", "-i", "200ms", "-f", "prometheus", "-o", "textfiles/live.prom"]
+    with prometheus_scraping() as server, running(*top):
+        exported(with_hole(), "-o", "textfiles/recorded.prom")
         value = lambda expression: wait_for(lambda: query(server, expression))[0][1]
         live = '{device="0000:00:02.0"}'
         assert value(f"gpuprof_eu_active_ratio{live}") == pytest.approx(0.9, rel=0.04)
@@ -226,16 +241,39 @@ def test_promql_finds_the_right_values():
         assert labels["process"] == AWKWARD
 
 
-def test_the_example_units_command_works():
-    unit = (ROOT / "contrib" / "gpuprof-prometheus.service").read_text()
-    _, *arguments, path = re.search(r"^ExecStart=(.*)", unit, re.M)[1].split()
-    simulated("tgl", *arguments, Path(path).name, "-i", "50ms", "-n", "1")
-    assert ("gpu_busy_ratio",) in parse(Path("gpuprof.prom").read_text())
+@pytest.mark.parametrize("command", [("report", "two.data"), ("top", "--replay", "two.data", "-i", "100ms")])
+def test_each_gpu_has_the_series_that_it_would_have_alone(command):
+    simulated("tgl,bmg", "record", "-d", "all", "-t", "300ms", "-o", "two.data")
+    text = gpuprof(*command, "-f", "prometheus").stdout
+    run(program("promtool"), "check", "metrics", input=text)
+    gpus = by_device(text)
+    assert len(gpus) == 2
+    for address, series in gpus.items():
+        alone = parse(exported("two.data", "-d", address))
+        for key in ("gpu_busy_seconds_total",), ("samples_total",), ("engine_busy_seconds_total", "render"):
+            assert series[key] == pytest.approx(alone[key], rel=0.02)
+        assert command[0] == "top" or series == alone
+
+
+def test_busy_seconds_of_repeats_are_their_mean():
+    arguments = ("stat", "-r", 3, "-f", "prometheus", "-o", "runs.prom", "--", "sleep", 0.3)
+    simulated(["tgl", "-w", "compute-bound"], *arguments)
+    series = parse(Path("runs.prom").read_text())
+    assert series["engine_busy_seconds_total", "render"] == pytest.approx(series["gpu_busy_seconds_total",], rel=0.2)
+
+
+def test_sensors_agree_with_json():
+    simulated("bmg", "record", "-t", "1200ms")
+    series, [row] = linted(exported("gpuprof.data")), report("gpuprof.data")["rows"]
+    families = {"celsius": "sensor_temperature_celsius", "rpm": "sensor_fan_rpm"}
+    assert {sensor["unit"] for sensor in row["sensors"]} == set(families)
+    for sensor in row["sensors"]:
+        assert series[families[sensor["unit"]], sensor["label"]] == pytest.approx(sensor["value"], rel=1e-5)
 
 
 def test_the_manual_lists_every_name():
     source = (ROOT / "lib/output/prometheus/families.c").read_text()
     names = re.findall(r'\{\s*(?:\.name = )?"(\w+)",', source)
     names += re.findall(r'\.kind = UNIT_\w+,\s*"(\w+)"', (ROOT / "lib/rows/traits.c").read_text())
-    manual = (ROOT / "docs/export.md").read_text()
+    manual = (ROOT / "docs/prometheus.md").read_text()
     assert len(names) > 40 and [name for name in names if f"`{name}`" not in manual] == []

@@ -37,6 +37,13 @@ def test_uninstall_removes_every_file(tmp_path):
     assert [path for path in (tmp_path / "usr").rglob("*") if path.is_file() or "gpuprof" in path.name] == []
 
 
+def test_systemd_finds_the_unit_and_its_program(tmp_path):
+    run(*MAKE, "install", f"PREFIX={tmp_path}/some where")
+    unit = tmp_path / "some where/lib/systemd/system/gpuprof-prometheus.service"
+    assert f'ExecStart="{tmp_path}/some where/bin/gpuprof" top' in unit.read_text()
+    assert "gpuprof" not in run(program("systemd-analyze"), "verify", unit).stderr
+
+
 def test_the_manual_is_clean(prefix):
     pages = sorted((prefix / "share/man").glob("*/*"))
     assert {"gpuprof.1", "gpuprof.data.5", "gpuprof.3"} <= {page.name for page in pages}

@@ -49,14 +49,16 @@ static bool run(const struct sim_options *options, int *status, struct error *er
     return done;
 }
 
-static bool unplug(struct error *error)
+static bool move_plugs(enum sim_action action, struct error *error)
 {
     const char *root = getenv(MACHINE_VARIABLE);
     if (!root || !machine_attach(root))
-        return fail_input(error, "--unplug found no simulator; run it inside one");
+        return fail_input(error,
+                          "found no simulator with GPUs to plug or unplug; run it inside one");
     machine_lock();
-    for (uint32_t i = 0; i < machine->gpu_count; i++)
-        gpu_unplug(&machine->gpus[i]);
+    for (uint32_t i = action == SIM_UNPLUG_LAST ? machine->gpu_count - 1 : 0;
+         i < machine->gpu_count; i++)
+        gpu_set_plugged(&machine->gpus[i], action == SIM_PLUG);
     machine_unlock();
     return true;
 }
@@ -80,8 +82,8 @@ static bool act(const struct sim_options *options, int *status, struct error *er
 {
     if (options->action == SIM_RUN)
         return run(options, status, error);
-    if (options->action == SIM_UNPLUG)
-        return unplug(error);
+    if (options->action >= SIM_UNPLUG)
+        return move_plugs(options->action, error);
     if (options->action == SIM_HELP)
         sim_options_print_help(stdout);
     else

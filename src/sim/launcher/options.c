@@ -56,6 +56,8 @@ void sim_options_print_help(FILE *out)
           "      --fault NAME[=N],...  inject faults\n"
           "      --truth FILE        write the true totals of the delivered reports, as JSON\n"
           "      --unplug            inside the simulator: take its GPUs away now\n"
+          "      --unplug-last       the same for the last GPU alone\n"
+          "      --plug              inside the simulator: bring its GPUs back\n"
           "  -h, --help              show this help\n"
           "  -V, --version           show the version\n\n"
           "Faults:\n",
@@ -141,7 +143,20 @@ static bool parse_driver(const char *name, struct sim_options *options, struct e
     return fail_input(error, "there is no driver '%s'; name i915 or xe", name);
 }
 
-enum { BUSY = 256, CLIENTS, CONTEXTS, CLIENT_NAME, WRAP, DRIVER, CARDS, FAULT, TRUTH, UNPLUG };
+enum {
+    BUSY = 256,
+    CLIENTS,
+    CONTEXTS,
+    CLIENT_NAME,
+    WRAP,
+    DRIVER,
+    CARDS,
+    FAULT,
+    TRUTH,
+    UNPLUG,
+    UNPLUG_LAST,
+    PLUG
+};
 
 static const struct option long_options[] = {
     {"workload", required_argument, NULL, 'w'},
@@ -156,6 +171,8 @@ static const struct option long_options[] = {
     {"fault", required_argument, NULL, FAULT},
     {"truth", required_argument, NULL, TRUTH},
     {"unplug", no_argument, NULL, UNPLUG},
+    {"unplug-last", no_argument, NULL, UNPLUG_LAST},
+    {"plug", no_argument, NULL, PLUG},
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, 'V'},
     {0},
@@ -193,6 +210,10 @@ static bool parse_option(int key, const char *text, struct sim_options *options,
         return true;
     case TRUTH:
         options->truth_path = text;
+        return true;
+    case UNPLUG_LAST:
+    case PLUG:
+        options->action = key == PLUG ? SIM_PLUG : SIM_UNPLUG_LAST;
         return true;
     default:
         options->action = key == 'h' ? SIM_HELP : key == 'V' ? SIM_VERSION : SIM_UNPLUG;

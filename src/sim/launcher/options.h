@@ -7,7 +7,7 @@
 #include "sim/launcher/schedule.h"
 #include "sim/model/machine.h"
 
-enum sim_action { SIM_RUN, SIM_HELP, SIM_VERSION, SIM_UNPLUG };
+enum sim_action { SIM_RUN, SIM_HELP, SIM_VERSION, SIM_UNPLUG, SIM_UNPLUG_LAST, SIM_PLUG };
 
 struct sim_options {
     enum sim_action action;

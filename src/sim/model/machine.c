@@ -143,17 +143,26 @@ uint32_t gpu_context_word(const struct gpu *gpu, unsigned context)
     return (context + 1) << (execlists ? 5 : 7);
 }
 
-void gpu_unplug(struct gpu *gpu)
+/* Renamed rather than removed, so that no new file can take over the inode. */
+static void stow(const struct gpu *gpu, unsigned *shelf, const char *path)
 {
-    char path[PATH_MAX], attic[PATH_MAX];
-    gpu->unplugged = true;
+    char attic[PATH_MAX];
+    machine_path(attic, "/%s-%u", gpu->address, (*shelf)++);
+    rename(gpu->unplugged ? path : attic, gpu->unplugged ? attic : path);
+}
+
+void gpu_set_plugged(struct gpu *gpu, bool is_plugged)
+{
+    char path[PATH_MAX];
+    unsigned shelf = 0;
+    gpu->unplugged = !is_plugged;
     for (const struct node *node = gpu->nodes; node < gpu->nodes + NODE_KINDS; node++) {
-        /* Renamed rather than removed, so that no new file can take over the inode. */
-        rename(machine_path(path, "%s", node->path), machine_path(attic, "/node%u", node->minor));
-        unlink(machine_path(path, "/sys/class/drm/%s", basename(node->path)));
-        unlink(machine_path(path, "/sys/dev/char/%d:%u", SIM_DRM_MAJOR, node->minor));
+        stow(gpu, &shelf, machine_path(path, "%s", node->path));
+        stow(gpu, &shelf, machine_path(path, "/sys/class/drm/%s", basename(node->path)));
+        stow(gpu, &shelf, machine_path(path, "/sys/dev/char/%d:%u", SIM_DRM_MAJOR, node->minor));
     }
-    unlink(machine_path(path, "/sys/bus/pci/devices/%s", gpu->address));
-    unlink(machine_path(path, "/sys/bus/event_source/devices/%s", gpu->pmu_name));
-    rename(machine_path(path, "%s", gpu->device_path), machine_path(attic, "/%s", gpu->address));
+    if (*gpu->pmu_name)
+        stow(gpu, &shelf, machine_path(path, "/sys/bus/event_source/devices/%s", gpu->pmu_name));
+    stow(gpu, &shelf, machine_path(path, "%s", gpu->device_path));
+    stow(gpu, &shelf, machine_path(path, "/sys/bus/pci/devices/%s", gpu->address));
 }

@@ -274,5 +274,5 @@ unsigned gpu_engine_timestamp_bits(const struct gpu *gpu);
 
 uint32_t gpu_context_word(const struct gpu *gpu, unsigned context);
 
-/* Takes the GPU out of /dev and /sys. Descriptors that are open answer ENODEV from now on. */
-void gpu_unplug(struct gpu *gpu);
+/* Takes the GPU out of /dev and /sys, or puts it back. Meanwhile, descriptors answer ENODEV. */
+void gpu_set_plugged(struct gpu *gpu, bool is_plugged);

@@ -217,7 +217,7 @@ static void inject_faults(struct unit unit)
             stream->cursor + MAX(HOLE_PERIODS * stream->period,
                                  (uint64_t)gpu_chip(unit.gpu)->oa_hz / 1000 * HOLE_MS);
     if (stream->delivered == machine->faults[FAULT_VANISH])
-        gpu_unplug(unit.gpu);
+        gpu_set_plugged(unit.gpu, false);
     if (stream->delivered == machine->faults[FAULT_SILENT])
         stream->silent = true;
 }
