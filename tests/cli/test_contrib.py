@@ -40,7 +40,7 @@ def dashboard_queries():
 
 
 def test_every_query_of_the_dashboard_has_data_of_single_gpus():
-    exporter = [SIM, "tgl,bmg", "--fault", "pmu-denied=1", "--", GPUPROF, "top", "-d", "all", "-i", "500ms",
+    exporter = [SIM, "tgl,bmg", "--fault", "lost-reports=50", "--", GPUPROF, "top", "-d", "all", "-i", "500ms",
                 "-f", "prometheus", "-o", "textfiles/gpuprof.prom"]
     with prometheus_scraping() as server, running(*exporter):
         wait_for(lambda: len(query(server, "count_over_time(gpuprof_gpu_power_watts[1h]) > 3")) == 2)

@@ -17,6 +17,7 @@ from harness import GPUPROF, SIM, parse_json, run, simulated
 from test_export_prometheus import by_device, wait_for
 
 FIRST, LAST = "0000:00:02.0", "0000:03:00.0"
+PRIVATE = 0x47500000  # the first of the record types
 PROMETHEUS = ("-f", "prometheus", "-o", "gpu.prom")
 
 
@@ -92,9 +93,9 @@ def test_one_gpu_goes_and_comes_back_while_the_other_is_exported(counters):
         assert gpu["measured_seconds_total",] < time.monotonic() - started
 
 
-def test_the_default_gpu_is_awaited_and_not_swapped_for_another():
+def test_the_chosen_gpu_is_awaited_and_not_swapped_for_another():
     scraper = Scraper()
-    with exporting("dg2,tgl", "-d", "00:02.0", *PROMETHEUS) as machine:
+    with exporting("dg2,tgl", "-d", "0", *PROMETHEUS) as machine:
         scraper.until_up({FIRST: 1})
         machine.do(f"{SIM} --unplug-last")
         scraper.until_up({FIRST: 0})
@@ -135,7 +136,7 @@ def test_lines_go_on_in_the_same_file(form):
     with exporting("tgl -w compute-bound", "-f", form, "-o", "rows") as machine:
         wait_for(Path("rows").exists)
         machine.do(f"{SIM} --unplug")
-        wait_for(lambda: "warning" in Path("log").read_text())
+        wait_for(lambda: "dmesg" in Path("log").read_text())
         machine.do(f"{SIM} --plug")
         wait_for(lambda: "anew" in Path("log").read_text())
         before = Path("rows").read_text()
@@ -201,15 +202,15 @@ def write_jobs(path: str, count: int, in_a_reading: int = 10) -> None:
     """Each job lives for one reading, with a name and a container of its own, and uses 1% of an engine."""
     period, boot = 100 * synthetic.MS, 10**12
     with open(path, "wb") as file:
-        file.write(synthetic.private(0, b'{"format":1,"name":"GPU","reading_period_ns":%d}' % period))
+        file.write(synthetic.private(PRIVATE, b'{"format":1,"name":"GPU","reading_period_ns":%d}' % period))
         for reading in range(count // in_a_reading):
             jobs = range(reading * in_a_reading, (reading + 1) * in_a_reading)
             data = b"\1" + number(boot + reading * period) + number(period) + b"\0\0\1" + text("render")
             data += b"\1\1" + number(in_a_reading) + number(in_a_reading)
             data += b"".join(number(job + 2) + b"\0" + text(f"job{job}") + b"\1\1\0" for job in jobs)
             data += b"\0" + b"".join(text("alice") + text(f"box{job}") for job in jobs)
-            file.write(synthetic.private(4, data))
-        file.write(synthetic.private(2, struct.pack("<q", boot + count // in_a_reading * period)))
+            file.write(synthetic.private(PRIVATE + 4, data))
+        file.write(synthetic.private(PRIVATE + 2, struct.pack("<q", boot + count // in_a_reading * period)))
 
 
 def export_jobs(count: int) -> int:
