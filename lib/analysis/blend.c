@@ -57,6 +57,17 @@ static bool add_coverage(struct blend *blend, struct blended_set *set, const cha
     return array_extend(&blend->columns, &column, 1);
 }
 
+static void mark_scaled(struct blend *blend)
+{
+    for (size_t column = 0; column < blend->columns.count; column++) {
+        size_t sets = 0;
+        for (size_t i = 0; i < blend->set_count; i++)
+            ARRAY_FOREACH (place, &blend->sets[i].places)
+                sets += *place == column;
+        blend->columns.items[column].is_scaled = sets < blend->set_count;
+    }
+}
+
 static bool set_up(struct blend *blend, const struct stream *streams, struct error *error)
 {
     for (size_t i = 0; i < blend->set_count; i++) {
@@ -67,6 +78,7 @@ static bool set_up(struct blend *blend, const struct stream *streams, struct err
         if (!add_columns(blend, set))
             return fail_no_memory(error);
     }
+    mark_scaled(blend);
     for (size_t i = 0; blend->set_count > 1 && i < blend->set_count; i++)
         if (!add_coverage(blend, &blend->sets[i], streams[i].set->name))
             return fail_no_memory(error);

@@ -63,8 +63,9 @@ struct column {
     const char *unit;  /* as Intel's catalogues spell them: "ns", "percent", "bytes" */
     /* For a common name that only repeats another column: that column's name. Else NULL. */
     const char *alias_of;
+    bool is_scaled; /* of sets that took turns, only some count it */
 };
 
 // clang-format off
-#define COLUMN(group, name, title, unit, description) {name, title, description, group, unit, NULL}
+#define COLUMN(group, name, title, unit, description) {name, title, description, group, unit, NULL, false}
 // clang-format on

@@ -24,10 +24,10 @@ struct evidence *evidence_add(evidence_list *list, const char *file_name, struct
 
 /*
  * Adds the rows in the text of `report -f json` or `stat -f json`, and after them any total that
- * stands beside those, if it is wanted.
+ * stands beside those, if it is wanted. `device` is as -d gave it, or NULL.
  */
 bool evidence_read_json(evidence_list *list, const char *file_name, const char *text, size_t size,
-                        bool wants_total, struct error *error);
+                        const char *device, bool wants_total, struct error *error);
 
 /*
  * JSON of several groupings may well be of the same runs, so the totals of only one grouping stay:

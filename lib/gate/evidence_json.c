@@ -1,10 +1,14 @@
 /* Reads back what lib/output/json/json.c writes. Keys that it does not know are ignored. */
+#include <stdio.h>
+
 #include "base/json.h"
 #include "base/text.h"
 #include "gate/evidence.h"
+#include "gate/gpu_choice.h"
 #include "gate/redefined.h"
 #include "gate/user_text.h"
 #include "rows/gpu_work.h"
+#include "rows/traits.h"
 
 #define SCHEMA "gpuprof/1"
 #define REMEDY "; make it with 'gpuprof report -f json' or 'gpuprof stat -f json'"
@@ -29,6 +33,12 @@ static bool read_count(struct json_object *object, const char *key, uint64_t *co
         return fail_input(error, "\"%s\" is missing, or is no count" REMEDY, key);
     *count = (uint64_t)ceil(number);
     return true;
+}
+
+/* One that is missing, or of another type, is empty. */
+static size_t length_of(struct json_object *array)
+{
+    return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
 }
 
 static const char *keep_clean(struct run *run, const char *text)
@@ -67,6 +77,38 @@ static bool read_grouping(enum grouping *by, struct json_object *document, struc
            fail_input(error, "its rows are windows of time; make it without -i");
 }
 
+/* As a set, since a file may list very many. NULL when memory runs out. */
+static struct json_object *names_in(struct json_object *array)
+{
+    struct json_object *names = json_object_new_object();
+    for (size_t i = 0; i < length_of(array); i++) {
+        const char *name = json_object_get_string(json_object_array_get_idx(array, i));
+        if (name)
+            json_put(names, name, NULL);
+    }
+    return names;
+}
+
+/* What sets that took turns leave in a table: scaled metrics, and the coverage of each set. */
+static bool mark_turns(struct column *columns, size_t count, const char *sets,
+                       struct json_object *owner, struct error *error)
+{
+    struct json_object *scaled = names_in(json_object_object_get(owner, "scaled"));
+    if (!scaled)
+        return fail_no_memory(error);
+    for (size_t i = 0; i < count; i++)
+        columns[i].is_scaled = json_object_object_get_ex(scaled, columns[i].name, NULL);
+    json_object_put(scaled);
+    for (const char *set = sets; *set; set += strcspn(set, ","), set += *set == ',') {
+        char name[sizeof((struct result *)0)->set + sizeof COVERAGE_SUFFIX];
+        snprintf(name, sizeof name, "%.*s" COVERAGE_SUFFIX, (int)strcspn(set, ","), set);
+        ptrdiff_t found = column_find(columns, count, name);
+        if (found >= 0)
+            columns[found].group = COVERAGE_GROUP;
+    }
+    return true;
+}
+
 static bool read_table(struct run *run, enum grouping by, struct json_object *owner,
                        struct error *error)
 {
@@ -90,7 +132,7 @@ static bool read_table(struct run *run, enum grouping by, struct json_object *ow
         columns[table->column_count++] = (struct column){
             .name = name, .title = name, .description = "", .group = "", .unit = unit_name};
     }
-    return true;
+    return mark_turns(columns, table->column_count, run->result.set, owner, error);
 }
 
 static bool read_warnings(struct warnings *warnings, struct json_object *document,
@@ -182,12 +224,6 @@ static bool read_uncertainties(struct run *run, struct row *row, struct json_obj
                               name);
     }
     return true;
-}
-
-/* One that is missing, or of another type, is empty. */
-static size_t length_of(struct json_object *array)
-{
-    return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
 }
 
 static void add_process(struct reading *usage, struct json_object *process)
@@ -356,12 +392,72 @@ static bool read_evidence(struct evidence *evidence, struct json_object *documen
            read_repeats(evidence, document, error);
 }
 
+static bool read_offer(struct gpu_offer *offer, struct json_object *document, struct error *error)
+{
+    struct json_object *streams = json_object_object_get(document, "streams");
+    for (size_t i = 0; i < MAX(length_of(streams), 1); i++) {
+        struct json_object *owner =
+            length_of(streams) ? json_object_array_get_idx(streams, i) : document;
+        struct gpu *gpu = array_append(&offer->gpus);
+        if (!gpu)
+            return fail_no_memory(error);
+        if (!read_device(gpu, owner, error))
+            return false;
+    }
+    struct warnings warnings = {0};
+    if (!read_grouping(&offer->by, document, error) ||
+        (length_of(streams) && !read_warnings(&warnings, document, error)))
+        return false;
+    const struct warning *left_out = warnings_find(&warnings, WARN_GPU_LEFT_OUT);
+    TEXT_SET(offer->left_out, left_out ? left_out->message : "");
+    return true;
+}
+
+/* Makes it the document that this GPU alone would have given. */
+static bool keep_stream(struct json_object *document, struct json_object *stream,
+                        struct error *error)
+{
+    static const char *const own_keys[] = {
+        "device", "set",     "units", "scaled",         "hidden_rows", "total",
+        "runs",   "capture", "cut",   "others_percent", "gpu_work_ns", "warnings"};
+    struct json_object *rows, *address;
+    if (!find(document, "rows", json_type_array, &rows, error) ||
+        !find(stream, "gpu", json_type_string, &address, error))
+        return false;
+    for (size_t i = 0; i < LENGTH(own_keys); i++)
+        json_put(document, own_keys[i],
+                 json_object_get(json_object_object_get(stream, own_keys[i])));
+    json_object_get(rows);
+    struct json_object *own_rows = json_put_array(document, "rows");
+    for (size_t i = 0; i < length_of(rows); i++) {
+        struct json_object *row = json_object_array_get_idx(rows, i);
+        if (json_object_equal(json_object_object_get(row, "gpu"), address))
+            json_push(own_rows, json_object_get(row));
+    }
+    json_object_put(rows);
+    return true;
+}
+
+static bool keep_gpu(struct json_object *document, const char *device, struct error *error)
+{
+    struct json_object *streams = json_object_object_get(document, "streams");
+    struct gpu_offer offer = {0};
+    size_t chosen;
+    bool is_chosen =
+        read_offer(&offer, document, error) && gpu_offer_choose(&offer, device, &chosen, error);
+    array_free(&offer.gpus);
+    return is_chosen && (!length_of(streams) ||
+                         keep_stream(document, json_object_array_get_idx(streams, chosen), error));
+}
+
 static bool read_document(evidence_list *list, const char *file_name, struct json_object *document,
-                          bool wants_total, struct error *error)
+                          const char *device, bool wants_total, struct error *error)
 {
     const char *schema = json_text_at(document, "schema");
     if (strcmp(schema, SCHEMA) != 0)
         return fail_input(error, "its \"schema\" is \"%.40s\", not \"" SCHEMA "\"" REMEDY, schema);
+    if (!keep_gpu(document, device, error))
+        return false;
     struct evidence *evidence = evidence_add(list, file_name, error);
     if (!evidence || !read_evidence(evidence, document, NULL, error))
         return false;
@@ -374,7 +470,7 @@ static bool read_document(evidence_list *list, const char *file_name, struct jso
 }
 
 bool evidence_read_json(evidence_list *list, const char *file_name, const char *text, size_t size,
-                        bool wants_total, struct error *error)
+                        const char *device, bool wants_total, struct error *error)
 {
     if (!user_text_open(&text, &size, error))
         return false;
@@ -385,7 +481,7 @@ bool evidence_read_json(evidence_list *list, const char *file_name, const char *
                     "FILE, and is not compressed");
     if (!document)
         return false;
-    bool was_read = read_document(list, file_name, document, wants_total, error);
+    bool was_read = read_document(list, file_name, document, device, wants_total, error);
     json_object_put(document);
     return was_read;
 }

@@ -57,10 +57,13 @@ static enum outcome decide(const struct gate *gate, struct judgement *judgement,
     if (judgement->current.count == 0 || is_barred(gate, judgement, BARS_ANY_OUTCOME))
         return OUTCOME_SKIPPED;
     if (uncertainty_covers(judgement->current, judgement->baseline, limit.scale, limit.offset)) {
-        judgement_doubt(judgement, DOUBT_UNCERTAIN, BARS_PASS,
-                        "%s is an estimate, and the limit lies within its uncertainty; record for "
-                        "longer or with a shorter --period, or leave more room",
-                        rule->metric);
+        judgement_doubt(
+            judgement, DOUBT_UNCERTAIN, BARS_PASS,
+            "%s is an estimate, and the limit lies within its uncertainty; %s, or leave more room",
+            rule->metric,
+            judgement->is_scaled
+                ? "its set took turns with others, so record that set alone or use stat -r"
+                : "record for longer or with a shorter --period");
         return OUTCOME_SKIPPED;
     }
     if (rule->has_baseline)

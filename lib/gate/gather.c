@@ -227,6 +227,7 @@ static void take_row(struct gathering *gathering, struct side *side,
         double factor =
             column_factor(&evidence->run.result.table->columns[column], judgement->column);
         estimates_add(&side->values, row, (size_t)column, factor);
+        judgement->is_scaled |= row->table->columns[column].is_scaled;
         examine_row(gathering, side, evidence, row);
         double work_ns = work_of_row(gathering, side, evidence, row);
         add_work(&side->of_rows, evidence, work_ns);

@@ -58,7 +58,8 @@ struct judgement {
     const char *name;  /* of the row; NULL for a total, and when the rule's name finds none */
     struct reasons *kept_reasons;
 
-    bool is_gone; /* a match of a glob that only the baseline has */
+    bool is_gone;   /* a match of a glob that only the baseline has */
+    bool is_scaled; /* in some run, the metric was counted for only a part of the time */
     enum outcome outcome;
     const struct column *column;      /* whose unit the figures have; NULL when no run has it */
     struct moments current, baseline; /* as estimates_figure() gives them */

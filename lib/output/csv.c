@@ -5,6 +5,11 @@
 static const char *const simulated_fields[] = {
     [SIMULATED_UNKNOWN] = ",\n", [SIMULATED_NO] = ",false\n", [SIMULATED_YES] = ",true\n"};
 
+/* Which further columns the metrics have. */
+struct csv_state {
+    bool has_spreads, has_uncertainties;
+};
+
 static void add_text(struct line *line, const char *text)
 {
     line_add(line, "\"");
@@ -32,28 +37,39 @@ static const struct key *key_in_place(const struct row *row, size_t place)
     return &row->keys.items[place + 1 < row->keys.count ? place + 1 : 0];
 }
 
-static void add_header(struct line *line, const struct row *row)
+static void add_header(struct output *output, const struct result *result, const struct row *row)
 {
+    struct csv_state *state = output->state;
+    struct line *line = &output->line;
+    const struct table *table = &output->joint.table;
+    /* The first row cannot tell whether another GPU has counters to attribute. */
+    bool others_may_estimate = result->gpu_count > 1 && grouping_is_by_span(table->by) &&
+                               !groupings[table->by].lacks_counters;
+    *state = (struct csv_state){row->spreads != NULL, row->uncertainties || others_may_estimate};
+    line_add(line, result->gpu_count ? "gpu," : "");
     for (size_t place = 0; place < row->keys.count; place++) {
         line_add(line, key_in_place(row, place)->name);
         line_add(line, ",");
     }
     line_add(line, grouping_is_by_span(row->table->by) ? "count,flags," : "");
     line_add(line, "start_ns,end_ns,measured_ns,samples");
-    add_names(line, row->table, "");
-    if (row->spreads)
-        add_names(line, row->table, "_stddev");
-    if (row->uncertainties)
-        add_names(line, row->table, "_uncertainty");
+    add_names(line, table, "");
+    if (state->has_spreads)
+        add_names(line, table, "_stddev");
+    if (state->has_uncertainties)
+        add_names(line, table, "_uncertainty");
     line_add(line, table_has_limits(row->table) ? ",limit" : "");
     line_add(line, ",lost_reports,lost_buffers,simulated\n");
 }
 
-static void add_values(struct line *line, const struct value *values, size_t count)
+static void add_values(struct output *output, const struct result *result,
+                       const struct value *values)
 {
-    char *end = line_room(line, count * (DECIMAL_SIZE + 1));
+    size_t count = output->joint.table.column_count;
+    char *end = line_room(&output->line, count * (DECIMAL_SIZE + 1));
     if (end)
-        line_commit(line, decimal_fields(end, values, count));
+        line_commit(&output->line,
+                    decimal_fields(end, output_joint_values(output, result, values), count));
 }
 
 static void add_flags(struct line *line, const struct row *row)
@@ -73,9 +89,14 @@ static void add_flags(struct line *line, const struct row *row)
 static bool write_row(struct output *output, const struct result *result, const struct row *row,
                       struct error *error)
 {
+    const struct csv_state *state = output->state;
     struct line *line = &output->line;
     if (output->rows == 0)
-        add_header(line, row);
+        add_header(output, result, row);
+    if (result->gpu_count) {
+        add_text(line, result->gpu.address);
+        line_add(line, ",");
+    }
     for (size_t place = 0; place < row->keys.count; place++) {
         const struct key *key = key_in_place(row, place);
         (key->text ? add_text : line_add)(line, key_value(key));
@@ -89,11 +110,11 @@ static bool write_row(struct output *output, const struct result *result, const 
     line_add_number(line, ",", row->end_ns);
     line_add_number(line, ",", row->measured_ns);
     line_add_number(line, ",", (int64_t)row->samples);
-    add_values(line, row->values, row->table->column_count);
-    if (row->spreads)
-        add_values(line, row->spreads, row->table->column_count);
-    if (row->uncertainties)
-        add_values(line, row->uncertainties, row->table->column_count);
+    add_values(output, result, row->values);
+    if (state->has_spreads)
+        add_values(output, result, row->spreads);
+    if (state->has_uncertainties)
+        add_values(output, result, row->uncertainties);
     if (table_has_limits(row->table)) {
         line_add(line, ",");
         line_add(line, row->limit ? row->limit : "");
@@ -104,4 +125,5 @@ static bool write_row(struct output *output, const struct result *result, const 
     return line_write(line, output->out, error);
 }
 
-const struct output_format csv_format = {.name = "csv", .row = write_row};
+const struct output_format csv_format = {
+    .name = "csv", .state_size = sizeof(struct csv_state), .row = write_row};

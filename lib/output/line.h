@@ -32,6 +32,13 @@ static inline void line_add_bytes(struct line *line, const char *bytes, size_t s
         line_commit(line, mempcpy(end, bytes, size));
 }
 
+static inline void line_add_line(struct line *line, const struct line *part)
+{
+    line->out_of_memory |= part->out_of_memory;
+    if (part->text.count)
+        line_add_bytes(line, part->text.items, part->text.count);
+}
+
 /* NULL stands for text that could not be allocated. */
 static inline void line_add(struct line *line, const char *text)
 {

@@ -43,7 +43,11 @@ static bool add_gpu(struct output *output, const struct result *result, struct e
     struct output_gpu *own = &output->gpus.items[result->gpu_number];
     own->gpu = result->gpu;
     own->table = result->table;
-    return own->state || (own->state = calloc(1, output->format->gpu_state_size + 1)) ||
+    own->places.count = 0;
+    if (result->gpu_number == 0)
+        output->joint.columns.count = output->joint.table.column_count = 0;
+    return ((own->state || (own->state = calloc(1, output->format->gpu_state_size + 1))) &&
+            joint_table_add(&output->joint, result->table, &own->places)) ||
            fail_no_memory(error);
 }
 
@@ -136,7 +140,9 @@ void output_close(struct output *output)
         if (gpu->state && output->format->free_gpu_state)
             output->format->free_gpu_state(gpu->state);
         free(gpu->state);
+        array_free(&gpu->places);
     }
+    joint_table_free(&output->joint);
     array_free(&output->gpus);
     array_free(&output->line.text);
     output_file_close(&output->file);

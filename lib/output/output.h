@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "file/file.h"
+#include "output/joint_table.h"
 #include "output/line.h"
 #include "rows/sink.h"
 
@@ -38,6 +39,7 @@ struct output_format {
 struct output_gpu {
     struct gpu gpu;
     const struct table *table;
+    column_places places;
     void *state;
 };
 
@@ -57,6 +59,7 @@ struct output {
     uint64_t rows, marks; /* that it has been given before the one in hand */
     void *state;
     ARRAY(struct output_gpu) gpus; /* those that have begun: all of them, by the first row */
+    struct joint_table joint;      /* of their tables */
 };
 
 static inline void *output_gpu_state(const struct output *output, const struct result *result)
@@ -64,9 +67,14 @@ static inline void *output_gpu_state(const struct output *output, const struct r
     return output->gpus.items[result->gpu_number].state;
 }
 
-static inline bool result_is_of_last_gpu(const struct result *result)
+/* A row's values in the joint table's columns, until the next call. NULL gives unknown ones. */
+static inline const struct value *
+output_joint_values(struct output *output, const struct result *result, const struct value *values)
 {
-    return result->gpu_number + 1 >= result->gpu_count;
+    return output->gpus.count == 1 && values
+               ? values
+               : joint_table_place(&output->joint, &output->gpus.items[result->gpu_number].places,
+                                   values);
 }
 
 /* In any letter case. A wrong name is answered with the right ones. */

@@ -24,6 +24,27 @@ struct phrase phrase_device(const struct gpu *gpu)
     return phrase;
 }
 
+const char *phrase_short_address(const struct gpu *gpu)
+{
+    static const char usual_domain[] = "0000:";
+    size_t length = strlen(usual_domain);
+    return gpu->address + (strncmp(gpu->address, usual_domain, length) == 0 ? length : 0);
+}
+
+struct phrase phrase_coverage(const struct row *row)
+{
+    struct phrase phrase = {""};
+    for (size_t i = 0; i < row->table->column_count; i++) {
+        const char *name = row->table->columns[i].name;
+        if (column_is_coverage(&row->table->columns[i]) && value_known(row->values[i]))
+            PHRASE_ADD(phrase, "%s%.*s %.1f%%", *phrase.text ? ", " : "",
+                       (int)(strlen(name) - strlen(COVERAGE_SUFFIX)), name,
+                       value_as_real(row->values[i]));
+    }
+    PHRASE_ADD(phrase, "%s", *phrase.text ? " of the time" : "");
+    return phrase;
+}
+
 struct phrase phrase_capture(const struct result *result)
 {
     const struct capture_totals *capture = &result->capture;
@@ -129,6 +150,20 @@ const char *phrase_power_note(const struct result *result, const struct row *row
                    "measures without it";
     }
     return "";
+}
+
+bool column_is_absent(const struct row *row, size_t column)
+{
+    static const char *const of_some_gpus[] = {
+        "GpuAsleep",      "GpuFanSpeed",   "GpuMediaFrequency",
+        "GpuMemoryTotal", "GpuMemoryUsed", "GpuTemperature",
+        "PackageEnergy",  "PackagePower",  "GpuRequestedFrequency"};
+    if (row->table->columns_were_chosen || value_known(row->values[column]))
+        return false;
+    for (size_t i = 0; i < LENGTH(of_some_gpus); i++)
+        if (strcmp(row->table->columns[column].name, of_some_gpus[i]) == 0)
+            return true;
+    return false;
 }
 
 size_t column_in_place(const struct table *table, size_t place)

@@ -15,6 +15,12 @@ struct phrase {
 /* "Intel Tiger Lake GT2 (0000:00:02.0, i915, simulated)"; "" when there is no GPU. */
 struct phrase phrase_device(const struct gpu *gpu);
 
+/* "03:00.0": its address as lspci spells it, which -d takes too. */
+const char *phrase_short_address(const struct gpu *gpu);
+
+/* "RenderBasic 50.8%, ComputeBasic 47.5% of the time"; "" unless the row tells of turns. */
+struct phrase phrase_coverage(const struct row *row);
+
 /* "298 ms, 198 ms measured; 200 reports, one every 1.00 ms; 1 buffer lost" */
 struct phrase phrase_capture(const struct result *result);
 
@@ -37,6 +43,9 @@ struct phrase phrase_hidden_rows(const struct result *result);
 
 /* What must be said wherever this row's power is shown; "" when nothing. */
 const char *phrase_power_note(const struct result *result, const struct row *row);
+
+/* Whether it is of a part that many GPUs lack, such as a fan, and has no value in the row. */
+bool column_is_absent(const struct row *row, size_t column);
 
 /* The column to list in that place: the leading metric, then the rest in order, unless -c chose. */
 size_t column_in_place(const struct table *table, size_t place);

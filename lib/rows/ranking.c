@@ -24,40 +24,56 @@ bool ranking_check_metric(const struct table *table, const char *metric, struct 
 
 static const struct result *retell(struct ranking *ranking, const struct result *result)
 {
-    ranking->told = *result;
-    ranking->told.choice = ranking->choice;
-    ranking->told.hidden_rows = ranking->rows - ranking->shown;
-    ranking->told.names = &ranking->names;
+    struct gpu_ranking *own = &ranking->gpus.items[result->gpu_number];
+    own->told = *result;
+    own->told.choice = ranking->choice;
+    own->told.hidden_rows = own->rows - own->shown;
+    own->told.names = &own->names;
     /* A selection of windows is a list, and makes no chart. */
     if (result->timeline == result->table)
-        ranking->told.timeline = NULL;
-    return &ranking->told;
+        own->told.timeline = NULL;
+    return &own->told;
 }
 
 /* The target begins late, so that it has written nothing if no row matches. */
-static bool begin_target(struct ranking *ranking, const struct result *result, struct error *error)
+static bool begin_target(struct ranking *ranking, struct error *error)
 {
+    if (ranking->has_begun)
+        return true;
     struct row_sink *target = ranking->target;
-    bool had_begun = ranking->has_begun;
     ranking->has_begun = true;
-    return had_begun || target->begin(target, retell(ranking, result), error);
+    ARRAY_FOREACH (gpu, &ranking->gpus)
+        if (!target->begin(target, &gpu->told, error))
+            return false;
+    ARRAY_FOREACH (gpu, &ranking->gpus)
+        if (gpu->total && !target->end(target, &gpu->told, error))
+            return false;
+    return true;
 }
 
 static bool send_row(struct ranking *ranking, const struct result *result, const struct row *row,
                      struct error *error)
 {
-    ranking->shown += row->table == result->table;
-    return begin_target(ranking, result, error) &&
-           ranking->target->row(ranking->target, &ranking->told, row, error);
+    struct gpu_ranking *own = &ranking->gpus.items[result->gpu_number];
+    if (row->table == result->table && own->shown++ == 0)
+        retell(ranking, result);
+    return begin_target(ranking, error) &&
+           ranking->target->row(ranking->target, &own->told, row, error);
 }
 
 static bool take_begin(struct row_sink *sink, const struct result *result, struct error *error)
 {
     struct ranking *ranking = ranking_of(sink);
-    if (!ranking->choice.sort)
-        return true;
-    ranking->column = (size_t)table_find(result->table, ranking->choice.sort);
-    return ranking_check_metric(result->table, ranking->choice.sort, error);
+    const char *metric = ranking->choice.sort;
+    /* All at once, since what is told points into them. */
+    if (!array_reserve(&ranking->gpus, MAX(result->gpu_count, 1)))
+        return fail_no_memory(error);
+    struct gpu_ranking *own = array_append(&ranking->gpus);
+    retell(ranking, result);
+    own->column = metric ? table_find(result->table, metric) : -1;
+    ranking->has_metric |= own->column >= 0;
+    return !metric || ranking->has_metric || !result_is_of_last_gpu(result) ||
+           ranking_check_metric(ranking->gpus.items->told.table, metric, error);
 }
 
 static int first_to_last(const void *left, const void *right)
@@ -67,7 +83,7 @@ static int first_to_last(const void *left, const void *right)
                                     : COMPARE(one->arrival, other->arrival);
 }
 
-static void keep_first(struct ranking *ranking, uint64_t count)
+static void keep_first(struct gpu_ranking *ranking, uint64_t count)
 {
     array_sort(&ranking->kept, first_to_last);
     while (ranking->kept.count > count)
@@ -82,12 +98,13 @@ static long double rank_of(struct value value, bool is_ascending)
     return is_ascending ? number : -number;
 }
 
-static bool keep_row(struct ranking *ranking, const struct row *row, struct error *error)
+static bool keep_row(struct gpu_ranking *ranking, const struct row_choice *choice,
+                     const struct row *row, struct error *error)
 {
-    uint64_t top = ranking->choice.top;
-    struct ranked_row ranked = {
-        .rank = rank_of(row->values[ranking->column], ranking->choice.is_ascending),
-        .arrival = ranking->matches};
+    uint64_t top = choice->top;
+    struct value value = ranking->column < 0 ? value_unknown() : row->values[ranking->column];
+    struct ranked_row ranked = {.rank = rank_of(value, choice->is_ascending),
+                                .arrival = ranking->matches};
     if (ranking->kept.count / 2 >= top)
         keep_first(ranking, top);
     bool was_trimmed = ranking->kept.count + 1 < ranking->matches;
@@ -114,41 +131,54 @@ static bool take_row(struct row_sink *sink, const struct result *result, const s
     struct ranking *ranking = ranking_of(sink);
     if (row->table != result->table)
         return send_row(ranking, result, row, error);
-    ranking->rows++;
+    struct gpu_ranking *own = &ranking->gpus.items[result->gpu_number];
+    own->rows++;
     const char *name = row_name(row);
-    if (name && ranking->names.keys.count < ELISION_UNIQUE_MAX &&
-        key_index_add(&ranking->names, name, strlen(name)) == KEY_ABSENT)
+    if (name && own->names.keys.count < ELISION_UNIQUE_MAX &&
+        key_index_add(&own->names, name, strlen(name)) == KEY_ABSENT)
         return fail_no_memory(error);
     if (!is_picked(ranking->choice.only, row))
         return true;
-    ranking->matches++;
+    own->matches++;
+    ranking->has_match = true;
     if (ranking->choice.sort)
-        return keep_row(ranking, row, error);
-    return ranking->matches > ranking->choice.top || send_row(ranking, result, row, error);
+        return keep_row(own, &ranking->choice, row, error);
+    return own->matches > ranking->choice.top || send_row(ranking, result, row, error);
 }
 
 static bool take_mark(struct row_sink *sink, const struct result *result, const struct mark *mark,
                       struct error *error)
 {
     struct ranking *ranking = ranking_of(sink);
-    return begin_target(ranking, result, error) &&
-           ranking->target->mark(ranking->target, &ranking->told, mark, error);
+    return begin_target(ranking, error) &&
+           ranking->target->mark(ranking->target, &ranking->gpus.items[result->gpu_number].told,
+                                 mark, error);
+}
+
+static bool put_off_end(struct gpu_ranking *own, struct error *error)
+{
+    own->told.total = own->total = row_copy(own->told.total);
+    own->told.judged = NULL;
+    return own->total || fail_no_memory(error);
 }
 
 static bool take_end(struct row_sink *sink, const struct result *result, struct error *error)
 {
     struct ranking *ranking = ranking_of(sink);
-    if (ranking->choice.only && !ranking->matches)
+    struct gpu_ranking *own = &ranking->gpus.items[result->gpu_number];
+    bool lacks_match = ranking->choice.only && !ranking->has_match;
+    if (lacks_match && result_is_of_last_gpu(result))
         return fail_measure(
             error, "--only '%s' matches no %s; it must cover the whole name, as '*part*' does",
             ranking->choice.only, groupings[result->table->by].name);
-    keep_first(ranking, ranking->choice.top);
-    retell(ranking, result);
-    ARRAY_FOREACH (ranked, &ranking->kept)
+    keep_first(own, ranking->choice.top);
+    ARRAY_FOREACH (ranked, &own->kept)
         if (!send_row(ranking, result, ranked->row, error))
             return false;
-    return begin_target(ranking, result, error) &&
-           ranking->target->end(ranking->target, retell(ranking, result), error);
+    retell(ranking, result);
+    if (lacks_match && !ranking->has_begun)
+        return put_off_end(own, error);
+    return begin_target(ranking, error) && ranking->target->end(ranking->target, &own->told, error);
 }
 
 struct row_sink *ranking_sink(struct ranking *ranking, struct row_choice choice,
@@ -162,8 +192,11 @@ struct row_sink *ranking_sink(struct ranking *ranking, struct row_choice choice,
 
 void ranking_free(struct ranking *ranking)
 {
-    ARRAY_FOREACH (ranked, &ranking->kept)
-        free(ranked->row);
-    array_free(&ranking->kept);
-    key_index_free(&ranking->names);
+    ARRAY_FOREACH (gpu, &ranking->gpus) {
+        keep_first(gpu, 0);
+        array_free(&gpu->kept);
+        key_index_free(&gpu->names);
+        free(gpu->total);
+    }
+    array_free(&ranking->gpus);
 }

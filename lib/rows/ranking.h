@@ -9,15 +9,22 @@ struct ranked_row {
     uint64_t arrival;
 };
 
-struct ranking {
-    struct row_sink sink, *target;
-    struct row_choice choice;
-    size_t column;                 /* of the metric to sort by */
+struct gpu_ranking {
+    ptrdiff_t column;              /* of the metric to sort by; -1 where only other GPUs have it */
     ARRAY(struct ranked_row) kept; /* at most twice as many as will be shown */
     uint64_t rows, matches, shown;
     struct key_index names; /* so that a shortened one does not pass for that of a hidden row */
+    struct result told;     /* what the target hears */
+    struct row *total;      /* a copy, where its end waits for another GPU's first row */
+};
+
+/* Each GPU's rows are ranked among themselves. */
+struct ranking {
+    struct row_sink sink, *target;
+    struct row_choice choice;
+    ARRAY(struct gpu_ranking) gpus;
+    bool has_metric, has_match; /* on any GPU */
     bool has_begun;
-    struct result told; /* what the target hears */
 };
 
 /* Gives `target` itself where the choice asks for nothing. The ranking must stay in place. */

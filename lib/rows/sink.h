@@ -51,6 +51,11 @@ struct result {
     size_t run_count;
 };
 
+static inline bool result_is_of_last_gpu(const struct result *result)
+{
+    return result->gpu_number + 1 >= result->gpu_count;
+}
+
 /* What a sink takes besides the user's table. None of it changes that table, or time zero. */
 struct sink_wants {
     size_t windows;     /* beside a total: a timeline of at most so many, of a round length */

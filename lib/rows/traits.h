@@ -1,6 +1,8 @@
 /* What is known of a metric by its name and unit, which is all that JSON keeps of a column. */
 #pragma once
 
+#include <string.h>
+
 #include "base/unit.h"
 #include "rows/table.h"
 
@@ -18,6 +20,12 @@ enum { BAND_SIZE_MAX = 20 };
 
 /* Of the columns that say for how much of the time each of several sets was counted. */
 #define COVERAGE_GROUP "Sets"
+#define COVERAGE_SUFFIX "Coverage"
+
+static inline bool column_is_coverage(const struct column *column)
+{
+    return strcmp(column->group, COVERAGE_GROUP) == 0;
+}
 
 /* The figure that comes first wherever people read. */
 #define LEADING_METRIC "GpuUtilization"

@@ -83,6 +83,7 @@ static const struct option_spec specs[] = {
      "do not exit 3 for: no-samples, missing-metric, incomplete, partial, lossy, idle, shared-gpu, "
      "other-gpu, simulated, probed, redefined, noisy, uncertain, new",
      option_doubts, FIELD(gate.allows)},
+    {"device", 'd', "DEVICE", GATE_DEVICE_HELP, option_text, FIELD(files.definitions.device)},
     {"format", 'f', "FORMAT", "table (default), json, junit or markdown", option_format,
      FIELD(format)},
     {"output", 'o', "FILE", GATE_OUTPUT_HELP, option_text, FIELD(files.output)},

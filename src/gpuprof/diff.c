@@ -50,6 +50,7 @@ static const struct option_spec specs[] = {
     {"metrics", 'c', "METRIC,...",
      "only these metrics, of which the first orders the names; names or globs, in any letter case",
      option_texts, FIELD(metrics)},
+    {"device", 'd', "DEVICE", GATE_DEVICE_HELP, option_text, FIELD(files.definitions.device)},
     {"format", 'f', "FORMAT", "table (default), json, csv or markdown", option_format,
      FIELD(format)},
     {"output", 'o', "FILE", GATE_OUTPUT_HELP, option_text, FIELD(files.output)},

@@ -5,6 +5,7 @@
 #include "analysis/analysis.h"
 #include "base/text.h"
 #include "file/place.h"
+#include "gate/gpu_choice.h"
 #include "gate/redefined.h"
 #include "recording/spool.h"
 
@@ -62,8 +63,28 @@ static bool load_json(evidence_list *list, const char *name, const file_text *te
 {
     if (text->count == 0)
         return fail_input(error, "it is empty; did the command that writes it fail?");
-    return evidence_read_json(list, name, text->items, text->count, options->wants[BY_TOTAL],
-                              error);
+    return evidence_read_json(list, name, text->items, text->count, options->definitions.device,
+                              options->wants[BY_TOTAL], error);
+}
+
+/* The analysis has left those that -d names. */
+static bool take_only_run(struct run *run, run_list *runs, struct error *error)
+{
+    const struct result *first = &runs->items->result;
+    const struct warning *left_out = warnings_find(&first->warnings, WARN_GPU_LEFT_OUT);
+    struct gpu_offer offer = {.by = first->table->by};
+    TEXT_SET(offer.left_out, left_out && first->gpu_count ? left_out->message : "");
+    bool taken = true;
+    ARRAY_FOREACH (each, runs)
+        taken = taken && (array_extend(&offer.gpus, &each->result.gpu, 1) || fail_no_memory(error));
+    size_t chosen;
+    taken = taken && gpu_offer_choose(&offer, NULL, &chosen, error);
+    array_free(&offer.gpus);
+    if (taken) {
+        *run = runs->items[chosen];
+        runs->items[chosen] = (struct run){0};
+    }
+    return taken;
 }
 
 static bool load_recording(struct evidence *evidence, int fd, enum grouping by,
@@ -74,14 +95,17 @@ static bool load_recording(struct evidence *evidence, int fd, enum grouping by,
                    .platform = definitions->platform,
                    .memory_bandwidth = definitions->memory_bandwidth},
         .by = by,
+        .device = definitions->device,
     };
-    struct analysis *analysis = analysis_new(&options, run_sink(&evidence->run), error);
+    struct gpu_runs made = {0};
+    struct analysis *analysis = analysis_new(&options, gpu_runs_sink(&made), error);
     if (!analysis)
         return false;
-    bool analysed = analysis_read(analysis, fd, NULL, error);
+    bool analysed = analysis_read(analysis, fd, NULL, error) &&
+                    take_only_run(&evidence->run, &made.runs, error);
+    run_list_free(&made.runs);
     if (!analysed) {
         const struct result *known = analysis_result(analysis);
-        run_free(&evidence->run);
         evidence->run.result = (struct result){
             .gpu = known->gpu,
             .capture = known->capture,

@@ -12,6 +12,8 @@ struct gate_file_options {
     const char *output;
 };
 
+#define GATE_DEVICE_HELP "the GPU to read in every file, by PCI address or its number there"
+
 #define GATE_OUTPUT_HELP                                                                           \
     "write to FILE, in which %p is the pid and %q{NAME} a variable; - is standard output"
 

@@ -114,8 +114,12 @@ bool report_options_settle(struct report_options *options, struct error *error)
 
 void report_tell_hidden_rows(const struct ranking *ranking, const struct output *output)
 {
-    if (output->has_ended && ranking->told.hidden_rows && !output->format->tells_hidden_rows)
-        command_note("%s", phrase_hidden_rows(&ranking->told).text);
+    ARRAY_FOREACH (gpu, &ranking->gpus) {
+        const struct result *told = &gpu->told;
+        if (output->has_ended && told->hidden_rows && !output->format->tells_hidden_rows)
+            command_note("%s%s%s", told->gpu_count ? told->gpu.address : "",
+                         told->gpu_count ? ": " : "", phrase_hidden_rows(told).text);
+    }
 }
 
 struct analysis_options report_options_analysis(const struct report_options *options,

@@ -15,7 +15,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     PROMISE(rule_parse(&again, text.text, strlen(text.text), &error));
     PROMISE(strcmp(rule_text(&again).text, text.text) == 0);
 
-    const struct column column = {rule.metric, "", "", "", size % 2 ? "ns" : "percent", NULL};
+    const struct column column = {rule.metric, "",   "", "", size % 2 ? "ns" : "percent",
+                                  NULL,        false};
     enum rule_truth truth = RULE_UNKNOWN;
     rule_test(&rule, &(struct table){.columns = &column, .column_count = 1}, &(struct value){0},
               &truth, &error);

@@ -5,9 +5,9 @@
 #include "unit.h"
 
 static const struct column columns[] = {
-    {"GpuTime", "", "", "", "ns", NULL},
-    {"AvgGpuCoreFrequency", "", "", "", "hz", NULL},
-    {"GpuUtilization", "", "", "", "percent", NULL},
+    {"GpuTime", "", "", "", "ns", NULL, false},
+    {"AvgGpuCoreFrequency", "", "", "", "hz", NULL, false},
+    {"GpuUtilization", "", "", "", "percent", NULL, false},
 };
 
 /* Appends a letter for each check: P, F or S. */

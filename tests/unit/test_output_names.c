@@ -6,7 +6,7 @@
 static bool is_written_as(const struct output_format *format, const char *name,
                           const char *expected)
 {
-    static const struct column column = {"GpuBusy", "", "", "", "percent", NULL};
+    static const struct column column = {"GpuBusy", "", "", "", "percent", NULL, false};
     const struct value busy = value_real(50);
     const struct table table = {BY_KERNEL, .columns = &column, .column_count = 1};
     const struct row row = {

@@ -27,6 +27,7 @@ struct chart {
     const struct timeline *timeline;
     const struct track *track;
     double top; /* the value at the upper edge */
+    struct html_id holes;
 };
 
 enum edge { EDGE_LOW, EDGE_HIGH };
@@ -95,9 +96,10 @@ static const struct track *find_holes(const struct timeline *timeline)
 }
 
 /* Defined once, and used by every chart. */
-static void define_holes(FILE *page, const struct timeline *timeline, const struct track *holes)
+static void define_holes(FILE *page, const struct timeline *timeline, const struct track *holes,
+                         struct html_id id)
 {
-    fputs("<svg class=definitions><defs><path id=holes d=\"", page);
+    markup(page, "<svg class=definitions><defs><path id=%s d=\"", id.text);
     for (int64_t n = timeline_first(timeline), last = timeline_last(timeline); n <= last; n++) {
         struct cell hole = timeline_cell(holes, n);
         if (!hole.covered_ns)
@@ -121,7 +123,9 @@ static void print_plot(const struct chart *chart, const char *label)
     print_shapes(chart, false);
     if (chart->track->kind != TRACK_CONTEXT)
         print_shapes(chart, true);
-    fputs(find_holes(timeline) ? "<use href=\"#holes\"/></svg>" : "</svg>", chart->page);
+    if (find_holes(timeline))
+        markup(chart->page, "<use href=\"#%s\"/>", chart->holes.text);
+    fputs("</svg>", chart->page);
 }
 
 /* The first of 1, 2, 5, 10, 20, ..., times any power of ten, that is not below `number`. */
@@ -179,7 +183,7 @@ static void print_chart(struct chart chart, const char *name, const char *title,
     fputs("</figure>\n", chart.page);
 }
 
-static void print_contexts(FILE *page, const struct timeline *timeline)
+static void print_contexts(FILE *page, const struct timeline *timeline, struct html_id holes)
 {
     bool has_contexts = false;
     ARRAY_FOREACH (track, &timeline->tracks) {
@@ -192,7 +196,7 @@ static void print_contexts(FILE *page, const struct timeline *timeline)
         has_contexts = true;
         markup(page, "<div class=top>%s: %s</div>", track->name,
                quantity_duration(track_summary(track).covered_ns).text);
-        print_plot(&(struct chart){page, timeline, track, 100}, track->name);
+        print_plot(&(struct chart){page, timeline, track, 100, holes}, track->name);
     }
     if (has_contexts) {
         print_time_axis(page, timeline->start_ns, timeline->end_ns);
@@ -219,17 +223,18 @@ static void print_legend(FILE *page, const struct timeline *timeline)
     fputs("</p>\n", page);
 }
 
-void html_print_timeline(FILE *page, const struct timeline *timeline)
+void html_print_timeline(FILE *page, const struct result *result, const struct timeline *timeline)
 {
     if (timeline->start_ns == timeline->end_ns)
         return;
-    fputs("<section id=timeline><h2>Timeline</h2>", page);
+    struct html_id holes = html_id(result, "holes");
+    markup(page, "<section id=%s><h2>Timeline</h2>", html_id(result, "timeline").text);
     print_legend(page, timeline);
     if (find_holes(timeline))
-        define_holes(page, timeline, find_holes(timeline));
+        define_holes(page, timeline, find_holes(timeline), holes);
     fputs("<div class=charts>", page);
     ARRAY_FOREACH (track, &timeline->tracks) {
-        struct chart chart = {.page = page, .timeline = timeline, .track = track};
+        struct chart chart = {.page = page, .timeline = timeline, .track = track, .holes = holes};
         if (track->kind == TRACK_METRIC) {
             const struct column *column = &timeline->table->columns[track->column];
             print_chart(chart, column->name, column->title, unit_find(column->unit));
@@ -237,6 +242,6 @@ void html_print_timeline(FILE *page, const struct timeline *timeline)
             print_chart(chart, track->name, "Engine class busy", unit_find("percent"));
         }
     }
-    print_contexts(page, timeline);
+    print_contexts(page, timeline, holes);
     fputs("</div></section>\n", page);
 }

@@ -1,5 +1,6 @@
 /* One page that needs no network and no script, and whose size does not follow the recording's. */
 #include "base/embed.h"
+#include "base/text.h"
 #include "output/formats.h"
 #include "output/html/markup.h"
 #include "output/html/sections.h"
@@ -18,7 +19,7 @@ struct html_state {
 
 static bool begin(struct output *output, const struct result *result, struct error *error)
 {
-    struct html_state *state = output->state;
+    struct html_state *state = output_gpu_state(output, result);
     return timeline_begin(&state->timeline, result->timeline ? result->timeline : result->table) ||
            fail_no_memory(error);
 }
@@ -32,7 +33,7 @@ static bool keep_row(struct first_rows *rows, const struct row *row, struct erro
 static bool take_row(struct output *output, const struct result *result, const struct row *row,
                      struct error *error)
 {
-    struct html_state *state = output->state;
+    struct html_state *state = output_gpu_state(output, result);
     if (row->table == result->timeline)
         return timeline_add_row(&state->timeline, row) || fail_no_memory(error);
     if (row->table == result->table)
@@ -43,14 +44,17 @@ static bool take_row(struct output *output, const struct result *result, const s
 static bool take_mark(struct output *output, const struct result *result, const struct mark *mark,
                       struct error *error)
 {
-    (void)result;
-    struct html_state *state = output->state;
+    struct html_state *state = output_gpu_state(output, result);
     return timeline_add_mark(&state->timeline, mark) || fail_no_memory(error);
 }
 
 static void print_head(FILE *page, const struct result *result)
 {
-    struct phrase device = phrase_device(&result->gpu);
+    struct phrase device = {""};
+    if (result->gpu_count > 1)
+        PHRASE_ADD(device, "%zu GPUs", result->gpu_count);
+    else
+        device = phrase_device(&result->gpu);
     markup(page,
            "<!doctype html>\n<html lang=en><head><meta charset=utf-8>\n"
            "<meta name=viewport content=\"width=device-width,initial-scale=1\">\n"
@@ -58,31 +62,52 @@ static void print_head(FILE *page, const struct result *result)
            "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
            "<title>gpuprof: %s%s%s</title>\n",
            result->command, *result->command && *device.text ? " on " : "", device.text);
-    fprintf(page, "<style>\n%s</style></head>\n", html_style);
+    fprintf(page, "<style>\n%s</style></head>\n<body>", html_style);
 }
 
-static bool end(struct output *output, const struct result *result, struct error *error)
+static void print_links(FILE *page, const struct output *output)
 {
-    struct html_state *state = output->state;
-    FILE *page = output->out;
-    print_head(page, result);
-    fputs("<body>", page);
+    fputs("<nav>" HTML_BRAND, page);
+    ARRAY_FOREACH (gpu, &output->gpus) {
+        fprintf(page, "<a href=\"#gpu-%td\">", gpu - output->gpus.items);
+        markup(page, "%s <small>%s</small></a>\n", gpu->gpu.name, gpu->gpu.address);
+    }
+    fputs("</nav>\n", page);
+}
+
+static bool print_gpu(FILE *page, const struct html_state *state, const struct result *result)
+{
     html_print_heading(page, result);
-    html_print_verdict(page, &result->verdict);
+    html_print_verdict(page, result);
     html_print_cards(page, result);
     bool is_by_span = grouping_is_by_span(result->table->by);
     if (!html_print_spans(page, result, &state->kernels) ||
         (is_by_span && !html_print_spans(page, result, &state->groups)))
-        return fail_no_memory(error);
+        return false;
     if (!is_by_span)
         html_print_groups(page, result, &state->groups);
     html_print_runs(page, result);
     if (result->run_count == 0)
-        html_print_timeline(page, &state->timeline);
-    html_print_processes(page, result->total->usage);
-    if (!html_print_metrics(page, result))
+        html_print_timeline(page, result, &state->timeline);
+    html_print_processes(page, result);
+    return html_print_metrics(page, result);
+}
+
+static bool end(struct output *output, const struct result *result, struct error *error)
+{
+    FILE *page = output->out;
+    bool has_company = result->gpu_count > 1;
+    if (result->gpu_number == 0)
+        print_head(page, result);
+    if (has_company && result->gpu_number == 0)
+        print_links(page, output);
+    if (has_company)
+        fprintf(page, "<article id=gpu-%zu>", result->gpu_number);
+    if (!print_gpu(page, output_gpu_state(output, result), result))
         return fail_no_memory(error);
-    fputs("<footer>gpuprof " GPUPROF_VERSION "</footer></body></html>\n", page);
+    fputs(has_company ? "</article>\n" : "", page);
+    if (result_is_of_last_gpu(result))
+        fputs("<footer>gpuprof " GPUPROF_VERSION "</footer></body></html>\n", page);
     return true;
 }
 
@@ -96,12 +121,12 @@ static void free_state(void *opaque)
 
 const struct output_format html_format = {
     .name = "html",
-    .state_size = sizeof(struct html_state),
+    .gpu_state_size = sizeof(struct html_state),
     .tells_hidden_rows = true,
     .wants = {WINDOWS_MAX, .kernels = true, .marks = MARKS_OF_COUNTERS},
     .begin = begin,
     .row = take_row,
     .mark = take_mark,
     .end = end,
-    .free_state = free_state,
+    .free_gpu_state = free_state,
 };

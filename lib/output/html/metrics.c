@@ -43,7 +43,7 @@ static size_t heading_of(struct key_index *headings, const struct column *column
 /* What only a kernel, call or region has is not unknown in the total, but has no place there. */
 static bool is_listed(const struct result *result, size_t column)
 {
-    return table_shows(result->total->table, column);
+    return table_lists(result->total, column);
 }
 
 bool html_print_metrics(FILE *page, const struct result *result)
@@ -54,7 +54,8 @@ bool html_print_metrics(FILE *page, const struct result *result)
         has_memory = !is_listed(result, i) ||
                      heading_of(&headings, &result->total->table->columns[i]) != KEY_ABSENT;
     if (headings.keys.count)
-        fputs("<section id=metrics><h2>Metrics</h2><div class=groups>", page);
+        markup(page, "<section id=%s><h2>Metrics</h2><div class=groups>",
+               html_id(result, "metrics").text);
     for (size_t heading = 0; heading < headings.keys.count; heading++) {
         const char *name = headings.keys.items[heading].bytes;
         markup(page, "<div><h3>%s</h3><table>", *name ? name : "Other");

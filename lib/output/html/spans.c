@@ -50,7 +50,8 @@ static void print_table(FILE *page, const struct result *result, const struct fi
     bool is_asked_for = spans->kept.rows.items->table == result->table;
     char title[32];
     snprintf(title, sizeof title, "By %s", groupings[result->table->by].name);
-    html_open_table(page, is_asked_for ? "groups" : "kernels", is_asked_for ? title : "Kernels");
+    html_open_table(page, html_id(result, is_asked_for ? "groups" : "kernels"),
+                    is_asked_for ? title : "Kernels");
     ARRAY_FOREACH (field, &layout->fields)
         markup(page, "<th>%s", field->heading);
     fputs("<tbody>\n", page);

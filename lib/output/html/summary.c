@@ -4,6 +4,14 @@
 #include "output/level.h"
 #include "output/phrases.h"
 
+struct html_id html_id(const struct result *result, const char *name)
+{
+    struct html_id id;
+    snprintf(id.text, sizeof id.text, result->gpu_number ? "%s-%zu" : "%s", name,
+             result->gpu_number);
+    return id;
+}
+
 static void print_fact(FILE *page, const char *label, const char *class, const char *text)
 {
     if (*text)
@@ -23,6 +31,7 @@ static void print_facts(FILE *page, const struct result *result)
     print_fact(page, "GPU", "", phrase_device(&result->gpu).text);
     print_fact(page, "Command", "code", result->command);
     print_fact(page, "Set", "", result->set);
+    print_fact(page, "Coverage", "", phrase_coverage(total).text);
     print_fact(page, "Started", "", started);
     print_fact(page, "Capture", is_lossy ? "lossy" : "", phrase_capture(result).text);
     if (!result->run_count && (total->start_ns > 0 || total->end_ns < capture->duration_ns))
@@ -36,8 +45,8 @@ static void print_facts(FILE *page, const struct result *result)
 
 void html_print_heading(FILE *page, const struct result *result)
 {
-    markup(page, "<header><p class=brand>gpuprof</p><h1>%s",
-           *result->gpu.name ? result->gpu.name : "Profile");
+    fputs(result->gpu_count > 1 ? "<header>" : "<header>" HTML_BRAND, page);
+    markup(page, "<h1>%s", *result->gpu.name ? result->gpu.name : "Profile");
     if (result->gpu.simulated == SIMULATED_YES)
         fputs(" <mark>simulated</mark>", page);
     fputs("</h1>\n", page);
@@ -48,11 +57,13 @@ void html_print_heading(FILE *page, const struct result *result)
     fputs("</header>\n", page);
 }
 
-void html_print_verdict(FILE *page, const struct verdict *verdict)
+void html_print_verdict(FILE *page, const struct result *result)
 {
+    const struct verdict *verdict = &result->verdict;
     if (verdict->count == 0)
         return;
-    fputs("<section id=verdict><h2>Verdict <small>a heuristic</small></h2>", page);
+    markup(page, "<section id=%s><h2>Verdict <small>a heuristic</small></h2>",
+           html_id(result, "verdict").text);
     for (size_t i = 0; i < verdict->count; i++)
         markup(page, "<p class=finding><b>%s</b> %s</p>\n",
                phrase_finding(verdict, &verdict->findings[i], NULL).text,
@@ -70,7 +81,8 @@ void html_print_cards(FILE *page, const struct result *result)
         if (!value_known(value))
             continue;
         if (shown++ == 0)
-            fputs("<section id=summary><h2>Summary</h2><div class=cards>", page);
+            markup(page, "<section id=%s><h2>Summary</h2><div class=cards>",
+                   html_id(result, "summary").text);
         markup(page, "<div title=\"%s\"><span>%s</span><b>%s</b>", column->description,
                column->name, quantity_text(value, unit_find(column->unit)).text);
         html_print_measure(page, result, headlines[i]);

@@ -53,9 +53,9 @@ static void print_metric_cells(FILE *page, const struct table *table,
     fputc('\n', page);
 }
 
-void html_open_table(FILE *page, const char *id, const char *title)
+void html_open_table(FILE *page, struct html_id id, const char *title)
 {
-    markup(page, "<section id=%s><h2>%s</h2><div class=wide><table><thead><tr>", id, title);
+    markup(page, "<section id=%s><h2>%s</h2><div class=wide><table><thead><tr>", id.text, title);
 }
 
 void html_close_table(FILE *page, size_t left_out, const char *option, unsigned int legend)
@@ -78,7 +78,7 @@ void html_print_groups(FILE *page, const struct result *result, const struct fir
     const char *name = table->by == BY_TOTAL ? "window" : groupings[table->by].name;
     char title[32];
     snprintf(title, sizeof title, "By %s", name);
-    html_open_table(page, "groups", title);
+    html_open_table(page, html_id(result, "groups"), title);
     markup(page, table_is_series(table) ? "<th>%s<th>from<th>measured" : "<th>%s<th>measured",
            name);
     struct column_choice shown = choose_columns(table, result->choice.sort);
@@ -96,7 +96,7 @@ void html_print_runs(FILE *page, const struct result *result)
 {
     if (result->run_count == 0)
         return;
-    html_open_table(page, "runs", "Runs");
+    html_open_table(page, html_id(result, "runs"), "Runs");
     fputs("<th>run<th>measured", page);
     struct column_choice shown = choose_columns(result->total->table, NULL);
     print_metric_headings(page, result->total->table, &shown);
@@ -124,11 +124,12 @@ static void print_process(FILE *page, const struct reading *usage,
     fputc('\n', page);
 }
 
-void html_print_processes(FILE *page, const struct reading *usage)
+void html_print_processes(FILE *page, const struct result *result)
 {
+    const struct reading *usage = result->total->usage;
     if (!usage || usage->processes.count == 0)
         return;
-    html_open_table(page, "processes", "Processes");
+    html_open_table(page, html_id(result, "processes"), "Processes");
     fputs("<th>name<th>pid", page);
     for (size_t i = 0; i < usage->engine_count; i++)
         markup(page, "<th>%s", usage->engines[i].name);

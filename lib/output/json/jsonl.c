@@ -14,12 +14,12 @@ struct jsonl_state {
 
 static bool begin(struct output *output, const struct result *result, struct error *error)
 {
-    struct jsonl_state *state = output->state;
+    struct jsonl_state *state = output_gpu_state(output, result);
     json_line_add(&state->opening, "{\"schema\":", json_object_new_string(JSON_SCHEMA_NAME));
     json_line_add(&state->opening, ",\"device\":", json_of_device(&result->gpu));
     json_line_add(&state->opening, ",\"set\":", json_text_or_null(result->set));
-    return state->opening.out_of_memory ? fail_no_memory(error)
-                                        : json_names_spell(&state->names, result->table, error);
+    return json_names_spell_gpu(&state->names, result, error) &&
+           json_names_spell(&state->names, result->table, error);
 }
 
 /* The row's start in RFC 3339, in UTC. */
@@ -49,9 +49,9 @@ static void add_time(struct line *line, struct jsonl_state *state, const struct 
 static bool write_row(struct output *output, const struct result *result, const struct row *row,
                       struct error *error)
 {
-    struct jsonl_state *state = output->state;
+    struct jsonl_state *state = output_gpu_state(output, result);
     struct line *line = &output->line;
-    line_add_bytes(line, state->opening.text.items, state->opening.text.count);
+    line_add_line(line, &state->opening);
     add_time(line, state, result, row);
     json_row_add(line, &state->names, row);
     line_add(line, "}\n");
@@ -67,8 +67,8 @@ static void free_state(void *opaque)
 
 const struct output_format jsonl_format = {
     .name = "jsonl",
-    .state_size = sizeof(struct jsonl_state),
+    .gpu_state_size = sizeof(struct jsonl_state),
     .begin = begin,
     .row = write_row,
-    .free_state = free_state,
+    .free_gpu_state = free_state,
 };

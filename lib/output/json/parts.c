@@ -43,8 +43,18 @@ struct json_object *json_of_units(const struct table *table)
 {
     struct json_object *units = json_object_new_object();
     for (size_t i = 0; i < table->column_count; i++)
-        json_put(units, table->columns[i].name, json_object_new_string(table->columns[i].unit));
+        if (!json_object_object_get(units, table->columns[i].name))
+            json_put(units, table->columns[i].name, json_object_new_string(table->columns[i].unit));
     return units;
+}
+
+struct json_object *json_of_scaled(const struct table *table)
+{
+    struct json_object *names = json_object_new_array();
+    for (size_t i = 0; i < table->column_count; i++)
+        if (table->columns[i].is_scaled)
+            json_push(names, json_object_new_string(table->columns[i].name));
+    return names;
 }
 
 struct json_object *json_of_warnings(const struct warnings *warnings)
@@ -58,12 +68,14 @@ struct json_object *json_of_warnings(const struct warnings *warnings)
     return array;
 }
 
-struct json_object *json_of_verdict(const struct verdict *verdict)
+struct json_object *json_push_findings(struct json_object *array, const struct result *result)
 {
-    struct json_object *array = json_object_new_array();
+    const struct verdict *verdict = &result->verdict;
     for (const struct finding *finding = verdict->findings;
          finding < verdict->findings + verdict->count; finding++) {
         struct json_object *object = push_object(array);
+        if (result->gpu_count)
+            json_put(object, "gpu", json_object_new_string(result->gpu.address));
         json_put(object, "kernel", json_text_or_null(finding->kernel));
         json_put(object, "code", json_object_new_string(finding->code));
         json_put(object, "title", json_object_new_string(finding->title));

@@ -11,8 +11,10 @@
 struct json_object *json_of_device(const struct gpu *gpu);
 struct json_object *json_of_capture(const struct capture_totals *capture);
 struct json_object *json_of_units(const struct table *table);
+struct json_object *json_of_scaled(const struct table *table);
 struct json_object *json_of_warnings(const struct warnings *warnings);
-struct json_object *json_of_verdict(const struct verdict *verdict);
+/* Adds those of the result's verdict to the array, and returns that. */
+struct json_object *json_push_findings(struct json_object *array, const struct result *result);
 struct json_object *json_of_flags(const struct row *row);
 struct json_object *json_of_probe(const struct probe_profile *profile);
 struct json_object *json_of_engines(const struct reading *usage);

@@ -7,6 +7,17 @@ void json_line_add(struct line *line, const char *before, struct json_object *ob
     json_object_put(object);
 }
 
+bool json_names_spell_gpu(struct json_names *names, const struct result *result,
+                          struct error *error)
+{
+    names->gpu.text.count = 0;
+    if (result->gpu_count) {
+        json_line_add(&names->gpu, "\"gpu\":", json_object_new_string(result->gpu.address));
+        line_add(&names->gpu, ",");
+    }
+    return !names->gpu.out_of_memory || fail_no_memory(error);
+}
+
 bool json_names_spell(struct json_names *names, const struct table *table, struct error *error)
 {
     names->spelled.text.count = names->ends.count = 0;
@@ -53,6 +64,7 @@ static void add_key(struct line *line, const struct key *key)
 
 void json_row_add(struct line *line, const struct json_names *names, const struct row *row)
 {
+    line_add_line(line, &names->gpu);
     for (size_t i = 0; i < row->keys.count; i++)
         add_key(line, &row->keys.items[i]);
     if (grouping_is_by_span(row->table->by)) {
@@ -88,4 +100,5 @@ void json_names_free(struct json_names *names)
 {
     array_free(&names->spelled.text);
     array_free(&names->ends);
+    array_free(&names->gpu.text);
 }

@@ -7,12 +7,15 @@
 #include "output/json/parts.h"
 #include "output/line.h"
 
-/* The names of a table's columns, escaped once for all its rows. Start zeroed. */
+/* The names of a table's columns and GPU, escaped once for all its rows. Start zeroed. */
 struct json_names {
+    struct line gpu;     /* `"gpu":"ADDRESS",` where several were asked for */
     struct line spelled; /* `,"Name":` for each column, one after the other */
     ARRAY(size_t) ends;  /* in `spelled` */
 };
 
+bool json_names_spell_gpu(struct json_names *names, const struct result *result,
+                          struct error *error);
 bool json_names_spell(struct json_names *names, const struct table *table, struct error *error);
 void json_names_free(struct json_names *names);
 

@@ -54,18 +54,35 @@ static void add_metric(struct grid *grid, const struct terminal *terminal,
     grid_add(grid, STYLE_DIM, "%s", column->title);
 }
 
-static bool is_under(const struct table *table, size_t index, const struct column *leader)
+static bool is_under(const struct row *row, size_t index, const struct column *leader)
 {
-    return table_shows(table, index) && share_heading(leader, &table->columns[index]);
+    return table_lists(row, index) && share_heading(leader, &row->table->columns[index]);
 }
 
-static bool starts_group(const struct table *table, size_t place)
+static bool starts_group(const struct row *row, size_t place)
 {
+    const struct table *table = row->table;
     size_t index = column_in_place(table, place);
     for (size_t earlier = 0; earlier < place; earlier++)
-        if (is_under(table, column_in_place(table, earlier), &table->columns[index]))
+        if (is_under(row, column_in_place(table, earlier), &table->columns[index]))
             return false;
-    return table_shows(table, index);
+    return table_lists(row, index);
+}
+
+static void add_group(struct grid *grid, const struct terminal *terminal, const struct row *row,
+                      size_t first)
+{
+    const struct table *table = row->table;
+    const struct column *leader = &table->columns[column_in_place(table, first)];
+    char heading[96];
+    text_clean(heading, sizeof heading, leader->group, heading_length(leader));
+    grid_add_line(grid, STYLE_PLAIN, "");
+    grid_add_line(grid, STYLE_BOLD, *heading ? heading : "Other");
+    for (size_t place = first; place < table->column_count; place++) {
+        size_t index = column_in_place(table, place);
+        if (is_under(row, index, leader))
+            add_metric(grid, terminal, &table->columns[index], row, index);
+    }
 }
 
 bool table_print_metrics(const struct terminal *terminal, const struct row *row,
@@ -78,19 +95,12 @@ bool table_print_metrics(const struct terminal *terminal, const struct row *row,
         {NULL, GRID_LEFT, GRID_EXTRA},
     };
     struct grid grid = {.columns = columns, .column_count = LENGTH(columns)};
-    for (size_t first = 0; first < table->column_count; first++) {
-        if (!starts_group(table, first))
-            continue;
-        const struct column *leader = &table->columns[column_in_place(table, first)];
-        char heading[96];
-        text_clean(heading, sizeof heading, leader->group, heading_length(leader));
-        grid_add_line(&grid, STYLE_PLAIN, "");
-        grid_add_line(&grid, STYLE_BOLD, *heading ? heading : "Other");
-        for (size_t place = first; place < table->column_count; place++) {
-            size_t index = column_in_place(table, place);
-            if (is_under(table, index, leader))
-                add_metric(&grid, terminal, &table->columns[index], row, index);
-        }
-    }
+    /* The sets' coverage qualifies all else, so it comes first. */
+    for (int wants_coverage = 1; wants_coverage >= 0; wants_coverage--)
+        for (size_t first = 0; first < table->column_count; first++)
+            if (column_is_coverage(&table->columns[column_in_place(table, first)]) ==
+                    wants_coverage &&
+                starts_group(row, first))
+                add_group(&grid, terminal, row, first);
     return grid_print(&grid, terminal, error);
 }

@@ -9,6 +9,13 @@
 struct table_state {
     struct terminal terminal;
     struct series_printer series;
+    FILE *endings; /* of a series, in memory: they wait for the last GPU's last row */
+    char *endings_text;
+    size_t endings_size;
+};
+
+struct gpu_section {
+    bool has_heading;
     struct span_table spans;
     struct run probed;
 };
@@ -31,17 +38,37 @@ static void print_capture(const struct terminal *terminal, const struct result *
                phrase_capture(result).text);
 }
 
+static void print_heading(const struct terminal *terminal, const struct result *result)
+{
+    print_fact(terminal, "GPU", STYLE_BOLD, phrase_device(&result->gpu).text);
+    print_fact(terminal, "Command", STYLE_PLAIN, result->gpu_number ? "" : result->command);
+    print_fact(terminal, "Set", STYLE_PLAIN, result->set);
+}
+
+/* The GPUs share the table of a series. Other rows stand in a section for each. */
+static struct gpu_section *open_section(struct output *output, const struct result *result)
+{
+    const struct terminal *terminal = &((struct table_state *)output->state)->terminal;
+    struct gpu_section *section = output_gpu_state(output, result);
+    if (!section->has_heading && !table_is_series(result->table)) {
+        fputs(result->gpu_number ? "\n\n" : "", terminal->out);
+        print_heading(terminal, result);
+        print_capture(terminal, result);
+    }
+    section->has_heading = true;
+    return section;
+}
+
 static bool begin(struct output *output, const struct result *result, struct error *error)
 {
-    (void)error;
-    struct terminal *terminal = &((struct table_state *)output->state)->terminal;
-    *terminal = terminal_of(output->out);
-    print_fact(terminal, "GPU", STYLE_BOLD, phrase_device(&result->gpu).text);
-    print_fact(terminal, "Command", STYLE_PLAIN, result->command);
-    print_fact(terminal, "Set", STYLE_PLAIN, result->set);
+    struct table_state *state = output->state;
+    state->terminal = terminal_of(output->out);
     if (!table_is_series(result->table))
-        print_capture(terminal, result);
-    return true;
+        return true;
+    print_heading(&state->terminal, result);
+    return state->endings ||
+           (state->endings = open_memstream(&state->endings_text, &state->endings_size)) ||
+           fail_no_memory(error);
 }
 
 static void print_row_title(const struct terminal *terminal, const struct result *result,
@@ -67,11 +94,12 @@ static bool print_row(struct output *output, const struct result *result, const 
 {
     struct table_state *state = output->state;
     const struct terminal *terminal = &state->terminal;
+    struct gpu_section *section = open_section(output, result);
     if (table_is_series(result->table))
-        return series_print_row(&state->series, terminal, result, row, error);
+        return series_print_row(&state->series, terminal, output, result, row, error);
     if (grouping_is_by_span(row->table->by))
-        return span_table_add(&state->spans, terminal, result, row, error) &&
-               (!row->probe || run_add(&state->probed, row, error));
+        return span_table_add(&section->spans, terminal, result, row, error) &&
+               (!row->probe || run_add(&section->probed, row, error));
     print_row_title(terminal, result, row);
     return table_print_metrics(terminal, row, error) &&
            (!row->usage || result->table->columns_were_chosen ||
@@ -114,48 +142,97 @@ static void print_legend(const struct terminal *terminal, unsigned int items)
         }
 }
 
-static bool end(struct output *output, const struct result *result, struct error *error)
+static void print_note(const struct terminal *terminal, const struct result *result)
 {
-    struct table_state *state = output->state;
-    const struct terminal *terminal = &state->terminal;
-    if (table_is_series(result->table)) {
-        fputc('\n', terminal->out);
-        print_capture(terminal, result);
-        print_hidden(terminal, state->series.left_out);
-    }
-    if (!span_table_print(&state->spans, terminal, result, error))
-        return false;
-    if (state->spans.legend || state->spans.grid.dropped ||
-        (result->hidden_rows && !table_is_series(result->table)))
-        fputc('\n', terminal->out);
-    print_legend(terminal, state->spans.legend);
-    print_fact(terminal, "Hidden", STYLE_PLAIN, phrase_hidden_rows(result).text);
-    print_hidden(terminal, state->spans.grid.dropped);
-    if (!table_print_probes(&state->probed, terminal, result, error))
-        return false;
-    if (result->run_count && !table_print_runs(terminal, result, error))
-        return false;
     const char *power_note = phrase_power_note(result, result->total);
     if (*power_note && !table_is_series(result->table))
         fputc('\n', terminal->out);
     print_fact(terminal, "Note", STYLE_PLAIN, power_note);
-    print_verdict(terminal, &result->verdict, &state->spans.names);
+}
+
+static void end_series(const struct table_state *state, const struct result *result)
+{
+    struct terminal terminal = state->terminal;
+    terminal.out = state->endings;
+    fputc('\n', terminal.out);
+    if (result->gpu_count)
+        print_fact(&terminal, "GPU", STYLE_BOLD, phrase_device(&result->gpu).text);
+    print_capture(&terminal, result);
+    print_fact(&terminal, "Coverage", STYLE_PLAIN, phrase_coverage(result->total).text);
+    print_hidden(&terminal, result->gpu_number ? 0 : state->series.left_out);
+    print_fact(&terminal, "Hidden", STYLE_PLAIN, phrase_hidden_rows(result).text);
+    print_note(&terminal, result);
+    print_verdict(&terminal, &result->verdict, NULL);
+}
+
+static bool end_section(struct gpu_section *section, const struct terminal *terminal,
+                        const struct result *result, struct error *error)
+{
+    struct span_table *spans = &section->spans;
+    if (!span_table_print(spans, terminal, result, error))
+        return false;
+    struct phrase coverage = {""};
+    if (grouping_is_by_span(result->table->by) && !groupings[result->table->by].lacks_counters)
+        coverage = phrase_coverage(result->total);
+    if (spans->legend || spans->grid.dropped || result->hidden_rows || *coverage.text)
+        fputc('\n', terminal->out);
+    print_fact(terminal, "Coverage", STYLE_PLAIN, coverage.text);
+    print_legend(terminal, spans->legend);
+    print_fact(terminal, "Hidden", STYLE_PLAIN, phrase_hidden_rows(result).text);
+    print_hidden(terminal, spans->grid.dropped);
+    if (!table_print_probes(&section->probed, terminal, result, error) ||
+        (result->run_count && !table_print_runs(terminal, result, error)))
+        return false;
+    print_note(terminal, result);
+    print_verdict(terminal, &result->verdict, &spans->names);
     return true;
 }
 
-static void free_state(void *state)
+static bool end(struct output *output, const struct result *result, struct error *error)
 {
-    array_free(&((struct table_state *)state)->series.columns);
-    span_table_free(&((struct table_state *)state)->spans);
-    run_free(&((struct table_state *)state)->probed);
+    struct table_state *state = output->state;
+    if (!table_is_series(result->table))
+        return end_section(open_section(output, result), &state->terminal, result, error);
+    end_series(state, result);
+    return true;
+}
+
+static bool finish(struct output *output, struct error *error)
+{
+    struct table_state *state = output->state;
+    if (!state->endings)
+        return true;
+    if (fflush(state->endings) != 0 || ferror(state->endings))
+        return fail_no_memory(error);
+    fputs(state->endings_text, output->out);
+    return true;
+}
+
+static void free_state(void *opaque)
+{
+    struct table_state *state = opaque;
+    array_free(&state->series.columns);
+    if (state->endings)
+        fclose(state->endings);
+    free(state->endings_text);
+}
+
+static void free_section(void *opaque)
+{
+    struct gpu_section *section = opaque;
+    span_table_free(&section->spans);
+    run_free(&section->probed);
 }
 
 const struct output_format table_format = {
     .name = "table",
     .state_size = sizeof(struct table_state),
+    .gpu_state_size = sizeof(struct gpu_section),
     .tells_hidden_rows = true,
     .begin = begin,
     .row = print_row,
     .end = end,
+    .finish = finish,
     .free_state = free_state,
+    .free_gpu_state = free_section,
 };

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "output/grid.h"
+#include "output/output.h"
+#include "output/phrases.h"
 #include "output/span_layout.h"
 #include "rows/run.h"
 
@@ -9,6 +11,12 @@
 static inline bool table_shows(const struct table *table, size_t column)
 {
     return table->columns_were_chosen || !table->columns[column].alias_of;
+}
+
+/* The same in a list of one row's metrics. */
+static inline bool table_lists(const struct row *row, size_t column)
+{
+    return table_shows(row->table, column) && !column_is_absent(row, column);
 }
 
 struct percent_bar {
@@ -34,15 +42,17 @@ bool table_print_runs(const struct terminal *terminal, const struct result *resu
 bool table_print_probes(const struct run *probed, const struct terminal *terminal,
                         const struct result *result, struct error *error);
 
-/* Rows one a line, printed as they come. A zeroed series has printed nothing. */
+/* Rows of all GPUs one a line, printed as they come. A zeroed series has printed nothing. */
 struct series_printer {
-    ARRAY(size_t) columns; /* those that fit */
+    ARRAY(size_t) columns; /* those of the joint table that fit */
+    int gpu_width;         /* 0 with no such column */
     size_t left_out;
     bool has_heading;
 };
 
 bool series_print_row(struct series_printer *series, const struct terminal *terminal,
-                      const struct result *result, const struct row *row, struct error *error);
+                      struct output *output, const struct result *result, const struct row *row,
+                      struct error *error);
 
 /* Rows of spans, kept until all have come, or a page of single runs. A zeroed table is empty. */
 struct span_table {

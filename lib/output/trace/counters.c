@@ -20,7 +20,7 @@ static struct counter_track *find_track(struct counters *counters, const struct 
         return NULL;
     char key[128];
     snprintf(key, sizeof key, "%s%s", sample->unit, sample->is_rate ? "/s" : "");
-    line_add_number(&track->opening, ",\n{\"ph\":\"C\",\"pid\":", TRACE_GPU_PID);
+    line_add_number(&track->opening, ",\n{\"ph\":\"C\",\"pid\":", counters->pid);
     json_line_add(&track->opening, ",\"name\":", json_object_new_string(sample->name));
     json_line_add(&track->opening, ",\"args\":{", json_object_new_string(key));
     line_add(&track->opening, ":");

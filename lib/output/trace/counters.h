@@ -10,8 +10,9 @@ struct counter_track {
     struct value shown;  /* by the viewer, until the next event */
 };
 
-/* Zeroed counters are empty. */
+/* Start with the pid set and the rest zero. */
 struct counters {
+    int64_t pid;
     struct key_index names;
     ARRAY(struct counter_track) tracks;
     /*

@@ -27,9 +27,9 @@ static void close_event(struct line *line, struct json_object *arguments)
     line_add(line, "}");
 }
 
-void event_name_gpu(struct line *line, const char *name)
+void event_name_gpu(struct line *line, int64_t pid, const char *name)
 {
-    line_add_number(line, "{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":", TRACE_GPU_PID);
+    line_add_number(line, "{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":", pid);
     json_line_add(line, ",\"args\":{\"name\":", json_object_new_string(name));
     line_add(line, "}}");
 }

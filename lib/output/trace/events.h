@@ -11,16 +11,24 @@ struct lane {
     int64_t pid, tid;
 };
 
-static inline struct lane gpu_lane(size_t number)
+/* The ids of a GPU's process and lanes. Those of a recording's 64 GPUs fit the viewer's 31 bits. */
+enum { TRACE_IDS_PER_GPU = 20 << 20 };
+
+static inline int64_t gpu_pid(const struct result *result)
 {
-    return (struct lane){TRACE_GPU_PID, TRACE_GPU_PID + 1 + (int64_t)number};
+    return TRACE_GPU_PID + (int64_t)result->gpu_number * TRACE_IDS_PER_GPU;
+}
+
+static inline struct lane gpu_lane(int64_t pid, size_t number)
+{
+    return (struct lane){pid, pid + 1 + (int64_t)number};
 }
 
 /* `before`, then the time in microseconds, to the nanosecond. */
 void event_add_time(struct line *line, const char *before, int64_t ns);
 
-/* The trace's first event. Every other one brings the comma that goes before it. */
-void event_name_gpu(struct line *line, const char *name);
+/* As the trace starts with it, it is the one event that brings no comma to go before it. */
+void event_name_gpu(struct line *line, int64_t pid, const char *name);
 
 void event_name_process(struct line *line, int64_t pid, const char *name);
 

@@ -13,7 +13,7 @@ static struct lane use_lane(struct program_lanes *lanes, struct line *line, cons
 {
     struct lane lane = {mark->lane.pid, mark->lane.number};
     if (mark->kind == MARK_ON_QUEUE)
-        lane = gpu_lane(FIRST_QUEUE_LANE + (size_t)mark->lane.number);
+        lane = gpu_lane(lanes->gpu_pid, FIRST_QUEUE_LANE + (size_t)mark->lane.number);
     else if (is_new(lanes, (struct lane){lane.pid, -1}))
         event_name_process(line, lane.pid, mark->lane.process);
     if (is_new(lanes, lane))
@@ -49,12 +49,31 @@ static struct spot spot_of(const struct program_lanes *lanes, size_t number)
     return number && number < lanes->spots.count ? lanes->spots.items[number] : (struct spot){0};
 }
 
+static struct spot cause_of(const struct program_lanes *lanes, const struct mark *mark)
+{
+    const struct program_links *links = lanes->links;
+    if (mark->kind != MARK_ON_QUEUE || lanes->gpu_pid == TRACE_GPU_PID)
+        return spot_of(lanes, mark->cause);
+    const uint64_t id[] = {mark->sender, mark->id};
+    size_t number = key_index_find(&links->far_ids, id, sizeof id);
+    return number < links->far_calls.count ? links->far_calls.items[number] : (struct spot){0};
+}
+
+static bool remember_far_call(struct program_links *links, const struct mark *call,
+                              struct spot spot)
+{
+    const uint64_t id[] = {call->sender, call->id};
+    size_t number = key_index_add(&links->far_ids, id, sizeof id);
+    return number < links->far_calls.count ||
+           (number == links->far_calls.count && array_extend(&links->far_calls, &spot, 1));
+}
+
 /* From as late in `from` as lies before `to_ns`. An arrow cannot point back in time. */
 static void draw_arrow(struct program_lanes *lanes, struct line *line, const char *name,
                        struct spot from, struct spot to, int64_t to_ns)
 {
     if (from.is_drawn && to.is_drawn && from.start_ns <= to_ns)
-        event_arrow(line, name, ++lanes->arrow_count, from.lane, MIN(from.end_ns - 1, to_ns),
+        event_arrow(line, name, ++lanes->links->arrow_count, from.lane, MIN(from.end_ns - 1, to_ns),
                     to.lane, to_ns);
 }
 
@@ -69,7 +88,8 @@ static bool remember(struct program_lanes *lanes, const struct mark *mark, struc
         if (!array_extend(&lanes->waits, &wait, 1))
             return false;
     }
-    return true;
+    bool may_be_far = lanes->has_company && mark->kind == MARK_CALL && mark->id && !mark->number;
+    return !may_be_far || remember_far_call(lanes->links, mark, spot);
 }
 
 void program_lanes_add(struct program_lanes *lanes, struct line *line, const struct mark *mark)
@@ -79,7 +99,7 @@ void program_lanes_add(struct program_lanes *lanes, struct line *line, const str
     struct spot spot = {true, use_lane(lanes, line, mark), start_ns,
                         MAX(mark->end_ns, start_ns + 1)};
     event_slice(line, spot.lane, mark->name, spot.start_ns, spot.end_ns, describe(mark));
-    draw_arrow(lanes, line, "enqueue", spot_of(lanes, mark->cause), spot, spot.start_ns);
+    draw_arrow(lanes, line, "enqueue", cause_of(lanes, mark), spot, spot.start_ns);
     line->out_of_memory |= !remember(lanes, mark, spot);
 }
 
@@ -101,4 +121,10 @@ void program_lanes_free(struct program_lanes *lanes)
     key_index_free(&lanes->named);
     array_free(&lanes->spots);
     array_free(&lanes->waits);
+}
+
+void program_links_free(struct program_links *links)
+{
+    key_index_free(&links->far_ids);
+    array_free(&links->far_calls);
 }

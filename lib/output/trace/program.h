@@ -17,12 +17,22 @@ struct dependency {
     bool is_on_host; /* the waiter went on at its end, where a command starts */
 };
 
-/* A zeroed one has drawn nothing. */
+/* What the GPUs share. Start zeroed. */
+struct program_links {
+    uint64_t arrow_count;
+    /* Calls come with the first GPU, which has no number for those that enqueued on another. */
+    struct key_index far_ids;
+    ARRAY(struct spot) far_calls;
+};
+
+/* Those that come with one GPU. Start with the first three set and the rest zero. */
 struct program_lanes {
+    struct program_links *links;
+    int64_t gpu_pid;
+    bool has_company;
     struct key_index named;         /* the processes and lanes that have been given their names */
     ARRAY(struct spot) spots;       /* by the marks' numbers */
     ARRAY(struct dependency) waits; /* drawn last, when the slices at both ends are written */
-    uint64_t arrow_count;
 };
 
 void program_lanes_add(struct program_lanes *lanes, struct line *line, const struct mark *mark);
@@ -32,3 +42,4 @@ bool program_lanes_finish(struct program_lanes *lanes, struct line *line, FILE *
                           struct error *error);
 
 void program_lanes_free(struct program_lanes *lanes);
+void program_links_free(struct program_links *links);

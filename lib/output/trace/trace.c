@@ -13,7 +13,9 @@ enum fixed_lane { LANE_SUMMARY, LANE_GAPS, LANE_UNKNOWN, LANE_CONTEXTS, LANE_IDL
 static const char *const lane_names[FIXED_LANES] = {"Summary", "Lost data", "Unknown values",
                                                     "Contexts", "Idle gaps"};
 
+/* Each GPU is a process to the viewer. */
 struct trace_state {
+    int64_t pid;
     struct line line;
     struct counters counters;
     struct program_lanes program;
@@ -29,9 +31,9 @@ struct trace_state {
 static struct lane use_lane(struct trace_state *state, enum fixed_lane lane)
 {
     if (!state->is_named[lane])
-        event_name_lane(&state->line, gpu_lane(lane), lane_names[lane]);
+        event_name_lane(&state->line, gpu_lane(state->pid, lane), lane_names[lane]);
     state->is_named[lane] = true;
-    return gpu_lane(lane);
+    return gpu_lane(state->pid, lane);
 }
 
 static bool accepts(const struct table *table, const struct row_choice *choice, struct error *error)
@@ -44,10 +46,13 @@ static bool accepts(const struct table *table, const struct row_choice *choice, 
 
 static bool begin(struct output *output, const struct result *result, struct error *error)
 {
-    struct trace_state *state = output->state;
+    struct trace_state *state = output_gpu_state(output, result);
     struct phrase device = phrase_device(&result->gpu);
-    line_add(&state->line, "{\"traceEvents\":[\n");
-    event_name_gpu(&state->line, *device.text ? device.text : "GPU");
+    state->pid = state->counters.pid = gpu_pid(result);
+    state->program =
+        (struct program_lanes){output->state, state->pid, .has_company = result->gpu_count > 1};
+    line_add(&state->line, result->gpu_number ? ",\n" : "{\"traceEvents\":[\n");
+    event_name_gpu(&state->line, state->pid, *device.text ? device.text : "GPU");
     return line_write(&state->line, output->out, error);
 }
 
@@ -103,7 +108,7 @@ static void add_group(struct trace_state *state, const struct row *row)
         state->line.out_of_memory = true;
         return;
     }
-    struct lane lane = gpu_lane(FIXED_LANES + number);
+    struct lane lane = gpu_lane(state->pid, FIXED_LANES + number);
     if (number == known)
         event_name_lane(&state->line, lane, name);
     event_slice(&state->line, lane, name, row->start_ns, row->end_ns, describe_row(row));
@@ -138,7 +143,7 @@ static void mark_unknown(struct trace_state *state, const struct row *row)
 static bool write_row(struct output *output, const struct result *result, const struct row *row,
                       struct error *error)
 {
-    struct trace_state *state = output->state;
+    struct trace_state *state = output_gpu_state(output, result);
     if (row->table != result->timeline) {
         if (row->table->by == BY_GAP)
             add_gap(state, row);
@@ -158,8 +163,7 @@ static bool write_row(struct output *output, const struct result *result, const 
 static bool write_mark(struct output *output, const struct result *result, const struct mark *mark,
                        struct error *error)
 {
-    (void)result;
-    struct trace_state *state = output->state;
+    struct trace_state *state = output_gpu_state(output, result);
     if (MARKS_OF_PROGRAM >> mark->kind & 1)
         program_lanes_add(&state->program, &state->line, mark);
     else
@@ -190,14 +194,19 @@ static struct json_object *describe_result(const struct result *result)
 
 static bool end(struct output *output, const struct result *result, struct error *error)
 {
-    struct trace_state *state = output->state;
+    struct trace_state *state = output_gpu_state(output, result);
     if (!program_lanes_finish(&state->program, &state->line, output->out, error))
         return false;
     end_unknown_stretch(state);
     event_slice(&state->line, use_lane(state, LANE_SUMMARY), phrase_capture(result).text,
                 result->total->start_ns, result->total->end_ns, describe_result(result));
-    line_add(&state->line, "\n]}\n");
+    line_add(&state->line, result_is_of_last_gpu(result) ? "\n]}\n" : "");
     return line_write(&state->line, output->out, error);
+}
+
+static void free_links(void *links)
+{
+    program_links_free(links);
 }
 
 static void free_state(void *opaque)
@@ -212,12 +221,14 @@ static void free_state(void *opaque)
 
 const struct output_format trace_format = {
     .name = "trace",
-    .state_size = sizeof(struct trace_state),
+    .state_size = sizeof(struct program_links),
+    .gpu_state_size = sizeof(struct trace_state),
     .wants = {WINDOWS_MAX, .marks = 1 << MARK_HOLE | 1 << MARK_CONTEXT | MARKS_OF_PROGRAM},
     .accepts = accepts,
     .begin = begin,
     .row = write_row,
     .mark = write_mark,
     .end = end,
-    .free_state = free_state,
+    .free_state = free_links,
+    .free_gpu_state = free_state,
 };
