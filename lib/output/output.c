@@ -95,9 +95,8 @@ static bool write_end(struct row_sink *sink, const struct result *result, struct
 bool output_conclude(struct output *output, struct error *error)
 {
     const struct output_format *format = output->format;
-    bool is_between_results = is_made_of_lines(format) && !output->gpus.count;
-    output->has_ended = (!format->finish || is_between_results || format->finish(output, error)) &&
-                        check_writes(output, true, error);
+    output->has_ended =
+        (!format->finish || format->finish(output, error)) && check_writes(output, true, error);
     if (!output->has_ended || output->holds_back)
         return output->has_ended;
     /* JSON is what a gate takes for a baseline. */
@@ -166,9 +165,14 @@ bool output_can_resume(const struct output *output)
 
 bool output_resume(struct output *output, struct error *error)
 {
+    const struct output_format *format = output->format;
+    bool adds_up = !is_made_of_lines(format);
+    if (!adds_up && format->finish &&
+        !(format->finish(output, error) && check_writes(output, true, error)))
+        return false;
     free_gpus(output);
     output->rows = 0;
-    if (!is_made_of_lines(output->format))
+    if (adds_up)
         return true;
     free_state(output);
     output->state = calloc(1, output->format->state_size + 1);

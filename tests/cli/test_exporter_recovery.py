@@ -17,7 +17,7 @@ from harness import GPUPROF, SIM, parse_json, run, simulated
 from test_export_prometheus import by_device, wait_for
 
 FIRST, LAST = "0000:00:02.0", "0000:03:00.0"
-PRIVATE = 0x47500000  # the first of the record types
+READING = synthetic.PRIVATE + 4
 PROMETHEUS = ("-f", "prometheus", "-o", "gpu.prom")
 
 
@@ -150,6 +150,34 @@ def test_lines_go_on_in_the_same_file(form):
         assert float(rows[-3]["GpuBusy"]) == pytest.approx(100, abs=0.1)
 
 
+@pytest.mark.parametrize("form", ["csv", "jsonl"])
+def test_the_gpu_that_is_left_keeps_its_label_and_its_columns(form):
+    def rows():
+        if form == "csv":
+            return list(csv.DictReader(lines()))
+        return [{**row, **row["metrics"]} for row in map(parse_json, lines())]
+
+    with exporting("tgl,bmg -w compute-bound", "-d", f"{LAST},{FIRST}", "-f", form) as machine:
+        wait_for(lambda: len(lines()) > 4)
+        machine.do(f"{SIM} --unplug-last")
+        wait_for(lambda: [row["gpu"] for row in rows()[-8:]] == [FIRST] * 8)
+        alone = rows()[-1]
+        machine.do(f"{SIM} --plug")
+        wait_for(lambda: [row["gpu"] for row in rows()[-8:]].count(LAST) >= 3)
+        assert machine.stop() == 0
+    first = next(row for row in rows() if row["gpu"] == FIRST)
+    for name in "EuActive", "GpuActualFrequency", "PackagePower":
+        assert float(alone[name]) == pytest.approx(float(first[name]), rel=0.3)
+
+
+def test_a_gpu_that_comes_later_is_taken_with_all():
+    scraper = Scraper()
+    with exporting("tgl,dg2", "-d", "all", *PROMETHEUS, first=f"{SIM} --unplug-last; {HOLD}") as machine:
+        scraper.until_up({FIRST: 1})  # the want of counters makes it look again soon
+        machine.do(f"{SIM} --plug")
+        assert ("gpu_busy_ratio",) in scraper.until_up({FIRST: 1, LAST: 1})[LAST]
+
+
 def test_a_count_ends_the_wait_with_a_failure():
     result = simulated(["tgl", "--fault", "vanish=150"], "top", "-i", "100ms", "-n", 20, "-f", "prometheus", status=3)
     series = by_device(result.stdout)[FIRST]
@@ -202,15 +230,15 @@ def write_jobs(path: str, count: int, in_a_reading: int = 10) -> None:
     """Each job lives for one reading, with a name and a container of its own, and uses 1% of an engine."""
     period, boot = 100 * synthetic.MS, 10**12
     with open(path, "wb") as file:
-        file.write(synthetic.private(PRIVATE, b'{"format":1,"name":"GPU","reading_period_ns":%d}' % period))
+        file.write(synthetic.private(synthetic.HEADER, b'{"format":1,"name":"GPU","reading_period_ns":%d}' % period))
         for reading in range(count // in_a_reading):
             jobs = range(reading * in_a_reading, (reading + 1) * in_a_reading)
             data = b"\1" + number(boot + reading * period) + number(period) + b"\0\0\1" + text("render")
             data += b"\1\1" + number(in_a_reading) + number(in_a_reading)
             data += b"".join(number(job + 2) + b"\0" + text(f"job{job}") + b"\1\1\0" for job in jobs)
             data += b"\0" + b"".join(text("alice") + text(f"box{job}") for job in jobs)
-            file.write(synthetic.private(PRIVATE + 4, data))
-        file.write(synthetic.private(PRIVATE + 2, struct.pack("<q", boot + count // in_a_reading * period)))
+            file.write(synthetic.private(READING, data))
+        file.write(synthetic.private(synthetic.END, struct.pack("<q", boot + count // in_a_reading * period)))
 
 
 def export_jobs(count: int) -> int:
