@@ -68,6 +68,13 @@ def test_a_gpu_does_not_stand_in_for_one_that_was_left_out():
     gpuprof("check", "run.json", "-d", FIRST, "--rule", "GpuBusy == 25")
 
 
+def test_the_gpu_that_the_command_used_needs_no_name():
+    simulated(["tgl,bmg", "--clients", "command"], "record", "--", "sh", "-c", "exec 3</dev/dri/renderD129; sleep 1")
+    for path in "gpuprof.data", stored("gpuprof.data"):
+        # It is measured only from when it was seen in use.
+        assert SECOND in gpuprof("check", path, "--rule", "GpuUtilization > 1", "--allow", "lossy").stdout
+
+
 def test_each_gpu_keeps_its_own_repeats():
     simulated(["tgl,bmg"], "stat", "-d", "all", "-r", "2", "-t", "50ms", "-f", "json", "-o", "run.json")
     for stream in json.loads(Path("run.json").read_text())["streams"]:
