@@ -31,7 +31,7 @@ def test_each_gpu_has_what_it_would_have_alone(rows):
     assert [stream["gpu"] for stream in both["streams"]] == [FIRST, SECOND]
     assert [row["gpu"] for row in table] == [line["device"]["address"] for line in lines] == [row["gpu"] for row in both["rows"]]
     assert [line["metrics"] for line in lines] == [row["metrics"] for row in both["rows"]]
-    for fields, row in zip(table, both["rows"]):
+    for fields, row in zip(table, both["rows"], strict=True):
         assert None not in fields and None not in fields.values()
         assert {name: float(fields[name]) if fields[name] else None for name in both["units"]} == dict.fromkeys(both["units"]) | row["metrics"]
     for stream in both["streams"]:
