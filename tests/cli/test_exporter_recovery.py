@@ -3,6 +3,7 @@
 import csv
 import itertools
 import os
+import re
 import struct
 import subprocess
 import time
@@ -241,19 +242,18 @@ def write_jobs(path: str, count: int, in_a_reading: int = 10) -> None:
         file.write(synthetic.private(synthetic.END, struct.pack("<q", boot + count // in_a_reading * period)))
 
 
-def export_jobs(count: int) -> int:
-    """The peak of its memory, in KiB."""
-    write_jobs("jobs.data", count)
-    top = subprocess.Popen([GPUPROF, "top", "--replay", "jobs.data", "-i", "5s", *PROMETHEUS],
-                           env={**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=0"})
-    _, status, usage = os.wait4(top.pid, 0)
-    assert status == 0
-    return usage.ru_maxrss
-
-
 def test_series_and_memory_follow_the_latest_processes():
-    assert export_jobs(100_000) < export_jobs(5_000) + 2048
+    write_jobs("jobs.data", 200_000)
+    recording, peaks = Path("jobs.data").read_bytes(), []
+    cut = len(recording) // 4
+    with subprocess.Popen([GPUPROF, "top", "--replay", "-", "-i", "5s", *PROMETHEUS], stdin=subprocess.PIPE,
+                          env={**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=0"}) as top:
+        for part in recording[:cut], recording[cut:]:
+            top.stdin.write(part)
+            top.stdin.flush()
+            peaks.append(int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{top.pid}/status").read_text())[1]))
+    assert top.returncode == 0 and peaks[1] < peaks[0] + 1024
     exported = Path("gpu.prom").read_text()
     assert exported.count('process="') == 500 and "alice" not in exported
-    assert 'process="job4999",container="box4999",engine="render"} 0.0002\n' in exported
-    assert by_device(exported)["GPU"]["engine_busy_seconds_total", "render"] == pytest.approx(5)
+    assert 'process="job199999",container="box199999",engine="render"} 0.0002\n' in exported
+    assert by_device(exported)["GPU"]["engine_busy_seconds_total", "render"] == pytest.approx(200)

@@ -11,6 +11,8 @@
 #define PAUSE_MAX_NS (30 * NS_PER_S)
 /* A GPU that fails sooner than this after a start is not tried at once again. */
 #define STEADY_NS (5 * NS_PER_S)
+/* But where it took the capture with it, the other GPUs wait no longer than this. */
+#define OUTAGE_MAX_NS NS_PER_S
 
 static ino_t inode_of(const struct device *device)
 {
@@ -75,6 +77,8 @@ void roster_lose(struct roster *roster, const char *address)
         gpu->presence = GPU_ABSENT;
         if (clock_now_ns() - roster->started_ns >= STEADY_NS)
             roster->pause_ns = 0;
+        else if (!address)
+            roster->pause_ns = MIN(roster->pause_ns, OUTAGE_MAX_NS);
         plan_try(roster);
     }
 }

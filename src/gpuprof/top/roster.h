@@ -5,7 +5,7 @@
 
 #include "gpuprof/capture/capture.h"
 
-enum presence {
+enum roster_presence {
     GPU_ABSENT,
     GPU_WITHOUT_COUNTERS,
     GPU_WHOLE,
@@ -14,7 +14,7 @@ enum presence {
 struct roster_gpu {
     struct device device;
     ino_t inode; /* of its card in sysfs, which a rebind makes anew */
-    enum presence presence;
+    enum roster_presence presence;
     bool wants_counters;
 };
 
