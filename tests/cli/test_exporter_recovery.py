@@ -75,13 +75,13 @@ def lines() -> list[str]:
 @pytest.mark.parametrize("counters", [(), ("--no-oa",)])
 def test_one_gpu_goes_and_comes_back_while_the_other_is_exported(counters):
     started, scraper = time.monotonic(), Scraper()
+    busy = "engine_busy_seconds_total", "render"
     with exporting("tgl,dg2 -w compute-bound", "-d", "all", *counters, *PROMETHEUS) as machine:
         for _ in range(2):
             scraper.until_up({FIRST: 1, LAST: 1})
             machine.do(f"{SIM} --unplug-last")
             lost = scraper.until_up({FIRST: 1, LAST: 0})
             assert [key for key in lost[LAST] if not key[0].endswith("_total")] == [("device_up",)]
-            busy = "engine_busy_seconds_total", "render"
             later = scraper.until(lambda gpus, then=lost[FIRST][busy]: gpus[FIRST][busy] > then + 0.3)
             assert later[LAST] == lost[LAST]
             machine.do(f"{SIM} --plug")
