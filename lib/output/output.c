@@ -24,9 +24,10 @@ static bool show_rows_so_far(struct output *output, struct error *error)
            output_file_publish(&output->file, error);
 }
 
-static bool write_begin(struct row_sink *sink, const struct result *result, struct error *error)
+static bool begin_file(struct output *output, const struct result *result, struct error *error)
 {
-    struct output *output = CONTAINER_OF(sink, struct output, sink);
+    if (output->may_resume && output->out)
+        return true;
     if (!output->format->begins_file && !output_begin(output, error))
         return false;
     /* stdio's own 4 KiB would cost a system call for every few rows. Messages must not wait. */
@@ -34,7 +35,30 @@ static bool write_begin(struct row_sink *sink, const struct result *result, stru
     if (table_streams(result->table) && !output->live && output->out &&
         fileno(output->out) != STDERR_FILENO && !isatty(fileno(output->out)))
         setvbuf(output->out, buffer, _IOFBF, sizeof buffer);
-    return !output->format->begin || output->format->begin(output, result, error);
+    return true;
+}
+
+static bool add_gpu(struct output *output, const struct result *result, struct error *error)
+{
+    if (result->gpu_number == output->gpus.count && !array_append(&output->gpus))
+        return fail_no_memory(error);
+    struct output_gpu *own = &output->gpus.items[result->gpu_number];
+    own->gpu = result->gpu;
+    own->table = result->table;
+    own->places.count = 0;
+    if (result->gpu_number == 0)
+        output->joint.columns.count = output->joint.table.column_count = 0;
+    return ((own->state || (own->state = calloc(1, output->format->gpu_state_size + 1))) &&
+            joint_table_add(&output->joint, result->table, &own->places)) ||
+           fail_no_memory(error);
+}
+
+static bool write_begin(struct row_sink *sink, const struct result *result, struct error *error)
+{
+    struct output *output = CONTAINER_OF(sink, struct output, sink);
+    return (result->gpu_number || begin_file(output, result, error)) &&
+           add_gpu(output, result, error) &&
+           (!output->format->begin || output->format->begin(output, result, error));
 }
 
 static bool write_row(struct row_sink *sink, const struct result *result, const struct row *row,
@@ -59,14 +83,25 @@ static bool write_mark(struct row_sink *sink, const struct result *result, const
 static bool write_end(struct row_sink *sink, const struct result *result, struct error *error)
 {
     struct output *output = CONTAINER_OF(sink, struct output, sink);
-    output->has_ended = (!output->format->end || output->format->end(output, result, error)) &&
-                        check_writes(output, true, error);
+    const struct output_format *format = output->format;
+    output->ended_early |= warnings_find_kind(&result->warnings, WARNING_EARLY_END) != NULL;
+    if (format->end && !format->end(output, result, error))
+        return false;
+    if (!result_is_of_last_gpu(result) || output->may_resume)
+        return check_writes(output, output->live, error);
+    return output_conclude(output, error);
+}
+
+bool output_conclude(struct output *output, struct error *error)
+{
+    const struct output_format *format = output->format;
+    output->has_ended =
+        (!format->finish || format->finish(output, error)) && check_writes(output, true, error);
     if (!output->has_ended || output->holds_back)
         return output->has_ended;
     /* JSON is what a gate takes for a baseline. */
-    if (output->format == &json_format)
-        output_file_insure_earlier(&output->file,
-                                   warnings_find_kind(&result->warnings, WARNING_EARLY_END));
+    if (format == &json_format)
+        output_file_insure_earlier(&output->file, output->ended_early);
     return output_finish(output, error);
 }
 
@@ -104,11 +139,50 @@ bool output_open(struct output *output, const struct output_format *format, cons
     return output->state || fail_no_memory(error);
 }
 
-void output_close(struct output *output)
+static void free_state(struct output *output)
 {
     if (output->state && output->format->free_state)
         output->format->free_state(output->state);
     free(output->state);
+}
+
+static void free_gpus(struct output *output)
+{
+    ARRAY_FOREACH (gpu, &output->gpus) {
+        if (gpu->state && output->format->free_gpu_state)
+            output->format->free_gpu_state(gpu->state);
+        free(gpu->state);
+        array_free(&gpu->places);
+    }
+    joint_table_free(&output->joint);
+    array_free(&output->gpus);
+}
+
+bool output_can_resume(const struct output *output)
+{
+    return is_made_of_lines(output->format) || output->format == &prometheus_format;
+}
+
+bool output_resume(struct output *output, struct error *error)
+{
+    const struct output_format *format = output->format;
+    bool adds_up = !is_made_of_lines(format);
+    if (!adds_up && format->finish &&
+        !(format->finish(output, error) && check_writes(output, true, error)))
+        return false;
+    free_gpus(output);
+    output->rows = 0;
+    if (adds_up)
+        return true;
+    free_state(output);
+    output->state = calloc(1, output->format->state_size + 1);
+    return output->state || fail_no_memory(error);
+}
+
+void output_close(struct output *output)
+{
+    free_state(output);
+    free_gpus(output);
     array_free(&output->line.text);
     output_file_close(&output->file);
     *output = (struct output){0};
