@@ -32,8 +32,11 @@ static void choose_periods(struct source_options *sources, int64_t interval_ns)
 /* With as much again to spare, for a pump that comes late. */
 static bool queue_lasts(const struct feed *feed, int64_t pump_period_ns)
 {
-    int64_t period_ns = capture_header(feed->loop.capture)->streams->period_ns;
-    uint64_t reports = period_ns > 0 ? (uint64_t)(pump_period_ns / period_ns) : 0;
+    uint64_t reports = 0;
+    for (size_t gpu = 0; gpu < capture_gpu_count(feed->loop.capture); gpu++) {
+        int64_t period_ns = capture_header_of(feed->loop.capture, gpu)->streams->period_ns;
+        reports += period_ns > 0 ? (uint64_t)(pump_period_ns / period_ns) : 0;
+    }
     return 2 * reports * REPORT_SIZE_MAX <= capture_buffer_size(&feed->capture_options);
 }
 
@@ -68,6 +71,8 @@ bool feed_open(struct feed *feed, const struct top_options *options, struct row_
 {
     struct analysis_options analysis =
         report_options_analysis(&options->rows, &options->capture.sources.definitions);
+    if (options->replay)
+        analysis.device = options->capture.sources.definitions.device;
     if (__builtin_mul_overflow(options->count, analysis.interval_ns, &analysis.to_ns))
         analysis.to_ns = 0;
     *feed = (struct feed){.analysis = analysis_new(&analysis, rows, error)};

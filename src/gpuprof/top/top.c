@@ -24,10 +24,10 @@ static bool check_options(const struct top_options *options, struct operands ope
     if (operands.count > 0)
         return fail_input(error, "top takes no '%s'; to play a recording, use --replay FILE",
                           operands.words[0]);
-    if (options->replay && (sources->definitions.device || sources->definitions.set ||
-                            sources->period_ns || sources->no_oa || sources->no_monitor))
-        return fail_input(error, "a recording has its own GPU, set and period; with --replay, drop "
-                                 "--device, --set, --period, --no-oa and --no-monitor");
+    if (options->replay &&
+        (sources->definitions.set || sources->period_ns || sources->no_oa || sources->no_monitor))
+        return fail_input(error, "a recording has its own sets and period; with --replay, drop "
+                                 "--set, --period, --no-oa and --no-monitor");
     if (!options->replay && interval_ns && interval_ns < LIVE_INTERVAL_MIN_NS)
         return fail_input(error, "the shortest live interval is 10ms; for finer rows, use "
                                  "'gpuprof record' and then 'gpuprof report -i'");
