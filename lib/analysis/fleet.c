@@ -70,14 +70,19 @@ static bool pass_on_mark(struct row_sink *tap, const struct result *result, cons
     return rows->mark(rows, result, mark, error);
 }
 
+static void warn_of_left_out(const struct fleet *fleet, struct warnings *warnings)
+{
+    ARRAY_FOREACH (member, &fleet->members)
+        if (!is_shown(member))
+            warnings_add(warnings, WARN_GPU_LEFT_OUT, "%s is left out: %s",
+                         pass_result(member->pass)->gpu.address, member->failure.message);
+}
+
 static bool pass_on_end(struct row_sink *tap, const struct result *result, struct error *error)
 {
     struct fleet_member *own = CONTAINER_OF(tap, struct fleet_member, tap);
     struct row_sink *rows = own->fleet->rows;
-    ARRAY_FOREACH (member, &own->fleet->members)
-        if (!is_shown(member))
-            warnings_add(&pass_result(own->pass)->warnings, WARN_GPU_LEFT_OUT, "%s is left out: %s",
-                         pass_result(member->pass)->gpu.address, member->failure.message);
+    warn_of_left_out(own->fleet, &pass_result(own->pass)->warnings);
     return !rows->end || rows->end(rows, result, error);
 }
 
@@ -195,6 +200,8 @@ void fleet_gather_warnings(const struct fleet *fleet, struct warnings *warnings)
             sources[count++] = (struct warning_source){result->gpu.address, &result->warnings};
     }
     warnings_gather(warnings, sources, count);
+    if (count_shown(fleet))
+        warn_of_left_out(fleet, warnings);
 }
 
 void fleet_free(struct fleet *fleet)

@@ -31,13 +31,15 @@ static bool offer_set(void *view, const struct metric_set *set, struct error *er
 
 bool choices_offer_sets(struct view *view, const char *catalogue, struct error *error)
 {
-    const struct catalogue_query query = {catalogue, view->gpu->platform, view->gpu->driver};
+    const struct gpu *gpu = &history_track(&view->history)->gpu;
+    const struct frame_layout *layout = history_frame(&view->history)->layout;
+    const struct catalogue_query query = {catalogue, gpu->platform, gpu->driver};
     if (!query.platform && !named_sets_exist(query.driver))
         return fail_input(error, "gpuprof knows no metric sets for this GPU");
     view->choices.count = 0;
     if (!catalogue_visit(&query, offer_set, view, error))
         return false;
-    open_on(view, OVERLAY_SETS, view->result->set);
+    open_on(view, OVERLAY_SETS, layout ? layout->set : "");
     struct catalogue_advice advice = catalogue_advice(&query);
     if (*advice.text)
         snprintf(view->message, sizeof view->message, "There is no catalogue; %s", advice.text);
@@ -53,11 +55,13 @@ bool choices_offer_gpus(struct view *view, struct error *error)
     bool offered = true;
     ARRAY_FOREACH (device, &devices) {
         const struct gpu *gpu = &device->gpu;
-        struct label detail = label("%s (%s)", gpu->name, *gpu->driver ? gpu->driver : "no driver");
+        struct label detail =
+            label("%s (%s%s)", gpu->name, *gpu->driver ? gpu->driver : "no driver",
+                  device->is_asleep ? ", asleep" : "");
         offered = offered && offer(view, gpu->address, detail.text, error);
     }
     array_free(&devices);
     if (offered)
-        open_on(view, OVERLAY_GPUS, view->gpu->address);
+        open_on(view, OVERLAY_GPUS, history_track(&view->history)->gpu.address);
     return offered;
 }

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "gpuprof/top/graph.h"
 #include "gpuprof/top/view.h"
-#include "output/phrases.h"
 
 enum { ENGINE_MIN_WIDTH = 36, ENGINE_GAP = 3, PERCENT_WIDTH = 8 };
 
@@ -21,19 +20,20 @@ static struct label clock_label(int64_t ns, int64_t interval_ns)
 
 static void draw_time(const struct view *view, struct pen *pen)
 {
-    const struct row *row = history_row(&view->history, 0);
-    struct label time = clock_label(row ? row->end_ns : 0, view->interval_ns);
+    const struct history *history = &view->history;
+    struct label time = clock_label(history_time_ns(history, history->shown), view->interval_ns);
     pen_end(pen, STYLE_DIM,
             label(" %s every %s", glyphs->dot, quantity_duration(view->interval_ns).text).text);
     pen_end(pen, STYLE_PLAIN, label(" %s", time.text).text);
-    if (view->history.is_held)
-        pen_end(pen, STYLE_WARNING, " paused");
+    /* Until a new capture has a frame, the last of the old one stays. */
+    if (history->is_held || (history->count && !history->is_current))
+        pen_end(pen, STYLE_WARNING, history->is_held ? " paused" : " switching");
     pen->right--;
 }
 
 static void draw_identity(const struct view *view, struct pen pen)
 {
-    const struct gpu *gpu = view->gpu;
+    const struct gpu *gpu = &history_track(&view->history)->gpu;
     draw_time(view, &pen);
     const char *simulated = gpu->simulated == SIMULATED_YES ? " simulated" : "";
     const char *name = *gpu->name ? gpu->name : "GPU";
@@ -48,60 +48,97 @@ static void draw_identity(const struct view *view, struct pen pen)
     }
 }
 
-static void draw_gauge(struct pen *pen, const char *name, struct value value, const char *unit)
+static void draw_gauge(struct pen *pen, const char *name, const char *text)
 {
-    if (!value_known(value))
-        return;
-    struct quantity text = quantity_text(value, unit_find(unit));
-    if ((int)(strlen(name) + strlen(text.text)) > pen_room(pen))
+    if (strcmp(text, "-") == 0 || (int)(text_width(name) + text_width(text)) > pen_room(pen))
         return;
     pen_print(pen, STYLE_DIM, "%s", name);
-    pen_print(pen, STYLE_PLAIN, "%s", text.text);
+    pen_print(pen, STYLE_PLAIN, "%s", text);
     pen->x += 2;
 }
 
-static void draw_gauges(const struct view *view, const struct row *row, struct pen pen)
+/* The first of the wordings that fits. */
+static void draw_remark(struct pen *pen, const char *const *wordings)
 {
-    const struct reading *usage = row->usage;
-    if (value_as_real(row_value(row, "GpuThrottled")) > 0)
-        pen_end(
-            &pen, STYLE_WARNING,
-            label(" throttled%s%s", *usage->throttle_reasons ? ": " : "", usage->throttle_reasons)
-                .text);
-    draw_gauge(&pen, "", row_value(row, "GpuActualFrequency"), "hz");
-    draw_gauge(&pen, "", row_value(row, "GpuTemperature"), "celsius");
-    draw_gauge(&pen, "GPU ", row_value(row, "GpuPower"), "watts");
-    draw_gauge(&pen, "package ", row_value(row, "PackagePower"), "watts");
-    static const char *const wordings[] = {"(the open OA stream raises idle power)",
-                                           "(OA raises idle power)", "(raised by OA)"};
-    size_t wording = 0;
-    while (wording < LENGTH(wordings) - 1 && (int)strlen(wordings[wording]) > pen_room(&pen))
-        wording++;
-    if (*phrase_power_note(view->result, row))
-        pen_print(&pen, STYLE_DIM, "%s", wordings[wording]);
+    while (wordings[1] && (int)strlen(*wordings) > pen_room(pen))
+        wordings++;
+    pen_print(pen, STYLE_DIM, "%s", *wordings);
+}
+
+static void draw_gauges(const struct view *view, const struct frame *frame, struct pen pen)
+{
+    static const struct {
+        const char *name, *metric, *unit;
+    } gauges[] = {
+        {"", "GpuActualFrequency", "hz"},
+        {"", "GpuTemperature", "celsius"},
+        {"GPU ", "GpuPower", "watts"},
+        {"package ", "PackagePower", "watts"},
+    };
+    static const char *const of_power[] = {"(the open OA stream raises idle power)",
+                                           "(OA raises idle power)", "(raised by OA)", NULL};
+    static const char *const of_sleep[] = {"(o wakes it and opens its counters)", "(o wakes it)",
+                                           NULL};
+    static const char *const of_counters[] = {"(o opens its counters)", NULL};
+    const char *reasons = frame->row->usage->throttle_reasons;
+    if (value_as_real(row_value(frame->row, "GpuThrottled")) > 0)
+        pen_end(&pen, STYLE_WARNING, label(" throttled%s%s", *reasons ? ": " : "", reasons).text);
+    bool is_asleep = frame_is_asleep(frame);
+    if (is_asleep)
+        draw_gauge(&pen, "", "asleep");
+    for (size_t i = 0; !is_asleep && i < LENGTH(gauges); i++)
+        draw_gauge(
+            &pen, gauges[i].name,
+            quantity_text(row_value(frame->row, gauges[i].metric), unit_find(gauges[i].unit)).text);
+    if (*frame->power_note)
+        draw_remark(&pen, of_power);
+    else if (*view->left_asleep &&
+             strcmp(view->left_asleep, history_track(&view->history)->gpu.address) == 0)
+        draw_remark(&pen, is_asleep ? of_sleep : of_counters);
+}
+
+/* Only a card has these, so only a card pays a line for them. The fans come before what may not
+ * fit. */
+static void draw_sensors(const struct frame *frame, struct box *box)
+{
+    const struct reading *usage = frame->row->usage;
+    struct box rest = *box;
+    struct pen pen = pen_at(box_take_top(&rest, 1), 0);
+    draw_gauge(&pen, "memory ", memory_label(frame).text);
+    for (int kind = SENSOR_KIND_COUNT - 1; kind >= 0; kind--)
+        for (size_t i = 0; i < usage->sensor_count; i++) {
+            const struct sensor_reading *sensor = &usage->sensors[i];
+            if ((int)sensor->kind == kind)
+                draw_gauge(&pen, label("%s ", sensor->label).text,
+                           quantity_text(sensor->value, unit_find(sensor_unit(sensor->kind))).text);
+        }
+    if (pen.x > box->left)
+        *box = rest;
 }
 
 static void draw_position(const struct view *view, struct pen pen)
 {
     const struct history *history = &view->history;
-    const struct row *last = history->frames.items[history->frames.count - 1];
+    int64_t end_ns = history_time_ns(history, history->count - 1);
     const char *name = basename(view->replay);
     pen_print(&pen, STYLE_DIM, "replay ");
     pen_left(&pen, STYLE_PLAIN, MIN((int)text_width(name), pen_room(&pen) / 3), name);
-    pen_end(&pen, STYLE_DIM, label(" %s", clock_label(last->end_ns, view->interval_ns).text).text);
+    pen_end(&pen, STYLE_DIM, label(" %s", clock_label(end_ns, view->interval_ns).text).text);
     pen.x++;
-    double percent = 100 * (double)(history->shown + 1) / (double)history->frames.count;
+    double percent = 100 * (double)(history->shown + 1) / (double)history->count;
     draw_bar(&pen, STYLE_ACCENT, pen_room(&pen), value_real(percent));
 }
 
 void draw_device(const struct view *view, struct box *box)
 {
-    const struct row *row = history_row(&view->history, 0);
+    const struct frame *frame = history_frame(&view->history);
     draw_identity(view, pen_at(box_take_top(box, 1), 0));
-    if (row && view->replay)
+    if (view->history.count && view->replay)
         draw_position(view, pen_at(box_take_top(box, 1), 0));
-    if (row && row->usage)
-        draw_gauges(view, row, pen_at(box_take_top(box, 1), 0));
+    if (!frame->row || !frame->row->usage)
+        return;
+    draw_gauges(view, frame, pen_at(box_take_top(box, 1), 0));
+    draw_sensors(frame, box);
 }
 
 static struct label engine_label(const struct engine_reading *engine)
@@ -113,7 +150,7 @@ static struct label engine_label(const struct engine_reading *engine)
 
 void draw_engines(const struct view *view, struct box *box)
 {
-    const struct reading *usage = history_row(&view->history, 0)->usage;
+    const struct reading *usage = history_row(&view->history)->usage;
     int count = usage ? (int)usage->engine_count : 0;
     if (count == 0)
         return;

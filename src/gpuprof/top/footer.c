@@ -6,24 +6,32 @@
 
 enum { MESSAGE_LINES = 3 };
 
-enum audience { FOR_BOTH, FOR_LIVE, FOR_REPLAY };
+enum audience { FOR_BOTH, FOR_LIVE, FOR_REPLAY, FOR_SEVERAL, FOR_PROCESSES, AUDIENCES };
 
 /* As many are shown as there is room for. */
 static const struct {
     const char *key, *meaning;
     enum audience audience;
 } hints[] = {
-    {"?", "help", FOR_BOTH},        {"q", "quit", FOR_BOTH},     {"space", "pause", FOR_BOTH},
-    {"[ ]", "seek", FOR_REPLAY},    {"m", "set", FOR_LIVE},      {"/", "filter", FOR_BOTH},
-    {"s", "sort", FOR_BOTH},        {"d", "describe", FOR_BOTH}, {"tab", "pane", FOR_BOTH},
-    {"+ -", "interval", FOR_BOTH},  {"g", "GPU", FOR_LIVE},      {"o", "counters", FOR_LIVE},
-    {"[ ]", "look back", FOR_LIVE}, {"w", "warnings", FOR_BOTH},
+    {"?", "help", FOR_BOTH},          {"q", "quit", FOR_BOTH},      {"n", "next GPU", FOR_SEVERAL},
+    {"c", "commands", FOR_PROCESSES}, {"space", "pause", FOR_BOTH}, {"[ ]", "seek", FOR_REPLAY},
+    {"m", "set", FOR_LIVE},           {"/", "filter", FOR_BOTH},    {"s", "sort", FOR_BOTH},
+    {"d", "describe", FOR_BOTH},      {"tab", "pane", FOR_BOTH},    {"+ -", "interval", FOR_BOTH},
+    {"g", "GPU", FOR_LIVE},           {"o", "counters", FOR_LIVE},  {"[ ]", "look back", FOR_LIVE},
+    {"w", "warnings", FOR_BOTH},
 };
 
 static void draw_keys(const struct view *view, struct pen pen)
 {
+    const bool is_present[AUDIENCES] = {
+        [FOR_BOTH] = true,
+        [FOR_LIVE] = !view->replay,
+        [FOR_REPLAY] = view->replay,
+        [FOR_SEVERAL] = view->history.tracks.count > 1,
+        [FOR_PROCESSES] = view->processes_have_focus && !view->replay,
+    };
     for (size_t i = 0; i < LENGTH(hints); i++) {
-        if (hints[i].audience == (view->replay ? FOR_LIVE : FOR_REPLAY))
+        if (!is_present[hints[i].audience])
             continue;
         if ((int)(strlen(hints[i].key) + 1 + strlen(hints[i].meaning)) > pen_room(&pen))
             return;
@@ -81,7 +89,7 @@ void draw_footer(const struct view *view, struct box *box)
     } else {
         draw_first_note(&view->notes, box);
     }
-    struct losses losses = view->result->capture.losses;
+    struct losses losses = history_track(&view->history)->losses;
     if (losses.buffers || losses.reports)
         draw_losses(losses, pen_at(box_take_bottom(box, 1), 0));
 }

@@ -7,41 +7,13 @@ enum {
     TIME_TICK_STEP = 20
 };
 
-static struct value value_at(struct curve curve, int age)
-{
-    const struct row *row = history_row(curve.history, (size_t)age);
-    return row ? row->values[curve.column] : value_unknown();
-}
-
-static bool has_hole(struct curve curve, int age)
-{
-    const struct row *row = history_row(curve.history, (size_t)age);
-    return row && (row->losses.buffers > 0 ||
-                   (row->measured_ns == 0 && !value_known(row->values[curve.column])));
-}
-
-struct extremes curve_extremes(struct curve curve, int frames)
-{
-    struct extremes extremes = {0};
-    for (int age = 0; age < frames; age++) {
-        struct value value = value_at(curve, age);
-        if (!value_known(value))
-            continue;
-        if (!(value_as_real(value) >= value_as_real(extremes.low)))
-            extremes.low = value;
-        if (!(value_as_real(value) <= value_as_real(extremes.high)))
-            extremes.high = value;
-    }
-    return extremes;
-}
-
 /* The value at the top of a graph: a round number, so that the scale seldom moves. */
-static double ceiling_of(struct curve curve, int frames)
+static double ceiling_of(const struct curve *curve)
 {
     static const double round_numbers[] = {1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10};
-    if (curve.unit->kind == UNIT_PERCENT)
+    if (curve->unit->kind == UNIT_PERCENT)
         return 100;
-    double high = value_as_real(curve_extremes(curve, frames).high);
+    double high = value_as_real(curve_extremes(curve).high);
     if (!(high > 0))
         return 1;
     double decade = pow(10, floor(log10(high)));
@@ -74,19 +46,20 @@ static void draw_hole(struct pen *pen)
     pen_repeat(&mark, STYLE_BAD, 1, glyphs->lost);
 }
 
-void draw_sparkline(struct pen *pen, enum style style, struct curve curve)
+void draw_sparkline(struct pen *pen, enum style style, const struct curve *curve)
 {
-    int frames = pen_room(pen);
-    double ceiling = ceiling_of(curve, frames);
-    for (int age = frames - 1; age >= 0; age--) {
-        struct value value = value_at(curve, age);
-        if (has_hole(curve, age))
+    double ceiling = ceiling_of(curve);
+    pen->x += pen_room(pen) - curve->count;
+    for (int age = curve->count - 1; age >= 0; age--) {
+        const struct point *point = &curve->points[age];
+        bool is_active = value_as_real(point->value) > 0 && !point->is_carried;
+        if (point->is_hole)
             draw_hole(pen);
-        else if (!value_known(value))
+        else if (!value_known(point->value))
             pen->x++;
         else /* The top eighth stays free, to keep neighbouring lines apart. */
-            pen_repeat(pen, value_as_real(value) > 0 ? style : STYLE_DIM, 1,
-                       glyphs->levels[level_of(value, ceiling, EIGHTHS - 1)]);
+            pen_repeat(pen, is_active ? style : STYLE_DIM, 1,
+                       glyphs->levels[level_of(point->value, ceiling, EIGHTHS - 1)]);
     }
 }
 
@@ -122,25 +95,27 @@ static void draw_times(struct pen pen, int64_t interval_ns, const char *latest)
     }
 }
 
-void draw_graph(struct box box, struct curve curve, int64_t interval_ns)
+void draw_graph(struct box box, const struct curve *curve, const struct history *history)
 {
     int frames = graph_frames(box);
     struct box times = box_take_bottom(&box, box.height >= TIME_AXIS_MIN_HEIGHT);
     box_take_left(&times, SCALE_WIDTH + 1);
-    bool is_now = !curve.history->keeps_all && !curve.history->is_held;
-    draw_times(pen_at(times, 0), interval_ns, is_now ? "now" : "0 s");
-    double ceiling = ceiling_of(curve, frames);
-    draw_scale(box_take_left(&box, SCALE_WIDTH + 1), ceiling, curve.unit);
+    bool is_now = !history->keeps_all && !history->is_held;
+    draw_times(pen_at(times, 0), history->interval_ns, is_now ? "now" : "0 s");
+    double ceiling = ceiling_of(curve);
+    draw_scale(box_take_left(&box, SCALE_WIDTH + 1), ceiling, curve->unit);
 
-    for (int age = 0; age < frames; age++) {
-        int level = level_of(value_at(curve, age), ceiling, box.height * EIGHTHS);
+    for (int age = 0; age < curve->count; age++) {
+        const struct point *point = &curve->points[age];
+        int level = level_of(point->value, ceiling, box.height * EIGHTHS);
         struct box column = {box.top, box.left + frames - 1 - age, box.height, 1};
         for (int line = box.height - 1; level > 0; line--, level -= EIGHTHS) {
             struct pen pen = pen_at(column, line);
-            pen_repeat(&pen, STYLE_ACCENT, 1, glyphs->levels[MIN(level, EIGHTHS)]);
+            pen_repeat(&pen, point->is_carried ? STYLE_DIM : STYLE_ACCENT, 1,
+                       glyphs->levels[MIN(level, EIGHTHS)]);
         }
         struct pen mark = pen_at(column, 0);
-        if (has_hole(curve, age))
+        if (point->is_hole)
             draw_hole(&mark);
     }
 }

@@ -5,6 +5,7 @@
 #include "gpuprof/capture/signals.h"
 #include "gpuprof/top/choices.h"
 #include "gpuprof/top/keys.h"
+#include "gpuprof/top/settings.h"
 #include "output/phrases.h"
 
 #define LIVE_STEP_MIN_NS (100 * NS_PER_MS)
@@ -14,95 +15,144 @@
 #define FRAME_TIME_MAX_NS NS_PER_S
 /* A resize that comes just before a wait does not end it, so no wait is long. */
 #define WAIT_MAX_NS (500 * NS_PER_MS)
-
-/* The options in force, and the text of those that keys have changed. */
-struct settings {
-    struct top_options options;
-    struct choice set, gpu;
-};
+/* The counters follow the choice of a GPU only once it rests, not through every one on the way. */
+#define FOLLOW_DELAY_NS (300 * NS_PER_MS)
 
 struct session {
-    struct settings settings;
+    struct settings opened;   /* the feed points into these */
+    struct settings settings; /* in force; they agree with those */
     struct feed feed;
     struct view view;
     int64_t next_frame_ns; /* of a replay */
-    bool has_picked;       /* -c has been applied to this feed */
-    bool has_switched;     /* this feed is not the one that the command line asked for */
+    int64_t follow_ns;     /* when the counters follow the choice of a GPU; 0: they have */
+    bool has_checked;      /* the names of -c, or a key has changed what is measured */
     bool has_quit;
 };
 
-static bool open_feed(struct session *session, struct error *error)
+/* The analysis tells of the GPUs only with the first row. */
+static bool add_gpus(struct history *history, const struct capture *capture, struct error *error)
 {
-    struct settings *settings = &session->settings;
-    struct top_options options = settings->options;
-    if (*settings->set.name)
-        options.capture.sources.definitions.set = settings->set.name;
-    if (*settings->gpu.name)
-        options.capture.sources.definitions.device = settings->gpu.name;
-    /* The header needs the metrics that -c leaves out, so it narrows only the table. */
-    options.rows.metrics.count = 0;
-    struct view *view = &session->view;
-    view->picked.count = 0;
-    session->has_picked = false;
-    history_clear(&view->history);
-    feed_close(&session->feed);
-    if (!feed_open(&session->feed, &options, &view->history.sink, error))
-        return false;
-
-    view->result = analysis_result(session->feed.analysis);
-    view->gpu = &view->result->gpu;
-    view->interval_ns = history_table(&view->history)->interval_ns;
-    session->feed.loop.watches_input = true;
-    if (session->feed.loop.capture) {
-        /* The analysis knows these only once the first records have reached it. */
-        view->gpu = &capture_header(session->feed.loop.capture)->streams->gpu;
-        view->interval_ns = options.rows.analysis.interval_ns;
-        view->history.is_held = false;
-    }
+    for (size_t gpu = 0; gpu < capture_gpu_count(capture); gpu++)
+        if (!history_add(history, &capture_header_of(capture, gpu)->streams->gpu))
+            return fail_no_memory(error);
     return true;
 }
 
-/* The columns come with the first row. A key may lead to a set that lacks what -c names. */
-static bool pick_metrics(struct session *session, struct error *error)
+static bool open_feed(struct session *session, struct error *error)
 {
-    const struct report_options *rows = &session->settings.options.rows;
     struct view *view = &session->view;
-    if (!rows->metrics.count || session->has_picked || !history_row(&view->history, 0))
+    struct history *history = &view->history;
+    feed_close(&session->feed);
+    session->opened = session->settings;
+    struct top_options options = settings_options(&session->opened);
+    int64_t interval_ns = options.rows.analysis.interval_ns;
+    /* Counts of intervals that differ in length do not compare. */
+    if (view->replay || interval_ns != view->interval_ns)
+        history_clear(history);
+    else
+        history_break(history);
+    if (!feed_open(&session->feed, &options, &history->sink, error))
+        return false;
+    session->feed.loop.watches_input = true;
+    view->interval_ns = view->replay ? history->interval_ns : interval_ns;
+    if (view->replay)
         return true;
-    session->has_picked = true;
-    const struct table *table = history_table(&view->history);
-    if (selection_make(&view->picked, table->columns, table->column_count,
-                       (struct metric_choice){rows->metrics.items, rows->metrics.count, false},
-                       error))
+    history->is_held = false;
+    history_seek(history, (ptrdiff_t)history->count);
+    return add_gpus(history, session->feed.loop.capture, error);
+}
+
+/* Left to themselves, the GPUs of a recording may be cut into frames of different lengths. */
+static bool open_first_feed(struct session *session, struct error *error)
+{
+    if (!open_feed(session, error))
+        return false;
+    if (!session->view.history.is_uneven)
         return true;
-    view->picked.count = 0;
-    TEXT_SET(view->message, "Not all that -c names is measured now, so every metric is shown.");
-    return session->has_switched;
+    session->settings.options.rows.analysis.interval_ns = session->view.interval_ns;
+    return open_feed(session, error);
+}
+
+/* The columns come with the first frame. It is enough if one GPU has those of -c. */
+static bool check_metrics(struct session *session, struct error *error)
+{
+    const struct history *history = &session->view.history;
+    if (!session->view.wanted.list_count || session->has_checked || !history->count)
+        return true;
+    session->has_checked = true;
+    ARRAY(struct column) all = {0};
+    bool is_known = true;
+    ARRAY_FOREACH (track, &history->tracks)
+        is_known = is_known &&
+                   (!track->layout ||
+                    array_extend(&all, track->layout->columns, track->layout->table.column_count) ||
+                    fail_no_memory(error));
+    selection picked = {0};
+    is_known =
+        is_known && selection_make(&picked, all.items, all.count, session->view.wanted, error);
+    array_free(&picked);
+    array_free(&all);
+    return is_known;
 }
 
 static void seek_to(struct history *history, int64_t time_ns)
 {
-    while (history->shown + 1 < history->frames.count && history_row(history, 0)->end_ns <= time_ns)
+    while (history->shown + 1 < history->count &&
+           history_time_ns(history, history->shown) <= time_ns)
         history_seek(history, 1);
+}
+
+static bool is_captured(const struct session *session, const char *address)
+{
+    const struct capture *capture = session->feed.loop.capture;
+    for (size_t gpu = 0; capture && gpu < capture_gpu_count(capture); gpu++)
+        if (strcmp(capture_header_of(capture, gpu)->streams->gpu.address, address) == 0)
+            return true;
+    return !capture;
+}
+
+static void show_settings(struct session *session)
+{
+    const struct settings *settings = &session->settings;
+    if (!session->view.replay)
+        history_choose(&session->view.history, settings->chosen);
+    session->view.left_asleep = settings->leaves_asleep ? settings->chosen : "";
 }
 
 /* When the new settings do not work, says why and goes back to the old. */
 static bool switch_to(struct session *session, const struct settings *wanted, struct error *error)
 {
     struct view *view = &session->view;
-    const struct row *row = history_row(&view->history, 0);
-    int64_t time_ns = row ? row->start_ns : 0;
+    int64_t time_ns = (int64_t)view->history.shown * view->interval_ns;
     struct settings before = session->settings;
     session->settings = *wanted;
-    session->has_switched = true;
-    if (!open_feed(session, error)) {
-        TEXT_SET(view->message, error->message);
-        session->settings = before;
-        if (!open_feed(session, error))
-            return false;
+    if (!settings_agree(&before, wanted) || !is_captured(session, wanted->chosen)) {
+        session->has_checked = true;
+        if (!open_feed(session, error)) {
+            TEXT_SET(view->message, error->message);
+            session->settings = before;
+            if (!open_feed(session, error))
+                return false;
+        }
+        seek_to(&view->history, time_ns);
     }
-    seek_to(&view->history, time_ns);
-    return pick_metrics(session, error);
+    show_settings(session);
+    return true;
+}
+
+static bool choose_gpu(struct session *session, const char *address, struct error *error)
+{
+    struct settings wanted = session->settings;
+    session->follow_ns = 0;
+    if (!settings_choose_gpu(&wanted, address, error))
+        TEXT_SET(session->view.message, error->message);
+    return switch_to(session, &wanted, error);
+}
+
+static bool follow_choice(struct session *session, struct error *error)
+{
+    return !session->follow_ns ||
+           choose_gpu(session, history_track(&session->view.history)->gpu.address, error);
 }
 
 /* The neighbour in 1, 2, 5, 10, ...; the same where there is none. */
@@ -133,49 +183,50 @@ static bool change_interval(struct session *session, bool longer, struct error *
 
 static bool use_chosen(struct session *session, struct error *error)
 {
-    struct settings wanted = session->settings;
-    struct source_options *sources = &wanted.options.capture.sources;
-    if (session->view.overlay == OVERLAY_SETS) {
-        wanted.set = *session->view.chosen;
-        sources->no_oa = false;
-    } else {
-        /* What was said of one GPU does not hold for another. */
-        wanted.gpu = *session->view.chosen;
-        wanted.set = (struct choice){0};
-        sources->definitions =
-            (struct definition_options){.catalogue = sources->definitions.catalogue};
-    }
+    const struct choice chosen = *session->view.chosen;
+    bool is_set = session->view.overlay == OVERLAY_SETS;
     overlay_open(&session->view, OVERLAY_NONE);
+    if (!is_set)
+        return choose_gpu(session, chosen.name, error);
+    struct settings wanted = session->settings;
+    settings_choose_set(&wanted, chosen.name);
+    return switch_to(session, &wanted, error);
+}
+
+static bool toggle_counters(struct session *session, struct error *error)
+{
+    struct settings wanted = session->settings;
+    if (wanted.options.capture.sources.no_monitor)
+        TEXT_SET(session->view.message,
+                 "With --no-monitor, the counters are all there is to watch.");
+    else
+        settings_toggle_counters(&wanted);
     return switch_to(session, &wanted, error);
 }
 
 static bool serve(struct session *session, enum request request, struct error *error)
 {
     struct view *view = &session->view;
-    struct settings wanted = session->settings;
-    struct source_options *sources = &wanted.options.capture.sources;
     session->has_quit |= request == REQUEST_QUIT;
-    if (request == REQUEST_NONE || request == REQUEST_QUIT)
+    if (request == REQUEST_FOLLOW_GPU && !view->replay)
+        session->follow_ns = clock_now_ns() + FOLLOW_DELAY_NS;
+    if (request == REQUEST_NONE || request == REQUEST_QUIT || request == REQUEST_FOLLOW_GPU)
         return true;
+    if (!follow_choice(session, error))
+        return false;
     if (request == REQUEST_LONGER_INTERVAL || request == REQUEST_SHORTER_INTERVAL)
         return change_interval(session, request == REQUEST_LONGER_INTERVAL, error);
     if (view->replay) {
-        TEXT_SET(view->message, "A recording has one GPU and one metric set.");
+        TEXT_SET(view->message, "A recording's counters cannot be changed; n shows its next GPU.");
         return true;
     }
     if (request == REQUEST_USE_CHOSEN)
         return use_chosen(session, error);
-    if (request == REQUEST_TOGGLE_COUNTERS && sources->no_monitor) {
-        TEXT_SET(view->message, "With --no-monitor, the counters are all there is to watch.");
-        return true;
-    }
-    if (request == REQUEST_TOGGLE_COUNTERS) {
-        sources->no_oa = !sources->no_oa;
-        return switch_to(session, &wanted, error);
-    }
-    bool offered = request == REQUEST_LIST_SETS
-                       ? choices_offer_sets(view, sources->definitions.catalogue, error)
-                       : choices_offer_gpus(view, error);
+    if (request == REQUEST_TOGGLE_COUNTERS)
+        return toggle_counters(session, error);
+    const char *catalogue = session->settings.options.capture.sources.definitions.catalogue;
+    bool offered = request == REQUEST_LIST_SETS ? choices_offer_sets(view, catalogue, error)
+                                                : choices_offer_gpus(view, error);
     if (!offered)
         TEXT_SET(view->message, error->message);
     return true;
@@ -201,7 +252,7 @@ static int64_t play(struct session *session)
     }
     if (session->next_frame_ns && now_ns >= session->next_frame_ns) {
         history_seek(history, 1);
-        history->is_held = history->shown + 1 >= history->frames.count;
+        history->is_held = history->shown + 1 >= history->count;
         draw(session);
     }
     if (now_ns >= session->next_frame_ns)
@@ -214,22 +265,31 @@ static bool has_shown_enough(const struct session *session)
     const struct history *history = &session->view.history;
     uint64_t count = session->settings.options.count;
     if (session->view.replay)
-        return count && history->shown + 1 >= history->frames.count;
+        return count && history->shown + 1 >= history->count;
     return count && history->taken >= count;
+}
+
+static int64_t time_to_wait(const struct session *session)
+{
+    return session->follow_ns ? MAX(session->follow_ns - clock_now_ns(), 0) : WAIT_MAX_NS;
 }
 
 static bool run_loop(struct session *session, struct error *error)
 {
     struct view *view = &session->view;
+    const struct history *history = &view->history;
     draw(session);
     while (!session->has_quit && !has_shown_enough(session)) {
-        int64_t wait_ns = view->replay ? play(session) : WAIT_MAX_NS;
-        uint64_t taken = view->history.taken;
+        int64_t wait_ns = view->replay ? play(session) : time_to_wait(session);
+        uint64_t revealed = history->forgotten + history->count;
         struct capture_loop *loop = &session->feed.loop;
-        if (!loop_turn(loop, wait_ns, error) || !pick_metrics(session, error))
+        if (!loop_turn(loop, wait_ns, error) || !check_metrics(session, error))
             return false;
         session->has_quit = loop->outcome.interrupted || loop->has_hung_up;
-        if (view->history.taken != taken)
+        bool follows = time_to_wait(session) == 0 && !session->has_quit;
+        if (follows && !follow_choice(session, error))
+            return false;
+        if (follows || history->forgotten + history->count != revealed)
             draw(session);
         for (enum request request; !session->has_quit && keys_take(view, &request); draw(session))
             if (!serve(session, request, error))
@@ -255,20 +315,26 @@ static bool repeat_warnings(struct feed *feed, struct error *error)
 bool interactive_run(const struct top_options *options, struct error *error)
 {
     struct session session = {
-        .settings.options = *options,
-        .view = {.replay = options->replay, .selected_metric = LEADING_METRIC},
+        .view =
+            {
+                .replay = options->replay,
+                .selected_metric = LEADING_METRIC,
+                .left_asleep = "",
+                .wanted = {options->rows.metrics.items, options->rows.metrics.count},
+            },
     };
     struct view *view = &session.view;
     history_init(&view->history, options->replay != NULL);
     /* A long recording takes a while to read, and until then Ctrl-C should simply end us. */
-    bool succeeded = open_feed(&session, error) && pick_metrics(&session, error) &&
+    bool succeeded = settings_init(&session.settings, options, error) &&
+                     open_first_feed(&session, error) && check_metrics(&session, error) &&
                      signals_catch(error) && screen_open(options->ascii, error) &&
                      run_loop(&session, error);
     screen_close();
     if (succeeded && has_shown_enough(&session))
         succeeded = repeat_warnings(&session.feed, error);
     feed_close(&session.feed);
-    history_clear(&view->history);
+    history_free(&view->history);
     array_free(&view->listed_metrics);
     array_free(&view->picked);
     array_free(&view->choices);

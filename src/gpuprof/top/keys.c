@@ -13,15 +13,16 @@ const struct key_help key_helps[] = {
     {"tab", "switch between metrics and processes"},
     {"/", "filter the table; esc clears the filter"},
     {"s", "sort the table another way"},
-    {"d  enter", "describe the selected metric"},
+    {"d  enter", "describe the selected metric or process"},
+    {"c", "show the processes' command lines, or their engines"},
     {"space  p", "pause, or go on"},
     {"left right", "pause and step back or forward in time"},
     {"[ ]", "the same, ten steps at once"},
     {"< >", "go to the first or the last frame"},
     {"+ -", "lengthen or shorten the interval"},
     {"m", "choose the metric set"},
-    {"g", "choose the GPU"},
-    {"o", "close or open the OA stream, which raises idle power"},
+    {"n N  g", "go to the next or previous GPU; choose one from a list"},
+    {"o", "close or open the counters, which keep the GPU awake"},
     {"w", "show all warnings: what is missing, and why"},
     {"?  h", "show this help"},
     {"q", "quit"},
@@ -112,6 +113,21 @@ static bool move_in_time(struct view *view, key_code key)
     return false;
 }
 
+static enum request step_gpu(struct history *history, bool forward)
+{
+    size_t count = history->tracks.count;
+    history->chosen = (history->chosen + (forward ? 1 : count - 1)) % count;
+    return REQUEST_FOLLOW_GPU;
+}
+
+static void toggle_commands(struct view *view)
+{
+    if (view->replay)
+        TEXT_SET(view->message, "A recording has no command lines.");
+    else
+        view->shows_commands = !view->shows_commands;
+}
+
 static void toggle_pause(struct view *view)
 {
     struct history *history = &view->history;
@@ -120,7 +136,7 @@ static void toggle_pause(struct view *view)
         return;
     if (!view->replay)
         history_seek(history, FAR);
-    else if (history->shown + 1 == history->frames.count)
+    else if (history->shown + 1 == history->count)
         history_seek(history, -FAR);
 }
 
@@ -155,11 +171,17 @@ static enum request act_on_screen(struct view *view, key_code key)
     };
     for (size_t i = 0; i < LENGTH(bindings) && key > 0 && key < DELETE; i++) {
         if (strchr(bindings[i].keys, key)) {
-            overlay_open(view, bindings[i].overlay);
+            bool is_of_process =
+                bindings[i].overlay == OVERLAY_METRIC && view->processes_have_focus;
+            overlay_open(view, is_of_process ? OVERLAY_PROCESS : bindings[i].overlay);
             return bindings[i].request;
         }
     }
-    if (key == '\t')
+    if (key == 'n' || key == 'N')
+        return step_gpu(&view->history, key == 'n');
+    if (key == 'c')
+        toggle_commands(view);
+    else if (key == '\t')
         view->processes_have_focus = !view->processes_have_focus && processes_height(view) > 0;
     else if (key == '/')
         view->typed_into = list_in_use(view);

@@ -5,30 +5,33 @@
 #include "output/phrases.h"
 
 enum { NUMBER_WIDTH = 7, SYMBOL_WIDTH = 5, RATE_MIN_WIDTH = 62, DESCRIPTION_MIN_HEIGHT = 12 };
+enum { LEGEND_FRAMES = 20 };
 enum metric_order { ORDER_OF_INTEREST, ORDER_OF_NAME, ORDER_OF_VALUE, METRIC_ORDERS };
 
 static const char *const order_names[METRIC_ORDERS] = {NULL, "name", "value"};
 
-static struct curve curve_of(const struct view *view, size_t column)
+/* Beside a value that is from its set's last turn, and not from this interval. */
+#define CARRIED_MARK "*"
+
+static const struct unit *unit_of(const struct view *view, size_t column)
 {
-    return (struct curve){&view->history, column,
-                          unit_find(history_table(&view->history)->columns[column].unit)};
+    return unit_find(history_table(&view->history)->columns[column].unit);
 }
 
 /* Values compare only within a kind of unit. Percentages come first and unknown values last. */
 static int compare_values(const struct view *view, size_t left, size_t right)
 {
-    const struct value *values = history_row(&view->history, 0)->values;
-    const struct unit *left_unit = curve_of(view, left).unit,
-                      *right_unit = curve_of(view, right).unit;
-    int order = COMPARE(value_known(values[right]), value_known(values[left]));
+    struct value left_value = point_of_metric(&view->history, left).value,
+                 right_value = point_of_metric(&view->history, right).value;
+    const struct unit *left_unit = unit_of(view, left), *right_unit = unit_of(view, right);
+    int order = COMPARE(value_known(right_value), value_known(left_value));
     if (order == 0)
         order = COMPARE(right_unit->kind == UNIT_PERCENT, left_unit->kind == UNIT_PERCENT);
     if (order == 0)
         order = COMPARE(left_unit->kind, right_unit->kind);
     if (order == 0)
-        order = COMPARE(value_as_real(values[right]) * right_unit->to_base,
-                        value_as_real(values[left]) * left_unit->to_base);
+        order = COMPARE(value_as_real(right_value) * right_unit->to_base,
+                        value_as_real(left_value) * left_unit->to_base);
     return order;
 }
 
@@ -74,8 +77,26 @@ static bool is_listed(const struct view *view, const struct column *column)
     return list_admits(&view->metrics, column->name) || list_admits(&view->metrics, column->title);
 }
 
+/* A key may lead to a set or a GPU that lacks what -c names. */
+static void pick_metrics(struct view *view)
+{
+    const struct table *table = history_table(&view->history);
+    struct error ignored;
+    if (!view->wanted.list_count || !table->column_count)
+        return;
+    view->picked.count = 0;
+    bool lacked = view->lacks_wanted;
+    view->lacks_wanted =
+        !selection_make(&view->picked, table->columns, table->column_count, view->wanted, &ignored);
+    if (view->lacks_wanted)
+        view->picked.count = 0;
+    if (view->lacks_wanted && !lacked)
+        TEXT_SET(view->message, "Not all that -c names is measured now, so every metric is shown.");
+}
+
 void arrange_metrics(struct view *view)
 {
+    pick_metrics(view);
     size_t count = history_table(&view->history)->column_count;
     view->listed_metrics.count = 0;
     if (count == 0 || !array_reserve(&view->listed_metrics, count))
@@ -126,26 +147,58 @@ static void draw_quantity(struct pen *pen, enum style style, struct quantity qua
 
 static void draw_metric(const struct view *view, int place, struct box box, int name_width)
 {
-    const struct row *row = history_row(&view->history, 0);
-    struct curve curve = curve_of(view, view->listed_metrics.items[place]);
-    struct value value = row->values[curve.column];
-    bool is_selected = place == view->metrics.cursor, is_active = value_as_real(value) > 0;
-    enum style style = is_active ? STYLE_PLAIN : STYLE_DIM;
+    size_t column = view->listed_metrics.items[place];
+    const struct unit *unit = unit_of(view, column);
+    struct point point = point_of_metric(&view->history, column);
+    bool is_selected = place == view->metrics.cursor, is_active = value_as_real(point.value) > 0;
+    enum style style = is_selected ? STYLE_BOLD : is_active ? STYLE_PLAIN : STYLE_DIM;
 
     struct pen pen = pen_at(box, place - view->metrics.first);
     pen_print(&pen, STYLE_ACCENT, "%s ", is_selected ? glyphs->pointer : " ");
     pen_left(&pen, is_selected ? STYLE_BOLD : STYLE_PLAIN, name_width,
-             history_table(&view->history)->columns[curve.column].name);
-    draw_quantity(&pen, is_selected ? STYLE_BOLD : style, quantity_text(value, curve.unit));
+             history_table(&view->history)->columns[column].name);
+    draw_quantity(&pen, style, quantity_text(point.value, unit));
+    if (history_frame(&view->history)->layout->coverage_count)
+        pen_left(&pen, STYLE_PLAIN, 1, point.is_carried ? CARRIED_MARK : "");
     /* The rate of energy is power, which has a line of its own. */
-    bool has_rate = is_active && curve.unit->kind != UNIT_ENERGY;
+    bool has_rate = is_active && unit->kind != UNIT_ENERGY;
     if (box.width >= RATE_MIN_WIDTH)
         draw_quantity(&pen, STYLE_DIM,
-                      has_rate ? quantity_rate(value, curve.unit, row->measured_ns)
+                      has_rate ? quantity_rate(point.value, unit, point.measured_ns)
                                : (struct quantity){""});
     pen.x++;
     pen.faint = !is_selected;
-    draw_sparkline(&pen, STYLE_ACCENT, curve);
+    struct curve curve;
+    curve_of_metric(&curve, &view->history, column, pen_room(&pen));
+    draw_sparkline(&pen, STYLE_ACCENT, &curve);
+}
+
+/* Sets that take turns each have their coverage: "RenderBasic  48%  ComputeBasic  50%". */
+static struct label sets_label(const struct frame *frame)
+{
+    const struct frame_layout *layout = frame->layout;
+    struct label text = {""};
+    for (size_t i = 0; i < layout->coverage_count; i++) {
+        const char *name = layout->columns[layout->first_coverage + i].name;
+        struct value share = frame->row->values[layout->first_coverage + i];
+        text_append(text.text, sizeof text.text, "%s%.*s %4s", i ? ", " : "",
+                    (int)(strlen(name) - strlen("Coverage")), name,
+                    value_known(share) ? label("%.0f%%", value_as_real(share)).text : "-");
+    }
+    return *text.text ? label("%s", text.text)
+                      : label("%s", *layout->set ? layout->set : "Metrics");
+}
+
+/* The mark is explained for as long as it keeps coming, or the heading would flicker. */
+static struct label metrics_status(const struct view *view)
+{
+    const struct history *history = &view->history;
+    const struct list *list = &view->metrics;
+    struct label status = list_status(list, order_names[list->order % METRIC_ORDERS]);
+    for (size_t age = 0; age < LEGEND_FRAMES; age++)
+        if (track_frame(history, history_track(history), age)->resting_sets)
+            return label(CARRIED_MARK " its last turn%s%s", *status.text ? "  " : "", status.text);
+    return status;
 }
 
 void draw_metrics(struct view *view, struct box box)
@@ -153,8 +206,7 @@ void draw_metrics(struct view *view, struct box box)
     struct list *list = &view->metrics;
     list_fit(list, (int)view->listed_metrics.count, box.height - 1);
     draw_heading(&box, view->processes_have_focus ? STYLE_PLAIN : STYLE_BOLD,
-                 *view->result->set ? view->result->set : "Metrics",
-                 list_status(list, order_names[list->order % METRIC_ORDERS]).text);
+                 sets_label(history_frame(&view->history)).text, metrics_status(view).text);
     if (list->count == 0)
         box_paragraph(&box, STYLE_DIM, *list->filter ? "No metric matches." : "No metrics.");
     size_t name_width = 0;
@@ -170,8 +222,10 @@ void draw_selected_metric(const struct view *view, struct box box)
     const struct column *column = selected_column(view);
     if (!column)
         return;
-    struct curve curve = curve_of(view, (size_t)(column - history_table(&view->history)->columns));
-    struct extremes extremes = curve_extremes(curve, graph_frames(box));
+    struct curve curve;
+    curve_of_metric(&curve, &view->history,
+                    (size_t)(column - history_table(&view->history)->columns), graph_frames(box));
+    struct extremes extremes = curve_extremes(&curve);
     struct label status = label("min %s %s max %s", quantity_text(extremes.low, curve.unit).text,
                                 glyphs->dot, quantity_text(extremes.high, curve.unit).text);
     draw_heading(&box, STYLE_PLAIN, *column->title ? column->title : column->name,
@@ -181,7 +235,7 @@ void draw_selected_metric(const struct view *view, struct box box)
         box_paragraph(&description, STYLE_DIM, column->description);
     }
     if (value_known(extremes.high))
-        draw_graph(box, curve, view->interval_ns);
+        draw_graph(box, &curve, &view->history);
     else
         box_paragraph(&box, STYLE_DIM, "Unknown in all these frames.");
 }

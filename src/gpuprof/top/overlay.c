@@ -1,7 +1,7 @@
 /* The framed pages that lie over the screen: help, a description, warnings and choices. */
 #include "base/text.h"
+#include "gpuprof/top/command_line.h"
 #include "gpuprof/top/keys.h"
-#include "output/phrases.h"
 
 enum { PAGE_WIDTH = 76, FRAME_WIDTH = 2, TERM_WIDTH = 16, CHOICE_NAME_WIDTH = 30 };
 
@@ -31,6 +31,13 @@ static void write_entry(struct page *page, const char *term, const char *text)
     } while (*text);
 }
 
+static void write_known(struct page *page, const char *const (*entries)[2], size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (entries[i][1] && *entries[i][1])
+            write_entry(page, entries[i][0], entries[i][1]);
+}
+
 static void write_help(struct view *view, struct page *page)
 {
     (void)view;
@@ -49,21 +56,37 @@ static void write_metric(struct view *view, struct page *page)
         {"Name", column->name}, {"Title", column->title},      {"Group", column->group},
         {"Unit", column->unit}, {"Same as", column->alias_of}, {"Meaning", column->description},
     };
-    for (size_t i = 0; i < LENGTH(entries); i++)
-        if (entries[i][1] && *entries[i][1])
-            write_entry(page, entries[i][0], entries[i][1]);
+    write_known(page, entries, LENGTH(entries));
+}
+
+static void write_process(struct view *view, struct page *page)
+{
+    const struct process_reading *process = &view->selected_process;
+    if (!*process->name) {
+        write_entry(page, NULL, "No process is selected.");
+        return;
+    }
+    struct label pid = label("%u", process->pid);
+    struct command_line command = {""};
+    if (!view->replay)
+        command = command_line_of(process, view->selected_boot_ns);
+    const char *const entries[][2] = {
+        {"Name", process->name},           {"Pid", pid.text},         {"User", process->user},
+        {"Container", process->container}, {"Command", command.text},
+    };
+    write_known(page, entries, LENGTH(entries));
 }
 
 static void write_notes(struct view *view, struct page *page)
 {
-    const struct row *row = history_row(&view->history, 0);
+    const char *power_note = history_frame(&view->history)->power_note;
     for (size_t i = 0; i < view->notes.count; i++) {
         page->lines += i > 0;
         write_entry(page, NULL, view->notes.items[i].message);
     }
-    if (row && *phrase_power_note(view->result, row)) {
+    if (*power_note) {
         page->lines += page->lines > 0;
-        write_entry(page, NULL, phrase_power_note(view->result, row));
+        write_entry(page, NULL, power_note);
     }
     if (page->lines == 0)
         write_entry(page, NULL, "Nothing is missing.");
@@ -97,6 +120,7 @@ static const struct {
 } overlays[] = {
     [OVERLAY_HELP] = {"Keys", write_help},
     [OVERLAY_METRIC] = {"Metric", write_metric},
+    [OVERLAY_PROCESS] = {"Process", write_process},
     [OVERLAY_NOTES] = {"Warnings", write_notes},
     [OVERLAY_SETS] = {"Choose a metric set", write_choices},
     [OVERLAY_GPUS] = {"Choose a GPU", write_choices},

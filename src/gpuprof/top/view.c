@@ -1,6 +1,8 @@
 /* Shares the screen out among the panes. */
 #include "gpuprof/top/view.h"
 
+#include "base/text.h"
+
 enum {
     WIDTH_MIN = 40,
     HEIGHT_MIN = 10,
@@ -15,9 +17,10 @@ enum {
 void draw_heading(struct box *box, enum style style, const char *name, const char *status)
 {
     struct pen pen = pen_at(box_take_top(box, 1), 0);
-    pen_print(&pen, style, "%s ", name);
     if (*status)
         pen_end(&pen, STYLE_DIM, label(" %s", status).text);
+    pen_left(&pen, style, (int)text_width(name), name);
+    pen_print(&pen, style, " ");
     pen_repeat(&pen, STYLE_DIM, pen_room(&pen), glyphs->rule);
 }
 
@@ -62,13 +65,17 @@ static void draw_panes(struct view *view, struct box screen)
 {
     int gap = screen.height >= ROOMY_HEIGHT;
     struct box body = {screen.top, screen.left + 1, screen.height, screen.width - 2};
+    draw_gpus(view, &body);
+    box_take_top(&body, body.top > screen.top ? gap : 0);
     draw_device(view, &body);
     box_take_top(&body, gap);
     draw_footer(view, &body);
     box_take_bottom(&body, gap);
-    if (!history_row(&view->history, 0)) {
+    if (!history_row(&view->history)) {
         box_take_top(&body, 1);
-        box_paragraph(&body, STYLE_DIM, label("Measuring%s", glyphs->ellipsis).text);
+        box_paragraph(&body, STYLE_DIM,
+                      view->history.is_current ? "This GPU was not measured in this interval."
+                                               : label("Measuring%s", glyphs->ellipsis).text);
         return;
     }
     int top = body.top;

@@ -9,6 +9,7 @@ enum overlay {
     OVERLAY_NONE,
     OVERLAY_HELP,
     OVERLAY_METRIC,
+    OVERLAY_PROCESS,
     OVERLAY_NOTES,
     OVERLAY_SETS,
     OVERLAY_GPUS
@@ -20,16 +21,21 @@ struct choice {
 };
 
 struct view {
-    const struct gpu *gpu;
-    const struct result *result;
     struct history history;
     struct warnings notes;
     const char *replay; /* the file; NULL when live */
     int64_t interval_ns;
+    const char *left_asleep; /* the GPU whose counters stay closed for that; else "" */
 
-    struct list metrics, processes, overlay_lines;
+    struct list gpus, metrics, processes, overlay_lines;
     bool processes_have_focus;
-    selection picked;             /* the columns that -c asks for; empty: all */
+    bool shows_commands;                     /* in place of the engine classes */
+    struct process_reading selected_process; /* under the cursor; with no name if there is none */
+    int64_t selected_boot_ns;                /* when that was seen */
+
+    struct metric_choice wanted; /* by -c */
+    selection picked;            /* those columns; empty: all */
+    bool lacks_wanted;
     ARRAY(size_t) listed_metrics; /* the columns in the table, in its order */
     char selected_metric[128];    /* by name, so that it outlasts a change of order or set */
 
@@ -46,9 +52,13 @@ void view_draw(struct view *view);
 void draw_heading(struct box *box, enum style style, const char *name, const char *status);
 
 /* Each of these takes the lines that it needs from `box`. */
+void draw_gpus(struct view *view, struct box *box);
 void draw_device(const struct view *view, struct box *box);
 void draw_engines(const struct view *view, struct box *box);
 void draw_footer(const struct view *view, struct box *box);
+
+/* The card's: "3.2/12.0 GiB", or "-". */
+struct label memory_label(const struct frame *frame);
 
 /* Fills `listed_metrics` and puts the cursor on the selected metric. */
 void arrange_metrics(struct view *view);
