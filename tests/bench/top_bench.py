@@ -108,8 +108,8 @@ def running_top(platform: str, *arguments: str) -> Iterator[Top]:
         sys.exit(f"top ended with status {status}")
 
 
-def measure_cpu(platform: str, processes: list[subprocess.Popen[bytes]], seconds: int) -> bool:
-    with running_top(platform) as top:
+def measure_cpu(machine: list[str], processes: list[subprocess.Popen[bytes]], seconds: int) -> bool:
+    with running_top(*machine) as top:
         top.watch(WARM_UP_S)
         start_cpu_s, start_s = top.cpu_s(), time.monotonic()
         for _ in range(seconds):
@@ -121,9 +121,9 @@ def measure_cpu(platform: str, processes: list[subprocess.Popen[bytes]], seconds
     return percent < CPU_LIMIT_PERCENT
 
 
-def measure_memory(platform: str, processes: list[subprocess.Popen[bytes]], refreshes: int) -> bool:
+def measure_memory(machine: list[str], processes: list[subprocess.Popen[bytes]], refreshes: int) -> bool:
     sizes: list[int] = []
-    with running_top(platform, "-i", "10ms", "-n", str(refreshes)) as top:
+    with running_top(*machine, "-i", "10ms", "-n", str(refreshes)) as top:
         while top.watch(1) and (size := top.resident_kib()):
             sizes.append(size)
             stir(processes)
@@ -135,16 +135,18 @@ def measure_memory(platform: str, processes: list[subprocess.Popen[bytes]], refr
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--platform", default="tgl")
+    parser.add_argument("--platform", default="tgl", help="or two, such as tgl,bmg")
+    parser.add_argument("--device", help="for top's -d, such as all")
     parser.add_argument("--processes", type=int, default=2000)
     parser.add_argument("--seconds", type=int, default=30, help="of the CPU measurement")
     parser.add_argument("--refreshes", type=int, default=10000, help="0 skips the memory run")
     options = parser.parse_args()
     print(f"{options.processes} processes and {CLIENTS} clients on a simulated {options.platform}")
+    machine = [options.platform, *(["-d", options.device] if options.device else [])]
     with crowd(options.processes) as processes:
-        within = measure_cpu(options.platform, processes, options.seconds)
+        within = measure_cpu(machine, processes, options.seconds)
         if options.refreshes:
-            within &= measure_memory(options.platform, processes, options.refreshes)
+            within &= measure_memory(machine, processes, options.refreshes)
     if not within:
         sys.exit(f"over the limits: {CPU_LIMIT_PERCENT}% of a core, {GROWTH_LIMIT_KIB} KiB of growth")
 

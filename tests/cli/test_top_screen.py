@@ -52,11 +52,11 @@ def test_every_pane_fits_a_small_terminal_and_follows_a_resize(terminal):
         r"video ×2",
         rf"▸ GpuUtilization +[\d.]+ % .*{SPARKS}{{3}}",
         r"100\.0 % ┤",
-        r"pid name +render +copy +video +enhance +system0",
-        r"\d+ sim-client-3 +[\d.]+ %.* MiB",
+        r"pid name +user +render +copy +video +enhance +system0",
+        r"\d+ sim-client-3 +\S+ +[\d.]+ %.* MiB",
         r"\? help +q quit",
     ]
-    top.expect(*panes, r"^ Processes ─")
+    top.expect(*panes, r"^ Processes ─", r"\A Intel.*\n.*GHz.*\n render")
     top.resize(200, 60)
     top.expect(*panes, r"^ Basic ─.*   GPU utilization ─", "0000:00:02.0", "now$")
     top.resize(30, 8)
@@ -112,7 +112,7 @@ def test_pause_holds_a_frame_while_the_capture_goes_on(terminal):
 def test_keys_switch_the_set_the_stream_and_the_gpu(terminal):
     top = terminal("top", *FAST, "--catalogue", shared("catalogue"), sim=["tgl,bmg"])
     top.expect("^ RenderBasic ─")
-    first_is_tgl = "i915" in top.screen()
+    first_is_tgl = "· i915" in top.screen()
     top.press("m", "/", "computebasic", "Enter")
     top.expect("Choose a metric set", "ComputeBasic", absent="TestOa")
     top.press("Enter")
@@ -163,7 +163,7 @@ def test_lost_data_is_in_plain_sight(terminal):
 def test_ascii_and_monochrome_with_a_hostile_name(terminal):
     sim = ["tgl", "--client-name", '\033[2J"%s\u00e9\udcff']
     top = terminal("top", *FAST, sim=sim, env=["LC_ALL=C", "NO_COLOR=1"])
-    assert top.expect(r"render +#+", "> GpuUtilization", r'\d+ \?\[2J"%s\?\? +[\d.]+ %').isascii()
+    assert top.expect(r"render +#+", "> GpuUtilization", r'\d+ \?\[2J"%s\?\? +\S+ +[\d.]+ %').isascii()
     assert not re.search(r"\033\[(\d+;)*3[0-8]", top.screen(with_styles=True))
 
 
@@ -225,7 +225,7 @@ def test_a_replay_seeks_and_shows_what_report_gives(terminal):
     top.press("-")
     top.expect(r"paused 0:00\.150 · every 50")
     top.press("m")
-    top.expect("A recording has one GPU")
+    top.expect("A recording's counters cannot be changed")
 
 
 def test_chosen_metrics_leave_the_header_and_outlast_a_closed_stream(terminal):

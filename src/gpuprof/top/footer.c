@@ -47,11 +47,22 @@ static void draw_prompt(const struct list *list, struct pen pen)
     pen_end(&pen, STYLE_DIM, " enter keeps it, esc clears it");
 }
 
-/* Losses have a line of their own. */
-static void draw_first_note(const struct warnings *notes, struct box *box)
+/* A warning that not all GPUs have names those that do. */
+static bool is_of_others(const struct history *history, const struct warning *note)
 {
+    bool names_any = false;
+    ARRAY_FOREACH (track, &history->tracks)
+        names_any |= strstr(note->message, track->gpu.address) != NULL;
+    return names_any && !strstr(note->message, history_track(history)->gpu.address);
+}
+
+/* Losses have a line of their own. */
+static void draw_first_note(const struct view *view, struct box *box)
+{
+    const struct warnings *notes = &view->notes;
     const struct warning *note = notes->items, *end = note + notes->count;
-    while (note < end && strncmp(warning_code(note), "lost-", strlen("lost-")) == 0)
+    while (note < end && (strncmp(warning_code(note), "lost-", strlen("lost-")) == 0 ||
+                          is_of_others(&view->history, note)))
         note++;
     if (note == end)
         return;
@@ -87,7 +98,7 @@ void draw_footer(const struct view *view, struct box *box)
         struct box area = box_take_bottom(box, lines);
         box_paragraph(&area, STYLE_BAD, view->message);
     } else {
-        draw_first_note(&view->notes, box);
+        draw_first_note(view, box);
     }
     struct losses losses = history_track(&view->history)->losses;
     if (losses.buffers || losses.reports)
