@@ -26,3 +26,22 @@ def igt_recorder():
     with open(path, "rb") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield path
+
+
+@pytest.fixture
+def terminal():
+    """Starts gpuprof in tmux, with its pid in the file `pid`."""
+    from harness import GPUPROF, SIM
+    from tmux import Terminal
+
+    opened = []
+
+    def start(*command, sim=None, size=(80, 24), env=(), within=()):
+        outside = [SIM, *sim, "--"] if sim else []
+        noting_pid = ["sh", "-c", 'echo $$ >pid; exec "$@"', "sh"]
+        opened.append(Terminal(["env", *env, *outside, *within, *noting_pid, GPUPROF, *command], *size))
+        return opened[-1]
+
+    yield start
+    for each in opened:
+        each.close()

@@ -15,22 +15,6 @@ FAST = ("-i", "100ms")
 SPARKS = "[▁-▇]"
 
 
-@pytest.fixture
-def terminal():
-    """Starts a command in a terminal, with its pid in the file `pid`."""
-    opened = []
-
-    def start(*command, sim=None, size=(80, 24), env=()):
-        outside = [SIM, *sim, "--"] if sim else []
-        noting_pid = ["sh", "-c", 'echo $$ >pid; exec "$@"', "sh"]
-        opened.append(Terminal(["env", *env, *outside, *noting_pid, GPUPROF, *command], *size))
-        return opened[-1]
-
-    yield start
-    for each in opened:
-        each.close()
-
-
 def send_signal(number):
     os.kill(int(Path("pid").read_text()), number)
 
