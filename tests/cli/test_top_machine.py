@@ -80,6 +80,11 @@ def test_without_the_monitor_a_sleeping_gpu_is_refused(terminal):
     top.expect("0000:03:00.0 is asleep", "· i915", HAS_COUNTERS)
 
 
+def test_a_gpu_that_is_left_out_says_why(terminal):
+    top = terminal("top", *FAST, "-p", "200ms", sim=["tgl,bmg"])
+    top.expect(r"00:02\.0 is left out: .*period", f"^   {CARD}")
+
+
 def test_eight_gpus_leave_room_for_the_panes_and_more_scroll(terminal):
     mock = [f"LD_LIBRARY_PATH={BUILD / 'tests' / 'mock'}", "MOCK_GPUS=11 12 13 14 15 16 17 18"]
     top = terminal("top", *FAST, "--no-oa", sim=["tgl", "--fault", "no-gpu"], env=mock)

@@ -3,7 +3,7 @@
 #include "gpuprof/top/graph.h"
 #include "gpuprof/top/view.h"
 
-enum { POINTER_WIDTH = 2, LOAD_WIDTH = 8, GAUGE_WIDTH = 9, MEMORY_WIDTH = 15 };
+enum { POINTER_WIDTH = 2, LOAD_WIDTH = 8, GAUGE_WIDTH = 8, MEMORY_WIDTH = 15 };
 
 /* The lines take at most this part of the screen, and scroll beyond it. */
 enum { SHARE_OF_SCREEN = 3 };

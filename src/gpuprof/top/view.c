@@ -61,6 +61,18 @@ static void draw_side_by_side(struct view *view, struct box body, int gap)
     draw_selected_metric(view, body);
 }
 
+static void draw_absence(const struct view *view, struct box body)
+{
+    const struct warning *left_out = warnings_find(&view->notes, WARN_GPU_LEFT_OUT);
+    box_take_top(&body, 1);
+    if (!view->history.is_current)
+        box_paragraph(&body, STYLE_DIM, label("Measuring%s", glyphs->ellipsis).text);
+    else if (left_out && strstr(left_out->message, history_track(&view->history)->gpu.address))
+        box_paragraph(&body, STYLE_BAD, left_out->message);
+    else
+        box_paragraph(&body, STYLE_DIM, "This GPU was not measured in this interval.");
+}
+
 static void draw_panes(struct view *view, struct box screen)
 {
     int gap = screen.height >= ROOMY_HEIGHT;
@@ -72,10 +84,7 @@ static void draw_panes(struct view *view, struct box screen)
     draw_footer(view, &body);
     box_take_bottom(&body, gap);
     if (!history_row(&view->history)) {
-        box_take_top(&body, 1);
-        box_paragraph(&body, STYLE_DIM,
-                      view->history.is_current ? "This GPU was not measured in this interval."
-                                               : label("Measuring%s", glyphs->ellipsis).text);
+        draw_absence(view, body);
         return;
     }
     int top = body.top;
