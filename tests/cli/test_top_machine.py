@@ -100,21 +100,29 @@ def test_eight_gpus_leave_room_for_the_panes_and_more_scroll(terminal):
 
 
 def test_a_graph_goes_on_across_a_change_of_set_and_a_gpu_remembers_its_set(terminal):
-    top = terminal("top", *FAST, "--catalogue", shared("catalogue"), sim=["tgl,bmg"], size=(200, 60))
-    top.expect(r"^ RenderBasic ─", "▸ GpuUtilization.*[▁-▇]{3}")
-    top.press("m", "/", "computebasic", "Enter", "Enter")
-    top.expect("^ ComputeBasic ─")
+    catalogue = ("--catalogue", shared("catalogue"))
+    top = terminal("top", *FAST, *catalogue, "-m", "ComputeBasic", sim=["tgl,bmg"], size=(200, 60))
+    top.expect(r"^ ComputeBasic ─", "▸ GpuUtilization.*[▁-▇]{3}")
+    top.press("m", "/", "renderbasic", "Enter", "Enter")
+    top.expect("^ RenderBasic ─")
     top.press("Space")
-    screen = top.expect("paused")
-    frames = {name: len(re.findall("[▁-▇]", re.search(rf"^ . {name} .{{65}}", screen, re.M)[0]))
-              for name in ("GpuUtilization", "EuAvgIpcRate")}
-    assert frames["GpuUtilization"] >= frames["EuAvgIpcRate"] + 3
+    top.expect("paused")
     top.press("<")
-    top.expect(r"paused 0:00\.100", "^ RenderBasic ─")
+    top.expect(r"paused 0:00\.100", "^ ComputeBasic ─", absent="SamplersBusy")
+    top.press(">")
+    screen = top.expect("paused", "SamplersBusy")
+    frames = {name: len(re.findall("[▁-▇]", re.search(rf"^ . {name} .{{80}}", screen, re.M)[0][:98]))
+              for name in ("GpuUtilization", "SamplersBusy")}
+    assert frames["GpuUtilization"] >= frames["SamplersBusy"] + 3
+
     top.press("n")
     top.expect("· xe", "^ RenderBasic ─", absent="paused")
+    top.press("m", "/", "computebasic", "Enter", "Enter")
+    top.expect("· xe", "^ ComputeBasic ─")
     top.press("n")
-    top.expect("· i915", "^ ComputeBasic ─")
+    top.expect("· i915", "^ RenderBasic ─")
+    top.press("n")
+    top.expect("· xe", "^ ComputeBasic ─")
 
 
 def test_a_set_with_no_turn_keeps_its_last_value_and_is_marked(terminal):
