@@ -6,7 +6,7 @@
 #include "gpuprof/top/view.h"
 
 enum { PID_WIDTH = 7, NAME_WIDTH = 16, BUSY_WIDTH = 8, MEMORY_WIDTH = 10, HEADING_LINES = 2 };
-enum { USER_WIDTH = 9, CONTAINER_WIDTH = 13, COMMAND_MIN_WIDTH = 12, COMMAND_GAP = 2 };
+enum { USER_WIDTH = 9, CONTAINER_WIDTH = 13, COMMAND_MIN_WIDTH = 20, COMMAND_GAP = 2 };
 enum process_order { ORDER_OF_USE, ORDER_OF_MEMORY, ORDER_OF_PID, ORDER_OF_NAME, PROCESS_ORDERS };
 
 static const char *const order_names[PROCESS_ORDERS] = {"use", "memory", "pid", "name"};
