@@ -56,7 +56,7 @@ def test_with_all_gpus_counted_a_choice_starts_no_new_capture(terminal):
     top.expect(r"paused 0:00\.100", "· xe", HAS_COUNTERS, absent="Choose")
 
 
-@pytest.mark.parametrize("card, size", zip(["bmg", "dg2"], SIZES))
+@pytest.mark.parametrize("card, size", zip(["bmg", "dg2"], SIZES, strict=True))
 def test_a_sleeping_gpu_is_woken_only_when_asked(terminal, card, size):
     top = terminal("top", *FAST, sim=[f"tgl,{card}", "--fault", "asleep"], size=size)
     top.expect(f"^ ▸ {INTEGRATED}", r"^   03:00\.0 .* asleep")

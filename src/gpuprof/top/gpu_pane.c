@@ -96,8 +96,10 @@ void draw_gpus(struct view *view, struct box *box)
     list->cursor = (int)history->chosen;
     list_fit(list, count, count > most ? most - 1 : count);
     struct gpu_columns widths = measure_columns(history, box->width);
-    for (int i = list->first; i < list->first + list->height; i++)
-        draw_gpu(history, &history->tracks.items[i], widths, box_take_top(box, 1));
+    ARRAY_FOREACH (track, &history->tracks)
+        if (track - history->tracks.items >= list->first &&
+            track - history->tracks.items < list->first + list->height)
+            draw_gpu(history, track, widths, box_take_top(box, 1));
     if (count > most) {
         struct pen pen = pen_at(box_take_top(box, 1), 0);
         pen_print(&pen, STYLE_DIM, "  GPUs %s; n shows the next", list_status(list, NULL).text);

@@ -81,7 +81,7 @@ static bool check_metrics(struct session *session, struct error *error)
         return true;
     session->has_checked = true;
     ARRAY(struct column) all = {0};
-    bool is_known = true;
+    bool is_known = array_reserve(&all, 1) || fail_no_memory(error);
     ARRAY_FOREACH (track, &history->tracks)
         is_known = is_known &&
                    (!track->layout ||
