@@ -3,7 +3,7 @@
 /* A value is carried over only until every set has had a turn, so it is its set's latest. */
 static struct point point_at(const struct history *history, size_t age, size_t column)
 {
-    const struct track *track = history_track(history);
+    const struct gpu_history *track = history_track(history);
     const struct frame *own = track_frame(history, track, age), *frame = own;
     for (unsigned int resting = own->resting_sets;
          resting && !value_known(frame->row->values[column]); resting &= frame->resting_sets) {
@@ -57,8 +57,8 @@ void curve_of_metric(struct curve *curve, const struct history *history, size_t 
     }
 }
 
-void curve_of_load(struct curve *curve, const struct history *history, const struct track *track,
-                   int frames)
+void curve_of_load(struct curve *curve, const struct history *history,
+                   const struct gpu_history *track, int frames)
 {
     begin_curve(curve, "percent", frames);
     for (int age = 0; age < curve->count; age++)

@@ -23,8 +23,8 @@ struct curve {
 struct point point_of_metric(const struct history *history, size_t column);
 void curve_of_metric(struct curve *curve, const struct history *history, size_t column, int frames);
 
-void curve_of_load(struct curve *curve, const struct history *history, const struct track *track,
-                   int frames);
+void curve_of_load(struct curve *curve, const struct history *history,
+                   const struct gpu_history *track, int frames);
 
 /* Both are unknown when no frame has a value. */
 struct extremes {

@@ -52,7 +52,7 @@ static void draw_gauges(const struct frame *frame, struct pen pen)
                   gauges[i].width, gauges[i].text.text);
 }
 
-static void draw_gpu(const struct history *history, const struct track *track,
+static void draw_gpu(const struct history *history, const struct gpu_history *track,
                      struct gpu_columns widths, struct box line)
 {
     const struct frame *frame = track_frame(history, track, 0);

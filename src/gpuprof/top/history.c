@@ -11,7 +11,7 @@ enum { REPLAY_FRAMES = 240 };
 /* For so long a GPU whose rows come late holds back those of the others. */
 #define PATIENCE_NS (2 * NS_PER_S)
 
-struct track *history_add(struct history *history, const struct gpu *gpu)
+struct gpu_history *history_add(struct history *history, const struct gpu *gpu)
 {
     size_t place = 0, count = history->tracks.count;
     while (place < count && strcmp(history->tracks.items[place].gpu.address, gpu->address) < 0)
@@ -20,9 +20,9 @@ struct track *history_add(struct history *history, const struct gpu *gpu)
         return &history->tracks.items[place];
     if (!array_append(&history->tracks))
         return NULL;
-    struct track *track = &history->tracks.items[place];
+    struct gpu_history *track = &history->tracks.items[place];
     memmove(track + 1, track, (count - place) * sizeof *track);
-    *track = (struct track){.gpu = *gpu};
+    *track = (struct gpu_history){.gpu = *gpu};
     history->chosen += count && place <= history->chosen;
     return track;
 }
@@ -80,8 +80,8 @@ static void place_capture(struct history *history, int64_t zero_ns)
                                            history->interval_ns));
 }
 
-static bool add_frame(struct history *history, struct track *track, const struct result *result,
-                      const struct row *row)
+static bool add_frame(struct history *history, struct gpu_history *track,
+                      const struct result *result, const struct row *row)
 {
     uint64_t number = history->start + track->rows++;
     if (number < history->forgotten)
@@ -110,7 +110,7 @@ static bool take_row(struct row_sink *sink, const struct result *result, const s
     history->interval_ns = MAX(history->interval_ns, row->table->interval_ns);
     if (history->lead == 0)
         place_capture(history, result->zero_ns);
-    struct track *track = history_add(history, &result->gpu);
+    struct gpu_history *track = history_add(history, &result->gpu);
     if (track && track->frames.count == FRAMES_OF_A_FILE)
         return fail_input(error, "that makes more than %d frames; choose a longer --interval",
                           FRAMES_OF_A_FILE);
@@ -124,7 +124,7 @@ static bool take_row(struct row_sink *sink, const struct result *result, const s
 
 static bool begin(struct row_sink *sink, const struct result *result, struct error *error)
 {
-    struct track *track = history_add(CONTAINER_OF(sink, struct history, sink), &result->gpu);
+    struct gpu_history *track = history_add(CONTAINER_OF(sink, struct history, sink), &result->gpu);
     if (!track)
         return fail_no_memory(error);
     track->gpu = result->gpu;
@@ -140,14 +140,14 @@ void history_init(struct history *history, bool keeps_all)
     };
 }
 
-static const struct frame *frame_at(const struct track *track, size_t place)
+static const struct frame *frame_at(const struct gpu_history *track, size_t place)
 {
     static const struct frame none = {.power_note = ""};
     bool is_there = place < track->frames.count && track->frames.items[place].row;
     return is_there ? &track->frames.items[place] : &none;
 }
 
-const struct frame *track_frame(const struct history *history, const struct track *track,
+const struct frame *track_frame(const struct history *history, const struct gpu_history *track,
                                 size_t age)
 {
     return frame_at(track,

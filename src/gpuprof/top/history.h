@@ -6,8 +6,8 @@
 
 #include "gpuprof/top/frame.h"
 
-/* One GPU's frames. The same place in two tracks is the same interval. */
-struct track {
+/* One GPU's track of frames. The same place in two tracks is the same interval. */
+struct gpu_history {
     struct gpu gpu;
     ARRAY(struct frame) frames;
     struct losses losses;
@@ -21,8 +21,8 @@ struct track {
 struct history {
     struct row_sink sink;
     bool keeps_all;
-    ARRAY(struct track) tracks; /* in order of address */
-    size_t chosen;              /* of them; at first the one that was added first */
+    ARRAY(struct gpu_history) tracks; /* in order of address */
+    size_t chosen;                    /* of them; at first the one that was added first */
 
     size_t count;   /* of the places that can be shown */
     size_t shown;   /* the place on the screen */
@@ -41,18 +41,18 @@ struct history {
 void history_init(struct history *history, bool keeps_all);
 
 /* Gives the GPU a track, unless it has one. Any other pointer to a track is then void. */
-struct track *history_add(struct history *history, const struct gpu *gpu);
+struct gpu_history *history_add(struct history *history, const struct gpu *gpu);
 
 /* Does nothing when no track has that address. */
 void history_choose(struct history *history, const char *address);
 
-static inline const struct track *history_track(const struct history *history)
+static inline const struct gpu_history *history_track(const struct history *history)
 {
     return &history->tracks.items[history->chosen];
 }
 
 /* The frame `age` steps before the one shown; a zeroed one when there is none. */
-const struct frame *track_frame(const struct history *history, const struct track *track,
+const struct frame *track_frame(const struct history *history, const struct gpu_history *track,
                                 size_t age);
 
 /* These three are of the chosen GPU's frame that is shown. With none, the row is NULL. */
