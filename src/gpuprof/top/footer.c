@@ -6,24 +6,32 @@
 
 enum { MESSAGE_LINES = 3 };
 
-enum audience { FOR_BOTH, FOR_LIVE, FOR_REPLAY };
+enum audience { FOR_BOTH, FOR_LIVE, FOR_REPLAY, FOR_SEVERAL, FOR_PROCESSES, AUDIENCES };
 
 /* As many are shown as there is room for. */
 static const struct {
     const char *key, *meaning;
     enum audience audience;
 } hints[] = {
-    {"?", "help", FOR_BOTH},        {"q", "quit", FOR_BOTH},     {"space", "pause", FOR_BOTH},
-    {"[ ]", "seek", FOR_REPLAY},    {"m", "set", FOR_LIVE},      {"/", "filter", FOR_BOTH},
-    {"s", "sort", FOR_BOTH},        {"d", "describe", FOR_BOTH}, {"tab", "pane", FOR_BOTH},
-    {"+ -", "interval", FOR_BOTH},  {"g", "GPU", FOR_LIVE},      {"o", "counters", FOR_LIVE},
-    {"[ ]", "look back", FOR_LIVE}, {"w", "warnings", FOR_BOTH},
+    {"?", "help", FOR_BOTH},          {"q", "quit", FOR_BOTH},      {"n", "next GPU", FOR_SEVERAL},
+    {"c", "commands", FOR_PROCESSES}, {"space", "pause", FOR_BOTH}, {"[ ]", "seek", FOR_REPLAY},
+    {"m", "set", FOR_LIVE},           {"/", "filter", FOR_BOTH},    {"s", "sort", FOR_BOTH},
+    {"d", "describe", FOR_BOTH},      {"tab", "pane", FOR_BOTH},    {"+ -", "interval", FOR_BOTH},
+    {"g", "GPU", FOR_LIVE},           {"o", "counters", FOR_LIVE},  {"[ ]", "look back", FOR_LIVE},
+    {"w", "warnings", FOR_BOTH},
 };
 
 static void draw_keys(const struct view *view, struct pen pen)
 {
+    const bool is_present[AUDIENCES] = {
+        [FOR_BOTH] = true,
+        [FOR_LIVE] = !view->replay,
+        [FOR_REPLAY] = view->replay,
+        [FOR_SEVERAL] = view->history.tracks.count > 1,
+        [FOR_PROCESSES] = view->processes_have_focus && !view->replay,
+    };
     for (size_t i = 0; i < LENGTH(hints); i++) {
-        if (hints[i].audience == (view->replay ? FOR_LIVE : FOR_REPLAY))
+        if (!is_present[hints[i].audience])
             continue;
         if ((int)(strlen(hints[i].key) + 1 + strlen(hints[i].meaning)) > pen_room(&pen))
             return;
@@ -39,11 +47,22 @@ static void draw_prompt(const struct list *list, struct pen pen)
     pen_end(&pen, STYLE_DIM, " enter keeps it, esc clears it");
 }
 
-/* Losses have a line of their own. */
-static void draw_first_note(const struct warnings *notes, struct box *box)
+/* A warning that not all GPUs have names those that do. */
+static bool is_of_others(const struct history *history, const struct warning *note)
 {
+    bool names_any = false;
+    ARRAY_FOREACH (track, &history->tracks)
+        names_any |= strstr(note->message, track->gpu.address) != NULL;
+    return names_any && !strstr(note->message, history_track(history)->gpu.address);
+}
+
+/* Losses have a line of their own. */
+static void draw_first_note(const struct view *view, struct box *box)
+{
+    const struct warnings *notes = &view->notes;
     const struct warning *note = notes->items, *end = note + notes->count;
-    while (note < end && strncmp(warning_code(note), "lost-", strlen("lost-")) == 0)
+    while (note < end && (strncmp(warning_code(note), "lost-", strlen("lost-")) == 0 ||
+                          is_of_others(&view->history, note)))
         note++;
     if (note == end)
         return;
@@ -79,9 +98,9 @@ void draw_footer(const struct view *view, struct box *box)
         struct box area = box_take_bottom(box, lines);
         box_paragraph(&area, STYLE_BAD, view->message);
     } else {
-        draw_first_note(&view->notes, box);
+        draw_first_note(view, box);
     }
-    struct losses losses = view->result->capture.losses;
+    struct losses losses = history_track(&view->history)->losses;
     if (losses.buffers || losses.reports)
         draw_losses(losses, pen_at(box_take_bottom(box, 1), 0));
 }

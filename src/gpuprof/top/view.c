@@ -1,6 +1,8 @@
 /* Shares the screen out among the panes. */
 #include "gpuprof/top/view.h"
 
+#include "base/text.h"
+
 enum {
     WIDTH_MIN = 40,
     HEIGHT_MIN = 10,
@@ -15,9 +17,10 @@ enum {
 void draw_heading(struct box *box, enum style style, const char *name, const char *status)
 {
     struct pen pen = pen_at(box_take_top(box, 1), 0);
-    pen_print(&pen, style, "%s ", name);
     if (*status)
         pen_end(&pen, STYLE_DIM, label(" %s", status).text);
+    pen_left(&pen, style, (int)text_width(name), name);
+    pen_print(&pen, style, " ");
     pen_repeat(&pen, STYLE_DIM, pen_room(&pen), glyphs->rule);
 }
 
@@ -58,17 +61,30 @@ static void draw_side_by_side(struct view *view, struct box body, int gap)
     draw_selected_metric(view, body);
 }
 
+static void draw_absence(const struct view *view, struct box body)
+{
+    const struct warning *left_out = warnings_find(&view->notes, WARN_GPU_LEFT_OUT);
+    box_take_top(&body, 1);
+    if (!view->history.is_current)
+        box_paragraph(&body, STYLE_DIM, label("Measuring%s", glyphs->ellipsis).text);
+    else if (left_out && strstr(left_out->message, history_track(&view->history)->gpu.address))
+        box_paragraph(&body, STYLE_BAD, left_out->message);
+    else
+        box_paragraph(&body, STYLE_DIM, "This GPU was not measured in this interval.");
+}
+
 static void draw_panes(struct view *view, struct box screen)
 {
     int gap = screen.height >= ROOMY_HEIGHT;
     struct box body = {screen.top, screen.left + 1, screen.height, screen.width - 2};
+    draw_gpus(view, &body);
+    box_take_top(&body, body.top > screen.top ? gap : 0);
     draw_device(view, &body);
     box_take_top(&body, gap);
     draw_footer(view, &body);
     box_take_bottom(&body, gap);
-    if (!history_row(&view->history, 0)) {
-        box_take_top(&body, 1);
-        box_paragraph(&body, STYLE_DIM, label("Measuring%s", glyphs->ellipsis).text);
+    if (!history_row(&view->history)) {
+        draw_absence(view, body);
         return;
     }
     int top = body.top;
