@@ -33,6 +33,8 @@ static bool add_columns(struct blend *blend, struct blended_set *set)
 {
     size_t count, earlier = blend->columns.count;
     const struct column *columns = evaluator_columns(set->evaluator, &count);
+    if (!array_reserve(&blend->columns, earlier + count + 1))
+        return false;
     for (const struct column *column = columns; column < columns + count; column++) {
         ptrdiff_t known = column_find(blend->columns.items, earlier, column->name);
         size_t place = known < 0 ? blend->columns.count : (size_t)known;

@@ -133,10 +133,34 @@ static struct tally *tally_at(struct by_window *groups, int64_t ns)
                             groups->grouper.outlet->plan.tally_count);
 }
 
+/*
+ * A switch of sets may be longer than a window. Those at its ends are scaled to their own part of
+ * it, and those between have nothing to scale. False when memory runs out.
+ */
+static bool divide_switch(struct by_window *groups, struct interval *after)
+{
+    int64_t end_ns = after->start_ns - groups->grouper.outlet->result.zero_ns;
+    int64_t start_ns = MAX(end_ns - after->switch_ns, groups->next_ns);
+    after->switch_ns = MAX(end_ns - MAX(start_ns, window_start(&groups->grouper, end_ns)), 0);
+    if (start_ns >= end_ns - after->switch_ns)
+        return true;
+    struct tally *first = tally_at(groups, start_ns);
+    if (first)
+        first->switch_ns += window_end(&groups->grouper, start_ns) - start_ns;
+    return first != NULL;
+}
+
 static bool take_interval(struct grouper *grouper, const struct interval *interval,
                           struct error *error)
 {
     int64_t zero_ns = grouper->outlet->result.zero_ns;
+    struct interval after_switch;
+    if (interval->switch_ns) {
+        after_switch = *interval;
+        interval = &after_switch;
+        if (!divide_switch(self(grouper), &after_switch))
+            return fail_no_memory(error);
+    }
     struct tally *tally = tally_at(self(grouper), interval->start_ns - zero_ns);
     if (!tally)
         return fail_no_memory(error);

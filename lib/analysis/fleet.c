@@ -18,7 +18,7 @@ static bool check_metrics(const struct fleet *fleet, struct error *error)
 {
     ARRAY(struct column) all = {0};
     selection picked = {0};
-    bool checked = true;
+    bool checked = array_reserve(&all, 1) || fail_no_memory(error);
     ARRAY_FOREACH (member, &fleet->members) {
         const struct table *table = pass_result(member->pass)->table;
         checked = checked &&

@@ -172,6 +172,12 @@ static bool take_interval(struct decode_listener *listener, const struct interva
     pass->extent.switch_ns += interval->switch_ns;
     int64_t ns = interval->start_ns - result->zero_ns;
     pass->extent.selects_counters |= is_selected(pass, ns);
+    struct interval cut;
+    if (interval->switch_ns && interval->switch_ns > ns - pass->outlet.from_ns) {
+        cut = *interval;
+        cut.switch_ns = MAX(ns - pass->outlet.from_ns, 0);
+        interval = &cut;
+    }
     return TELL_GROUPERS_IF(is_selected(pass, ns), pass, interval, interval, error) &&
            (ns < pass->outlet.to_ns || TELL_GROUPERS(pass, skip_to, ns, error));
 }

@@ -32,7 +32,7 @@ def test_a_newer_format_asks_for_an_upgrade():
     assert "upgrade" in gpuprof("report", ours(format=2).run(2).save(), status=2).stderr
 
 
-@pytest.mark.parametrize("kind, stream", [(PRIVATE + 999, 0), (PRIVATE + 1, 1)])
+@pytest.mark.parametrize("kind, stream", [(PRIVATE + 999, 0), (PRIVATE + 1, 8)])
 def test_records_of_a_newer_gpuprof(kind, stream):
     def with_record(required):
         recording = ours().run(2)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import parse_json, program, report, run, simulated, warning_codes, with_catalogue
-from known_work import US, loop, traced, truth
+from known_work import US, Launch, loop, traced, truth
 from pytest import approx
 from synthetic import METRIC_SET, MS, PRIVATE, Recording, counter_xml, private, set_xml
 from synthetic_spans import Stream, with_spans
@@ -56,6 +56,24 @@ def test_a_set_that_had_no_turn_in_a_row_is_unknown_there():
     assert [(row["metrics"]["First"], row["metrics"]["Second"]) for row in reports[29:31]] == [(1000, None), (None, 4000)]
     assert report(path, "--by", "context")["rows"][0]["metrics"]["Second"] == 400_000
     assert "too short" in report(path, "--to", "20ms")["warnings"][0]["message"]
+
+
+def test_a_long_switch_is_divided_among_the_rows_that_it_lies_in():
+    """On an H200 that is in use, one takes a quarter of a second."""
+    path = turn(turn(two_sets(), 0).run(30), 1, 100 * MS).run(70).save()
+    windows = report(path, "-i", "25ms")["rows"]
+    assert [row["metrics"]["CsThreads"] for row in windows] == [25_000] * 2 + [None] * 3 + [25_000] * 3
+    assert report(path, "--from", "100ms")["rows"][0]["metrics"]["CsThreads"] == 100_000
+
+
+def test_a_set_that_saw_only_the_middle_of_a_loop_credits_its_kernel():
+    """Its intervals are all alike, so they cannot tell the kernel from the gaps between its launches."""
+    launches = [Launch("copy", start, start + 498 * US, 1, 0.5) for start in range(50 * MS, 950 * MS, 500 * US)]
+    recording = turn(two_sets(), 0).run(50, shares=[0]).run(250, shares=[0.498])
+    turn(recording, 1, MS).run(299, shares=[0.498])
+    turn(recording, 0, MS).run(349, shares=[0.498]).run(50, shares=[0])
+    (row,) = report(with_spans(recording, traced(launches, Stream())), "--by", "kernel")["rows"]
+    assert row["metrics"]["Second"] == approx(0.5 * row["metrics"]["TotalTime"], rel=0.01)
 
 
 def test_a_real_hole_is_not_made_up_for():

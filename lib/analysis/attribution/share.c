@@ -6,6 +6,8 @@
 #define QUANTILE_95 2.04
 /* With more of a row's rates left open, the range of those that were seen says nothing of them. */
 #define LEFT_OPEN_MAX 0.25
+/* With less of its shared time lost to other causes, a row has only the gaps for company. */
+#define RIVALRY_MIN 0.01
 /* Less than this of an interval is rounding. */
 #define NEGLIGIBLE_NS 1e-3
 
@@ -40,10 +42,10 @@ static void add_counts(struct share *share, const struct model *model,
 }
 
 static void add_doubts(struct share *share, const struct model *model,
-                       const struct portion *portion, const double *all)
+                       const struct portion *portion, const struct explained_interval *whole)
 {
     enum { SKETCHES = PROFILE_RATES - PROFILE_NOISE };
-    const double *own = portion->profile;
+    const double *own = portion->profile, *all = whole->profile;
     size_t variances = PROFILE_RATES + model->slot_count;
     double *parts = share->parts, time_share = own[PROFILE_TIME] / all[PROFILE_TIME];
     double active = (double)portion->active_ns / (double)model->period_ns;
@@ -52,6 +54,8 @@ static void add_doubts(struct share *share, const struct model *model,
     vector_add(parts + PROFILE_NOISE, -time_share, all + PROFILE_NOISE, SKETCHES);
     vector_add(parts + variances, 1 - time_share, own + variances, model->slot_count);
     share->partial += active;
+    share->rivalry += time_share * (all[PROFILE_TIME] - own[PROFILE_TIME] -
+                                    (portion->has_untraced ? 0 : whole->untraced));
     /* Nothing tells whether a kernel beside it really took the time that it was given. */
     share->unfounded += (1 - time_share) * portion->borrowed + MAX(active - own[PROFILE_TIME], 0);
 }
@@ -70,7 +74,7 @@ void share_add(struct share *share, const struct model *model, const struct port
     if (left_ns <= NEGLIGIBLE_NS || portion->profile[PROFILE_TIME] <= 0)
         return;
     add_counts(share, model, portion, whole);
-    add_doubts(share, model, portion, whole->profile);
+    add_doubts(share, model, portion, whole);
 }
 
 /* A share that is being settled, with the lengths of its sketches. They hold for all slots. */
@@ -89,7 +93,9 @@ static double margin_of(const struct settling *row, size_t number)
     /* The truth lies between nothing and all of the intervals that were shared. */
     double part = parts[PROFILE_RATES + number];
     double reach = fmax(part, (double)shared_counts(row->share, row->model)[number] - part);
-    if (!slot->is_elapsed && row->left_open > LEFT_OPEN_MAX * parts[PROFILE_TIME])
+    /* A short cause may have done all the work, but the gaps between launches cannot have. */
+    if (!slot->is_elapsed && row->share->rivalry > RIVALRY_MIN * parts[PROFILE_TIME] &&
+        row->left_open > LEFT_OPEN_MAX * parts[PROFILE_TIME])
         return reach;
     double variance = parts[PROFILE_RATES + row->model->slot_count + number] / parts[PROFILE_TIME];
     double margin =

@@ -8,6 +8,7 @@
 struct explained_interval {
     const struct interval *interval;
     const double *profile;
+    double untraced;            /* the periods of it in which no cause ran */
     uint64_t counts[SLOTS_MAX]; /* by the model's slots */
     double yields[SLOTS_MAX];   /* what was counted for each count that the model expects */
 };
@@ -16,7 +17,8 @@ struct explained_interval {
 struct portion {
     const double *profile;
     int64_t active_ns;
-    double borrowed; /* periods in which it was given the rates of others */
+    double borrowed;   /* periods in which it was given the rates of others */
+    bool has_untraced; /* as a region does, it takes in time between causes */
 };
 
 struct share {
@@ -25,6 +27,7 @@ struct share {
     int64_t sampled_ns;
     double partial;   /* the periods of that which lay in intervals that it had in part */
     double unfounded; /* those in which its counts rest on an assumption */
+    double rivalry;   /* the part of the variances' weight that comes of other causes */
 
     uint32_t depth;   /* of its claims that are open */
     uint32_t portion; /* its place among those of the interval in hand, plus one; or 0 */

@@ -24,6 +24,7 @@ struct shares {
     ARRAY(struct taker) takers;
     ARRAY(double) profiles;
     double so_far[PROFILE_WIDTH_MAX]; /* the profile of the interval in hand, as far as collected */
+    double untraced;                  /* the periods of that in which no cause ran */
 
     size_t row_count;
     struct share *rows[];
@@ -99,18 +100,23 @@ static void collect(struct shares *shares)
 {
     struct mixture mixture;
     mixer_collect(&shares->mixer, &mixture);
-    for (size_t i = 0; i < mixture.count; i++)
-        vector_add(shares->so_far, mixture.ns[i] / (double)shares->model->period_ns,
-                   model_profile(shares->model, mixture.kinds[i]), shares->width);
+    for (size_t i = 0; i < mixture.count; i++) {
+        double periods = mixture.ns[i] / (double)shares->model->period_ns;
+        vector_add(shares->so_far, periods, model_profile(shares->model, mixture.kinds[i]),
+                   shares->width);
+        shares->untraced += mixture.kinds[i] == KIND_UNTRACED ? periods : 0;
+    }
 }
 
 /* The row's claims have it from now on, with a sign of -1, or until now, with 1. */
 static void book_time(struct shares *shares, const struct share *share, const struct piece *claim,
                       int sign)
 {
-    shares->takers.items[share->portion - 1].portion.active_ns += sign * shares->mixer.now_ns;
+    struct portion *portion = &shares->takers.items[share->portion - 1].portion;
+    portion->active_ns += sign * shares->mixer.now_ns;
     if (claim->kind)
         return;
+    portion->has_untraced = true;
     collect(shares);
     vector_add(profile_of(shares, share), sign, shares->so_far, shares->width);
 }
@@ -187,7 +193,7 @@ static bool walk_claims(struct shares *shares, int64_t end_ns)
 static void give(struct shares *shares, const struct interval *interval)
 {
     const struct model *model = shares->model;
-    struct explained_interval whole = {interval, shares->so_far, {0}, {0}};
+    struct explained_interval whole = {interval, shares->so_far, shares->untraced, {0}, {0}};
     for (size_t i = 0; i < model->slot_count; i++) {
         whole.counts[i] = interval->sums.slots[model->slots[i].slot];
         whole.yields[i] = (double)whole.counts[i] / shares->so_far[PROFILE_RATES + i];
@@ -204,6 +210,7 @@ static void give(struct shares *shares, const struct interval *interval)
 bool shares_take(struct shares *shares, const struct interval *interval)
 {
     memset(shares->so_far, 0, shares->width * sizeof *shares->so_far);
+    shares->untraced = 0;
     struct range time = model_time_of(shares->model, interval);
     if (!mixer_jump(&shares->mixer, time.from_ns) || !skip_claims(shares, time.from_ns) ||
         !walk_claims(shares, time.to_ns))
