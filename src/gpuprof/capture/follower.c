@@ -83,7 +83,7 @@ static bool warn_of_late_start(struct follower *follower, size_t number, struct 
     struct warning warning = {.id = WARN_JOINED_LATE};
     text_append(warning.message, sizeof warning.message,
                 "%s was measured only from when the command was seen to use it, and its figures "
-                "%s%s of its work; give -d %s",
+                "%s%s of its work; measure with -d %s",
                 address, isnan(missed_ns) ? "may lack the start" : "lack ",
                 isnan(missed_ns) ? "" : quantity_duration((int64_t)missed_ns).text, address);
     return sources_warn(follower->sources, followed->gpu, &warning, error);
@@ -99,7 +99,8 @@ static bool warn_of_unmeasured(struct follower *follower, size_t number, struct 
     if (refusal->kind)
         text_append(warning.message, sizeof warning.message, "%s", refusal->message);
     else
-        text_append(warning.message, sizeof warning.message, "give -d %s, or -d all", gpu->address);
+        text_append(warning.message, sizeof warning.message, "measure with -d %s, or -d all",
+                    gpu->address);
     return sources_warn(follower->sources, NULL, &warning, error);
 }
 
