@@ -24,6 +24,15 @@ bool outlet_begin(struct outlet *outlet, struct error *error)
 
 bool outlet_send(struct outlet *outlet, const struct row *row, struct error *error)
 {
+    struct row dated;
+    if (outlet->wall_steps->count) {
+        dated = *row;
+        dated.start_shift_ns =
+            wall_shift_at(outlet->wall_steps, outlet->result.zero_ns + row->start_ns);
+        dated.end_shift_ns =
+            wall_shift_at(outlet->wall_steps, outlet->result.zero_ns + row->end_ns);
+        row = &dated;
+    }
     return outlet_begin(outlet, error) &&
            (!outlet->sink->row || outlet->sink->row(outlet->sink, &outlet->result, row, error));
 }

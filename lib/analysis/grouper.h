@@ -3,13 +3,16 @@
 
 #include "analysis/attribution/learner.h"
 #include "analysis/plan.h"
+#include "recording/wall_clock.h"
 
 /* What a pass lends to its groupers. */
 struct outlet {
     struct result result;
     struct row_sink *sink;
     bool has_begun;
-    int64_t from_ns, to_ns; /* the range selected, from time zero */
+    bool has_work_elsewhere; /* spans that ran on another GPU of the recording */
+    int64_t from_ns, to_ns;  /* the range selected, from time zero */
+    const wall_step_list *wall_steps;
     struct plan plan;
     struct span_survey survey; /* whole before the first span, and before any `finish` */
     /* One for each set, where spans get counters. They have learnt before any `start`. */

@@ -239,7 +239,9 @@ static bool take_span(struct decode_listener *listener, const struct decoded_spa
                       struct error *error)
 {
     struct pass *pass = pass_of(listener);
-    return !is_for(&pass->company, span) || span_split(&pass->splitter, span, error);
+    bool is_own = is_for(&pass->company, span);
+    pass->outlet.has_work_elsewhere |= !is_own;
+    return !is_own || span_split(&pass->splitter, span, error);
 }
 
 static bool take_probe(struct decode_listener *listener, enum span_event type,
@@ -274,8 +276,10 @@ struct pass *pass_new(const struct analysis_options *options, struct company com
     };
     pass->current = pass->first =
         decoder_new(&pass->options.decode, &pass->listener, &pass->outlet.result.warnings);
-    if (pass->first)
+    if (pass->first) {
+        pass->outlet.wall_steps = decoder_wall_steps(pass->first);
         return pass;
+    }
     free(pass);
     return NULL;
 }

@@ -2,7 +2,12 @@
 
 #include "analysis/advice.h"
 #include "analysis/repeats.h"
+#include "base/clock.h"
 #include "base/text.h"
+#include "base/unit.h"
+
+#define UNEVEN_PART 0.25
+#define UNEVEN_MIN_NS (10 * NS_PER_MS)
 
 /* A table with its own columns, whose texts it borrows. */
 struct made_table {
@@ -52,6 +57,24 @@ static void name_sets(struct result *all, const struct run *runs, size_t count)
         text_append(all->set, sizeof all->set, ",%s", runs[i].result.set);
 }
 
+/* Figures of different sets can be held against each other only if their runs did the same. */
+static void compare_work(struct result *all, const struct run *runs, size_t count)
+{
+    double least_ns = INFINITY, most_ns = 0;
+    for (const struct run *run = runs; run < runs + count; run++) {
+        const struct row *whole = run->result.judged ? run->result.judged : run->result.total;
+        double ns = value_as_real(row_value(whole, "GpuBusyTime"));
+        least_ns = fmin(least_ns, ns);
+        most_ns = fmax(most_ns, ns);
+    }
+    if (most_ns - least_ns > fmax(UNEVEN_PART * most_ns, UNEVEN_MIN_NS))
+        warnings_add(&all->warnings, WARN_UNEVEN_RUNS,
+                     "the sets saw different work: the GPU was busy for %s in the run of one, and "
+                     "%s in that of another; try --warmup",
+                     quantity_duration((int64_t)least_ns).text,
+                     quantity_duration((int64_t)most_ns).text);
+}
+
 /* Their findings lead. Those on the whole run follow when it is judged again. */
 static void judge_kernels(struct run *all)
 {
@@ -98,6 +121,7 @@ bool set_runs_merge(struct run *merged, const struct run *runs, size_t count,
     struct run all = {0};
     bool is_merged = unite(&all, runs, count, error);
     name_sets(&all.result, runs, count);
+    compare_work(&all.result, runs, count);
     if (is_merged && all.result.table->by == BY_KERNEL)
         judge_kernels(&all);
     is_merged = is_merged && project(merged, &all, metrics, error);

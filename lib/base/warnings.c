@@ -79,9 +79,12 @@ static struct warning gathered(const struct warning *first, const struct warning
     for (const struct warning_source *source = sources; source < sources + count; source++) {
         const struct warning *own = warnings_find(source->warnings, first->id);
         is_common &= own && strcmp(own->message, first->message) == 0;
-        if (own)
-            text_append(named.message, sizeof named.message, "%s%s: %s", *named.message ? ". " : "",
-                        source->name, own->message);
+        if (!own)
+            continue;
+        text_append(named.message, sizeof named.message, "%s", *named.message ? ". " : "");
+        if (!strstr(own->message, source->name))
+            text_append(named.message, sizeof named.message, "%s: ", source->name);
+        text_append(named.message, sizeof named.message, "%s", own->message);
     }
     return is_common || first->id == WARN_FOREIGN ? *first : named;
 }

@@ -33,6 +33,7 @@ struct decoder {
     struct stepped_energy energy;
     struct reading reading;
     struct span_reader *spans;
+    wall_step_list wall_steps;
     bool began, complete;
     uint32_t last_type;
     struct losses losses;
@@ -204,6 +205,15 @@ static bool take_spans(struct decoder *decoder, const struct record *record, str
            span_reader_feed(decoder->spans, record->data, record->size, error);
 }
 
+static bool take_wall_step(struct decoder *decoder, const struct record *record,
+                           struct error *error)
+{
+    struct wall_step step;
+    if (!wall_step_parse(&step, record, &decoder->wall_steps))
+        return reject(decoder, "a step of the wall clock is not valid");
+    return array_extend(&decoder->wall_steps, &step, 1) || fail_no_memory(error);
+}
+
 static bool take_unknown(struct decoder *decoder, const struct record *record, struct error *error)
 {
     if (record->required)
@@ -229,7 +239,7 @@ static const struct {
     {RECORD_WARNING, false, take_warning},  {RECORD_END, false, NULL},
     {RECORD_TOTALS, false, take_totals},    {RECORD_PAUSE, false, take_pause},
     {RECORD_TURN, true, take_turn},         {RECORD_NESTED, true, NULL},
-    {RECORD_USED_GPUS, false, NULL},
+    {RECORD_USED_GPUS, false, NULL},        {RECORD_WALL_STEP, false, take_wall_step},
 };
 
 static bool take_record(void *context, const struct record *record, struct error *error)
@@ -282,6 +292,11 @@ struct record_sink *decoder_sink(struct decoder *decoder)
 const struct recording_header *decoder_header(const struct decoder *decoder)
 {
     return &decoder->preamble.header;
+}
+
+const wall_step_list *decoder_wall_steps(const struct decoder *decoder)
+{
+    return &decoder->wall_steps;
 }
 
 const char *decoder_set_name(const struct decoder *decoder)
@@ -375,6 +390,7 @@ void decoder_free(struct decoder *decoder)
     gpu_filter_free(&decoder->filter);
     preamble_free(&decoder->preamble);
     array_free(&decoder->reading.processes);
+    array_free(&decoder->wall_steps);
     span_reader_free(decoder->spans);
     free(decoder);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "decode/listener.h"
+#include "recording/wall_clock.h"
 
 struct decode_options {
     const char *catalogue;           /* for IGT's files, which hold no definitions; may be NULL */
@@ -24,6 +25,9 @@ struct record_sink *decoder_sink(struct decoder *decoder);
 /* These two hold from the listener's `begin` on. The name is "" with no counters. */
 const struct recording_header *decoder_header(const struct decoder *decoder);
 const char *decoder_set_name(const struct decoder *decoder);
+
+/* The list lasts as long as the decoder, and grows as it is fed. */
+const wall_step_list *decoder_wall_steps(const struct decoder *decoder);
 
 /* What has been decoded so far, of all sets. */
 struct decoded {

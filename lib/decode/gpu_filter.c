@@ -2,7 +2,8 @@
 
 static bool is_shared(const struct record *record)
 {
-    return record->type == RECORD_SPANS || record->type == RECORD_END || record->is_of_run;
+    return record->type == RECORD_SPANS || record->type == RECORD_END ||
+           record->type == RECORD_WALL_STEP || record->is_of_run;
 }
 
 static bool hold_back(struct gpu_filter *filter, struct record record, struct error *error)

@@ -33,6 +33,7 @@ enum record_type {
     RECORD_TURN,                    /* the reports that follow are of its stream's set */
     RECORD_NESTED,                  /* records of a further GPU, whose number is its stream */
     RECORD_USED_GPUS,               /* a byte for each GPU: whether the command used it */
+    RECORD_WALL_STEP,               /* the wall clock has moved against ours */
 };
 
 struct record_header {

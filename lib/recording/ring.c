@@ -30,7 +30,7 @@ struct ring {
 
 static const enum record_type preamble_types[] = {
     RECORD_IGT_VERSION, RECORD_IGT_DEVICE, RECORD_IGT_TOPOLOGY, RECORD_HEADER,
-    RECORD_METRIC_SET,  RECORD_WARNING,    RECORD_LAYOUT,
+    RECORD_METRIC_SET,  RECORD_WARNING,    RECORD_LAYOUT,       RECORD_WALL_STEP,
 };
 
 static bool is_type(const struct ring *ring, struct record_header header, enum record_type type)

@@ -131,8 +131,8 @@ bool record_write_turn(struct record_sink *sink, size_t stream, struct error *er
 bool record_write_nested(struct record_sink *sink, size_t gpu, const void *records, size_t size,
                          struct error *error)
 {
-    return write_chunks(sink, RECORD_NESTED, (struct private_header){.stream = (uint16_t)gpu},
-                        records, size, error);
+    struct private_header marks = {.stream = (uint16_t)gpu, .flags = PRIVATE_REQUIRED};
+    return write_chunks(sink, RECORD_NESTED, marks, records, size, error);
 }
 
 bool record_write_of_run(struct record_sink *sink, const void *records, size_t size,

@@ -54,6 +54,8 @@ struct row {
     struct keys keys;
     int64_t start_ns, end_ns;
     int64_t measured_ns; /* the part of that which was sampled: holes are left out */
+    int64_t start_shift_ns,
+        end_shift_ns; /* by which the wall clock had by then run ahead of ours */
     uint64_t samples;
     struct losses losses;
 

@@ -26,6 +26,8 @@ static bool add_name(struct set_list *list, const char *name, struct error *erro
     if (!*name)
         return fail_input(error,
                           "a set's name is empty; give names such as RenderBasic,ComputeBasic");
+    if (strcasecmp(name, VERDICT_SETS_WORD) == 0)
+        return fail_input(error, "'%s' stands for several sets, so give it alone", name);
     for (size_t i = 0; i < list->count; i++)
         if (strcasecmp(list->names[i], name) == 0)
             return fail_input(error, "the set %s is named twice", name);

@@ -219,6 +219,17 @@ def test_time_is_the_wall_clocks_after_a_suspend():
         assert abs(lead(lines()[-1]) - 7200) < 600
 
 
+@pytest.mark.parametrize("options", [["-d", "all"], ["--ring", "4M"]])
+def test_a_recording_dates_its_rows_across_a_suspend(options):
+    run("cc", "-shared", "-fPIC", "-xc", "-", "-o", "suspend.so", input=SUSPEND)
+    run(SIM, "tgl,bmg", "--", "sh", "-c", 'LD_PRELOAD="$LD_PRELOAD $PWD/suspend.so" exec "$@"', "sh",
+        GPUPROF, "record", "-o", "run.data", *options, "--", "sh", "-c", "sleep 0.2; touch woken; sleep 0.5")
+    rows = [parse_json(line) for line in run(GPUPROF, "report", "run.data", "-i", "100ms", "-f", "jsonl").stdout.splitlines()]
+    for gpu in {row["device"]["address"] for row in rows}:
+        times = [datetime.fromisoformat(row["time"]).timestamp() for row in rows if row["device"]["address"] == gpu]
+        assert sorted(round(later - earlier, 1) for earlier, later in zip(times, times[1:])) == [0.1] * (len(times) - 2) + [7200.1]
+
+
 def number(value: int) -> bytes:
     return bytes([value]) if value < 128 else bytes([value & 127 | 128]) + number(value >> 7)
 

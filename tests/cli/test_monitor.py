@@ -65,6 +65,12 @@ def test_a_job_that_is_credited_late_is_never_zero_and_then_too_much(faults, has
     assert all(it is None or 85 < it <= 100 for it in engine + process)
 
 
+@pytest.mark.parametrize("duration", ["900ms", "950ms"])
+def test_a_job_that_is_not_credited_by_the_end_is_unknown(duration):
+    result = simulated("bmg -w compute-bound --fault late-credit".split(), "stat", "--no-oa", "-f", "json", "-o", "-", "-t", duration)
+    assert metrics(parse_json(result.stdout))["EngineBusy"] is None
+
+
 def test_the_exporters_counter_gets_all_of_a_late_credit():
     simulated("bmg -w compute-bound --fault late-credit=1000,no-pmu".split(), "top", "--no-oa", "-f", "prometheus",
               "-o", "gpu.prom", "-i", "250ms", "-n", "10")

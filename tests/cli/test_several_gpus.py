@@ -112,6 +112,12 @@ def test_kernels_belong_to_the_gpu_that_they_ran_on():
     assert sum(row["count"] for row in report(DATA, "--by", "call")["rows"] if "NDRange" in row["name"]) == 10
 
 
+def test_a_gpu_without_the_named_set_says_what_it_took():
+    result = simulated("tgl,bmg", "record", "-d", "all", "-m", "Sampler_1", "-t", "30ms", env=with_catalogue())
+    assert f"{SECOND} has none of the sets Sampler_1, and takes RenderBasic" in result.stderr
+    assert "give -d" in simulated("tgl,bmg", "stat", "-m", "MemoryProfile", "--", "true", status=2, env=with_catalogue()).stderr
+
+
 def test_repeats_average_each_gpu_apart():
     document = parse_json(simulated("tgl,bmg", "stat", "-d", "all", "-r", "2", "-t", "50ms", "-f", "json", "-o", "-").stdout)
     assert [row["gpu"] for row in document["rows"]] == [FIRST, SECOND]

@@ -5,7 +5,7 @@ import re
 import struct
 
 import pytest
-from harness import ROOT, report, warning_codes
+from harness import ROOT, gpuprof, report, warning_codes
 
 RECORDING = ROOT / "tests/data/every-record.data"
 PAUSED = ROOT / "tests/data/paused.data"
@@ -52,6 +52,12 @@ def test_the_stored_pauses_are_holes_and_no_overflows():
     capture = document["capture"]
     assert (capture["reports"], capture["lost_buffers"], capture["measured_ns"]) == (8, 2, 40_960_000)
     assert capture["duration_ns"] == 570_015_242 and warning_codes(document) == ["counters-silent"]
+
+
+def test_the_stored_suspend_moves_the_dates_of_both_gpus():
+    lines = gpuprof("report", ROOT / "tests/data/suspended.data", "-i", "200ms", "-f", "jsonl").stdout.splitlines()
+    hours = [(row["gpu"], row["start_ns"] // 10**8, row["time"][11:13]) for row in map(json.loads, lines)]
+    assert sorted(hours) == [(gpu, *row) for gpu in ("0000:00:02.0", "0000:03:00.0") for row in [(0, "13"), (2, "15")]]
 
 
 def record_types(path):

@@ -140,6 +140,22 @@ def test_with_repeats_each_set_has_whole_runs():
     assert [report(f"run.{number}")["set"] for number in range(1, 5)] == ["ComputeBasic", "RenderPipeProfile"] * 2
 
 
+def two_runs(second):
+    return ["stat", "-m", "verdict", "-r", "1", "-f", "json", "-o", "-", "--",
+            "sh", "-c", f"if [ -e ran ]; then {second}; else touch ran; sleep 0.4; fi"]
+
+
+def test_the_failed_run_of_one_set_is_not_averaged_with_anothers():
+    result = simulated(["tgl", "-w", "compute-bound"], *two_runs("exit 5"), status=5, env=with_catalogue())
+    document = parse_json(result.stdout)
+    assert document["set"] == "RenderBasic" and document["rows"][0]["metrics"]["GpuTime"] > 400 * MS
+
+
+def test_sets_that_saw_different_work_are_pointed_out():
+    result = simulated(["tgl", "-w", "compute-bound"], *two_runs("sleep 2"), env=with_catalogue())
+    assert "uneven-runs" in warning_codes(parse_json(result.stdout))
+
+
 def test_a_ring_that_has_wrapped_knows_whose_turn_it_starts_in():
     simulated(["tgl", "-w", "sampler-bound"], "record", "-m", "Sampler_1,RenderBasic", "--ring", "128K", "-t", "900ms", env=with_catalogue())
     busy = [row["metrics"]["SamplersBusy"] for row in report(DATA, "--by", "report")["rows"]]
@@ -151,7 +167,7 @@ def test_igts_reader_refuses_turns():
     assert "version" in run(program("i915-perf-reader"), "-c", "all", DATA, status=1).stderr
 
 
-@pytest.mark.parametrize("sets, words", [("Basic,basic", "twice"), ("Basic,", "empty"), ("Basic,RenderBasc", "RenderBasic"),
+@pytest.mark.parametrize("sets, words", [("Basic,basic", "twice"), ("Basic,", "empty"), ("verdict,Basic", "alone"), ("Basic,RenderBasc", "RenderBasic"),
                                          (",".join("abcdefghi"), "at most 8")])
 def test_a_wrong_list_is_refused_before_the_command_runs(sets, words):
     result = simulated("tgl", "record", "-m", sets, "--", "touch", "ran", status=2, env=with_catalogue())

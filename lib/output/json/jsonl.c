@@ -28,7 +28,8 @@ static void add_time(struct line *line, struct jsonl_state *state, const struct 
 {
     int64_t ns;
     if (result->wall_zero_ns <= 0 ||
-        __builtin_add_overflow(result->wall_zero_ns, row->start_ns, &ns) || ns < NS_PER_S) {
+        __builtin_add_overflow(result->wall_zero_ns, row->start_ns, &ns) ||
+        __builtin_add_overflow(ns, row->start_shift_ns, &ns) || ns < NS_PER_S) {
         line_add(line, ",\"time\":null,");
         return;
     }

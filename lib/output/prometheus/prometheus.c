@@ -132,7 +132,8 @@ static void add_circumstances(struct exposition *exposition, const struct result
                    1);
     if (result->wall_zero_ns > 0)
         exposition_add(exposition, FAMILY_TIME, NULL,
-                       seconds(result->wall_zero_ns) + seconds(row->end_ns));
+                       seconds(result->wall_zero_ns) + seconds(row->end_ns) +
+                           seconds(row->end_shift_ns));
     exposition_add(exposition, FAMILY_DURATION, NULL, seconds(row->end_ns - row->start_ns));
     exposition_add(exposition, FAMILY_LOST_REPORTS, NULL, (double)row->losses.reports);
     exposition_add(exposition, FAMILY_LOST_BUFFERS, NULL, (double)row->losses.buffers);

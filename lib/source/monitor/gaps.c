@@ -46,9 +46,11 @@ static bool mark_overdue(struct client_table *clients, struct witness witness,
             client->late_until_ns =
                 reading->end_ns +
                 (int64_t)(PATIENCE_IN_JOBS * client->busiest_percent / 100 * (double)span_ns);
-        bool is_overdue = client->busiest_percent == 0 && client->info.engine_count &&
-                          unexplained_percent > UNEXPLAINED_JOB_PERCENT &&
-                          seems_to_work(client, witness, seen_percent, reading->end_ns);
+        /* The sliver that ends a capture is too short to clear a suspicion. */
+        bool is_suspected = (span_ns <= SHORTEST_STEP_NS && client->overdue_ns) ||
+                            (unexplained_percent > UNEXPLAINED_JOB_PERCENT &&
+                             seems_to_work(client, witness, seen_percent, reading->end_ns));
+        bool is_overdue = client->busiest_percent == 0 && client->info.engine_count && is_suspected;
         client->overdue_ns = is_overdue ? client->overdue_ns + span_ns : 0;
         ARRAY_FOREACH (process, &reading->processes)
             process->is_overdue |= is_overdue && process->pid == client->pid;
@@ -82,5 +84,6 @@ void gaps_assess(struct gaps *gaps, struct client_table *clients,
     reading->gauges[GAUGE_MISSED] = value_rounded(fmin(missed, unexplained) + owed);
     reading->gauges[GAUGE_HIDDEN] =
         value_rounded(may_hide_work(processes, witness, seen) ? unexplained : 0);
-    reading->gauges[GAUGE_OVERDUE] = value_rounded(is_overdue ? unexplained : 0);
+    reading->gauges[GAUGE_OVERDUE] =
+        value_rounded(is_overdue ? fmax(unexplained, UNEXPLAINED_JOB_PERCENT) : 0);
 }

@@ -57,6 +57,8 @@ static void drain_until_stopped(struct capture *capture)
 {
     while (clock_now_ns() < capture->stop_ns) {
         wait_for_sources(capture);
+        if (!wall_watch_look(&capture->sources.wall, &capture->sources.shared, &capture->failure))
+            return;
         /* One may add others, which were not waited for. */
         for (size_t i = 0, count = capture->sources.list.count; i < count; i++) {
             struct source *source = capture->sources.list.items[i].source;

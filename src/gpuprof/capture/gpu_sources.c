@@ -69,6 +69,9 @@ static bool open_counters(struct gpu_sources *gpu, const struct gpu_request *req
     close_sets(&sets, 0, take_turns ? 1 : sets.count);
     gpu->known_sets |= is_plain;
     gpu->counters = tried ? open_set(gpu, request, name, false, streams, error) : NULL;
+    if (gpu->counters && gpu->named_sets && !name)
+        warnings_add(&gpu->warnings, WARN_DEFAULT_SET, "%s has none of the sets %s, and takes %s",
+                     gpu->device.gpu.address, options->definitions.set, streams->set->name);
     if (!gpu->counters || !take_turns) {
         close_sets(&sets, 1, take_turns ? sets.count : 0);
         return gpu->counters != NULL;

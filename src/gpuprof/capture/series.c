@@ -94,9 +94,10 @@ static bool measure_round(struct series *series, struct tour *tour, bool is_last
         measurement->analysis.may_have_no_rows = tour->has_rows || !is_last;
         measured = measure_run(series, ++tour->runs, gpu_runs_sink(&made), error);
         series->saved.repeats = series->repeats * measurement->set_count;
+        bool is_fair = !series_was_cut(series) || tour->runs == 1;
         ARRAY_FOREACH (run, &made.runs) {
             tour->has_rows |= run->rows.count > 0;
-            measured = measured && file_run(round, run, error);
+            measured = measured && (!is_fair || file_run(round, run, error));
         }
         run_list_free(&made.runs);
     } while (measured && !series_was_cut(series) && ++set < measurement->set_count);
@@ -138,7 +139,7 @@ static bool measure_rounds(struct series *series, struct tour *tour, struct erro
             warnings_add(&runs->items->result.warnings, WARN_RUNS_CUT_SHORT,
                          "run %" PRIu64 " %s, so no more were made%s", tour->runs,
                          series->measurement.outcome.interrupted ? "was interrupted" : "failed",
-                         number > 1 ? " and it is left out" : "");
+                         tour->runs > 1 ? " and it is left out" : "");
         break;
     }
     return measured;

@@ -144,6 +144,8 @@ static bool open_gpus(struct sources *sources, const device_list *chosen, const 
     struct recording_header *header = first_header(sources);
     bool has_others = *header->command && all->count > chosen->count;
     header->may_gain_gpus = has_others && options->follows_command && !options->definitions.device;
+    if (!opened && error->kind == ERROR_INPUT && header->may_gain_gpus && options->definitions.set)
+        text_append(error->message, sizeof error->message, ". For a set of another GPU, give -d");
     header->gpu_count = sources->gpus.count > 1 ? (uint32_t)sources->gpus.count : 0;
     return opened && check_sets(sources, error) &&
            (!has_others || (sources->follower = follower_open(sources, all, error)));
@@ -236,11 +238,11 @@ static bool start_from(struct sources *sources, size_t first, struct error *erro
 bool sources_start(struct sources *sources, struct error *error)
 {
     struct recording_header *header = first_header(sources);
-    int64_t wall_offset_ns = clock_read_ns(CLOCK_REALTIME) - clock_now_ns();
+    sources->wall = wall_watch_start();
     header->start_ns = header->gpu_count || header->may_gain_gpus ? clock_now_ns() : 0;
     bool written = true;
     ARRAY_FOREACH (gpu, &sources->gpus) {
-        (*gpu)->header.wall_offset_ns = wall_offset_ns;
+        (*gpu)->header.wall_offset_ns = sources->wall.offset_ns;
         written = written && gpu_sources_write_header(*gpu, error);
     }
     ARRAY_FOREACH (gpu, &sources->gpus)

@@ -3,6 +3,7 @@
 
 #include "gpuprof/capture/child.h"
 #include "gpuprof/capture/gpu_sources.h"
+#include "recording/wall_clock.h"
 
 /* --period, --no-oa and --no-monitor */
 extern const struct option_spec source_option_specs[];
@@ -37,6 +38,7 @@ struct sources {
     struct warnings of_run;           /* known before the start */
     struct warnings warnings;         /* of the run and of all GPUs, for the user */
     struct counter_tally tally;
+    struct wall_watch wall;
     environment_list environment; /* what the command gets on top of ours */
 };
 

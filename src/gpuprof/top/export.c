@@ -3,6 +3,7 @@
 #include <signal.h>
 
 #include "base/clock.h"
+#include "base/unit.h"
 #include "gpuprof/capture/outputs.h"
 #include "gpuprof/capture/signals.h"
 #include "gpuprof/top/roster.h"
@@ -26,6 +27,7 @@ struct exporter {
     struct roster roster;
     uint64_t intervals_before; /* the capture in hand */
     bool has_row, has_last_row;
+    int64_t written_ns; /* the end of the latest row */
     struct warnings told;
     sigset_t stops; /* held back while a row is written, where they are not caught */
 };
@@ -37,8 +39,10 @@ static void tell_new_warnings(struct exporter *exporter, const struct result *re
     feed_warnings(&exporter->feed, &exporter->told);
     if (row && *phrase_power_note(result, row))
         warnings_add(&exporter->told, WARN_OA_POWER, "%s", phrase_power_note(result, row));
-    while (told < exporter->told.count)
-        feed_warn(&exporter->feed, &exporter->told.items[told++]);
+    /* A capture that fails says why, and leaves no recording that could be cut off. */
+    for (; told < exporter->told.count; told++)
+        if (!exporter->splice.is_live || exporter->told.items[told].id != WARN_INCOMPLETE)
+            feed_warn(&exporter->feed, &exporter->told.items[told]);
 }
 
 /* Those that have begun by then. */
@@ -57,6 +61,7 @@ static void follow_capture(struct exporter *exporter, const struct result *resul
 {
     uint64_t number = exporter->intervals_before + intervals_in(exporter, row->end_ns);
     exporter->has_row = true;
+    exporter->written_ns = result->zero_ns + row->end_ns;
     if (is_count_reached(exporter, number)) {
         exporter->has_last_row = true;
         capture_stop_at(exporter->feed.loop.capture, 0);
@@ -152,7 +157,10 @@ static bool await_capture(struct exporter *exporter, bool is_ready, struct error
         has_tried |= clock_now_ns() >= exporter->roster.due_ns;
         if (is_ready || roster_can_gain(&exporter->roster)) {
             if (reopen(exporter, error)) {
-                command_note("measuring %s anew", exporter->roster.present);
+                command_note("measuring %s anew, after a gap of %s", exporter->roster.present,
+                             quantity_duration(clock_now_ns() -
+                                               MAX(exporter->written_ns, exporter->splice.zero_ns))
+                                 .text);
                 return withdraw_absent(exporter, error);
             }
             roster_lose(&exporter->roster, NULL);

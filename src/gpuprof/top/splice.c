@@ -1,11 +1,7 @@
 #include "gpuprof/top/splice.h"
 
-#include "base/clock.h"
 #include "output/formats.h"
 #include "platform/address.h"
-
-/* Less than this is only the time between the readings of the two clocks. */
-#define CLOCK_STEP_MIN_NS (10 * NS_PER_MS)
 
 static struct splice *self(struct row_sink *sink)
 {
@@ -17,22 +13,13 @@ bool splice_keeps_columns(const struct splice *splice)
     return splice->output->format == &csv_format;
 }
 
-/* Our clock stands still during a suspend, and ignores a time server's steps. */
-static void follow_wall_clock(struct splice *splice)
-{
-    int64_t offset_ns = clock_read_ns(CLOCK_REALTIME) - clock_now_ns();
-    if (llabs(offset_ns - splice->wall_offset_ns) >= CLOCK_STEP_MIN_NS)
-        splice->wall_offset_ns = offset_ns;
-}
-
 static const struct result *restate(struct splice *splice, const struct result *result)
 {
     if (!splice->is_live)
         return result;
-    follow_wall_clock(splice);
     splice->result = *result;
     splice->result.zero_ns = splice->zero_ns;
-    splice->result.wall_zero_ns = splice->zero_ns + splice->wall_offset_ns;
+    splice->result.wall_zero_ns = result->wall_zero_ns + (splice->zero_ns - result->zero_ns);
     /* The last GPU that is left still has its rows labelled. */
     splice->result.gpu_count = MAX(result->gpu_count, splice->had_several);
     return &splice->result;

@@ -1,4 +1,4 @@
-/* Makes one stream of the rows of captures that follow one another, dated by the wall clock. */
+/* Makes one stream of the rows of captures that follow one another. */
 #pragma once
 
 #include "analysis/analysis.h"
@@ -13,7 +13,6 @@ struct splice {
 
     /* The splice's own. */
     bool had_several, is_resumed;
-    int64_t wall_offset_ns;
     struct analysis *first; /* kept for its tables, where the output cannot take others */
     ARRAY(struct value) values;
     struct result result; /* as the output gets it */
