@@ -75,7 +75,9 @@ def test_no_change_of_direction_reaches_a_terminal(control):
 @pytest.mark.parametrize("encoding", ["UTF-8", "ISO-8859-9"])
 def test_letter_case_matches_alike_in_a_turkish_locale(encoding, tmp_path):
     run(program("localedef"), "-i", "tr_TR", "-f", encoding, tmp_path / "tr_TR")
-    turkish = {"LOCPATH": str(tmp_path), "LC_ALL": "tr_TR"}
+    # glibc's newlocale() never frees its copy of LOCPATH.
+    (tmp_path / "leaks").write_text("leak:__argz_add_sep\n")
+    turkish = {"LOCPATH": str(tmp_path), "LC_ALL": "tr_TR", "LSAN_OPTIONS": f"suppressions={tmp_path / 'leaks'}"}
     assert run("locale", "charmap", env=turkish).stdout == encoding + "\n"
     path = kernels("init")
     for arguments in (

@@ -169,7 +169,7 @@ static bool add_gpus(struct sources *sources, struct error *error)
 
 static bool add_program(struct sources *sources, struct error *error)
 {
-    sources->program = program_source_open(&sources->of_run, error);
+    sources->program = program_source_open(&sources->warnings, error);
     place(sources, sources->program, &sources->shared);
     place(sources, sources->follower, &sources->shared);
     return sources->program &&
@@ -267,6 +267,7 @@ struct gpu_sources *sources_join(struct sources *sources, const struct device *d
         free(sources->gpus.items[--sources->gpus.count]);
         return NULL;
     }
+    gather_warnings(sources);
     if (gpu_sources_write_header(gpu, error) && gpu_sources_write_warnings(gpu, error) &&
         start_from(sources, first, error))
         return gpu;
