@@ -31,7 +31,8 @@ def test_every_pane_fits_a_small_terminal_and_follows_a_resize(terminal):
     top = terminal("top", *FAST, sim=["tgl"])
     panes = [
         r"simulated.*every 100 ms",
-        r"GHz +GPU [\d.]+ W +package [\d.]+ W +\(.*OA.* raises idle power\)",
+        r"^ ([\d.]+ [MG]Hz) (?s:.*)AvgGpuCoreFrequency +\1 ",
+        r"Hz +GPU [\d.]+ W +package [\d.]+ W +\(.*OA.* raises idle power\)",
         r"render +━+.* \d+\.\d %",
         r"video ×2",
         rf"▸ GpuUtilization +[\d.]+ % .*{SPARKS}{{3}}",
@@ -40,7 +41,7 @@ def test_every_pane_fits_a_small_terminal_and_follows_a_resize(terminal):
         r"\d+ sim-client-3 +\S+ +[\d.]+ %.* MiB",
         r"\? help +q quit",
     ]
-    top.expect(*panes, r"^ Processes ─", r"\A Intel.*\n.*GHz.*\n render")
+    top.expect(*panes, r"^ Processes ─", r"\A Intel.*\n.*Hz.*\n render")
     top.resize(200, 60)
     top.expect(*panes, r"^ Basic ─.*   GPU utilization ─", "0000:00:02.0", "now$")
     top.resize(30, 8)

@@ -69,11 +69,12 @@ static void draw_gauges(const struct view *view, const struct frame *frame, stru
 {
     static const struct {
         const char *name, *metric, *unit;
+        const char *mean; /* of the counters, which beats the monitor's one glance */
     } gauges[] = {
-        {"", "GpuActualFrequency", "hz"},
-        {"", "GpuTemperature", "celsius"},
-        {"GPU ", "GpuPower", "watts"},
-        {"package ", "PackagePower", "watts"},
+        {"", "GpuActualFrequency", "hz", .mean = "AvgGpuCoreFrequency"},
+        {"", "GpuTemperature", .unit = "celsius"},
+        {"GPU ", "GpuPower", .unit = "watts"},
+        {"package ", "PackagePower", .unit = "watts"},
     };
     static const char *const of_power[] = {"(the open OA stream raises idle power)",
                                            "(OA raises idle power)", "(raised by OA)", NULL};
@@ -86,10 +87,12 @@ static void draw_gauges(const struct view *view, const struct frame *frame, stru
     bool is_asleep = frame_is_asleep(frame);
     if (is_asleep)
         draw_gauge(&pen, "", "asleep");
-    for (size_t i = 0; !is_asleep && i < LENGTH(gauges); i++)
-        draw_gauge(
-            &pen, gauges[i].name,
-            quantity_text(row_value(frame->row, gauges[i].metric), unit_find(gauges[i].unit)).text);
+    for (size_t i = 0; !is_asleep && i < LENGTH(gauges); i++) {
+        struct value mean =
+            gauges[i].mean ? row_value(frame->row, gauges[i].mean) : value_unknown();
+        struct value shown = value_known(mean) ? mean : row_value(frame->row, gauges[i].metric);
+        draw_gauge(&pen, gauges[i].name, quantity_text(shown, unit_find(gauges[i].unit)).text);
+    }
     if (*frame->power_note)
         draw_remark(&pen, of_power);
     else if (*view->left_asleep &&
