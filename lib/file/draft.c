@@ -75,12 +75,16 @@ int draft_create(struct output_file *file)
                      file->target, getpid(), (uint64_t)clock_now_ns()))
         return -1;
     struct model model = model_for(file);
+    /* Named before it exists, or a signal in between would leave it behind. */
+    place_print(file->draft, "%s", draft);
+    const char *earlier = atomic_exchange(&newest_draft, file->draft);
     int fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                   model.status.st_mode ? S_IRUSR | S_IWUSR : DEFFILEMODE);
-    if (fd < 0)
+    if (fd < 0) {
+        newest_draft = earlier;
+        *file->draft = '\0';
         return -1;
-    place_print(file->draft, "%s", draft);
-    newest_draft = file->draft;
+    }
     give_access(fd, &model, file->keeps_root);
     flock(fd, LOCK_EX | LOCK_NB);
     file->draft_lock = fdopen(fd, "w");

@@ -243,7 +243,7 @@ def test_promql_finds_the_right_values():
 
 @pytest.mark.parametrize("command", [("report", "two.data"), ("top", "--replay", "two.data", "-i", "100ms")])
 def test_each_gpu_has_the_series_that_it_would_have_alone(command):
-    simulated("tgl,bmg", "record", "-d", "all", "-t", "300ms", "-o", "two.data")
+    Path("two.data").symlink_to(ROOT / "tests/data/two-gpus.data")
     text = gpuprof(*command, "-f", "prometheus").stdout
     run(program("promtool"), "check", "metrics", input=text)
     gpus = by_device(text)
