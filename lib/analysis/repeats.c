@@ -211,7 +211,7 @@ static const struct table *wider(const struct table *table, const struct row *ro
 
 bool repeats_average(struct run *mean, const struct run *runs, size_t count, struct error *error)
 {
-    struct averaging how = {runs, .count = count};
+    struct averaging how = {runs, count, runs->result.table, .total = runs->result.total->table};
     /* A run with no events lacks their columns. */
     for (const struct run *run = runs; run < runs + count; run++) {
         how.rows = wider(how.rows, &(struct row){.table = run->result.table});

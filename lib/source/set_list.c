@@ -1,5 +1,6 @@
 #include "source/set_list.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 /* The first row that fits. Together they have what the rules of metrics/advice.tsv ask about. */
@@ -46,7 +47,7 @@ bool set_list_parse(struct set_list *list, const char *wanted, const struct gpu 
         return true;
     if (strlen(wanted) >= sizeof list->text)
         return fail_input(error, "the list of sets is too long");
-    strcpy(list->text, wanted);
+    snprintf(list->text, sizeof list->text, "%s", wanted);
     /* A file's name may have a comma. */
     if (!strchr(wanted, ',') || access(wanted, F_OK) == 0)
         return (list->names[list->count++] = list->text);

@@ -227,7 +227,7 @@ def test_a_recording_dates_its_rows_across_a_suspend(options):
     rows = [parse_json(line) for line in run(GPUPROF, "report", "run.data", "-i", "100ms", "-f", "jsonl").stdout.splitlines()]
     for gpu in {row["device"]["address"] for row in rows}:
         times = [datetime.fromisoformat(row["time"]).timestamp() for row in rows if row["device"]["address"] == gpu]
-        assert sorted(round(later - earlier, 1) for earlier, later in zip(times, times[1:])) == [0.1] * (len(times) - 2) + [7200.1]
+        assert sorted(round(later - earlier, 1) for earlier, later in itertools.pairwise(times)) == [0.1] * (len(times) - 2) + [7200.1]
 
 
 def number(value: int) -> bytes:

@@ -156,6 +156,8 @@ static bool average(struct series *series, const runs_by_gpu *gpus, run_list *me
         most = MAX(most, gpus->items[i].count);
     for (size_t i = 0; i < count; i++) {
         struct run *mean = array_append(means);
+        if (!mean)
+            return fail_no_memory(error);
         if (!repeats_average(mean, gpus->items[i].items, gpus->items[i].count, error))
             return false;
         struct result *result = &mean->result;

@@ -94,8 +94,9 @@ static bool choose_devices(device_list *chosen, device_list *all,
     const char *traced_driver = tracing_needs(&options->tracing).driver;
     if (!devices_discover(all, error))
         return false;
-    if (all->count && !array_extend(chosen, all->items, all->count))
-        return fail_no_memory(error);
+    ARRAY_FOREACH (device, all)
+        if (!array_extend(chosen, device, 1))
+            return fail_no_memory(error);
     if (traced_driver && !options->definitions.device)
         prefer_driver(chosen, traced_driver);
     bool is_chosen = devices_select(chosen, options->definitions.device, error);
