@@ -92,7 +92,8 @@ void advice_judge_kernel(struct result *result, const struct row *row, size_t ra
 {
     /* Advice on a kernel that takes next to none of the time would only distract. */
     enum { MAIN_KERNEL_PERCENT = 5 };
-    if (rank >= KERNEL_FINDINGS_MAX || value_as_real(row_value(row, "TimeShare")) < MAIN_KERNEL_PERCENT)
+    if (rank >= KERNEL_FINDINGS_MAX ||
+        value_as_real(row_value(row, "TimeShare")) < MAIN_KERNEL_PERCENT)
         return;
     struct judged subject = {result, row, .is_kernel = true};
     const struct advice_rule *rule = advice_rule_find(STAGE_LIMIT, &subject);

@@ -14,6 +14,6 @@ struct analysis_options {
     int64_t from_ns, to_ns; /* from time zero; 0: from the start, and to the end */
     struct metric_choice metrics;
     const char *device;    /* the GPUs of the recording, as roll_choose() takes them */
-    bool waits_for_end; /* no row is sent in the first read */
+    bool waits_for_end;    /* no row is sent in the first read */
     bool may_have_no_rows; /* a grouping by span that finds none is then no failure */
 };

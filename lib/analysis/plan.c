@@ -114,8 +114,9 @@ static void plan_survey(struct plan *plan, const struct analysis_options *option
         (has_range && row_maker_has(plan->total, BLOCK_PROGRAM)))
         request->timed_kinds = ~0U;
     request->keeps_commands = wants.marks & MARKS_OF_PROGRAM;
-    plan->reads_again = options->waits_for_end || is_by_span || windows_count_spans || request->keeps_commands ||
-                        plan->timeline || plan->kernels || plan->tracer_cost == COST_REMOVED;
+    plan->reads_again = options->waits_for_end || is_by_span || windows_count_spans ||
+                        request->keeps_commands || plan->timeline || plan->kernels ||
+                        plan->tracer_cost == COST_REMOVED;
 }
 
 bool plan_make(struct plan *plan, const struct recording_header *header,
