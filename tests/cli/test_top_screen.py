@@ -75,7 +75,9 @@ def test_keys_scroll_filter_sort_and_describe(terminal):
     names = process_names(top.expect("Processes.*by name", r"sim-client-11[\s\S]*\? help"))
     assert names[:3] == ["sim-client-1", "sim-client-10", "sim-client-11"]
     top.press("/", "client-7", "Enter")
-    assert process_names(top.expect("/client-7", "sim-client-7", absent="client-1")) == ["sim-client-7"]
+    # Halfway through a redraw, the old list's last lines are still there.
+    stale = r"client-1|sim-client[\s\S]*sim-client"
+    assert process_names(top.expect("/client-7", "sim-client-7", absent=stale)) == ["sim-client-7"]
     top.press("?")
     top.expect("Keys", "choose the metric set", "q +quit")
 
