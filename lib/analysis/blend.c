@@ -52,7 +52,7 @@ static bool add_columns(struct blend *blend, struct blended_set *set)
 
 static bool add_coverage(struct blend *blend, struct blended_set *set, const char *name)
 {
-    snprintf(set->coverage_name, sizeof set->coverage_name, "%.100sCoverage", name);
+    snprintf(set->coverage_name, sizeof set->coverage_name, "%.100s" COVERAGE_SUFFIX, name);
     struct column column = COLUMN(
         COVERAGE_GROUP, set->coverage_name, "Share of the time on duty", "percent",
         "Share of the time in which this set was counted. Its counts are scaled to all of it.");

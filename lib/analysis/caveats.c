@@ -49,7 +49,7 @@ static void warn_of_turns(struct warnings *warnings, const struct row *total)
 {
     size_t sets = 0, unseen = 0;
     for (size_t i = 0; i < total->table->column_count; i++)
-        if (strcmp(total->table->columns[i].group, COVERAGE_GROUP) == 0) {
+        if (column_is_coverage(&total->table->columns[i])) {
             sets++;
             unseen += value_as_real(total->values[i]) == 0;
         }

@@ -10,13 +10,22 @@
 #include "base/files.h"
 #include "source/vendors.h"
 
-bool device_sleeps(const struct device *device)
+struct value device_asleep_percent(const struct device *device)
 {
     struct path folder = *device->card_sysfs
                              ? path_of("%s/device", device->card_sysfs)
                              : path_of("/sys/bus/pci/devices/%s", device->gpu.address);
+    char status[16];
+    if (!file_read_text(path_of("%s/power/runtime_status", folder.text).text, status,
+                        sizeof status))
+        return value_unknown();
     /* Also while it is "suspending". */
-    return file_starts_with(path_of("%s/power/runtime_status", folder.text).text, "suspend");
+    return value_integer(strncmp(status, "suspend", strlen("suspend")) == 0 ? 100 : 0);
+}
+
+bool device_sleeps(const struct device *device)
+{
+    return value_as_real(device_asleep_percent(device)) > 0;
 }
 
 bool device_check_driver(const struct device *device, struct error *error)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/value.h"
 #include "platform/gpu.h"
 
 enum { DEVICE_PATH_SIZE = 96 };
@@ -45,6 +46,8 @@ const struct device *devices_at(const device_list *devices, const char *address)
 
 /* Whether it is runtime-suspended now. Asking does not wake it. */
 bool device_sleeps(const struct device *device);
+/* The same as 0 or 100; unknown where the kernel does not say. */
+struct value device_asleep_percent(const struct device *device);
 
 /* When no kernel driver is bound, the error names the one to load. */
 bool device_check_driver(const struct device *device, struct error *error);

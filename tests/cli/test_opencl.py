@@ -50,10 +50,11 @@ def test_the_tracer_needs_only_libc_and_exports_only_opencl():
     assert "clInitLayer" in symbols and all(re.match("cl[A-Z]", symbol) for symbol in symbols)
 
 
-def test_every_enqueue_call_of_the_loader_is_traced():
+@pytest.mark.parametrize("pattern", [r"clEnqueue\w+", r"clCreate(?!Sampler|SubDevices|EventFrom)\w+"], ids=["enqueues", "makers"])
+def test_every_call_of_the_loader_that_enqueues_or_makes_objects_is_traced(pattern):
     loader = re.search(r"=> (\S*libOpenCL\S*)", run("ldd", CLIENT).stdout)[1]
-    enqueues = lambda path: set(re.findall(r"clEnqueue\w+", run(program("nm"), "-D", path).stdout))
-    assert enqueues(loader) == enqueues(TRACER) != set()
+    functions = lambda path: set(re.findall(pattern, run(program("nm"), "-D", path).stdout))
+    assert functions(loader) == functions(TRACER) != set()
 
 
 @pytest.mark.parametrize("way", WAYS)
@@ -66,12 +67,6 @@ def test_the_program_sees_no_difference(way):
 
 
 SET_UP = ["clGetPlatformIDs", "clGetDeviceIDs", "clCreateContext", "clCreateProgramWithSource", "clBuildProgram"]
-
-
-def test_every_call_of_the_loader_that_makes_memory_programs_or_kernels_is_traced():
-    loader = re.search(r"=> (\S*libOpenCL\S*)", run("ldd", CLIENT).stdout)[1]
-    makers = lambda path: set(re.findall(r"clCreate(?!Sampler|SubDevices|EventFrom)\w+", run(program("nm"), "-D", path).stdout))
-    assert makers(loader) == makers(TRACER) != set()
 
 
 @pytest.mark.parametrize("way", WAYS)

@@ -17,11 +17,7 @@ static struct path power_file(const struct device *device, const char *name)
 
 struct value doze_asleep_percent(const struct device *device)
 {
-    char status[16];
-    if (!file_read_text(power_file(device, "runtime_status").text, status, sizeof status))
-        return value_unknown();
-    bool is_asleep = strcmp(status, "suspended") == 0 || strcmp(status, "suspending") == 0;
-    return value_integer(is_asleep ? 100 : 0);
+    return *device->card_sysfs ? device_asleep_percent(device) : value_unknown();
 }
 
 static bool drives_display(const struct device *device)

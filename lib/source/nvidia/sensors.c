@@ -27,12 +27,10 @@ static void read_throttling(const struct nvml_sensors *sensors, struct reading *
     uint64_t bits;
     if (!TELLS(sensors, throttle_reasons, &bits))
         return;
-    char *reasons = reading->throttle_reasons;
     for (size_t i = 0; i < LENGTH(throttle_reasons); i++)
         if (bits & throttle_reasons[i].bits)
-            text_append(reasons, sizeof reading->throttle_reasons, "%s%s", *reasons ? "," : "",
-                        throttle_reasons[i].name);
-    reading->gauges[GAUGE_THROTTLED] = value_real(*reasons ? 100 : 0);
+            reading_add_throttle_reasons(reading, throttle_reasons[i].name);
+    reading->gauges[GAUGE_THROTTLED] = value_real(*reading->throttle_reasons ? 100 : 0);
 }
 
 /* NaN when unknown. A GPU without the sensor may answer 0, which neither of ours can be. */

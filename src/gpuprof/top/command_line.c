@@ -6,23 +6,13 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/text.h"
-
-/* In /proc/PID/stat, from the end of the name to the start time. */
-enum { SPACES_TO_START_TIME = 20 };
+#include "source/monitor/proc_stat.h"
 
 static bool is_same_process(const struct process_reading *process, int64_t seen_boot_ns)
 {
-    char stat[1024], name[sizeof process->name];
-    if (!file_read_text(path_of("/proc/%u/stat", process->pid).text, stat, sizeof stat))
-        return false;
-    const char *open = strchr(stat, '('), *field = strrchr(stat, ')');
-    if (!open || !field)
-        return false;
-    text_clean(name, sizeof name, open + 1, (size_t)(field - open - 1));
-    for (int i = 0; field && i < SPACES_TO_START_TIME; i++)
-        field = strchr(field + 1, ' ');
-    return field && strcmp(name, process->name) == 0 &&
-           strtoll(field, NULL, 10) <= seen_boot_ns / (NS_PER_S / sysconf(_SC_CLK_TCK));
+    struct proc_stat stat;
+    return proc_stat_read(&stat, "/proc", process->pid) && strcmp(stat.name, process->name) == 0 &&
+           (int64_t)stat.start_ticks <= seen_boot_ns / (NS_PER_S / sysconf(_SC_CLK_TCK));
 }
 
 struct command_line command_line_of(const struct process_reading *process, int64_t seen_boot_ns)

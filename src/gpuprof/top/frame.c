@@ -24,7 +24,7 @@ static size_t move_text(struct column *column, char *room)
 static void find_coverage(struct frame_layout *layout)
 {
     for (size_t i = 0; i < layout->table.column_count; i++) {
-        if (strcmp(layout->columns[i].group, COVERAGE_GROUP) != 0)
+        if (!column_is_coverage(&layout->columns[i]))
             continue;
         /* They come last of the counters' columns, whatever groups a set has. */
         if (i != layout->first_coverage + layout->coverage_count) {

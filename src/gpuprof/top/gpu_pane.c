@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "gpuprof/top/graph.h"
 #include "gpuprof/top/view.h"
+#include "output/phrases.h"
 
 enum { POINTER_WIDTH = 2, LOAD_WIDTH = 8, GAUGE_WIDTH = 8, MEMORY_WIDTH = 15 };
 
@@ -11,13 +12,6 @@ enum { SHARE_OF_SCREEN = 3 };
 struct gpu_columns {
     int address, name;
 };
-
-/* As -d takes it. Nearly every machine has one PCI domain. */
-static const char *short_address(const struct gpu *gpu)
-{
-    static const char domain[] = "0000:";
-    return gpu->address + (strncmp(gpu->address, domain, strlen(domain)) == 0 ? strlen(domain) : 0);
-}
 
 static struct value gauge_of(const struct frame *frame, const char *name)
 {
@@ -60,7 +54,7 @@ static void draw_gpu(const struct history *history, const struct gpu_history *tr
     enum style style = is_chosen ? STYLE_BOLD : STYLE_PLAIN;
     struct pen pen = pen_at(line, 0);
     pen_left(&pen, STYLE_ACCENT, POINTER_WIDTH, is_chosen ? glyphs->pointer : "");
-    pen_left(&pen, STYLE_DIM, widths.address + 1, short_address(&track->gpu));
+    pen_left(&pen, STYLE_DIM, widths.address + 1, phrase_short_address(&track->gpu));
     pen_left(&pen, style, widths.name, track->gpu.name);
     pen_right(&pen, value_as_real(frame->load) > 0 ? style : STYLE_DIM, LOAD_WIDTH,
               is_asleep ? "asleep" : quantity_text(frame->load, unit_find("percent")).text);
@@ -78,7 +72,7 @@ static struct gpu_columns measure_columns(const struct history *history, int wid
 {
     struct gpu_columns widths = {0};
     ARRAY_FOREACH (track, &history->tracks) {
-        widths.address = MAX(widths.address, (int)text_width(short_address(&track->gpu)));
+        widths.address = MAX(widths.address, (int)text_width(phrase_short_address(&track->gpu)));
         widths.name = MAX(widths.name, (int)text_width(track->gpu.name));
     }
     int room = width - POINTER_WIDTH - widths.address - 1 - LOAD_WIDTH;

@@ -3,6 +3,7 @@
 #include "gpuprof/top/graph.h"
 #include "gpuprof/top/view.h"
 #include "output/phrases.h"
+#include "rows/traits.h"
 
 enum { NUMBER_WIDTH = 7, SYMBOL_WIDTH = 5, RATE_MIN_WIDTH = 62, DESCRIPTION_MIN_HEIGHT = 12 };
 enum { LEGEND_FRAMES = 20 };
@@ -182,7 +183,7 @@ static struct label sets_label(const struct frame *frame)
         const char *name = layout->columns[layout->first_coverage + i].name;
         struct value share = frame->row->values[layout->first_coverage + i];
         text_append(text.text, sizeof text.text, "%s%.*s %4s", i ? ", " : "",
-                    (int)(strlen(name) - strlen("Coverage")), name,
+                    (int)(strlen(name) - strlen(COVERAGE_SUFFIX)), name,
                     value_known(share) ? label("%.0f%%", value_as_real(share)).text : "-");
     }
     return *text.text ? label("%s", text.text)

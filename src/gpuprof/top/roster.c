@@ -38,13 +38,18 @@ static struct roster_gpu *enrol(struct roster *roster, const struct device *devi
                : NULL;
 }
 
-static void plan_try(struct roster *roster)
+static bool lacks_any(const struct roster *roster)
 {
     bool lacks = false;
     ARRAY_FOREACH (gpu, &roster->gpus)
         lacks |= gpu->presence != GPU_WHOLE;
+    return lacks;
+}
+
+static void plan_try(struct roster *roster)
+{
     roster->pause_ns = MAX(roster->pause_ns, PAUSE_MIN_NS);
-    roster->due_ns = clock_now_ns() + (lacks ? roster->pause_ns : PAUSE_MAX_NS);
+    roster->due_ns = clock_now_ns() + (lacks_any(roster) ? roster->pause_ns : PAUSE_MAX_NS);
 }
 
 bool roster_call(struct roster *roster, const struct capture *capture, struct error *error)
@@ -135,16 +140,13 @@ static bool try_each(struct roster *roster)
 
 bool roster_can_gain(struct roster *roster)
 {
-    bool lacks = false;
     /* The monitor misses a rebind that is over between two of its readings. */
-    ARRAY_FOREACH (gpu, &roster->gpus) {
+    ARRAY_FOREACH (gpu, &roster->gpus)
         if (gpu->inode != inode_of(&gpu->device))
             roster_lose(roster, gpu->device.gpu.address);
-        lacks |= gpu->presence != GPU_WHOLE;
-    }
     if (clock_now_ns() < roster->due_ns)
         return false;
-    bool gains = try_each(roster);
+    bool lacks = lacks_any(roster), gains = try_each(roster);
     roster->pause_ns = MIN(roster->pause_ns << lacks, PAUSE_MAX_NS);
     plan_try(roster);
     return gains;
