@@ -208,7 +208,10 @@ static bool take_reading(struct decode_listener *listener, const struct reading 
         return true;
     pass->extent.selects_readings |= reading->end_ns > reading->start_ns;
     if (pass->stage == STAGE_SURVEY && pass->outlet.plan.attributes)
-        return bystanders_add(&pass->outlet.survey.bystanders, reading) || fail_no_memory(error);
+        return work_curve_add(&pass->outlet.survey.bystanders,
+                              (struct range){reading->start_ns, reading->end_ns},
+                              usage_of_others(reading) / 100) ||
+               fail_no_memory(error);
     return (!pass->grouper_count ||
             usage_add(&pass->outlet.usage, reading, range.from_ns, range.to_ns, error)) &&
            TELL_GROUPERS(pass, reading, reading, error);

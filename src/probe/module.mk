@@ -10,12 +10,15 @@ $(BUILD)/tests/channel-client: $(call shared_objects,tests/programs/channel_clie
 
 test-programs: $(BUILD)/tests/channel-client
 
+# What the tracers of several APIs need alike.
+TRACER_OBJECTS := $(call shared_objects,$(call sources_under,src/probe/common)) $(CHANNEL_OBJECTS)
+
 OPENCL_SOURCES := $(call sources_under,src/probe/opencl src/probe/timestamps)
 OPENCL_CLIENT_SOURCES := $(wildcard tests/programs/opencl_*.c)
 
 REWRITER_OBJECTS := $(call objects,src/probe/timestamps/rewrite.c src/probe/timestamps/tokens.c)
 
-$(BUILD)/unit-tests: $(call objects,src/probe/opencl/device_clock.c src/probe/timestamps/summary.c) \
+$(BUILD)/unit-tests: $(call objects,src/probe/common/device_clock.c src/probe/timestamps/summary.c) \
 	$(REWRITER_OBJECTS)
 
 $(BUILD)/tests/probe-rewrite: $(call objects,tests/programs/probe_rewrite.c) $(REWRITER_OBJECTS)
@@ -25,7 +28,7 @@ $(BUILD)/tests/probe-rewrite: $(call objects,tests/programs/probe_rewrite.c) $(R
 test-programs: $(BUILD)/tests/probe-rewrite
 
 ifeq ($(HAVE_OPENCL),yes)
-$(BUILD)/libgpuprof-opencl.so: $(call shared_objects,$(OPENCL_SOURCES)) $(CHANNEL_OBJECTS) \
+$(BUILD)/libgpuprof-opencl.so: $(call shared_objects,$(OPENCL_SOURCES)) $(TRACER_OBJECTS) \
 		$(call shared_objects,lib/wire/probe.c lib/wire/distribution.c)
 	$(LINK_PROBE) -o $@ $^ -ldl
 

@@ -1,5 +1,5 @@
 #include "base/clock.h"
-#include "probe/opencl/device_clock.h"
+#include "probe/common/device_clock.h"
 #include "unit.h"
 
 /* As on a device that counts from 1970. */

@@ -79,8 +79,7 @@ double span_grouper_others_ns(const struct span_grouper *spans, const struct str
 {
     struct range time = stretch_within(stretch, spans->rows.range);
     return spans->set_count && !stretch->is_elsewhere
-               ? bystanders_work_ns(&spans->grouper.outlet->survey.bystanders, time.from_ns,
-                                    time.to_ns)
+               ? work_curve_ns(&spans->grouper.outlet->survey.bystanders, time)
                : 0;
 }
 

@@ -1,10 +1,10 @@
 /* What the first read keeps of the spans. Times in this file are the CPU's. */
 #pragma once
 
-#include "analysis/spans/bystanders.h"
 #include "analysis/spans/commands.h"
 #include "analysis/spans/split.h"
 #include "analysis/spans/stretch.h"
+#include "analysis/work_curve.h"
 #include "rows/span_metrics.h"
 
 /* A counter that some span carries. */
@@ -46,7 +46,7 @@ struct span_survey {
         bool is_elsewhere;
     } last_device;
     command_list commands;
-    bystander_list bystanders;
+    work_curve bystanders; /* the GPU's work for other processes than the command */
 };
 
 /* These two are false when memory runs out. */

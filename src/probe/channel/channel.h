@@ -27,6 +27,15 @@ bool channel_active(void);
  */
 span_name channel_name(const char *text);
 
+/* The same, kept in `cache`. */
+static inline span_name cached_name(_Atomic span_name *cache, const char *text)
+{
+    span_name name = *cache;
+    if (!name)
+        *cache = name = channel_name(text);
+    return name;
+}
+
 /* The calling thread's id. */
 uint32_t channel_thread(void);
 

@@ -86,12 +86,3 @@ void call_backdate(int64_t start_ns);
 void call_begin(struct call *call, struct function *function, union word *words);
 
 void call_end(struct call *call, union word returned);
-
-/* `text`'s number, kept in `cache`. */
-static inline span_name cached_name(_Atomic span_name *cache, const char *text)
-{
-    span_name name = *cache;
-    if (!name)
-        *cache = name = channel_name(text);
-    return name;
-}

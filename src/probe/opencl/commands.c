@@ -7,7 +7,7 @@
 
 #include "base/array.h"
 #include "base/clock.h"
-#include "probe/opencl/watcher.h"
+#include "probe/common/watcher.h"
 
 /*
  * How many unfinished commands of an out-of-order queue to look past. Two for each one added keep

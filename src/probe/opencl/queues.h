@@ -4,9 +4,9 @@
 #include <sys/queue.h>
 
 #include "probe/channel/channel.h"
+#include "probe/common/device_clock.h"
+#include "probe/common/handles.h"
 #include "probe/opencl/api.h"
-#include "probe/opencl/device_clock.h"
-#include "probe/opencl/handles.h"
 
 enum { QUEUE_PROPERTIES_MAX = 32 };
 

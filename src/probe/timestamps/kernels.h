@@ -3,7 +3,7 @@
 
 #include <stdatomic.h>
 
-#include "probe/opencl/handles.h"
+#include "probe/common/handles.h"
 #include "probe/timestamps/twin.h"
 
 struct probed_kernel {

@@ -1,7 +1,7 @@
 #include "probe/timestamps/programs.h"
 
 #include "base/array.h"
-#include "probe/opencl/handles.h"
+#include "probe/common/handles.h"
 
 struct kept_twin {
     struct kept_twin *next;

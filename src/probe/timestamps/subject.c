@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "probe/channel/channel.h"
-#include "probe/opencl/handles.h"
+#include "probe/common/handles.h"
 
 enum { LAUNCHES_ALL_PROBED = 256 };
 

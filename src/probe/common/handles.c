@@ -1,4 +1,4 @@
-#include "probe/opencl/handles.h"
+#include "probe/common/handles.h"
 
 #include <pthread.h>
 #include <stdint.h>

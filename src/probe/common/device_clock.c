@@ -1,4 +1,4 @@
-#include "probe/opencl/device_clock.h"
+#include "probe/common/device_clock.h"
 
 #include <sys/param.h>
 

@@ -6,7 +6,7 @@
 
 /*
  * Never call the driver between these: it runs the program's callbacks with locks of its own held,
- * and they may call OpenCL.
+ * and they may call the API.
  */
 void books_lock(void);
 void books_unlock(void);

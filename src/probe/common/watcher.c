@@ -1,4 +1,4 @@
-#include "probe/opencl/watcher.h"
+#include "probe/common/watcher.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
