@@ -30,7 +30,7 @@ void advice_judge(struct result *result, const struct row *total)
 {
     struct verdict *verdict = &result->verdict;
     struct judged subject = {result, total, .is_kernel = false};
-    while (verdict->count && !*verdict->findings[verdict->count - 1].kernel)
+    while (verdict->count && finding_is_of_run(&verdict->findings[verdict->count - 1]))
         verdict->count--;
     for (enum stage stage = 0; stage < STAGE_COUNT; stage++) {
         const struct advice_rule *rule = advice_rule_find(stage, &subject);
@@ -75,7 +75,7 @@ void advice_add_start_up(struct result *result, struct range stretch, struct ran
     text_append(finding.advice, sizeof finding.advice,
                 "The verdict is on that stretch, whose figures `--from %.3fs --to %.3fs` gives.",
                 from_s, to_s);
-    if (!has_finding(verdict, "idle"))
+    if (!has_finding(verdict, "idle") && !verdict->has_frames)
         lead_to_gaps(&finding, result);
     verdict->findings[verdict->count++] = finding;
     verdict->is_of_stretch = true;

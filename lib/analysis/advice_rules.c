@@ -18,7 +18,7 @@ enum { RULES_MAX = 48, CONDITIONS_MAX = 6, NAMES_MAX = 32 };
 static const char *const stage_names[STAGE_COUNT] = {"kernels", "load", "clock", "limit"};
 
 /* The names that are no metrics. They come first among the names. */
-enum fact { GENERATION, BANDWIDTH, KERNEL, TRACED, LISTED, FACT_COUNT };
+enum fact { GENERATION, BANDWIDTH, KERNEL, TRACED, LISTED, FRAMED, FACT_COUNT };
 
 /* Advice only ever moves down this list, or off it for good, so that it cannot go in a circle. */
 static const char *const broad_sets[] = {"Basic", "RenderBasic", "ComputeBasic", "Cache"};
@@ -40,7 +40,8 @@ struct advice_rule {
 };
 
 static struct advice_rule rules[RULES_MAX];
-static const char *names[NAMES_MAX] = {"generation", "bandwidth", "kernel", "traced", "listed"};
+static const char *names[NAMES_MAX] = {"generation", "bandwidth", "kernel",
+                                       "traced",     "listed",    "framed"};
 static size_t rule_count, name_count = FACT_COUNT;
 
 static size_t place_in(const char *const *list, size_t count, const char *word)
@@ -107,6 +108,7 @@ static struct figure fact_figure(enum fact fact, const struct judged *subject)
         [KERNEL] = subject->is_kernel,
         [TRACED] = result->verdict.has_kernels,
         [LISTED] = result->table->by == BY_KERNEL || *result->verdict.findings->kernel,
+        [FRAMED] = result->verdict.has_frames,
     };
     return (struct figure){.value = facts[fact]};
 }

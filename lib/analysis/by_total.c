@@ -1,6 +1,7 @@
 /* The total of all that was selected, which every result has, and the verdict on it. */
 #include "analysis/advice.h"
 #include "analysis/caveats.h"
+#include "analysis/frames/verdict.h"
 #include "analysis/grouper.h"
 #include "analysis/working_stretch.h"
 #include "rows/gpu_work.h"
@@ -46,11 +47,22 @@ static bool take_loss(struct grouper *grouper, int64_t ns, struct losses losses,
     return true;
 }
 
+static bool judge_frames(struct outlet *outlet)
+{
+    struct timed_sum busiest = usage_lacks_work(&outlet->usage)
+                                   ? (struct timed_sum){0}
+                                   : usage_busiest_engine(&outlet->usage);
+    return frames_judge(&outlet->result.verdict, &outlet->presenters, outlet_range(outlet),
+                        value_as_real(timed_mean(busiest)));
+}
+
 static bool judge(struct grouper *grouper, int64_t end_ns, struct error *error)
 {
     struct outlet *outlet = grouper->outlet;
     struct working_stretch stretch;
     struct row row;
+    if (!judge_frames(outlet))
+        return fail_no_memory(error);
     if (!row_maker_blend(grouper->maker) && !row_maker_has(grouper->maker, BLOCK_USAGE))
         return true;
     if (!stretch_finder_find(&self(grouper)->finder, grouper, &stretch, error))
@@ -78,11 +90,14 @@ static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
     struct by_total *total = self(grouper);
     struct outlet *outlet = grouper->outlet;
     struct row *row = &total->row;
-    struct value program[PROGRAM_METRIC_COUNT];
+    struct value program[PROGRAM_METRIC_COUNT], frames[FRAME_METRIC_COUNT];
+    frame_log_measure(&outlet->frame_log, outlet_range(outlet), frames);
     struct span_sums spans = span_survey_sum(&outlet->survey, outlet_range(outlet));
     span_survey_measure(&outlet->survey, &spans, program);
-    struct row_sums sums = {
-        .counters.tallies = total->tallies, .usage = &outlet->usage, .program = program};
+    struct row_sums sums = {.counters.tallies = total->tallies,
+                            .usage = &outlet->usage,
+                            .frames = outlet_frame_values(outlet, frames),
+                            .program = program};
     /* The total is filled last, since its values must outlast this. */
     if (!judge(grouper, end_ns, error) || !row_maker_fill(grouper->maker, &sums, row, error))
         return false;

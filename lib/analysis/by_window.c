@@ -11,7 +11,7 @@ enum { EMPTY_WINDOWS_MAX = 100000 };
 
 struct by_window {
     struct grouper grouper;
-    bool has_sent;
+    bool has_sent, is_finishing;
     int64_t next_ns;                  /* the start of the first window that has not been sent */
     int64_t counters_ns, readings_ns; /* how far each has come */
     ARRAY(int64_t) windows;           /* the starts of those with counters or losses */
@@ -39,14 +39,21 @@ static void drop_readings_until(struct by_window *groups, int64_t cpu_ns)
 }
 
 /* The first and the last window take the spans outside the samples, so that windows add up. */
-static bool count_spans(struct by_window *groups, int64_t end_ns, struct value *program)
+static struct range range_of_spans(const struct by_window *groups, int64_t end_ns, bool is_last)
 {
     const struct outlet *outlet = groups->grouper.outlet;
     struct range range = outlet_range(outlet);
     if (groups->has_sent)
         range.from_ns = outlet->result.zero_ns + groups->next_ns;
-    if (end_ns < MIN(outlet->result.capture.duration_ns, outlet->to_ns))
+    if (!is_last)
         range.to_ns = outlet->result.zero_ns + end_ns;
+    return range;
+}
+
+static bool count_spans(struct by_window *groups, int64_t end_ns, struct range range,
+                        struct value *program)
+{
+    const struct outlet *outlet = groups->grouper.outlet;
     struct span_sums sums = {0};
     if (end_ns > groups->next_ns || !groups->has_sent) {
         if (!stretch_cursor_move(&groups->spans, &outlet->survey.stretches, range))
@@ -64,15 +71,23 @@ static bool send_row(struct by_window *groups, const struct tally *tallies, int6
     struct outlet *outlet = groups->grouper.outlet;
     int64_t zero_ns = outlet->result.zero_ns;
     struct usage usage = {0};
-    struct value program[PROGRAM_METRIC_COUNT] = {0};
+    struct value program[PROGRAM_METRIC_COUNT] = {0}, frames[FRAME_METRIC_COUNT];
+    bool is_last = (groups->is_finishing || outlet->plan.reads_again) &&
+                   end_ns >= MIN(outlet->result.capture.duration_ns, outlet->to_ns);
+    struct range range = range_of_spans(groups, end_ns, is_last);
+    frame_log_take(&outlet->frame_log, (struct range){outlet_range(outlet).from_ns, range.to_ns},
+                   frames);
     struct row row;
     bool sent = true;
     ARRAY_FOREACH (reading, &groups->readings)
         sent =
             sent && usage_add(&usage, reading, zero_ns + groups->next_ns, zero_ns + end_ns, error);
     if (row_maker_has(groups->grouper.maker, BLOCK_PROGRAM))
-        sent = sent && (count_spans(groups, end_ns, program) || fail_no_memory(error));
-    struct row_sums sums = {.counters.tallies = tallies, .usage = &usage, .program = program};
+        sent = sent && (count_spans(groups, end_ns, range, program) || fail_no_memory(error));
+    struct row_sums sums = {.counters.tallies = tallies,
+                            .usage = &usage,
+                            .frames = outlet_frame_values(outlet, frames),
+                            .program = program};
     sent = sent && row_maker_fill(groups->grouper.maker, &sums, &row, error);
     row.start_ns = groups->next_ns;
     row.end_ns = groups->next_ns = end_ns;
@@ -205,6 +220,7 @@ static bool take_reading(struct grouper *grouper, const struct reading *reading,
 static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
 {
     struct by_window *groups = self(grouper);
+    groups->is_finishing = true;
     while (groups->next_ns < end_ns || groups->sent < groups->windows.count || !groups->has_sent) {
         /* A loss right at the end lies in a window of no length, which is sent to tell of it. */
         if (groups->next_ns >= end_ns && groups->sent < groups->windows.count)

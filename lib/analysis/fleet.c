@@ -91,7 +91,7 @@ static struct row_sink tap_for(const struct fleet *fleet, bool leads)
 {
     struct row_sink tap = {begin_all, pass_on_row, pass_on_mark, pass_on_end, fleet->rows->wants};
     if (!leads)
-        tap.wants.marks &= ~(1U << MARK_CALL | 1U << MARK_ON_THREAD);
+        tap.wants.marks &= ~(unsigned int)MARKS_OF_HOST;
     return tap;
 }
 

@@ -14,6 +14,12 @@ struct range outlet_range(const struct outlet *outlet)
     return range;
 }
 
+const struct value *outlet_frame_values(const struct outlet *outlet,
+                                        const struct value values[FRAME_METRIC_COUNT])
+{
+    return span_survey_sees(&outlet->survey, SPAN_FRAME) ? values : NULL;
+}
+
 bool outlet_begin(struct outlet *outlet, struct error *error)
 {
     bool had_begun = outlet->has_begun;

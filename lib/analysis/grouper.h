@@ -2,6 +2,8 @@
 #pragma once
 
 #include "analysis/attribution/learner.h"
+#include "analysis/frames/log.h"
+#include "analysis/frames/presenters.h"
 #include "analysis/plan.h"
 #include "recording/wall_clock.h"
 
@@ -15,6 +17,8 @@ struct outlet {
     const wall_step_list *wall_steps;
     struct plan plan;
     struct span_survey survey; /* whole before the first span, and before any `finish` */
+    struct frame_log frame_log;
+    struct presenters presenters;
     /* One for each set, where spans get counters. They have learnt before any `start`. */
     struct learner *learners[STREAMS_MAX];
     struct usage usage; /* the readings in the range; summarised before any `finish` */
@@ -22,6 +26,10 @@ struct outlet {
 
 /* The range on the CPU's clock. Without --from it takes in spans from before the first sample. */
 struct range outlet_range(const struct outlet *outlet);
+
+/* The count of frames is known only where they were traced. */
+const struct value *outlet_frame_values(const struct outlet *outlet,
+                                        const struct value values[FRAME_METRIC_COUNT]);
 
 /* Begins the sink, unless that has been done. The other two do so first. */
 bool outlet_begin(struct outlet *outlet, struct error *error);

@@ -119,6 +119,9 @@ static bool take_header(struct decode_listener *listener, struct error *error)
     outlet->survey.request = outlet->plan.survey;
     outlet->survey.sizes = &pass->splitter.sizes;
     pass->splitter.wants_sizes = outlet->plan.survey.wants_sizes;
+    outlet->frame_log.forgets = outlet->plan.is_watched && !outlet->plan.reads_again;
+    if (outlet->plan.explains_frames)
+        ask_for_intervals(pass);
     return outlet->plan.reads_again || start_groupers(pass, error);
 }
 
@@ -134,6 +137,11 @@ static bool is_selected(const struct pass *pass, int64_t ns)
     return ns >= pass->outlet.from_ns && ns < pass->outlet.to_ns;
 }
 
+static bool counts_work(const struct pass *pass)
+{
+    return pass->outlet.plan.explains_frames && pass->current == pass->first;
+}
+
 static int64_t join_until(struct decode_listener *listener, int64_t cpu_ns)
 {
     const struct pass *pass = pass_of(listener);
@@ -145,6 +153,8 @@ static int64_t join_until(struct decode_listener *listener, int64_t cpu_ns)
     int64_t limit_ns = ns < pass->outlet.from_ns ? pass->outlet.from_ns : INT64_MAX;
     if (is_selected(pass, ns))
         limit_ns = pass->outlet.to_ns;
+    if (counts_work(pass))
+        limit_ns = MIN(limit_ns, ns + COUNTED_WORK_STEP_NS);
     for (struct grouper *const *at = pass->groupers; at < pass->groupers + pass->grouper_count;
          at++)
         if ((*at)->kind->join_until && (is_selected(pass, ns) || (*at)->kind->cuts_for_itself)) {
@@ -168,6 +178,9 @@ static bool take_interval(struct decode_listener *listener, const struct interva
     follow_decoder(pass);
     if (!plan_check_window(pass->options.interval_ns, result->period_ns, error))
         return false;
+    if (counts_work(pass) &&
+        !counted_work_add(&pass->outlet.presenters.counted, pass->outlet.plan.blend, interval))
+        return fail_no_memory(error);
     pass->extent.measured_ticks += interval->sums.slots[SLOT_TIME];
     pass->extent.switch_ns += interval->switch_ns;
     int64_t ns = interval->start_ns - result->zero_ns;
@@ -221,7 +234,9 @@ static bool take_part(void *context, const struct span_part *part, struct error 
 {
     struct pass *pass = context;
     if (pass->current == pass->first)
-        return span_survey_take(&pass->outlet.survey, part) || fail_no_memory(error);
+        return (span_survey_take(&pass->outlet.survey, part) &&
+                frame_log_add(&pass->outlet.frame_log, &part->decoded->span)) ||
+               fail_no_memory(error);
     return TELL_GROUPERS_IF(range_has(outlet_range(&pass->outlet), part->decoded->span.start_ns),
                             pass, span, part, error);
 }
@@ -323,7 +338,8 @@ bool pass_settle(struct pass *pass, struct error *error)
     if (!end_read(pass, error))
         return false;
     struct decoded decoded = decoder_progress(pass->first);
-    if (!span_survey_finish(&outlet->survey))
+    if (!span_survey_finish(&outlet->survey) ||
+        (outlet->plan.explains_frames && !presenters_settle(&outlet->presenters, &outlet->survey)))
         return fail_no_memory(error);
     extent_settle(&pass->extent, outlet, pass->first);
     bool settled = plan_settle(&outlet->plan, &pass->options, outlet->sink->wants, &outlet->survey,
@@ -410,6 +426,8 @@ void pass_free(struct pass *pass)
     tracer_cost_rewind(&pass->tracer_cost);
     plan_free(&pass->outlet.plan);
     span_survey_free(&pass->outlet.survey);
+    frame_log_free(&pass->outlet.frame_log);
+    presenters_free(&pass->outlet.presenters);
     usage_free(&pass->outlet.usage);
     span_splitter_free(&pass->splitter);
     if (pass->current != pass->first)

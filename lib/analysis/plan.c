@@ -46,27 +46,50 @@ static bool add_program(struct row_maker *maker, struct error *error)
     return true;
 }
 
+static bool traces_frames(const struct recording_header *header)
+{
+    return header->traced_kinds >> SPAN_FRAME & 1;
+}
+
+static bool add_frames(struct row_maker *maker, const struct recording_header *header,
+                       struct error *error)
+{
+    for (size_t i = 0; traces_frames(header) && i < FRAME_METRIC_COUNT; i++)
+        if (!row_maker_add(maker, &frame_metrics[i], BLOCK_FRAMES, i))
+            return fail_no_memory(error);
+    return true;
+}
+
 static bool select_columns(struct row_maker *maker, const struct analysis_options *options,
                            struct error *error)
 {
     return row_maker_select(maker, options->metrics, error);
 }
 
-/* Windows wait for the end to count the program's spans, so they count them only if they must. */
+enum time_rows { ROWS_TOTAL, ROWS_WINDOWS, ROWS_TIMELINE };
+
+/*
+ * Windows wait for the end to count the program's spans, so they count them only if they must.
+ * Those of a timeline may be far shorter than a frame, so the same goes for its frames.
+ */
 static bool choose_over_time(struct row_maker *maker, const struct recording_header *header,
-                             const struct analysis_options *options, bool are_windows,
+                             const struct analysis_options *options, enum time_rows rows,
                              struct error *error)
 {
     if (header->reading_period_ns > 0 && !add_usage(maker, error))
         return false;
-    if (row_maker_all(maker)->column_count && (are_windows || !*header->command)) {
+    bool has_samples = row_maker_all(maker)->column_count > 0;
+    if (rows != ROWS_TIMELINE && !add_frames(maker, header, error))
+        return false;
+    if (has_samples && (rows != ROWS_TOTAL || !*header->command)) {
         struct metric_choice strict = {options->metrics.lists, options->metrics.list_count,
                                        !*header->command && options->metrics.is_lenient};
         bool is_selected = row_maker_select(maker, strict, error);
         if (is_selected || !*header->command)
             return is_selected;
     }
-    return add_program(maker, error) && select_columns(maker, options, error);
+    return (rows != ROWS_TIMELINE || add_frames(maker, header, error)) &&
+           add_program(maker, error) && select_columns(maker, options, error);
 }
 
 static bool make_tables(struct plan *plan, const struct recording_header *header,
@@ -82,13 +105,16 @@ static bool make_tables(struct plan *plan, const struct recording_header *header
     plan->total = plan->rows;
     if (grouping_is_by_span(options->by))
         return row_maker_new(&plan->total, (struct table){0}, plan->blend, error) &&
-               choose_over_time(plan->total, header, &(struct analysis_options){0}, false, error);
+               choose_over_time(plan->total, header, &(struct analysis_options){0}, ROWS_TOTAL,
+                                error);
     if (options->by != BY_TOTAL)
         return select_columns(plan->rows, options, error);
     bool wants_timeline = wants.windows && !options->interval_ns;
-    return choose_over_time(plan->rows, header, options, options->interval_ns > 0, error) &&
-           (!wants_timeline || (row_maker_new(&plan->timeline, asked, plan->blend, error) &&
-                                choose_over_time(plan->timeline, header, options, true, error)));
+    return choose_over_time(plan->rows, header, options,
+                            options->interval_ns ? ROWS_WINDOWS : ROWS_TOTAL, error) &&
+           (!wants_timeline ||
+            (row_maker_new(&plan->timeline, asked, plan->blend, error) &&
+             choose_over_time(plan->timeline, header, options, ROWS_TIMELINE, error)));
 }
 
 static void plan_survey(struct plan *plan, const struct analysis_options *options,
@@ -108,15 +134,15 @@ static void plan_survey(struct plan *plan, const struct analysis_options *option
     request->keeps_counters = options->by == BY_LAUNCH;
     request->counted_kinds = options->by == BY_GAP ? 0 : grouping->span_kinds;
     request->timed_kinds =
-        grouping->span_kinds |
-        (wants.kernels || request->wants_sizes ? SPAN_KINDS_OF_WORK | 1U << SPAN_COMMAND : 0);
-    if (windows_count_spans || options->by == BY_GAP ||
+        grouping->span_kinds | (wants.kernels || request->wants_sizes ? SPAN_KINDS_ON_DEVICE : 0);
+    if (windows_count_spans || options->by == BY_GAP || plan->explains_frames ||
         (has_range && row_maker_has(plan->total, BLOCK_PROGRAM)))
         request->timed_kinds = ~0U;
     request->keeps_commands = wants.marks & MARKS_OF_PROGRAM;
     plan->reads_again = options->waits_for_end || is_by_span || windows_count_spans ||
                         request->keeps_commands || plan->timeline || plan->kernels ||
-                        plan->tracer_cost == COST_REMOVED;
+                        plan->tracer_cost == COST_REMOVED ||
+                        (plan->explains_frames && options->interval_ns);
 }
 
 bool plan_make(struct plan *plan, const struct recording_header *header,
@@ -139,10 +165,12 @@ bool plan_make(struct plan *plan, const struct recording_header *header,
         return false;
     plan->tracer_cost = tracer_cost_expected(header) ? COST_REMOVED : COST_NONE;
     /* A series that is watched cannot wait for the launches. */
-    if (is_live && table_is_series(row_maker_table(plan->rows)) &&
-        header->cuda_tracing == CUDA_TRACED)
+    plan->is_watched = is_live && table_is_series(row_maker_table(plan->rows));
+    if (plan->is_watched && header->cuda_tracing == CUDA_TRACED)
         tracer_cost_withhold(plan, header);
+    plan->explains_frames = options->by == BY_FRAME || (traces_frames(header) && !plan->is_watched);
     plan_survey(plan, options, wants);
+    plan->survey.traced_kinds = header->traced_kinds;
     plan->survey.address = first->gpu.address;
     return true;
 }

@@ -21,6 +21,8 @@ struct plan {
     bool reads_spans_again; /* for what the survey does not keep; known once that is finished */
     bool attributes;        /* counters to spans */
     bool divides_by_size;
+    bool explains_frames; /* which takes all their spans, and when the GPU was busy */
+    bool is_watched;      /* a series whose rows are awaited, and which may never end */
     enum tracer_cost_handling { COST_NONE, COST_REMOVED, COST_WITHHELD } tracer_cost;
     struct survey_request survey;
 };

@@ -133,9 +133,21 @@ static bool match_run(struct matches *matches, const struct run *run)
            (!run->result.judged || array_extend(&matches->judged, &run->result.judged, 1));
 }
 
+/* A frame is one of a single run. */
+static void drop_hitches(struct verdict *verdict)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < verdict->count; i++)
+        if (!verdict->findings[i].frame)
+            memmove(&verdict->findings[kept++], &verdict->findings[i], sizeof *verdict->findings);
+    verdict->count = kept;
+}
+
 static struct result add_results(const struct run *runs, size_t count)
 {
     struct result sum = runs[0].result;
+    if (count > 1)
+        drop_hitches(&sum.verdict);
     for (const struct run *run = runs + 1; run < runs + count; run++) {
         const struct capture_totals *capture = &run->result.capture;
         sum.capture.reports += capture->reports;

@@ -123,8 +123,10 @@ static const struct value *evaluate(struct row_maker *maker, const struct row_su
         memset(value, 0, maker->counter_count * sizeof *value);
     for (size_t i = 0; i < USAGE_COLUMN_COUNT; i++)
         usage[i] = sums->usage ? usage_value(sums->usage, i) : value_unknown();
-    const struct value *blocks[BLOCK_COUNT] = {
-        [BLOCK_USAGE] = usage, [BLOCK_SPANS] = sums->spans, [BLOCK_PROGRAM] = sums->program};
+    const struct value *blocks[BLOCK_COUNT] = {[BLOCK_USAGE] = usage,
+                                               [BLOCK_SPANS] = sums->spans,
+                                               [BLOCK_FRAMES] = sums->frames,
+                                               [BLOCK_PROGRAM] = sums->program};
     value += maker->counter_count;
     ARRAY_FOREACH (origin, &maker->origins)
         *value++ = blocks[origin->block] ? blocks[origin->block][origin->number] : value_unknown();

@@ -7,13 +7,13 @@
 #include "rows/selection.h"
 
 /* Where a column's value comes from, if not from the equations. Each numbers its own values. */
-enum block { BLOCK_USAGE, BLOCK_SPANS, BLOCK_PROGRAM, BLOCK_COUNT };
+enum block { BLOCK_USAGE, BLOCK_SPANS, BLOCK_FRAMES, BLOCK_PROGRAM, BLOCK_COUNT };
 
 /* What a row is made from. The columns of what is NULL are unknown. */
 struct row_sums {
     struct blend_sums counters;
     struct usage *usage;
-    const struct value *spans, *program;
+    const struct value *spans, *frames, *program;
 };
 
 struct row_maker;

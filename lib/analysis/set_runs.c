@@ -79,15 +79,16 @@ static void compare_work(struct result *all, const struct run *runs, size_t coun
 static void judge_kernels(struct run *all)
 {
     struct verdict *verdict = &all->result.verdict;
-    struct finding start_up = verdict->findings[verdict->is_of_stretch ? verdict->count - 1 : 0];
+    const struct verdict before = *verdict;
     verdict->count = 0;
     ARRAY_FOREACH (row, &all->rows)
         if (row->samples) {
             row->limit = advice_limit(&all->result, row);
             advice_judge_kernel(&all->result, row, (size_t)(row - all->rows.items));
         }
-    if (verdict->is_of_stretch)
-        verdict->findings[verdict->count++] = start_up;
+    for (size_t i = 0; i < before.count; i++)
+        if (before.findings[i].is_of_frames || (before.is_of_stretch && i + 1 == before.count))
+            verdict->findings[verdict->count++] = before.findings[i];
 }
 
 static bool project(struct run *merged, const struct run *all, struct metric_choice metrics,

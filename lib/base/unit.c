@@ -17,6 +17,7 @@ static const struct unit units[] = {
     {"messages", UNIT_COUNT, "", 1},       {"pixels", UNIT_COUNT, "", 1},
     {"texels", UNIT_COUNT, "", 1},         {"threads", UNIT_COUNT, "", 1},
     {"bytes-held", UNIT_SIZE, "B", 1},     {"rpm", UNIT_ROTATION, "rpm", 1},
+    {"fps", UNIT_FRAME_RATE, "fps", 1},
 };
 
 struct scale {
@@ -40,6 +41,7 @@ static const struct scale scales[] = {
     [UNIT_BANDWIDTH] = {1000, 0, 6, si_prefixes + 3},
     [UNIT_SIZE] = {1024, 0, 6, binary_prefixes},
     [UNIT_ROTATION] = {1000, 0, 0, si_prefixes + 3},
+    [UNIT_FRAME_RATE] = {1000, 0, 0, si_prefixes + 3},
     [UNIT_NUMBER] = {1000, 0, 6, si_prefixes + 3},
 };
 

@@ -15,6 +15,7 @@ enum unit_kind {
     UNIT_BANDWIDTH,
     UNIT_SIZE, /* bytes that are held, and so do not add up */
     UNIT_ROTATION,
+    UNIT_FRAME_RATE,
     UNIT_NUMBER, /* a ratio, or a unit that we do not know */
 };
 

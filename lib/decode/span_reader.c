@@ -13,7 +13,7 @@
 struct span_reader {
     struct decode_listener *listener;
     uint64_t spans, dropped, unknown, malformed, unnamed;
-    uint64_t enqueued, executed, probed, replayed;
+    uint64_t enqueued, executed, untimed_inside, probed, replayed;
 
     struct key_index texts, sender_keys, name_keys;
     ARRAY(struct span_sender) senders;
@@ -182,6 +182,15 @@ static void take_number(struct event *event, uint64_t tag, struct span *span)
     case SPAN_TAG_BYTES:
         span->bytes = number;
         break;
+    case SPAN_TAG_PURPOSE:
+        span->purpose = number < PURPOSE_COUNT ? (enum call_purpose)number : PURPOSE_NONE;
+        break;
+    case SPAN_TAG_UNTIMED:
+        span->untimed = number;
+        break;
+    case SPAN_TAG_NO_ERROR:
+        span->is_no_error = number;
+        break;
     case SPAN_TAG_RESULT:
         span->has_result = true;
         span->result = zigzag_unfold(number);
@@ -241,7 +250,8 @@ static bool take_span(struct event *event, struct error *error)
         return true;
     decoded.ordinal = reader->spans++;
     reader->unnamed += span->name == SPAN_NO_NAME;
-    reader->enqueued += span->kind == SPAN_CALL && span->id && span->queue;
+    reader->enqueued += span_enqueues(span);
+    reader->untimed_inside += span->untimed;
     reader->executed += span_is_on_device(span->kind) && span->id;
     reader->replayed += span->kind == SPAN_KERNEL && span->counter_count > 0;
     return !reader->listener->span || reader->listener->span(reader->listener, &decoded, error);
@@ -310,17 +320,31 @@ bool span_reader_feed(struct span_reader *reader, const uint8_t *data, size_t si
     return true;
 }
 
+static void warn_of_untimed(const struct span_reader *reader, struct warnings *warnings)
+{
+    struct warning warning = {.id = WARN_UNTIMED_COMMANDS};
+    if (!reader->dropped && reader->enqueued > reader->executed)
+        text_append(warning.message, sizeof warning.message,
+                    "%" PRIu64 " of %" PRIu64 " enqueued commands have no device times and are "
+                    "left out: they failed, could not be timed, or the program or the capture "
+                    "ended before they did",
+                    reader->enqueued - reader->executed, reader->enqueued);
+    if (reader->untimed_inside)
+        text_append(warning.message, sizeof warning.message,
+                    "%s%" PRIu64 " of the kernels and labels within submissions stand where they "
+                    "cannot be timed, and are left out",
+                    *warning.message ? "; " : "", reader->untimed_inside);
+    if (*warning.message)
+        warnings_put(warnings, &warning);
+}
+
 void span_reader_warn(const struct span_reader *reader, struct warnings *warnings)
 {
     if (reader->dropped) {
         struct warning dropped = span_drop_warning(reader->dropped);
         warnings_put(warnings, &dropped);
-    } else if (reader->enqueued > reader->executed) {
-        warnings_add(warnings, WARN_UNTIMED_COMMANDS,
-                     "%" PRIu64 " of %" PRIu64 " enqueued commands have no device times and are "
-                     "left out: they failed, or the program or the capture ended before they did",
-                     reader->enqueued - reader->executed, reader->enqueued);
     }
+    warn_of_untimed(reader, warnings);
     if (reader->replayed)
         warnings_add(warnings, WARN_REPLAYED,
                      "kernels were replayed for their counters, so the command and its regions "

@@ -18,7 +18,7 @@ static const struct suffix suffixes[] = {
     {"kJ", UNIT_ENERGY, 1e3},      {"mW", UNIT_POWER, 1e-3},      {"W", UNIT_POWER, 1},
     {"kW", UNIT_POWER, 1e3},       {"C", UNIT_TEMPERATURE, 1},    {"°C", UNIT_TEMPERATURE, 1},
     {"k", UNIT_COUNT, 1e3},        {"M", UNIT_COUNT, 1e6},        {"G", UNIT_COUNT, 1e9},
-    {"T", UNIT_COUNT, 1e12},
+    {"T", UNIT_COUNT, 1e12},       {"fps", UNIT_FRAME_RATE, 1},
 };
 
 const struct suffix *suffix_find(const char *text, size_t length)

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "base/unit.h"
+#include "rows/span_metrics.h"
 
 enum { NAME_COLUMNS_MAX = 60 };
 
@@ -94,6 +95,8 @@ struct phrase phrase_finding(const struct verdict *verdict, const struct finding
     struct phrase phrase = {""};
     if (*finding->kernel)
         PHRASE_ADD(phrase, "Kernel %s, ", name_kernel(verdict, finding->kernel, names).text);
+    if (finding->frame)
+        PHRASE_ADD(phrase, "Frame %" PRIu32 ", ", finding->frame);
     PHRASE_ADD(phrase, "%s%s%s", finding->title, *finding->figures ? ": " : "", finding->figures);
     phrase.text[0] = (char)toupper((unsigned char)phrase.text[0]);
     return phrase;
@@ -160,6 +163,8 @@ bool column_is_absent(const struct row *row, size_t column)
         "PackageEnergy",  "PackagePower",  "GpuRequestedFrequency"};
     if (row->table->columns_were_chosen || value_known(row->values[column]))
         return false;
+    if (strcmp(row->table->columns[column].group, FRAME_GROUP) == 0)
+        return value_as_real(row_value(row, frame_metrics[FRAMES_COUNT].name)) == 0;
     for (size_t i = 0; i < LENGTH(of_some_gpus); i++)
         if (strcmp(row->table->columns[column].name, of_some_gpus[i]) == 0)
             return true;

@@ -113,6 +113,11 @@ static void add_essentials(struct layout_maker *maker)
     if (groupings[maker->table->by].is_single) {
         add_span_metric(maker, METRIC_TOTAL_TIME, NULL);
         add_span_metric(maker, METRIC_COVERED, NULL);
+        add_span_metric(maker, METRIC_FRAME_TIME, "Time");
+        add_span_metric(maker, METRIC_FRAME_GPU_TIME, "GPU");
+        add_span_metric(maker, METRIC_FRAME_CPU_TIME, "CPU");
+        add_span_metric(maker, METRIC_PRESENT_WAIT_TIME, "Present");
+        add_span_metric(maker, METRIC_COMPILE_TIME, "Compile");
         return;
     }
     add_span_metric(maker, METRIC_TIME_SHARE, "Share");
@@ -134,6 +139,7 @@ static const struct key_wording {
     {BY_LAUNCH, "size", "Size", AMONG_EXTRAS, false},
     {BY_GAP, "next", "Ended by", AFTER_ESSENTIALS, true},
     {BY_GAP, "kind", "Kind", AMONG_EXTRAS, false},
+    {BY_FRAME, "swapchain", "Swapchain", AFTER_ESSENTIALS, true},
 };
 
 static void add_keys(struct layout_maker *maker, enum key_place place)
@@ -179,7 +185,8 @@ bool span_layout_make(struct span_layout *layout, const struct result *result,
 {
     const struct table *table = first->table;
     struct layout_maker maker = {layout, result, first, .table = table};
-    add_field(&maker, FIELD_NAME, groupings[table->by].title, 0);
+    add_field(&maker, first->keys.items->is_number ? FIELD_NUMBER : FIELD_NAME,
+              groupings[table->by].title, 0);
     add_keys(&maker, BESIDE_NAME);
     if (groupings[table->by].is_single)
         add_field(&maker, FIELD_START, "Start (s)", 0);

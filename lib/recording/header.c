@@ -20,6 +20,7 @@ static const struct member {
 } members[] = {
     MEMBER("command", MEMBER_TEXT, command),
     MEMBER("wall_offset_ns", MEMBER_NUMBER, wall_offset_ns),
+    MEMBER("traced_kinds", MEMBER_NUMBER, traced_kinds),
     MEMBER("gpu_count", MEMBER_NUMBER, gpu_count),
     MEMBER("may_gain_gpus", MEMBER_NUMBER, may_gain_gpus),
     MEMBER("start_ns", MEMBER_NUMBER, start_ns),

@@ -25,6 +25,7 @@ struct recording_header {
     int64_t wall_offset_ns;
     int64_t reading_period_ns; /* of the device monitor; 0 when it did not run */
     enum cuda_tracing cuda_tracing;
+    uint32_t traced_kinds; /* a bit for each enum span_kind that its tracers send; 0 when untold */
 
     /* Of the first GPU's header, where it is not or may not stay the only one. Else 0. */
     uint32_t gpu_count;

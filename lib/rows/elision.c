@@ -1,5 +1,7 @@
 #include "rows/elision.h"
 
+#include <fnmatch.h>
+
 #include <math.h>
 
 #include "rows/name_draft.h"
@@ -241,4 +243,11 @@ struct short_text elision_of(const char *name, size_t columns)
     struct short_text shown = text_shorten(settled ? elisions_find(&alone, name) : name, columns);
     elisions_free(&alone);
     return shown;
+}
+
+/* A name of C++ may have brackets and stars of its own, so it is not always a glob. */
+bool name_matches(const char *pattern, const char *name)
+{
+    return elision_matches(pattern, name) ||
+           (name_is_glob(pattern) && fnmatch(pattern, name, FNM_CASEFOLD) == 0);
 }

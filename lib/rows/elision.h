@@ -13,6 +13,9 @@ bool elision_matches(const char *elided, const char *name);
 /* Whether it has a wildcard, other than the star of a pointer as in copy<float*>. */
 bool name_is_glob(const char *name);
 
+/* Whether the name is one that a user may mean by `pattern`, read either way. */
+bool name_matches(const char *pattern, const char *name);
+
 /* Names that are shown together. Start zeroed, add each, settle, and then look each up. */
 struct elisions {
     struct key_index names;

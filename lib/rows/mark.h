@@ -10,12 +10,17 @@ enum mark_kind {
     MARK_CALL,
     MARK_ON_THREAD, /* any other span of a thread's, such as a region */
     MARK_ON_QUEUE,  /* a command on the GPU */
+    MARK_FRAME,
 };
 
 enum {
     MARKS_OF_COUNTERS = 1 << MARK_HOLE | 1 << MARK_IDLE | 1 << MARK_CONTEXT,
-    MARKS_OF_PROGRAM = 1 << MARK_CALL | 1 << MARK_ON_THREAD | 1 << MARK_ON_QUEUE,
+    MARKS_OF_HOST = 1 << MARK_CALL | 1 << MARK_ON_THREAD | 1 << MARK_FRAME,
+    MARKS_OF_PROGRAM = MARKS_OF_HOST | 1 << MARK_ON_QUEUE,
 };
+
+/* The lanes of a process that are no threads: above any thread's id, and any lane of a GPU's. */
+#define FIRST_SIDE_LANE INT64_C(0x60000000)
 
 #define MOMENT_UNKNOWN INT64_MIN
 
@@ -30,7 +35,7 @@ struct mark {
     int64_t start_ns, end_ns;
     const char *name;
 
-    /* A thread, or a lane of the GPU's, on which no two commands overlap. */
+    /* A thread, a swapchain, or a lane of the GPU's, on which no two commands overlap. */
     struct {
         uint32_t pid;
         int64_t number;

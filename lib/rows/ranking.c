@@ -1,7 +1,5 @@
 #include "rows/ranking.h"
 
-#include <fnmatch.h>
-
 #include "base/suggest.h"
 #include "rows/elision.h"
 
@@ -117,14 +115,6 @@ static bool keep_row(struct gpu_ranking *ranking, const struct row_choice *choic
     return fail_no_memory(error);
 }
 
-/* A name of C++ may have brackets and stars of its own, so it is not always a glob. */
-static bool is_picked(const char *pattern, const struct row *row)
-{
-    const char *name = key_value(row->keys.items);
-    return !pattern || elision_matches(pattern, name) ||
-           (name_is_glob(pattern) && fnmatch(pattern, name, FNM_CASEFOLD) == 0);
-}
-
 static bool take_row(struct row_sink *sink, const struct result *result, const struct row *row,
                      struct error *error)
 {
@@ -137,7 +127,7 @@ static bool take_row(struct row_sink *sink, const struct result *result, const s
     if (name && own->names.keys.count < ELISION_UNIQUE_MAX &&
         key_index_add(&own->names, name, strlen(name)) == KEY_ABSENT)
         return fail_no_memory(error);
-    if (!is_picked(ranking->choice.only, row))
+    if (ranking->choice.only && !name_matches(ranking->choice.only, key_value(row->keys.items)))
         return true;
     own->matches++;
     ranking->has_match = true;

@@ -6,6 +6,7 @@ enum {
     OF_CALLS = 1U << BY_CALL,
     OF_LAUNCHES = 1U << BY_LAUNCH,
     OF_GAPS = 1U << BY_GAP,
+    OF_FRAMES = 1U << BY_FRAME,
     OF_WORK = 1U << BY_KERNEL | 1U << BY_COPY | 1U << BY_REGION,
     OF_TRANSFERS = 1U << BY_COPY | OF_CALLS | OF_LAUNCHES,
     OF_NAMES = OF_WORK | OF_CALLS,
@@ -13,6 +14,27 @@ enum {
 };
 
 const struct span_metric_facts span_metrics[SPAN_METRIC_COUNT] = {
+    [METRIC_FRAME_TIME] =
+        {OF_FRAMES,
+         .column = COLUMN(SPAN_GROUP, "FrameTime", "Frame time", "ns",
+                          "From the return of the present before it to the return of its own.")},
+    [METRIC_FRAME_GPU_TIME] =
+        {OF_FRAMES,
+         .column =
+             COLUMN(SPAN_GROUP, "FrameGpuTime", "Time on the GPU", "ns",
+                    "That of its submissions, overlaps counted once; without those, GpuBusyTime.")},
+    [METRIC_FRAME_CPU_TIME] =
+        {OF_FRAMES,
+         .column = COLUMN(SPAN_GROUP, "FrameCpuTime", "Time on the CPU", "ns",
+                          "The part in which it waited neither to present nor for the GPU.")},
+    [METRIC_PRESENT_WAIT_TIME] = {OF_FRAMES,
+                                  .column = COLUMN(
+                                      SPAN_GROUP, "PresentWaitTime", "Waiting to present", "ns",
+                                      "The part in calls that acquire, present or swap.")},
+    [METRIC_COMPILE_TIME] = {OF_FRAMES,
+                             .column = COLUMN(
+                                 SPAN_GROUP, "CompileTime", "Compiling", "ns",
+                                 "The part in which any thread compiled shaders or pipelines.")},
     [METRIC_COUNT] = {OF_NAMES, .column = COLUMN(SPAN_GROUP, "Count", "Count", "events",
                                                  "How often it ran.")},
     [METRIC_TOTAL_TIME] = {OF_ALL, .column = COLUMN(SPAN_GROUP, "TotalTime", "Total time", "ns",
@@ -31,7 +53,7 @@ const struct span_metric_facts span_metrics[SPAN_METRIC_COUNT] = {
                         .column =
                             COLUMN(SPAN_GROUP, "Overlap", "Overlap", "percent",
                                    "Share of ActiveTime in which one of another name ran too.")},
-    [METRIC_SAMPLED] = {OF_WORK | OF_LAUNCHES, true,
+    [METRIC_SAMPLED] = {OF_WORK | OF_LAUNCHES | OF_FRAMES, true,
                         .column = COLUMN(SPAN_GROUP, "Sampled", "Sampled", "percent",
                                          "Share of ActiveTime for which there are counters.")},
     [METRIC_SHORT] = {OF_WORK, true,
@@ -98,11 +120,27 @@ const struct program_metric program_metrics[PROGRAM_METRIC_COUNT] = {
             "Regions that the program marked.")},
 };
 
+const struct column frame_metrics[FRAME_METRIC_COUNT] = {
+    [FRAMES_COUNT] = COLUMN(FRAME_GROUP, "Frames", "Frames; see --by frame", "events",
+                            "Presents and swaps, of all swapchains."),
+    [FRAMES_RATE] = COLUMN(FRAME_GROUP, "Fps", "Frame rate", "fps",
+                           "The frames that have a time, over the sum of their times."),
+    [FRAMES_LOW_RATE] = COLUMN(FRAME_GROUP, "Fps1PercentLow", "1% low", "fps",
+                               "Fps of the slowest hundredth of the frames. It takes 100 frames."),
+    [FRAMES_MEDIAN_TIME] = COLUMN(FRAME_GROUP, "FrameTimeMedian", "Median frame time", "ns",
+                                  "The median of the frames' times."),
+    [FRAMES_P99_TIME] =
+        COLUMN(FRAME_GROUP, "FrameTimeP99", "99th percentile", "ns",
+               "The shortest frame time that 99% do not exceed. It takes 100 frames."),
+    [FRAMES_MAX_TIME] = COLUMN(FRAME_GROUP, "FrameTimeMax", "Longest frame", "ns",
+                               "The longest of the frames' times."),
+};
+
 bool metric_is_of_spans(enum grouping by, const char *name)
 {
     bool of_one = grouping_is_by_span(by);
     for (size_t i = 0; i < (of_one ? SPAN_METRIC_COUNT : PROGRAM_METRIC_COUNT); i++)
         if (strcmp((of_one ? span_metrics[i].column : program_metrics[i].column).name, name) == 0)
             return true;
-    return false;
+    return !of_one && column_find(frame_metrics, FRAME_METRIC_COUNT, name) >= 0;
 }

@@ -10,6 +10,11 @@
 enum { COUNTER_KINDS_MAX = 256 };
 
 enum span_metric {
+    METRIC_FRAME_TIME,
+    METRIC_FRAME_GPU_TIME,
+    METRIC_FRAME_CPU_TIME,
+    METRIC_PRESENT_WAIT_TIME,
+    METRIC_COMPILE_TIME,
     METRIC_COUNT,
     METRIC_TOTAL_TIME,
     METRIC_MEDIAN_TIME,
@@ -46,6 +51,21 @@ extern const struct program_metric {
     enum span_measure measure;
     struct column column;
 } program_metrics[PROGRAM_METRIC_COUNT];
+
+#define FRAME_GROUP "Frames"
+
+enum frame_metric {
+    FRAMES_COUNT,
+    FRAMES_RATE,
+    FRAMES_LOW_RATE,
+    FRAMES_MEDIAN_TIME,
+    FRAMES_P99_TIME,
+    FRAMES_MAX_TIME,
+    FRAME_METRIC_COUNT,
+};
+
+/* Of the frames that end in a total or a window. */
+extern const struct column frame_metrics[FRAME_METRIC_COUNT];
 
 /* Whether that is the name of one, in rows of that grouping. */
 bool metric_is_of_spans(enum grouping by, const char *name);

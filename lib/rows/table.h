@@ -12,7 +12,7 @@ enum grouping {
     GROUPING_COUNT
 };
 
-enum { SPAN_KINDS_OF_WORK = 1U << SPAN_KERNEL | 1U << SPAN_TRANSFER };
+enum { SPAN_KINDS_OF_WORK = 1U << SPAN_KERNEL | 1U << SPAN_TRANSFER | 1U << SPAN_SUBMISSION };
 
 struct grouping_facts {
     const char *name; /* as --by takes it and JSON shows it */
@@ -71,7 +71,7 @@ static inline bool table_has_limits(const struct table *table)
 /* Whether its rows may come by the million, while the recording is being read. */
 static inline bool table_streams(const struct table *table)
 {
-    return table_is_series(table) || table->by == BY_LAUNCH;
+    return table_is_series(table) || table->by == BY_LAUNCH || table->by == BY_FRAME;
 }
 
 /* The number of the column with that name, in any letter case; -1 when there is none. */

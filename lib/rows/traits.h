@@ -13,8 +13,9 @@ enum metric_nature {
     NATURE_MINIMUM,
 };
 
-/* The metrics that people see without asking: of the GPU, and three kinds for each kernel. */
-enum band { BAND_NONE, BAND_HEADLINE, BAND_PEAK, BAND_SPAN_USUAL, BAND_SPAN_RARE };
+/* The metrics that people see without asking: of the GPU, of frames, and three kinds for each
+ * kernel. */
+enum band { BAND_NONE, BAND_HEADLINE, BAND_FRAMES, BAND_PEAK, BAND_SPAN_USUAL, BAND_SPAN_RARE };
 
 enum { BAND_SIZE_MAX = 20 };
 

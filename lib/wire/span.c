@@ -5,7 +5,7 @@
 #include "wire/varint.h"
 
 /* Counts of numbers, tags and lengths included. */
-enum { SPAN_NUMBERS = 27, ARGUMENT_NUMBERS = 5, COUNTER_NUMBERS = 8, STAY_NUMBERS = 4 };
+enum { SPAN_NUMBERS = 35, ARGUMENT_NUMBERS = 5, COUNTER_NUMBERS = 8, STAY_NUMBERS = 4 };
 
 static bool is_list(enum argument_format format)
 {
@@ -115,6 +115,9 @@ size_t span_encode(const struct span *span, uint8_t *bytes)
     end = put_earlier(end, SPAN_TAG_QUEUED, span->queued_ns, span->start_ns);
     end = put_earlier(end, SPAN_TAG_SUBMITTED, span->submitted_ns, span->start_ns);
     end = put_unless_zero(end, SPAN_TAG_BYTES, span->bytes);
+    end = put_unless_zero(end, SPAN_TAG_PURPOSE, span->purpose);
+    end = put_unless_zero(end, SPAN_TAG_UNTIMED, span->untimed);
+    end = put_unless_zero(end, SPAN_TAG_NO_ERROR, span->is_no_error);
     if (span->has_result)
         end = put_field(end, SPAN_TAG_RESULT, zigzag_fold(span->result));
     end = put_unless_zero(end, SPAN_TAG_RESULT_NAME, span->result_name);

@@ -21,11 +21,13 @@ enum span_event {
 };
 
 enum span_kind {
-    SPAN_CALL,     /* of an API, on a thread */
-    SPAN_KERNEL,   /* on a device */
-    SPAN_TRANSFER, /* on a device: a copy or a fill */
-    SPAN_COMMAND,  /* on a device: anything else */
-    SPAN_REGION,   /* marked by the program, on a thread */
+    SPAN_CALL,       /* of an API, on a thread */
+    SPAN_KERNEL,     /* on a device */
+    SPAN_TRANSFER,   /* on a device: a copy or a fill */
+    SPAN_COMMAND,    /* on a device: anything else */
+    SPAN_REGION,     /* marked by the program: on a thread, or on a device if it has a queue */
+    SPAN_FRAME,      /* from one present to the next. The first of a swapchain has no length */
+    SPAN_SUBMISSION, /* on a device: a batch of commands, with its kernels inside it */
     SPAN_KIND_COUNT,
 };
 
@@ -41,10 +43,22 @@ enum span_tag {
     SPAN_TAG_RESULT = 14,
     SPAN_TAG_RESULT_NAME = 16,
     SPAN_TAG_ADDRESS = 18,
+    SPAN_TAG_PURPOSE = 20,
+    SPAN_TAG_UNTIMED = 22,
+    SPAN_TAG_NO_ERROR = 24,
     SPAN_TAG_WAITS = 1,
     SPAN_TAG_ARGUMENT = 3,
     SPAN_TAG_COUNTER = 5,
     SPAN_TAG_STAY = 7,
+};
+
+/* What a call's time goes on, where that explains a frame. */
+enum call_purpose {
+    PURPOSE_NONE,
+    PURPOSE_GPU_WAIT,
+    PURPOSE_PRESENT,
+    PURPOSE_COMPILE,
+    PURPOSE_COUNT,
 };
 
 /* Stands for a text: see channel_name() in a program and span_reader_text() in a report. */
@@ -105,6 +119,7 @@ struct span {
     /*
      * Numbers a command within its sender. The call that enqueued it and its span on the device
      * have the same id, and wait lists hold ids. A call with an id but no queue made a user event.
+     * A frame has its number here.
      */
     uint64_t id;
     uint32_t queue; /* numbered within the sender */
@@ -114,8 +129,11 @@ struct span {
     span_name origin;  /* the call that enqueued it */
     int64_t queued_ns, submitted_ns;
     uint64_t bytes;
+    uint64_t untimed; /* of a submission: the kernels and regions in it that have no span */
+    enum call_purpose purpose;
 
     bool has_result;
+    bool is_no_error; /* though the result is not 0 */
     int64_t result;
     span_name result_name;
 
@@ -129,9 +147,20 @@ struct span {
     size_t stay_count;
 };
 
+enum {
+    SPAN_KINDS_ON_DEVICE =
+        1U << SPAN_KERNEL | 1U << SPAN_TRANSFER | 1U << SPAN_COMMAND | 1U << SPAN_SUBMISSION
+};
+
 static inline bool span_is_on_device(enum span_kind kind)
 {
-    return kind == SPAN_KERNEL || kind == SPAN_TRANSFER || kind == SPAN_COMMAND;
+    return SPAN_KINDS_ON_DEVICE >> kind & 1;
+}
+
+/* Whether it is a call whose command is to follow as a span of its own. */
+static inline bool span_enqueues(const struct span *span)
+{
+    return span->kind == SPAN_CALL && span->id && span->queue;
 }
 
 /* The most that span_encode() may write. */

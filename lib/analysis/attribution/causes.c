@@ -84,13 +84,32 @@ static bool add_cause(struct classifier *classifier, const stretch_list *stretch
     return array_extend(&classifier->causes->pieces, &piece, 1);
 }
 
+/* What a submission does besides its kernels, such as copies. A barrier's moment is no cause. */
+static bool add_remainders(struct classifier *classifier, const stretch_list *stretches,
+                           size_t place)
+{
+    enum { SHORTEST_NS = 10000 };
+    struct range left = stretch_time(&stretches->items[place]);
+    for (const struct stretch *inner = stretches->items + place + 1;
+         inner < stretches->items + stretches->count && inner->start_ns < left.to_ns; inner++) {
+        if (!stretch_is_work(inner) || stretch_encloses_work(inner))
+            continue;
+        if (inner->start_ns - left.from_ns >= SHORTEST_NS &&
+            !add_cause(classifier, stretches, place, (struct range){left.from_ns, inner->start_ns}))
+            return false;
+        left.from_ns = MAX(left.from_ns, inner->end_ns);
+    }
+    return left.to_ns - left.from_ns < SHORTEST_NS || add_cause(classifier, stretches, place, left);
+}
+
 static bool add_work(struct classifier *classifier, const stretch_list *stretches)
 {
     for (size_t i = 0; i < stretches->count; i++) {
         const struct stretch *stretch = &stretches->items[i];
         if (stretch_is_work(stretch) &&
-            !add_cause(classifier, stretches, i,
-                       (struct range){stretch->start_ns, stretch->end_ns}))
+            !(stretch_encloses_work(stretch)
+                  ? add_remainders(classifier, stretches, i)
+                  : add_cause(classifier, stretches, i, stretch_time(stretch))))
             return false;
     }
     return true;
@@ -104,7 +123,7 @@ static bool add_regions(struct classifier *classifier, const stretch_list *stret
     for (size_t i = 0; added && i < stretches->count; i++) {
         const struct stretch *inner = &stretches->items[i];
         alone_from_ns[i] = inner->start_ns;
-        if (!inner->parent)
+        if (!inner->parent || inner->is_elsewhere)
             continue;
         int64_t *from_ns = &alone_from_ns[inner->parent - 1];
         added = add_cause(classifier, stretches, inner->parent - 1,
@@ -112,7 +131,7 @@ static bool add_regions(struct classifier *classifier, const stretch_list *stret
         *from_ns = MAX(*from_ns, inner->end_ns);
     }
     for (size_t i = 0; added && i < stretches->count; i++)
-        added = stretches->items[i].kind != SPAN_REGION ||
+        added = stretches->items[i].kind != SPAN_REGION || stretches->items[i].is_elsewhere ||
                 add_cause(classifier, stretches, i,
                           (struct range){alone_from_ns[i], stretches->items[i].end_ns});
     free(alone_from_ns);
@@ -190,7 +209,7 @@ static void give_kinds(const struct classifier *classifier, stretch_list *stretc
         piece->kind = class->kind;
         classifier->causes->kinds[class->kind].is_copy =
             stretch->kind == SPAN_TRANSFER && class->kind != KIND_POOL;
-        stretch->cause = stretch_is_work(stretch) ? (uint16_t) class->kind : 0;
+        stretch->cause = stretch_encloses_work(stretch) ? 0 : (uint16_t) class->kind;
         stretch->borrows_rates =
             class->kind == name->kind && name->unplaced > 1 && name->has_many_sizes;
     }

@@ -46,7 +46,7 @@ struct shares *shares_new(const struct model *model, size_t row_count)
 bool shares_claim(struct shares *shares, const struct stretch *stretch, struct range range,
                   uint32_t row, bool is_by_name)
 {
-    if (stretch->kind != SPAN_REGION && !stretch->cause)
+    if (stretch->is_elsewhere || (!stretch_encloses_work(stretch) && !stretch->cause))
         return true;
     bool borrows =
         stretch->cause == KIND_POOL || (stretch->cause && stretch->borrows_rates && !is_by_name);

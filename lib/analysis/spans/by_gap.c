@@ -34,10 +34,10 @@ static uint64_t length_of(const struct gap *gap)
     return (uint64_t)(gap->time.to_ns - gap->time.from_ns);
 }
 
-/* NULL for work on a device. */
+/* NULL for any other span. */
 static struct cover *cover_of(const struct by_gap *idle, const struct stretch *stretch)
 {
-    return span_is_on_device(stretch->kind)
+    return stretch->kind != SPAN_CALL && stretch->kind != SPAN_REGION
                ? NULL
                : &idle->covers[stretch->name][stretch->kind == SPAN_REGION];
 }

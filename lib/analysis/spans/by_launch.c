@@ -1,4 +1,5 @@
-/* A row for each single run of a kernel, copy, call or region, sent as soon as it is over. */
+/* A row for each single run of a kernel, copy, call, region or frame, sent as soon as it is over.
+ */
 #include "analysis/spans/span_grouper.h"
 
 struct launch {
@@ -53,6 +54,22 @@ static bool start(struct grouper *grouper, struct error *error)
            (list_launches(self(grouper)) || fail_no_memory(error));
 }
 
+static struct keys keys_of(const struct span_survey *survey, const struct stretch *stretch,
+                           uint32_t ordinal)
+{
+    struct keys keys = {0};
+    if (stretch->kind == SPAN_FRAME) {
+        keys_add_number(&keys, "frame", stretch->number);
+        keys.items[keys.count++] =
+            (struct key){"swapchain", .text = span_reader_text(survey->reader, stretch->name)};
+        return keys;
+    }
+    keys = stretch_keys(survey, stretch);
+    keys_add_number(&keys, "launch", ordinal);
+    keys.items[keys.count++] = launch_size_key(survey->sizes, stretch->size);
+    return keys;
+}
+
 static bool gather(struct by_launch *singles, const struct launch *launch)
 {
     const struct outlet *outlet = singles->spans.grouper.outlet;
@@ -61,20 +78,20 @@ static bool gather(struct by_launch *singles, const struct launch *launch)
     struct range range = singles->spans.rows.range;
     struct span_group *group = &singles->group;
     *group = (struct span_group){
-        .keys = stretch_keys(survey, stretch),
+        .keys = keys_of(survey, stretch, launch->ordinal),
         .durations = {group->durations.items, 0, group->durations.capacity},
         .peers_ns = (double)singles->sums.of[stretch->kind][MEASURE_TIME],
         .others_ns = span_grouper_others_ns(&singles->spans, stretch),
         .counters =
             memset(singles->counters, 0, survey->counters.count * sizeof *singles->counters),
     };
-    keys_add_number(&group->keys, "launch", launch->ordinal);
-    group->keys.items[group->keys.count++] = launch_size_key(survey->sizes, stretch->size);
     if (stretch->counter_count)
         span_group_add_counters(group, survey, stretch, range,
                                 survey->kept_counters.items + stretch->first_counter,
                                 stretch->counter_count);
-    return span_group_add(group, stretch, range, outlet->result.period_ns);
+    return span_group_add(group, stretch, range, outlet->result.period_ns) &&
+           (stretch->kind != SPAN_FRAME ||
+            frame_parts_own(&outlet->presenters, stretch, &group->frame));
 }
 
 static bool send_before(struct by_launch *singles, int64_t cpu_ns, struct error *error)

@@ -1,6 +1,7 @@
 /* A row for each name of kernel, copy, call or region, the one with the most time first. */
 #include "analysis/advice.h"
 #include "analysis/probes/totals.h"
+#include "analysis/spans/durations.h"
 #include "analysis/spans/span_grouper.h"
 #include "base/suggest.h"
 #include "rows/gpu_work.h"
@@ -104,11 +105,6 @@ static bool take_probe(struct grouper *grouper, enum span_event type, struct var
            probe_totals_take(&names->probes, type, body, names->spans.rows.range, error);
 }
 
-static int by_duration(const void *left, const void *right)
-{
-    return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
-}
-
 static int most_time_first(const void *left, const void *right)
 {
     const struct span_group *one = &(*(struct numbered_group *const *)left)->group,
@@ -135,7 +131,7 @@ static bool send_group(struct by_span *names, struct numbered_group *numbered, s
 {
     struct outlet *outlet = names->spans.grouper.outlet;
     struct span_group *group = &numbered->group;
-    array_sort(&group->durations, by_duration);
+    durations_sort(group->durations.items, group->durations.count);
     /* Where others worked throughout, the result says so once for all its rows. */
     if (usage_of_others(&outlet->usage.summary) >= MATERIAL_PERCENT)
         group->others_ns = 0;

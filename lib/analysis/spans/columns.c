@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <stdio.h>
 
+#include "analysis/spans/durations.h"
 #include "analysis/spans/group.h"
 #include "rows/gpu_work.h"
 
@@ -70,16 +71,15 @@ static struct value known_if(bool known, uint64_t number)
     return known ? value_integer(number) : value_unknown();
 }
 
-static void measure(const struct span_group *group, struct value values[SPAN_METRIC_COUNT])
+void span_group_measure(const struct span_group *group, struct value values[SPAN_METRIC_COUNT])
 {
     const int64_t *durations = group->durations.items;
     size_t count = group->durations.count;
     values[METRIC_COUNT] = value_integer(count);
     values[METRIC_TOTAL_TIME] = value_integer(group->total_ns);
-    values[METRIC_MEDIAN_TIME] =
-        value_integer((uint64_t)(durations[(count - 1) / 2] + durations[count / 2]) / 2);
-    values[METRIC_P95_TIME] = value_integer((uint64_t)durations[howmany(95 * count, 100) - 1]);
-    values[METRIC_P99_TIME] = value_integer((uint64_t)durations[howmany(99 * count, 100) - 1]);
+    values[METRIC_MEDIAN_TIME] = value_integer(durations_median(durations, count));
+    values[METRIC_P95_TIME] = value_integer(durations_percentile(durations, count, 95));
+    values[METRIC_P99_TIME] = value_integer(durations_percentile(durations, count, 99));
     values[METRIC_TIME_SHARE] = percent((double)group->total_ns, group->peers_ns);
     values[METRIC_MIN_TIME] = value_integer((uint64_t)durations[0]);
     values[METRIC_MAX_TIME] = value_integer((uint64_t)durations[count - 1]);
@@ -93,6 +93,11 @@ static void measure(const struct span_group *group, struct value values[SPAN_MET
     values[METRIC_DEVICE_TIME] = known_if(group->executions, group->device_ns);
     values[METRIC_BYTES] = known_if(group->bytes, group->bytes);
     values[METRIC_BANDWIDTH] = value_real((double)group->bytes / (double)group->transfer_ns);
+    values[METRIC_FRAME_TIME] = value_rounded(group->frame.whole_ns);
+    values[METRIC_FRAME_GPU_TIME] = value_rounded(group->frame.gpu_ns);
+    values[METRIC_FRAME_CPU_TIME] = value_rounded(group->frame.cpu_ns);
+    values[METRIC_PRESENT_WAIT_TIME] = value_rounded(group->frame.present_ns);
+    values[METRIC_COMPILE_TIME] = value_rounded(group->frame.compile_ns);
 }
 
 static unsigned int flags_of(struct row_maker *maker, const struct span_group *group,
@@ -115,7 +120,7 @@ static unsigned int flags_of(struct row_maker *maker, const struct span_group *g
 unsigned int span_columns_fill(struct row_maker *maker, const struct span_group *group,
                                size_t counter_count, struct value values[SPAN_VALUES_MAX])
 {
-    measure(group, values);
+    span_group_measure(group, values);
     struct value *next = values + SPAN_METRIC_COUNT;
     for (const struct counter_total *total = group->counters;
          total < group->counters + counter_count; total++) {

@@ -3,9 +3,10 @@
 static struct device_command command_of(const struct decoded_span *decoded)
 {
     const struct span *span = &decoded->span;
-    return (struct device_command){span->id,       decoded->ordinal,      decoded->sender->number,
-                                   span->queue,    span->queued_ns,       span->submitted_ns,
-                                   span->start_ns, .end_ns = span->end_ns};
+    return (struct device_command){
+        span->id,       decoded->ordinal,       decoded->sender->number,
+        span->queue,    span->queued_ns,        span->submitted_ns,
+        span->start_ns, .end_ns = span->end_ns, .is_submission = span->kind == SPAN_SUBMISSION};
 }
 
 bool commands_add(command_list *commands, const struct decoded_span *decoded)
@@ -30,8 +31,10 @@ static int by_id_and_ordinal(const void *left, const void *right)
 
 static int by_queue(const struct device_command *one, const struct device_command *other)
 {
-    return one->sender != other->sender ? COMPARE(one->sender, other->sender)
-                                        : COMPARE(one->queue, other->queue);
+    if (one->sender != other->sender)
+        return COMPARE(one->sender, other->sender);
+    return one->queue != other->queue ? COMPARE(one->queue, other->queue)
+                                      : COMPARE(other->is_submission, one->is_submission);
 }
 
 static int by_queue_and_start(const void *left, const void *right)

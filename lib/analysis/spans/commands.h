@@ -11,7 +11,8 @@ struct device_command {
     uint32_t sender, queue;
     int64_t queued_ns, submitted_ns; /* 0 when unknown */
     int64_t start_ns, end_ns;
-    uint32_t lane; /* no two commands on one overlap */
+    uint32_t lane;      /* no two commands on one overlap */
+    bool is_submission; /* these have lanes of their own, beside those of their kernels */
     bool is_spill; /* it ran beside an earlier command of its queue, and so is on a further lane */
 };
 

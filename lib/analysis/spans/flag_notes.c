@@ -40,7 +40,7 @@ void flag_notes_add(struct flag_notes *notes, const struct row *row)
     /* Where there are no counters, none can be another's. */
     for (enum row_flag flag = 0; flag < ROW_FLAG_COUNT; flag++)
         if (row_has_flag(row, flag) && (flag != FLAG_OVERLAP || row->samples))
-            note_name(&notes->of[flag], row_name(row));
+            note_name(&notes->of[flag], row_name(row) ? row_name(row) : "frames");
 }
 
 static void spell(const struct flagged *rows, char *text, size_t size)

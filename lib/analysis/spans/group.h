@@ -1,6 +1,7 @@
 /* All that is added up for the spans with the same keys. Times in this file are the CPU's. */
 #pragma once
 
+#include "analysis/frames/presenters.h"
 #include "analysis/row_maker.h"
 #include "analysis/spans/overlap.h"
 #include "analysis/spans/survey.h"
@@ -30,6 +31,7 @@ struct span_group {
     uint64_t spans_seen, failed;
     uint64_t executions, device_ns; /* of the commands that these calls enqueued */
     uint64_t bytes, transfer_ns;    /* of the transfers among those, or of its own */
+    struct frame_parts frame;       /* where it is one */
     struct counter_total *counters; /* one for each of the survey's */
 };
 
@@ -48,6 +50,9 @@ enum { SPAN_VALUES_MAX = SPAN_METRIC_COUNT + 2 * COUNTER_KINDS_MAX };
 
 /* Those that suit the maker's grouping, and the counters of `survey` unless that is NULL. */
 bool span_columns_add(struct row_maker *maker, struct span_survey *survey, struct error *error);
+
+/* Of a group with sorted durations. */
+void span_group_measure(const struct span_group *group, struct value values[SPAN_METRIC_COUNT]);
 
 /* Returns the flags of the group's row. */
 unsigned int span_columns_fill(struct row_maker *maker, const struct span_group *group,

@@ -10,6 +10,7 @@ struct span_marks {
     struct grouper grouper;
     size_t waiting_calls;
     ARRAY(size_t) awaited;
+    struct key_index side_lanes;
     struct command_moments moments;
     char lane_name[512];
 };
@@ -95,10 +96,29 @@ static void place_on_queue(struct span_marks *marks, const struct decoded_span *
     mark->cause = mark->number + marks->grouper.outlet->survey.commands.count;
     mark->lane.number = command->lane;
     snprintf(marks->lane_name, sizeof marks->lane_name,
-             "Queue %" PRIu32 " of pid %" PRIu32 "%s%s%.400s", command->queue, decoded->sender->pid,
+             "Queue %" PRIu32 " of pid %" PRIu32 "%s%s%s%.400s", command->queue,
+             decoded->sender->pid, command->is_submission ? ", submissions" : "",
              command->is_spill ? ", at the same time" : "", device ? ": " : "",
              device ? span_reader_text(decoded->reader, device) : "");
     TEXT_SET(marks->lane_name, marks->lane_name);
+}
+
+/* The frames of a swapchain, or the regions of a queue. False when memory runs out. */
+static bool place_beside_threads(struct span_marks *marks, const struct decoded_span *decoded,
+                                 struct mark *mark)
+{
+    const struct span *span = &decoded->span;
+    bool is_frame = span->kind == SPAN_FRAME;
+    const uint32_t identity[] = {mark->sender, span->kind, is_frame ? span->name : span->queue};
+    size_t number = key_index_add(&marks->side_lanes, identity, sizeof identity);
+    mark->lane.number = FIRST_SIDE_LANE + (uint32_t)number;
+    if (is_frame)
+        snprintf(marks->lane_name, sizeof marks->lane_name, "Frames of %.400s",
+                 text_shorten(span_reader_text(decoded->reader, span->name), 100).text);
+    else
+        snprintf(marks->lane_name, sizeof marks->lane_name, "Labels on queue %" PRIu32,
+                 span->queue);
+    return number != KEY_ABSENT;
 }
 
 /* False when memory runs out. */
@@ -131,9 +151,10 @@ static bool place_on_thread(struct span_marks *marks, const struct decoded_span 
 static struct mark mark_of(const struct decoded_span *decoded, int64_t zero_ns)
 {
     const struct span *span = &decoded->span;
-    enum mark_kind on_thread = span->kind == SPAN_CALL ? MARK_CALL : MARK_ON_THREAD;
+    static const enum mark_kind on_host[SPAN_KIND_COUNT] = {
+        [SPAN_CALL] = MARK_CALL, [SPAN_REGION] = MARK_ON_THREAD, [SPAN_FRAME] = MARK_FRAME};
     return (struct mark){
-        .kind = span_is_on_device(span->kind) ? MARK_ON_QUEUE : on_thread,
+        .kind = span_is_on_device(span->kind) ? MARK_ON_QUEUE : on_host[span->kind],
         .start_ns = span->start_ns - zero_ns,
         .end_ns = span->end_ns - zero_ns,
         .lane = {decoded->sender->pid,
@@ -154,16 +175,19 @@ static bool take_span(struct grouper *grouper, const struct span_part *part, str
     struct span_marks *marks = CONTAINER_OF(grouper, struct span_marks, grouper);
     const struct decoded_span *decoded = part->decoded;
     struct mark mark = mark_of(decoded, grouper->outlet->result.zero_ns);
+    bool has_thread = mark.kind == MARK_CALL || (mark.kind == MARK_ON_THREAD && !mark.queue);
     if (mark.kind == MARK_ON_QUEUE) {
         const struct device_command *command =
             commands_find(&grouper->outlet->survey.commands, decoded);
         if (!command)
             return fail_input(error, "it changed while it was being read; try again");
         place_on_queue(marks, decoded, command, &mark);
-    } else if (!place_on_thread(marks, decoded, &mark)) {
+    } else if (!(has_thread ? place_on_thread : place_beside_threads)(marks, decoded, &mark)) {
         return fail_no_memory(error);
     }
     struct keys_label label = keys_label(&part->keys);
+    if (mark.kind == MARK_FRAME)
+        snprintf(label.text, sizeof label.text, "Frame %" PRIu64, mark.id);
     mark.name = label.text;
     mark.lane.name = marks->lane_name;
     mark.arguments = json_of_arguments(decoded);
@@ -177,7 +201,9 @@ static bool take_span(struct grouper *grouper, const struct span_part *part, str
 
 static void release(struct grouper *grouper)
 {
-    array_free(&CONTAINER_OF(grouper, struct span_marks, grouper)->awaited);
+    struct span_marks *marks = CONTAINER_OF(grouper, struct span_marks, grouper);
+    array_free(&marks->awaited);
+    key_index_free(&marks->side_lanes);
 }
 
 const struct grouper_kind span_marks = {sizeof(struct span_marks), .span = take_span,

@@ -18,6 +18,8 @@ static const struct size_argument {
 } size_arguments[] = {
     {"grid", false, true},
     {"block", true, true},
+    {"groups", false, false},
+    {"group_size", true, false},
     {"global_work_size", false, false},
     {"local_work_size", true, false},
 };

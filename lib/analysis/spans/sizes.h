@@ -9,7 +9,7 @@ enum { SIZE_DIMENSIONS = 3 };
 
 /* A dimension that was not given is 0. */
 struct launch_size {
-    uint64_t outer[SIZE_DIMENSIONS]; /* CUDA's grid of blocks, or OpenCL's work-items in all */
+    uint64_t outer[SIZE_DIMENSIONS]; /* blocks or groups, or OpenCL's work-items in all */
     uint64_t inner[SIZE_DIMENSIONS]; /* the threads of a block or work-group */
     uint64_t is_cuda;
 };
@@ -19,7 +19,7 @@ struct launch_sizes {
     struct key_index sizes;
     ARRAY(char *) texts;
     struct enqueued_size *enqueued; /* by the calls whose kernels are yet to come */
-    span_name known_names[4];       /* of the arguments that tell a size */
+    span_name known_names[6];       /* of the arguments that tell a size */
 };
 
 /*

@@ -152,12 +152,15 @@ void span_grouper_warn(struct span_grouper *spans)
 
 struct keys stretch_keys(const struct span_survey *survey, const struct stretch *stretch)
 {
+    static const char *const kinds[SPAN_KIND_COUNT] = {[SPAN_CALL] = "call",
+                                                       [SPAN_KERNEL] = "kernel",
+                                                       [SPAN_TRANSFER] = "copy",
+                                                       [SPAN_REGION] = "region",
+                                                       [SPAN_SUBMISSION] = "submission"};
     struct keys keys = {{{.name = "name"}, {.name = "kind"}}, 2};
     if (!stretch)
         return keys;
     keys.items[0].text = span_reader_text(survey->reader, stretch->name);
-    for (const struct grouping_facts *by = groupings; by < groupings + GROUPING_COUNT; by++)
-        if (by->span_kinds == 1U << stretch->kind)
-            keys.items[1].text = by->name;
+    keys.items[1].text = kinds[stretch->kind];
     return keys;
 }

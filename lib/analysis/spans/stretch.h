@@ -6,16 +6,22 @@
 
 struct stretch {
     int64_t start_ns, end_ns;
+    int64_t launched_ns; /* when the program asked for it; its start, where that is not known */
     uint64_t bytes;
     uint32_t group;
     span_name name;
-    uint32_t size;   /* of a launch, as struct launch_sizes numbers it; 0 when unknown */
-    uint32_t thread; /* of a region, numbered from 0 */
+    union {
+        uint32_t size;   /* of a launch, as struct launch_sizes numbers it; 0 when unknown */
+        uint32_t number; /* of a frame */
+    };
+    uint32_t thread; /* as the survey numbers them. The regions of a queue have one to themselves */
     uint32_t parent; /* of a region: the place of the one around it on its thread, plus one; or 0 */
     uint32_t first_counter; /* among those that the survey kept */
     uint16_t counter_count;
-    uint16_t cause; /* its kind in the attribution; 0 when it has none */
-    uint8_t kind;   /* an enum span_kind */
+    uint16_t cause;      /* its kind in the attribution; 0 when it has none */
+    uint8_t kind;        /* an enum span_kind */
+    uint8_t purpose : 2; /* an enum call_purpose */
+    bool is_paired : 1;  /* a call that enqueued a command, or such a command */
     bool has_failed : 1;
     bool is_elsewhere : 1;  /* on another device than the measured GPU */
     bool borrows_rates : 1; /* its kind is of launches of other sizes too */
@@ -27,14 +33,29 @@ typedef ARRAY(struct stretch) stretch_list;
 static inline struct stretch stretch_of(const struct span_part *part)
 {
     const struct span *span = &part->decoded->span;
-    return (struct stretch){span->start_ns,
-                            span->end_ns,
-                            span->bytes,
-                            part->group,
-                            span->name,
-                            part->size,
-                            .kind = (uint8_t)span->kind,
-                            .has_failed = span->result != 0};
+    return (struct stretch){
+        span->start_ns,
+        span->end_ns,
+        span->queued_ns ? span->queued_ns : span->start_ns,
+        span->bytes,
+        part->group,
+        span->name,
+        {span->kind == SPAN_FRAME ? (uint32_t)span->id : part->size},
+        .kind = (uint8_t)span->kind,
+        .purpose = span->purpose & 3,
+        .is_paired = span_enqueues(span) || (span_is_on_device(span->kind) && span->id),
+        .has_failed = span->result != 0 && !span->is_no_error,
+    };
+}
+
+static inline struct range stretch_time(const struct stretch *stretch)
+{
+    return (struct range){stretch->start_ns, stretch->end_ns};
+}
+
+static inline int64_t stretch_ns(const struct stretch *stretch)
+{
+    return stretch->end_ns - stretch->start_ns;
 }
 
 /* Brings them in order of their starts, and gives the regions their parents. */
@@ -74,6 +95,13 @@ uint64_t stretch_cut(const struct stretch *stretch, struct range range, uint64_t
 static inline bool stretch_is_work(const struct stretch *stretch)
 {
     return span_is_on_device(stretch->kind) && !stretch->is_elsewhere;
+}
+
+/* Whether its counters are all those of its time, rather than those that it caused. */
+static inline bool stretch_encloses_work(const struct stretch *stretch)
+{
+    return stretch->kind == SPAN_REGION || stretch->kind == SPAN_FRAME ||
+           stretch->kind == SPAN_SUBMISSION;
 }
 
 /* A zeroed one is at the beginning. */

@@ -58,19 +58,41 @@ static bool is_elsewhere(struct span_survey *survey, const struct decoded_span *
     return last->is_elsewhere;
 }
 
+static bool add_thread(struct span_survey *survey, uint32_t pid)
+{
+    size_t process = key_index_add(&survey->processes, &pid, sizeof pid);
+    return process != KEY_ABSENT &&
+           array_extend(&survey->process_of, &(uint32_t){(uint32_t)process}, 1);
+}
+
+static bool number_thread(struct span_survey *survey, const struct decoded_span *decoded,
+                          uint32_t *number)
+{
+    const struct span *span = &decoded->span;
+    bool is_on_queue = span->kind == SPAN_REGION && span->queue;
+    struct thread_identity identity = {decoded->sender->pid, is_on_queue ? 0 : span->thread,
+                                       is_on_queue ? span->queue : 0};
+    if (!survey->process_of.count ||
+        memcmp(&identity, &survey->last_thread, sizeof identity) != 0) {
+        size_t found = key_index_add(&survey->threads, &identity, sizeof identity);
+        if (found == KEY_ABSENT ||
+            (found == survey->process_of.count && !add_thread(survey, identity.pid)))
+            return false;
+        survey->last_thread = identity;
+        survey->last_thread_number = (uint32_t)found;
+    }
+    *number = survey->last_thread_number;
+    return true;
+}
+
 static bool keep_stretch(struct span_survey *survey, struct stretch *stretch,
                          const struct decoded_span *decoded)
 {
     const struct span *span = &decoded->span;
     stretch->is_elsewhere = is_elsewhere(survey, decoded);
     survey->name_limit = MAX(survey->name_limit, (size_t)span->name + 1);
-    if (span->kind == SPAN_REGION) {
-        const uint32_t identity[] = {decoded->sender->pid, span->thread};
-        size_t thread = key_index_add(&survey->threads, identity, sizeof identity);
-        if (thread == KEY_ABSENT)
-            return false;
-        stretch->thread = (uint32_t)thread;
-    }
+    if (!number_thread(survey, decoded, &stretch->thread))
+        return false;
     if (survey->request.keeps_counters && span->counter_count) {
         stretch->first_counter = (uint32_t)survey->kept_counters.count;
         stretch->counter_count = (uint16_t)MIN(span->counter_count, UINT16_MAX);
@@ -114,15 +136,23 @@ struct span_sums span_survey_sum(const struct span_survey *survey, struct range 
     return sums;
 }
 
+bool span_survey_sees(const struct span_survey *survey, enum span_kind kind)
+{
+    /* A recording that does not name its tracers has calls only from that of OpenCL. */
+    unsigned int traced =
+        survey->request.traced_kinds ? survey->request.traced_kinds : SPAN_KINDS_ON_DEVICE;
+    /* Calls show that a tracer was at work. */
+    return survey->sums.of[kind][MEASURE_COUNT] ||
+           (survey->sums.of[SPAN_CALL][MEASURE_COUNT] && traced >> kind & 1);
+}
+
 bool span_survey_measure(const struct span_survey *survey, const struct span_sums *sums,
                          struct value values[PROGRAM_METRIC_COUNT])
 {
-    /* Only a tracer of calls sees all work. Else a kind that is absent may have gone untraced. */
-    bool saw_calls = survey->sums.of[SPAN_CALL][MEASURE_COUNT], knows_any = false;
+    bool knows_any = false;
     for (size_t i = 0; i < PROGRAM_METRIC_COUNT; i++) {
         enum span_kind kind = program_metrics[i].kind;
-        bool is_known =
-            survey->sums.of[kind][MEASURE_COUNT] || (saw_calls && span_is_on_device(kind));
+        bool is_known = span_survey_sees(survey, kind);
         values[i] =
             is_known ? value_integer(sums->of[kind][program_metrics[i].measure]) : value_unknown();
         knows_any |= is_known;
@@ -136,6 +166,8 @@ void span_survey_free(struct span_survey *survey)
     array_free(&survey->counters);
     array_free(&survey->kept_counters);
     key_index_free(&survey->threads);
+    key_index_free(&survey->processes);
+    array_free(&survey->process_of);
     array_free(&survey->commands);
     array_free(&survey->bystanders);
 }

@@ -22,6 +22,7 @@ struct span_sums {
 /* What to keep besides sums, in memory that grows with the spans. A bit for each enum span_kind. */
 struct survey_request {
     unsigned int timed_kinds, counted_kinds;
+    unsigned int traced_kinds; /* as the header has them */
     bool keeps_commands, keeps_counters, wants_sizes;
     const char *address; /* of the measured GPU */
 };
@@ -40,7 +41,12 @@ struct span_survey {
     ARRAY(struct counter_kind) counters; /* of the counted kinds */
     bool has_more_counters, has_probes;
     ARRAY(struct span_counter) kept_counters;
-    struct key_index threads;
+    struct key_index threads, processes;
+    ARRAY(uint32_t) process_of; /* for each thread */
+    struct thread_identity {
+        uint32_t pid, thread, queue;
+    } last_thread;
+    uint32_t last_thread_number;
     struct last_device {
         span_name address, name;
         bool is_elsewhere;
@@ -62,6 +68,9 @@ void span_sums_add(struct span_sums *sums, const struct stretch *stretch, struct
 
 /* Of the spans in the range. Unless that is open at both ends, only the timed kinds count. */
 struct span_sums span_survey_sum(const struct span_survey *survey, struct range range);
+
+/* Whether all spans of that kind were traced, so that none means 0 and not unknown. */
+bool span_survey_sees(const struct span_survey *survey, enum span_kind kind);
 
 /* The program's metrics for such sums. False when none of them is known. */
 bool span_survey_measure(const struct span_survey *survey, const struct span_sums *sums,

@@ -77,6 +77,8 @@ struct json_object *json_push_findings(struct json_object *array, const struct r
         if (result->gpu_count)
             json_put(object, "gpu", json_object_new_string(result->gpu.address));
         json_put(object, "kernel", json_text_or_null(finding->kernel));
+        if (finding->frame)
+            json_put(object, "frame", json_object_new_int64(finding->frame));
         json_put(object, "code", json_object_new_string(finding->code));
         json_put(object, "title", json_object_new_string(finding->title));
         json_put(object, "figures", json_text_or_null(finding->figures));

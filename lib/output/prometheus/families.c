@@ -44,6 +44,7 @@ static const struct family families[] = {
         UNIT_BANDWIDTH] = {"metric_bytes_per_second", "A bandwidth from the metric set."},
     [FAMILY_BY_UNIT + UNIT_SIZE] = {"metric_bytes", "An amount of memory from the metric set."},
     [FAMILY_BY_UNIT + UNIT_ROTATION] = {"metric_rpm", "A fan's speed from the metric set."},
+    [FAMILY_BY_UNIT + UNIT_FRAME_RATE] = {"metric_frames_per_second", "A rate of frames."},
     [FAMILY_BY_UNIT + UNIT_NUMBER] = {"metric_value", "A plain number from the metric set."},
 };
 

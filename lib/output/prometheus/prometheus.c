@@ -269,8 +269,9 @@ static bool end(struct output *output, const struct result *result, struct error
     exposition_add(exposition, FAMILY_COMPLETE, NULL, result->capture.complete);
     for (size_t i = 0; i < result->verdict.count; i++) {
         const struct finding *finding = &result->verdict.findings[i];
-        exposition_add(exposition, FAMILY_VERDICT,
-                       LABELS({"code", finding->code}, {"kernel", finding->kernel}), 1);
+        if (!finding->frame)
+            exposition_add(exposition, FAMILY_VERDICT,
+                           LABELS({"code", finding->code}, {"kernel", finding->kernel}), 1);
     }
     if (groupings[result->table->by].follows_time)
         add_row(exposition, result, result->total);

@@ -47,8 +47,11 @@ static bool offer_headlines(struct series_printer *series, const struct output *
                             size_t *room)
 {
     const struct table *table = &output->joint.table;
-    size_t headlines[BAND_SIZE_MAX], count = table_band(table, BAND_HEADLINE, headlines);
+    size_t headlines[BAND_SIZE_MAX], count = table_band(table, BAND_FRAMES, headlines);
     bool offered = true;
+    for (size_t i = 0; i < count; i++)
+        offered = offered && offer_column(series, table, headlines[i], room);
+    count = table_band(table, BAND_HEADLINE, headlines);
     for (size_t i = 0; i < count; i++)
         if (i == 0 || all_gpus_have(output, &table->columns[headlines[i]]))
             offered = offered && offer_column(series, table, headlines[i], room);

@@ -39,9 +39,12 @@ static struct lane use_lane(struct trace_state *state, enum fixed_lane lane)
 static bool accepts(const struct table *table, const struct row_choice *choice, struct error *error)
 {
     (void)choice;
-    return table->by != BY_LAUNCH ||
-           fail_input(error, "-f trace shows each launch already; leave out --by launch, or use -f "
-                             "csv for their metrics");
+    const char *name = groupings[table->by].name;
+    return (table->by != BY_LAUNCH && table->by != BY_FRAME) ||
+           fail_input(error,
+                      "-f trace shows each %s already; leave out --by %s, or use -f "
+                      "csv for their metrics",
+                      name, name);
 }
 
 static bool begin(struct output *output, const struct result *result, struct error *error)

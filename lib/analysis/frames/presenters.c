@@ -1,0 +1,156 @@
+#include "analysis/frames/presenters.h"
+
+/* Submissions tell how busy the GPU was while no more than this part of them went untimed. */
+#define UNTIMED_PART_MAX 0.05
+
+static struct presenter *process_of(const struct presenters *presenters,
+                                    const struct stretch *stretch)
+{
+    return &presenters->processes.items[presenters->survey->process_of.items[stretch->thread]];
+}
+
+const struct presenter *presenter_of(const struct presenters *presenters,
+                                     const struct stretch *stretch)
+{
+    return process_of(presenters, stretch);
+}
+
+/* A call is owed a command, which settles that. */
+static int64_t debt_of(const struct stretch *stretch)
+{
+    return !stretch->is_paired ? 0 : stretch->kind == SPAN_CALL ? 1 : -1;
+}
+
+static bool add_stretch(struct presenter *presenter, const struct stretch *stretch,
+                        bool thread_presents)
+{
+    struct range time = stretch_time(stretch);
+    bool is_submission = stretch->kind == SPAN_SUBMISSION;
+    bool holds_frame = stretch->purpose == PURPOSE_PRESENT ||
+                       (stretch->purpose == PURPOSE_GPU_WAIT && thread_presents);
+    presenter->submissions += is_submission;
+    presenter->pairs += debt_of(stretch) > 0;
+    presenter->untimed += debt_of(stretch);
+    return (!stretch->purpose || work_curve_add(&presenter->calls[stretch->purpose], time, 1)) &&
+           (!holds_frame || work_curve_add(&presenter->waiting, time, 1)) &&
+           (!is_submission || work_curve_add(&presenter->on_gpu, time, 1)) &&
+           (!(is_submission || stretch->is_paired) ||
+            array_extend(&presenter->launches, &stretch, 1));
+}
+
+static int by_launch_time(const void *left, const void *right)
+{
+    const struct stretch *one = *(const struct stretch *const *)left,
+                         *other = *(const struct stretch *const *)right;
+    return COMPARE(one->launched_ns, other->launched_ns);
+}
+
+bool presenters_settle(struct presenters *presenters, const struct span_survey *survey)
+{
+    presenters->survey = survey;
+    if (!survey->sums.of[SPAN_FRAME][MEASURE_COUNT])
+        return true;
+    bool *presenting = calloc(survey->process_of.count + 1, sizeof *presenting);
+    bool has_room = presenting != NULL;
+    while (has_room && presenters->processes.count < survey->processes.keys.count)
+        has_room = array_append(&presenters->processes) != NULL;
+    ARRAY_FOREACH (stretch, &survey->stretches)
+        if (has_room && stretch->kind == SPAN_FRAME)
+            presenting[stretch->thread] = process_of(presenters, stretch)->presents = true;
+    ARRAY_FOREACH (stretch, &survey->stretches)
+        if (has_room && process_of(presenters, stretch)->presents)
+            has_room =
+                add_stretch(process_of(presenters, stretch), stretch, presenting[stretch->thread]);
+    ARRAY_FOREACH (presenter, &presenters->processes)
+        array_sort(&presenter->launches, by_launch_time);
+    free(presenting);
+    return has_room;
+}
+
+static bool has_submissions(const struct presenter *presenter)
+{
+    return presenter->submissions &&
+           (double)presenter->untimed <= UNTIMED_PART_MAX * (double)presenter->pairs;
+}
+
+struct frame_parts frame_parts_in(const struct presenters *presenters, const struct stretch *frame,
+                                  struct range time)
+{
+    const struct presenter *presenter = process_of(presenters, frame);
+    double whole_ns = (double)(time.to_ns - time.from_ns);
+    return (struct frame_parts){
+        whole_ns,
+        has_submissions(presenter) ? work_curve_ns(&presenter->on_gpu, time)
+        : frame->is_elsewhere      ? NAN
+                                   : counted_work_ns(&presenters->counted, time),
+        whole_ns - work_curve_ns(&presenter->waiting, time),
+        work_curve_ns(&presenter->calls[PURPOSE_PRESENT], time),
+        work_curve_ns(&presenter->calls[PURPOSE_COMPILE], time),
+    };
+}
+
+static size_t count_launched_before(const stretch_refs *launches, int64_t ns)
+{
+    size_t below = 0;
+    for (size_t past = launches->count; below < past;) {
+        size_t middle = below + (past - below) / 2;
+        if (launches->items[middle]->launched_ns < ns)
+            below = middle + 1;
+        else
+            past = middle;
+    }
+    return below;
+}
+
+/* Stretches lie in order of their starts. */
+static int by_place(const void *left, const void *right)
+{
+    return COMPARE(*(const struct stretch *const *)left, *(const struct stretch *const *)right);
+}
+
+/* NaN where a submission is missing, since the rest would pass for all. */
+static bool measure_submitted(const stretch_refs *launches, struct range time, double *ns)
+{
+    size_t first = count_launched_before(launches, time.from_ns);
+    size_t count = count_launched_before(launches, time.to_ns) - first;
+    stretch_refs own = {0};
+    work_curve on_gpu = {0};
+    bool has_room = array_extend(&own, launches->items + first, count);
+    int64_t debt = 0;
+    array_sort(&own, by_place);
+    ARRAY_FOREACH (launch, &own) {
+        debt += debt_of(*launch);
+        has_room = has_room && work_curve_add(&on_gpu, stretch_time(*launch),
+                                              (*launch)->kind == SPAN_SUBMISSION);
+    }
+    *ns = debt > 0 ? NAN : work_curve_ns(&on_gpu, RANGE_OF_ALL);
+    array_free(&own);
+    array_free(&on_gpu);
+    return has_room;
+}
+
+bool frame_parts_own(const struct presenters *presenters, const struct stretch *frame,
+                     struct frame_parts *parts)
+{
+    const struct presenter *presenter = process_of(presenters, frame);
+    if (!stretch_ns(frame)) {
+        *parts = (struct frame_parts){NAN, NAN, NAN, NAN, NAN};
+        return true;
+    }
+    *parts = frame_parts_in(presenters, frame, stretch_time(frame));
+    return !presenter->submissions ||
+           measure_submitted(&presenter->launches, stretch_time(frame), &parts->gpu_ns);
+}
+
+void presenters_free(struct presenters *presenters)
+{
+    ARRAY_FOREACH (presenter, &presenters->processes) {
+        array_free(&presenter->on_gpu);
+        array_free(&presenter->waiting);
+        array_free(&presenter->launches);
+        for (size_t i = 0; i < PURPOSE_COUNT; i++)
+            array_free(&presenter->calls[i]);
+    }
+    array_free(&presenters->processes);
+    counted_work_free(&presenters->counted);
+}

@@ -1,0 +1,230 @@
+#include "analysis/frames/verdict.h"
+
+#include "analysis/frames/hitch.h"
+#include "analysis/spans/durations.h"
+#include "base/clock.h"
+#include "base/text.h"
+#include "base/unit.h"
+
+enum { FRAMES_MIN = 5 };
+
+/* A frame that misses one refresh takes twice the time, less what it made up for. */
+#define HITCH_FACTOR 1.8
+#define HITCH_EXCESS_MIN_NS (4 * NS_PER_MS)
+#define STEADY_PART 0.1
+#define REFRESH_TOLERANCE 0.02
+
+/* In percent of the frames' time. */
+#define SATURATED 90.0
+#define NOTICEABLE 10.0
+
+enum limit_of_frames { LIMIT_VSYNC, LIMIT_GPU, LIMIT_CPU, LIMIT_PRESENT, LIMIT_UNTOLD };
+
+static const struct {
+    const char *code, *title, *advice;
+} limits[] = {
+    [LIMIT_VSYNC] = {"frames-vsync", "frames are limited by vsync",
+                     "They come at a display's rate with time to spare. Turn vsync off to see how "
+                     "fast they could be."},
+    [LIMIT_GPU] = {"frames-gpu", "frames are limited by the GPU",
+                   "Give it less to do. With --vulkan, `--by kernel` has the passes and dispatches "
+                   "that take most."},
+    [LIMIT_CPU] = {"frames-cpu", "frames are limited by the CPU",
+                   "Most of the time goes on the program and the driver, or on a frame limiter "
+                   "that sleeps. A CPU profiler tells which."},
+    [LIMIT_PRESENT] = {"frames-present", "frames are limited by presenting",
+                       "Neither the CPU nor the GPU is busy: look at the compositor, at copies to "
+                       "the display, and at vsync with an unusual or variable rate."},
+    [LIMIT_UNTOLD] = {"frames-wait", "frames wait for the GPU or the display",
+                      "Telling which takes the counters of the GPU that draws them, or timed "
+                      "submissions."},
+};
+
+/* Of displays, and what every second refresh of those gives. */
+static bool is_refresh_rate(double hz)
+{
+    static const double rates[] = {20, 24,  30,  40,  45,  48,  50,  60,  72, 75,
+                                   90, 100, 120, 144, 165, 170, 180, 240, 360};
+    for (size_t i = 0; i < LENGTH(rates); i++)
+        if (fabs(hz / rates[i] - 1) <= REFRESH_TOLERANCE)
+            return true;
+    return false;
+}
+
+struct shares_of_time {
+    double gpu, cpu, present; /* in percent; the first may be NaN */
+};
+
+static enum limit_of_frames find_limit(const struct swapchain *chain, struct shares_of_time shares)
+{
+    bool is_paced =
+        2 * chain->steady > chain->count && is_refresh_rate(NS_PER_S / (double)chain->median_ns);
+    if (is_paced && 100 - shares.cpu >= NOTICEABLE && !(shares.gpu >= SATURATED))
+        return LIMIT_VSYNC;
+    /* The least time in which the program waits though the GPU has nothing to do. */
+    double stalled = 100 - shares.cpu - shares.gpu;
+    if (shares.gpu >= SATURATED || (shares.gpu > shares.cpu && shares.gpu >= stalled))
+        return LIMIT_GPU;
+    if (shares.cpu >= (isnan(stalled) ? 50 : stalled))
+        return LIMIT_CPU;
+    return isnan(stalled) ? LIMIT_UNTOLD : LIMIT_PRESENT;
+}
+
+static bool is_hitch(const struct stretch *frame, const struct swapchain *chain)
+{
+    return (double)stretch_ns(frame) >= HITCH_FACTOR * (double)chain->median_ns &&
+           stretch_ns(frame) - chain->median_ns >= HITCH_EXCESS_MIN_NS;
+}
+
+/* Without the hitches, of which one could outweigh all other frames. */
+static struct shares_of_time measure_shares(const struct swapchain *chain,
+                                            const struct presenters *presenters)
+{
+    struct frame_parts sum = {0};
+    double gpu_known_ns = 0;
+    for (const struct stretch *const *frame = chain->frames; frame < chain->frames + chain->count;
+         frame++) {
+        if (is_hitch(*frame, chain))
+            continue;
+        struct frame_parts parts = frame_parts_in(presenters, *frame, stretch_time(*frame));
+        sum.whole_ns += parts.whole_ns;
+        sum.cpu_ns += parts.cpu_ns;
+        sum.present_ns += parts.present_ns;
+        sum.gpu_ns += isnan(parts.gpu_ns) ? 0 : parts.gpu_ns;
+        gpu_known_ns += isnan(parts.gpu_ns) ? 0 : parts.whole_ns;
+    }
+    return (struct shares_of_time){
+        2 * gpu_known_ns >= sum.whole_ns ? 100 * sum.gpu_ns / gpu_known_ns : NAN,
+        100 * sum.cpu_ns / sum.whole_ns, 100 * sum.present_ns / sum.whole_ns};
+}
+
+static void judge_rate(struct finding *finding, const struct swapchain *chain,
+                       const struct presenters *presenters, double engine_percent)
+{
+    struct shares_of_time shares = measure_shares(chain, presenters);
+    if (isnan(shares.gpu) && !(*chain->frames)->is_elsewhere)
+        shares.gpu = engine_percent;
+    enum limit_of_frames limit = find_limit(chain, shares);
+    TEXT_SET(finding->code, limits[limit].code);
+    TEXT_SET(finding->title, limits[limit].title);
+    TEXT_SET(finding->advice, limits[limit].advice);
+    text_append(finding->figures, sizeof finding->figures, "median %s; of the time, ",
+                quantity_duration(chain->median_ns).text);
+    if (!isnan(shares.gpu))
+        text_append(finding->figures, sizeof finding->figures, "GPU %.0f%%, ", shares.gpu);
+    text_append(finding->figures, sizeof finding->figures, "CPU %.0f%%, waiting to present %.0f%%",
+                shares.cpu, shares.present);
+}
+
+struct judging {
+    const struct presenters *presenters;
+    stretch_refs frames; /* by swapchain, and then by time */
+    ARRAY(int64_t) lengths;
+    struct swapchain main; /* that with the most frames */
+    size_t chain_count;
+    struct hitch worst[HITCHES_MAX];
+};
+
+static int by_swapchain(const struct stretch *one, const struct stretch *other,
+                        const struct presenters *presenters)
+{
+    const struct presenter *ours = presenter_of(presenters, one),
+                           *theirs = presenter_of(presenters, other);
+    return ours != theirs ? COMPARE(ours, theirs) : COMPARE(one->name, other->name);
+}
+
+static int by_swapchain_and_time(const void *left, const void *right, void *presenters)
+{
+    const struct stretch *one = *(const struct stretch *const *)left,
+                         *other = *(const struct stretch *const *)right;
+    int order = by_swapchain(one, other, presenters);
+    return order ? order : COMPARE(one, other);
+}
+
+static int64_t lateness_ns(const struct hitch *hitch)
+{
+    return hitch->frame ? stretch_ns(hitch->frame) - hitch->chain.median_ns : 0;
+}
+
+static void offer_hitch(struct judging *judging, struct hitch hitch)
+{
+    if (!is_hitch(hitch.frame, &hitch.chain))
+        return;
+    for (struct hitch *kept = judging->worst; kept < judging->worst + HITCHES_MAX; kept++)
+        if (lateness_ns(&hitch) > lateness_ns(kept)) {
+            struct hitch displaced = *kept;
+            *kept = hitch;
+            hitch = displaced;
+        }
+}
+
+static void take_swapchain(struct judging *judging, struct swapchain chain)
+{
+    int64_t *lengths = judging->lengths.items;
+    for (size_t i = 0; i < chain.count; i++)
+        lengths[i] = stretch_ns(chain.frames[i]);
+    durations_sort(lengths, chain.count);
+    chain.median_ns = (int64_t)durations_median(lengths, chain.count);
+    for (size_t i = 0; i < chain.count; i++)
+        chain.steady += fabs((double)lengths[i] / (double)chain.median_ns - 1) <= STEADY_PART;
+    for (size_t i = 0; i < chain.count; i++)
+        offer_hitch(judging, (struct hitch){chain.frames[i], chain});
+    if (chain.count > judging->main.count)
+        judging->main = chain;
+    judging->chain_count++;
+}
+
+static bool find_swapchains(struct judging *judging, struct range range)
+{
+    const struct presenters *presenters = judging->presenters;
+    stretch_refs *frames = &judging->frames;
+    ARRAY_FOREACH (stretch, &presenters->survey->stretches)
+        if (stretch->kind == SPAN_FRAME && stretch_ns(stretch) &&
+            range_has(range, stretch->end_ns) &&
+            !array_extend(frames, &(const struct stretch *){stretch}, 1))
+            return false;
+    if (!frames->count || !array_reserve(&judging->lengths, frames->count))
+        return !frames->count;
+    qsort_r(frames->items, frames->count, sizeof *frames->items, by_swapchain_and_time,
+            (void *)presenters);
+    for (size_t first = 0, end = 1; first < frames->count; end++) {
+        if (end < frames->count &&
+            !by_swapchain(frames->items[first], frames->items[end], presenters))
+            continue;
+        if (end - first >= FRAMES_MIN)
+            take_swapchain(judging,
+                           (struct swapchain){frames->items + first, .count = end - first});
+        first = end;
+    }
+    return true;
+}
+
+static struct finding *add_finding(struct verdict *verdict, const struct judging *judging,
+                                   const struct stretch *frame)
+{
+    enum { NAME_COLUMNS = 40 };
+    struct finding *finding = &verdict->findings[verdict->count++];
+    *finding = (struct finding){.is_of_frames = true};
+    const char *name = span_reader_text(judging->presenters->survey->reader, frame->name);
+    if (judging->chain_count > 1)
+        text_append(finding->figures, sizeof finding->figures, "in %s, ",
+                    text_shorten(name, NAME_COLUMNS).text);
+    return finding;
+}
+
+bool frames_judge(struct verdict *verdict, const struct presenters *presenters, struct range range,
+                  double engine_percent)
+{
+    struct judging judging = {.presenters = presenters};
+    bool has_room = !presenters->processes.count || find_swapchains(&judging, range);
+    verdict->has_frames = has_room && judging.main.count;
+    if (verdict->has_frames)
+        judge_rate(add_finding(verdict, &judging, *judging.main.frames), &judging.main, presenters,
+                   engine_percent);
+    for (const struct hitch *hitch = judging.worst;
+         has_room && hitch < judging.worst + HITCHES_MAX && hitch->frame; hitch++)
+        has_room = hitch_explain(hitch, presenters, add_finding(verdict, &judging, hitch->frame));
+    array_free(&judging.frames);
+    array_free(&judging.lengths);
+    return has_room;
+}
