@@ -66,7 +66,7 @@ CORE := $(BUILD)/libcore.a
 # Sources of optional modules that configure found no headers for.
 NOT_COMPILED :=
 
-include $(sort $(wildcard */module.mk */*/module.mk */*/*/module.mk))
+include $(sort $(wildcard */module.mk */*/module.mk)) $(sort $(wildcard */*/*/module.mk))
 -include $(shell find $(BUILD)/obj $(BUILD)/pic -name '*.d' 2>/dev/null)
 
 INSTALLED_SOURCES = $(foreach entry,$(INSTALLED),$(call field,3,$(entry)))

@@ -27,6 +27,11 @@ AC_CHECK_HEADER([CL/cl_layer.h], [AC_SUBST([HAVE_OPENCL], [yes])],
     [#define CL_TARGET_OPENCL_VERSION 300])
 AS_IF([test "$HAVE_OPENCL" = yes], [GPUPROF_LIBRARY([OPENCL], [OpenCL], [])])
 
+# So does the Vulkan layer.
+AC_CHECK_DECL([VK_EXT_shader_module_identifier], [AC_SUBST([HAVE_VULKAN], [yes])],
+    [AC_MSG_WARN([the Vulkan headers are missing, or older than 1.3.219: --vulkan will not work])],
+    [#include <vulkan/vk_layer.h>])
+
 # NVIDIA's counters need CUPTI from CUDA 12.6 or later. The driver need not be installed.
 AC_ARG_WITH([cuda],
     [AS_HELP_STRING([--with-cuda=DIR], [the CUDA toolkit, for NVIDIA's counters (default: /usr/local/cuda, if it is there)])])

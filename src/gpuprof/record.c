@@ -49,7 +49,7 @@ static bool tick(struct capture_loop *loop, struct error *error)
     else
         status_line_update(&recorder->status,
                            has_ring ? ring.taken - ring.dropped : recorder->file.size);
-    loop->spares_command = flight->has_fired && !recorder->options->capture.duration_ns;
+    loop->spares_command = flight->trigger.has_fired && !recorder->options->capture.duration_ns;
     if (has_ring && !flight_tick(flight, loop->wants_snapshot, error))
         return false;
     /* Now, since the command may be long in ending. */

@@ -38,7 +38,7 @@ static bool option_top(const char *text, void *field, struct error *error)
 const struct option_spec grouping_option_specs[] = {
     {"by", 0, "GROUPING",
      "a row for the total (default), or for each context, report, kernel, copy, call, region, "
-     "launch or gap",
+     "launch, gap or frame",
      option_grouping, 0},
     {"per-core", 0, NULL,
      "a row for each region on each CPU core, where CPU counters were recorded", option_flag,

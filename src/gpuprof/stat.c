@@ -37,7 +37,7 @@ static bool check_repeats(const struct measurement *measurement, const struct st
     if (!groupings[analysis->by].compares || analysis->interval_ns ||
         options->report.format == &trace_format)
         return fail_input(error, "-r averages whole runs, so it does not go with -i, --by context, "
-                                 "report, launch or gap, or -f trace; leave one out");
+                                 "report, launch, gap or frame, or -f trace; leave one out");
     return !analysis->split.by_thread ||
            fail_input(error,
                       "each run has threads of its own, so -r does not go with --per-thread");
@@ -48,7 +48,8 @@ static bool check_grouping(const struct measurement *measurement, struct error *
     const struct tracing_options *tracing = &measurement->capture->sources.tracing;
     const struct grouping_facts *grouping = &groupings[measurement->analysis.by];
     char flags[128];
-    if (grouping->title && tracing_lacks(tracing, grouping->span_kinds, flags, sizeof flags))
+    if (grouping->title &&
+        tracing_lacks(tracing_needs(tracing).span_kinds, grouping->span_kinds, flags, sizeof flags))
         return fail_input(error, "--by %s needs a trace of the %ss; add %s", grouping->name,
                           grouping->noun, flags);
     return !grouping->title || measurement->command[0] ||

@@ -53,7 +53,8 @@ static cl_device_id find_device(const char *address)
         cl_uint device_count = 0;
         clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, DEVICES_MAX, devices, &device_count);
         for (cl_uint d = 0; d < MIN(device_count, DEVICES_MAX); d++)
-            if (strcmp(device_address(clGetDeviceInfo, devices[d], 0).text, address) == 0)
+            if (strcmp(place_address(device_place(clGetDeviceInfo, devices[d]), 0).text, address) ==
+                0)
                 return devices[d];
     }
     return NULL;

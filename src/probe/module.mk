@@ -11,14 +11,23 @@ $(BUILD)/tests/channel-client: $(call shared_objects,tests/programs/channel_clie
 test-programs: $(BUILD)/tests/channel-client
 
 # What the tracers of several APIs need alike.
-TRACER_OBJECTS := $(call shared_objects,$(call sources_under,src/probe/common)) $(CHANNEL_OBJECTS)
+# It defines dlsym(), so it stays out of the archive.
+LOOKUP_OBJECT := $(call shared_objects,src/probe/common/lookup.c)
+# Each takes from the archive only what it uses.
+$(BUILD)/libtracer.a: $(filter-out $(LOOKUP_OBJECT),$(call shared_objects,\
+		$(call sources_under,src/probe/common) lib/base/array.c))
+	rm -f $@
+	$(AR) rcs $@ $^
+
+TRACER_OBJECTS := $(CHANNEL_OBJECTS) $(BUILD)/libtracer.a
 
 OPENCL_SOURCES := $(call sources_under,src/probe/opencl src/probe/timestamps)
 OPENCL_CLIENT_SOURCES := $(wildcard tests/programs/opencl_*.c)
 
 REWRITER_OBJECTS := $(call objects,src/probe/timestamps/rewrite.c src/probe/timestamps/tokens.c)
 
-$(BUILD)/unit-tests: $(call objects,src/probe/common/device_clock.c src/probe/timestamps/summary.c) \
+$(BUILD)/unit-tests: $(call objects,src/probe/common/device_clock.c src/probe/common/tick_clock.c \
+	src/probe/timestamps/summary.c) \
 	$(REWRITER_OBJECTS)
 
 $(BUILD)/tests/probe-rewrite: $(call objects,tests/programs/probe_rewrite.c) $(REWRITER_OBJECTS)
@@ -28,8 +37,8 @@ $(BUILD)/tests/probe-rewrite: $(call objects,tests/programs/probe_rewrite.c) $(R
 test-programs: $(BUILD)/tests/probe-rewrite
 
 ifeq ($(HAVE_OPENCL),yes)
-$(BUILD)/libgpuprof-opencl.so: $(call shared_objects,$(OPENCL_SOURCES)) $(TRACER_OBJECTS) \
-		$(call shared_objects,lib/wire/probe.c lib/wire/distribution.c)
+$(BUILD)/libgpuprof-opencl.so: $(call shared_objects,$(OPENCL_SOURCES) lib/wire/probe.c \
+		lib/wire/distribution.c) $(TRACER_OBJECTS)
 	$(LINK_PROBE) -o $@ $^ -ldl
 
 $(call install_files,lib/gpuprof,644,$(BUILD)/libgpuprof-opencl.so)

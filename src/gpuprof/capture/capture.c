@@ -53,23 +53,33 @@ static void wait_for_sources(struct capture *capture)
         eventfd_read(capture->wake_fd, &(eventfd_t){0});
 }
 
+static bool drain(struct capture *capture, struct placed_source placed)
+{
+    struct error error;
+    if (placed.source->ops->drain(placed.source, placed.sink, &error))
+        return true;
+    capture->failure = error;
+    capture->failed_source = placed.source;
+    return false;
+}
+
 static void drain_until_stopped(struct capture *capture)
 {
     while (clock_now_ns() < capture->stop_ns) {
         wait_for_sources(capture);
         if (!wall_watch_look(&capture->sources.wall, &capture->sources.shared, &capture->failure))
             return;
+        /* So that a window which the others close has all the frames that ended in it. */
+        struct source *program = capture->sources.program;
+        if (program && program->due_ns != NEVER_DUE &&
+            !drain(capture, (struct placed_source){program, &capture->sources.shared}))
+            return;
         /* One may add others, which were not waited for. */
         for (size_t i = 0, count = capture->sources.list.count; i < count; i++) {
-            struct source *source = capture->sources.list.items[i].source;
-            bool is_ready = capture->watched[i].revents || source->due_ns <= clock_now_ns();
-            struct error error;
-            if (is_ready &&
-                !source->ops->drain(source, capture->sources.list.items[i].sink, &error)) {
-                capture->failure = error;
-                capture->failed_source = source;
+            struct placed_source placed = capture->sources.list.items[i];
+            bool is_ready = capture->watched[i].revents || placed.source->due_ns <= clock_now_ns();
+            if (is_ready && !drain(capture, placed))
                 return;
-            }
         }
     }
 }
@@ -322,5 +332,5 @@ struct launch capture_launch(const struct capture *capture)
 {
     return (struct launch){capture->command, &capture->sources.environment,
                            capture->options->keep_root,
-                           tracing_needs(&capture->options->sources.tracing).flag != NULL};
+                           tracing_needs(&capture->options->sources.tracing).flag != NULL, NULL};
 }

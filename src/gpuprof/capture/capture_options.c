@@ -20,6 +20,10 @@ const struct option_spec queue_option_specs[] = {
 const struct option_spec run_option_specs[] = {
     {"duration", 't', "DURATION", "stop after DURATION, and end the command if it still runs",
      option_duration, FIELD(duration_ns)},
+    {0},
+};
+
+const struct option_spec command_option_specs[] = {
     {"keep-root", 0, NULL, "under sudo, run the command as root and leave the files root's",
      option_flag, FIELD(keep_root)},
     {"keep-arguments", 0, NULL,

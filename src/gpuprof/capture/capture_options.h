@@ -17,8 +17,11 @@ bool option_memory_size(const char *text, void *field, struct error *error);
 /* --buffer */
 extern const struct option_spec queue_option_specs[];
 
-/* --duration, --keep-root and --keep-arguments */
+/* --duration */
 extern const struct option_spec run_option_specs[];
+
+/* --keep-root and --keep-arguments */
+extern const struct option_spec command_option_specs[];
 
 /* Entries for a list of option groups: those of any capture, and those of one that runs a command.
  */
@@ -26,7 +29,8 @@ extern const struct option_spec run_option_specs[];
 #define CAPTURE_OPTION_GROUPS(options) \
     SOURCE_OPTION_GROUPS(&(options)->sources), {queue_option_specs, options}
 #define RUN_OPTION_GROUPS(options) \
-    {run_option_specs, options}, {program_option_specs, &(options)->sources}, \
+    {run_option_specs, options}, {command_option_specs, options}, \
+    {program_option_specs, &(options)->sources}, \
     {tracer_option_specs(), &(options)->sources.tracing}
 // clang-format on
 

@@ -96,6 +96,8 @@ static _Noreturn void become_command(const struct launch *launch,
         /* In case gpuprof is killed outright. A change of user would clear this. */
         prctl(PR_SET_PDEATHSIG, launch->outlives_us ? 0 : SIGTERM);
         signals_restore();
+        for (int fd = 0; launch->streams && fd <= STDERR_FILENO; fd++)
+            dup2(launch->streams[fd], fd);
         execvpe(launch->words[0], launch->words, prepared->environment.items);
     }
     failure.error_number = errno;

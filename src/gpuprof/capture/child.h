@@ -13,7 +13,8 @@ struct launch {
     char *const *words;                  /* ends with NULL; NULL: there is no command */
     const environment_list *environment; /* replaces or adds to our own */
     bool keep_root;
-    bool outlives_us; /* it goes on if gpuprof is killed outright */
+    bool outlives_us;   /* it goes on if gpuprof is killed outright */
+    const int *streams; /* in place of our standard three; may be NULL */
 };
 
 enum { STATUS_SIGNALLED = 128 };

@@ -3,12 +3,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "analysis/plan.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "base/unit.h"
 
-#define DEFAULT_WINDOW_NS (100 * NS_PER_MS)
 #define DEFAULT_AFTER_NS NS_PER_S
 #define FIELD(name) offsetof(struct flight_options, name)
 
@@ -18,9 +16,9 @@ static bool option_trigger(const char *text, void *field, struct error *error)
     struct rule *rule = field;
     if (!rule_parse(rule, text, strlen(text), error))
         return false;
-    return (rule->by == BY_TOTAL && !rule->has_baseline) ||
-           fail_input(error, "a trigger has no scope and no baseline; compare one of the GPU's "
-                             "metrics with a number, as in 'GpuUtilization > 90'");
+    return !rule->has_baseline ||
+           fail_input(error, "a trigger has no baseline; compare a metric with a number, as in "
+                             "'GpuUtilization > 90'");
 }
 
 const struct option_spec flight_option_specs[] = {
@@ -28,7 +26,7 @@ const struct option_spec flight_option_specs[] = {
      "keep only the latest SIZE of data, in memory, and write it on SIGUSR1 and at the end",
      option_memory_size, FIELD(ring_size)},
     {"trigger", 0, "RULE",
-     "with --ring, end the recording once RULE is true, as in 'GpuUtilization > 90'",
+     "with --ring, end the recording once RULE is true, as in 'FrameTimeMax > 33ms'",
      option_trigger, FIELD(trigger)},
     {"interval", 'i', "INTERVAL", "test the trigger on windows of this length (default: 100ms)",
      option_duration, FIELD(window_ns)},
@@ -102,54 +100,7 @@ static bool take(struct record_sink *sink, const void *bytes, size_t size, struc
     if (!ring->write(ring, bytes, size, error) ||
         (!had_wrapped && ring_level(flight->ring).dropped && !note_wrap(flight, error)))
         return false;
-    if (!flight->watcher || flight->has_fired)
-        return true;
-    struct record_sink *watcher = analysis_sink(flight->watcher);
-    return watcher->write(watcher, bytes, size, error);
-}
-
-static bool test_window(struct row_sink *sink, const struct result *result, const struct row *row,
-                        struct error *error)
-{
-    struct flight_recorder *flight = CONTAINER_OF(sink, struct flight_recorder, windows);
-    enum rule_truth truth;
-    if (!rule_test(&flight->options->trigger, row->table, row->values, &truth, error))
-        return false;
-    if (truth == RULE_HOLDS && !flight->has_fired) {
-        flight->has_fired = true;
-        flight->fired_ns = result->zero_ns + row->end_ns;
-    }
-    return true;
-}
-
-/* Fails if its metric is not among the header's, or has another kind of unit. */
-static bool check_rule(const struct rule *rule, const struct recording_header *header,
-                       const struct analysis_options *options, struct error *error)
-{
-    struct plan plan = {0};
-    enum rule_truth truth;
-    bool fits = plan_make(&plan, header, options, (struct sink_wants){0}, true, error) &&
-                (!plan.reads_again ||
-                 fail_input(error, "no GPU is sampled, so there is nothing to test")) &&
-                rule_test(rule, row_maker_table(plan.rows), NULL, &truth, error);
-    plan_free(&plan);
-    return fits || fail_within(error, "--trigger");
-}
-
-/* A mistake in the rule must show before the command starts. */
-static bool arm_trigger(struct flight_recorder *flight, struct error *error)
-{
-    const struct flight_options *options = flight->options;
-    const struct recording_header *header = capture_header(flight->capture);
-    int64_t period_ns = header->streams->period_ns;
-    int64_t window_ns = options->window_ns ? options->window_ns : MAX(DEFAULT_WINDOW_NS, period_ns);
-    if (window_ns < period_ns)
-        return fail_input(error, "--interval is shorter than the period of %s; give a longer one",
-                          quantity_duration(period_ns).text);
-    const struct analysis_options by_window = {.interval_ns = window_ns};
-    flight->windows.row = test_window;
-    return check_rule(&options->trigger, header, &by_window, error) &&
-           (flight->watcher = analysis_new(&by_window, &flight->windows, error));
+    return trigger_feed(&flight->trigger, bytes, size, error);
 }
 
 bool flight_start(struct flight_recorder *flight, struct error *error)
@@ -161,7 +112,11 @@ bool flight_start(struct flight_recorder *flight, struct error *error)
         output_file_close(&flight->file->output);
     flight->ring = ring_new(flight->options->ring_size,
                             capture_header(flight->capture)->streams->dialect, error);
-    return flight->ring && (!*flight->options->trigger.metric || arm_trigger(flight, error));
+    /* A mistake in the rule must show before the command starts. */
+    const struct flight_options *options = flight->options;
+    return flight->ring && (!*options->trigger.metric ||
+                            trigger_arm(&flight->trigger, &options->trigger, options->window_ns,
+                                        capture_header(flight->capture), error));
 }
 
 static void follow_trigger(struct flight_recorder *flight)
@@ -175,7 +130,7 @@ static void follow_trigger(struct flight_recorder *flight)
         status_line_erase(flight->status);
         command_note("the trigger fired: %s", rule_text(&flight->options->trigger).text);
         int64_t after_ns = flight->options->after_ns, stop_ns;
-        if (!__builtin_add_overflow(flight->fired_ns,
+        if (!__builtin_add_overflow(flight->trigger.fired_ns,
                                     after_ns == AFTER_NOT_GIVEN ? DEFAULT_AFTER_NS : after_ns,
                                     &stop_ns))
             capture_cut_at(flight->capture, stop_ns, &ended);
@@ -188,7 +143,7 @@ static void follow_trigger(struct flight_recorder *flight)
 /* Tells the recording's readers where to look. */
 static bool note_trigger(struct flight_recorder *flight, struct error *error)
 {
-    if (!flight->has_fired) {
+    if (!flight->trigger.has_fired) {
         command_note("the trigger never fired");
         return true;
     }
@@ -197,17 +152,19 @@ static bool note_trigger(struct flight_recorder *flight, struct error *error)
     struct warning warning = {.id = WARN_TRIGGERED};
     text_append(warning.message, sizeof warning.message, "the trigger '%s' fired %s before the end",
                 rule_text(&flight->options->trigger).text,
-                quantity_duration(end_ns - flight->fired_ns).text);
+                quantity_duration(end_ns - flight->trigger.fired_ns).text);
     return record_write_warning(ring_sink(flight->ring), &warning, error);
 }
 
 bool flight_tick(struct flight_recorder *flight, bool snapshot, struct error *error)
 {
     const struct capture *capture = flight->capture;
-    if (flight->has_fired)
+    if (!trigger_tick(&flight->trigger, capture_ended(capture), error))
+        return false;
+    if (flight->trigger.has_fired)
         follow_trigger(flight);
     if (capture_ended(capture))
-        return (!flight->watcher || note_trigger(flight, error)) &&
+        return (!flight->trigger.rule || note_trigger(flight, error)) &&
                begin_recording(flight, error) &&
                ring_write_all(flight->ring, &flight->file->sink, error);
     if (snapshot && !flight->snapshot_ns)
@@ -220,6 +177,6 @@ bool flight_tick(struct flight_recorder *flight, bool snapshot, struct error *er
 
 void flight_close(struct flight_recorder *flight)
 {
-    analysis_free(flight->watcher);
+    trigger_free(&flight->trigger);
     ring_free(flight->ring);
 }

@@ -1,10 +1,9 @@
 /* record --ring: keeps the latest data in memory, and writes it out when that is worth it. */
 #pragma once
 
-#include "analysis/analysis.h"
-#include "gate/rule.h"
 #include "gpuprof/capture/recording_file.h"
 #include "gpuprof/capture/status_line.h"
+#include "gpuprof/capture/trigger.h"
 #include "recording/ring.h"
 
 enum { AFTER_NOT_GIVEN = -1 };
@@ -30,10 +29,7 @@ struct flight_recorder {
     struct ring *ring;
     int64_t snapshot_ns; /* when one was asked for that is yet to be written; else 0 */
     unsigned int snapshots;
-    struct analysis *watcher; /* makes the trigger's windows; NULL without a trigger */
-    struct row_sink windows;
-    bool has_fired;
-    int64_t fired_ns;        /* the end of the first window in which the rule was true */
+    struct trigger trigger;
     uint64_t fired_position; /* in the ring; 0 until the trigger has fired */
 };
 

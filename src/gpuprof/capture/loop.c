@@ -91,11 +91,13 @@ static void wait_for_command(struct capture_loop *loop)
 }
 
 /* After a signal that came first, the command does not start and counts as ended by it. */
-static bool start_command(struct capture_loop *loop, struct error *error)
+bool loop_start(struct capture_loop *loop, struct error *error)
 {
     struct launch launch = capture_launch(loop->capture);
-    if (!launch.words)
+    if (!launch.words || loop->has_started)
         return true;
+    loop->has_started = true;
+    launch.streams = loop->streams;
     int stop = signals_take().stop;
     if (!stop)
         return child_start(&loop->child, &launch, error);
@@ -108,7 +110,7 @@ static bool start_command(struct capture_loop *loop, struct error *error)
 
 bool loop_run(struct capture_loop *loop, struct error *error)
 {
-    if (!start_command(loop, error))
+    if (!loop_start(loop, error))
         return false;
     bool captured = true;
     while (captured && !capture_ended(loop->capture))

@@ -23,11 +23,14 @@ struct capture_loop {
     bool (*tick)(struct capture_loop *loop, struct error *error);
     bool spares_command; /* set it to let the command run on after the capture has ended */
 
+    const int *streams; /* for the command, in place of our standard three; may be NULL */
+
     struct run_outcome outcome;
     bool wants_snapshot; /* SIGUSR1 came in the latest turn */
     bool has_hung_up;    /* standard input will give no more */
 
     /* The loop's own. */
+    bool has_started;
     struct child child;
     int64_t kill_ns; /* 0 until the command has been told to end */
 };
@@ -38,5 +41,6 @@ struct capture_loop {
  */
 bool loop_run(struct capture_loop *loop, struct error *error);
 
-/* One turn of that, for a caller with no command that may leave the capture at any time. */
+/* The parts of that, for a caller with a loop of its own. loop_run() then does what is left. */
+bool loop_start(struct capture_loop *loop, struct error *error);
 bool loop_turn(struct capture_loop *loop, int64_t timeout_ns, struct error *error);

@@ -58,6 +58,7 @@ static struct gpu_sources *new_gpu(struct sources *sources, struct error *error)
     const struct recording_header *first = first_header(sources);
     memmove(gpu->header.command, first->command, sizeof first->command);
     gpu->header.cuda_tracing = first->cuda_tracing;
+    gpu->header.traced_kinds = first->traced_kinds;
     gpu->header.wall_offset_ns = first->wall_offset_ns;
     return gpu;
 }
@@ -220,6 +221,7 @@ bool sources_open(struct sources *sources, const char *command, struct error *er
     struct recording_header *header = first_header(sources);
     text_append(header->command, sizeof header->command, "%s", command);
     header->cuda_tracing = tracing_has(&options->tracing, "cuda") ? CUDA_TRACED : CUDA_UNTRACED;
+    header->traced_kinds = tracing_needs(&options->tracing).span_kinds;
     bool wants_device = !options->no_gpu && !(options->no_oa && options->no_monitor);
     bool opened =
         (!wants_device || add_gpus(sources, error)) && (!*command || add_program(sources, error));

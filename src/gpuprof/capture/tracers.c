@@ -1,5 +1,6 @@
 #include "gpuprof/capture/tracers.h"
 
+#include <libgen.h>
 #include <stdio.h>
 
 #include "base/companion.h"
@@ -8,8 +9,12 @@
 #include "wire/channel.h"
 #include "wire/cpu_events.h"
 #include "wire/cuda.h"
+#include "wire/graphics.h"
 
 #define OPENCL_TRACER "libgpuprof-opencl.so"
+#define GRAPHICS_ABSENT                                                                            \
+    ", is 32-bit or setuid, cleared its environment, left the work to a launcher that was "        \
+    "running already, or is in a sandbox such as Flatpak's"
 
 static bool option_globs(const char *text, void *field, struct error *error)
 {
@@ -41,21 +46,21 @@ static bool option_cpu_groups(const char *text, void *field, struct error *error
                       wrong, names);
 }
 
-enum setting_value { SET_TEXT, SET_LIBRARY, SET_ARGUMENT, SET_VENDOR, SET_PER_CORE };
+enum setting_value { SET_TEXT, SET_LIBRARY, SET_FOLDER, SET_ARGUMENT, SET_VENDOR, SET_PER_CORE };
 
 /* A variable of the command's. A later tracer's setting replaces an earlier one's. */
 struct setting {
     const char *name;
     enum setting_value value;
-    const char *text;
-    bool leads_list; /* it goes before what the variable holds, with a colon */
+    const char *text; /* for a list, what stands for the variable if that is empty */
+    bool leads_list;  /* it goes before what the variable holds, with a colon */
 };
 
 static const struct tracer {
     struct option_spec option;
     const char *implies;            /* the flag of another */
     const char *library, *built_by; /* what gpuprof must be built with to have it */
-    bool is_preloaded;
+    enum { PRELOAD_NEVER, PRELOAD_IF_POSSIBLE, PRELOAD_ALWAYS } preload;
     struct setting settings[4];
     unsigned int span_kinds; /* a bit for each that only a tracer sends */
     const char *producer;    /* the name that it gives on the channel */
@@ -67,7 +72,7 @@ static const struct tracer {
       option_flag, 0},
      .library = OPENCL_TRACER,
      .built_by = "OpenCL's headers",
-     .is_preloaded = true,
+     .preload = PRELOAD_IF_POSSIBLE,
      /* The first layer is nearest the driver, and the only one that ocl-icd leaves to children. */
      .settings = {{"OPENCL_LAYERS", SET_LIBRARY, .leads_list = true},
                   {GPU_VENDOR_VARIABLE, .value = SET_VENDOR}},
@@ -83,6 +88,28 @@ static const struct tracer {
      .implies = "opencl",
      /* With a warm cache pyopencl would load binaries, which cannot be probed. */
      .settings = {{PROBE_VARIABLE, .value = SET_ARGUMENT}, {"PYOPENCL_NO_CACHE", .text = "1"}}},
+    {{"vulkan", 0, NULL, "trace the frames, submissions, passes and dispatches of Vulkan programs",
+      option_flag, 0},
+     .library = "libgpuprof-vulkan.so",
+     .built_by = "Vulkan's headers",
+     /* The loader looks for drivers there too. Any other way to name a layer fails somewhere. */
+     .settings = {{"XDG_DATA_DIRS", SET_FOLDER, "/usr/local/share:/usr/share", .leads_list = true},
+                  {"GPUPROF_VULKAN", .text = "1"},
+                  {GPU_VENDOR_VARIABLE, .value = SET_VENDOR}},
+     .span_kinds = 1U << SPAN_CALL | 1U << SPAN_KERNEL | 1U << SPAN_SUBMISSION | 1U << SPAN_FRAME,
+     .producer = FRAMES_PRODUCER,
+     .absent = {.id = WARN_TRACER_NOT_ATTACHED,
+                .message =
+                    "the Vulkan layer never attached: the command used no Vulkan" GRAPHICS_ABSENT}},
+    {{"opengl", 0, NULL, "trace the frames and shader compiles of OpenGL programs", option_flag, 0},
+     .library = "libgpuprof-opengl.so",
+     .built_by = "its OpenGL tracer",
+     .preload = PRELOAD_ALWAYS,
+     .span_kinds = 1U << SPAN_CALL | 1U << SPAN_FRAME,
+     .producer = FRAMES_PRODUCER,
+     .absent = {.id = WARN_TRACER_NOT_ATTACHED,
+                .message = "the OpenGL tracer never attached: the command neither swapped nor "
+                           "compiled" GRAPHICS_ABSENT}},
     {{"cuda", 0, NULL, "trace the CUDA kernels and copies of the command and its children",
       option_flag, 0},
      .library = CUDA_INJECTION_FILE,
@@ -136,6 +163,18 @@ void tracing_ask(struct tracing_options *options, const char *flag)
         options->requests[i].is_asked |= is_named(tracers[i].option.name, flag);
 }
 
+void tracing_guess(struct tracing_options *options, enum span_kind kind)
+{
+    char path[PATH_MAX];
+    struct error ignored;
+    if (tracing_needs(options).span_kinds >> kind & 1)
+        return;
+    for (size_t i = 0; i < LENGTH(tracers); i++)
+        if (tracers[i].span_kinds >> kind & 1 &&
+            companion_find(tracers[i].library, path, &ignored) && !strpbrk(path, ": "))
+            options->requests[i].is_asked = options->requests[i].is_a_guess = true;
+}
+
 bool tracing_has(const struct tracing_options *options, const char *flag)
 {
     for (size_t i = 0; i < LENGTH(tracers); i++)
@@ -152,40 +191,52 @@ struct tracing_needs tracing_needs(const struct tracing_options *options)
         const char *flag = tracers[i].option.name;
         if (!needs.flag && options->requests[i].is_asked)
             needs.flag = flag;
-        if (tracers[i].driver && tracing_has(options, flag))
+        if (!tracing_has(options, flag))
+            continue;
+        needs.span_kinds |= tracers[i].span_kinds;
+        if (tracers[i].driver)
             needs.driver = tracers[i].driver;
-        if (tracers[i].holds_counters && tracing_has(options, flag))
+        if (tracers[i].holds_counters)
             needs.holds_counters = flag;
     }
     return needs;
 }
 
-bool tracing_lacks(const struct tracing_options *options, unsigned int span_kinds, char *flags,
-                   size_t size)
+bool tracing_lacks(unsigned int traced_kinds, unsigned int span_kinds, char *flags, size_t size)
 {
     *flags = '\0';
-    unsigned int traced_kinds = 0;
-    for (size_t i = 0; i < LENGTH(tracers); i++) {
-        traced_kinds |= tracers[i].span_kinds;
-        if (!(tracers[i].span_kinds & span_kinds))
-            continue;
-        if (tracing_has(options, tracers[i].option.name))
-            return false;
-        text_append(flags, size, "%s--%s", *flags ? " or " : "", tracers[i].option.name);
-    }
-    return !(span_kinds & ~traced_kinds);
+    for (size_t i = 0; i < LENGTH(tracers); i++)
+        if (tracers[i].span_kinds & span_kinds)
+            text_append(flags, size, "%s--%s", *flags ? " or " : "", tracers[i].option.name);
+    /* A program sends its regions unasked. */
+    return !((traced_kinds | 1U << SPAN_REGION) & span_kinds);
 }
 
-static bool set(environment_list *environment, const char *name, const char *value, bool leads_list,
+/* As the command would get it so far. */
+static const char *value_of(const environment_list *environment, const char *name)
+{
+    const char *value = getenv(name);
+    size_t length = strlen(name);
+    ARRAY_FOREACH (setting, environment)
+        if (strncmp(*setting, name, length) == 0 && (*setting)[length] == '=')
+            value = *setting + length + 1;
+    return value;
+}
+
+static bool set(environment_list *environment, const struct setting *setting, const char *value,
                 struct error *error)
 {
-    const char *others = leads_list ? getenv(name) : NULL;
-    bool has_others = others && *others;
-    char **setting = array_append(environment);
-    if (setting && asprintf(setting, "%s=%s%s%s", name, value, has_others ? ":" : "",
-                            has_others ? others : "") < 0)
-        *setting = NULL;
-    return (setting && *setting) || fail_no_memory(error);
+    const char *others = setting->leads_list ? value_of(environment, setting->name) : NULL;
+    if (setting->leads_list && !(others && *others))
+        others = setting->text;
+    char *line;
+    if (asprintf(&line, "%s=%s%s%s", setting->name, value, others ? ":" : "",
+                 others ? others : "") < 0)
+        return fail_no_memory(error);
+    if (array_extend(environment, &line, 1))
+        return true;
+    free(line);
+    return fail_no_memory(error);
 }
 
 static bool load_library(const struct tracer *tracer, char path[PATH_MAX],
@@ -194,15 +245,18 @@ static bool load_library(const struct tracer *tracer, char path[PATH_MAX],
     if (!companion_find(tracer->library, path, error))
         return fail_within(error, "this gpuprof was built without %s, which --%s needs",
                            tracer->built_by, tracer->option.name);
-    if (tracer->is_preloaded && strchr(path, ':'))
-        return fail_measure(error, "loaders cannot take the colon in %s; install gpuprof elsewhere",
-                            path);
+    bool is_listed = tracer->preload || tracer->settings->leads_list;
+    const char *separator = strpbrk(path, tracer->preload == PRELOAD_ALWAYS ? ": " : ":");
+    if (is_listed && separator)
+        return fail_measure(error, "loaders cannot take the %s in %s; install gpuprof elsewhere",
+                            *separator == ':' ? "colon" : "space", path);
     /* LD_PRELOAD splits at spaces too. A layer serves all but a few loaders by itself. */
-    if (!tracer->is_preloaded || strchr(path, ' '))
+    if (!tracer->preload || strchr(path, ' '))
         return true;
     /* A program built with AddressSanitizer would otherwise refuse to start after a preload. */
-    return set(environment, "LD_PRELOAD", path, true, error) &&
-           set(environment, "ASAN_OPTIONS", "verify_asan_link_order=0", true, error);
+    return set(environment, &(struct setting){"LD_PRELOAD", .leads_list = true}, path, error) &&
+           set(environment, &(struct setting){"ASAN_OPTIONS", .leads_list = true},
+               "verify_asan_link_order=0", error);
 }
 
 static bool prepare(size_t number, const struct tracing_options *options, const struct gpu *gpu,
@@ -212,15 +266,15 @@ static bool prepare(size_t number, const struct tracing_options *options, const 
     char path[PATH_MAX] = "", vendor[sizeof "ffffffff"];
     snprintf(vendor, sizeof vendor, "%x", gpu->vendor_id);
     bool prepared = !tracer->library || load_library(tracer, path, environment, error);
+    char folder[PATH_MAX];
+    dirname(memcpy(folder, path, sizeof folder));
     for (size_t i = 0; prepared && i < LENGTH(tracer->settings) && tracer->settings[i].name; i++) {
         const struct setting *setting = &tracer->settings[i];
-        const char *const values[] = {[SET_TEXT] = setting->text,
-                                      [SET_LIBRARY] = path,
-                                      [SET_ARGUMENT] = options->requests[number].argument,
-                                      [SET_VENDOR] = vendor,
-                                      [SET_PER_CORE] = options->per_core ? "1" : ""};
-        prepared =
-            set(environment, setting->name, values[setting->value], setting->leads_list, error);
+        const char *const values[] = {
+            [SET_TEXT] = setting->text, [SET_LIBRARY] = path,
+            [SET_FOLDER] = folder,      [SET_ARGUMENT] = options->requests[number].argument,
+            [SET_VENDOR] = vendor,      [SET_PER_CORE] = options->per_core ? "1" : ""};
+        prepared = set(environment, setting, values[setting->value], error);
     }
     return prepared;
 }
@@ -228,12 +282,13 @@ static bool prepare(size_t number, const struct tracing_options *options, const 
 bool tracing_prepare(const struct tracing_options *options, struct source *program,
                      const struct gpu *gpu, environment_list *environment, struct error *error)
 {
-    bool prepared =
-        set(environment, CHANNEL_VARIABLE, program_source_address(program), false, error);
+    bool prepared = set(environment, &(struct setting){.name = CHANNEL_VARIABLE},
+                        program_source_address(program), error);
     for (size_t i = 0; prepared && i < LENGTH(tracers); i++)
         if (tracing_has(options, tracers[i].option.name))
-            prepared = prepare(i, options, gpu, environment, error) &&
-                       (!tracers[i].producer || program_source_expect(program, tracers[i].producer,
-                                                                      &tracers[i].absent, error));
+            prepared =
+                prepare(i, options, gpu, environment, error) &&
+                (!tracers[i].producer || options->requests[i].is_a_guess ||
+                 program_source_expect(program, tracers[i].producer, &tracers[i].absent, error));
     return prepared;
 }

@@ -132,12 +132,34 @@ static void draw_position(const struct view *view, struct pen pen)
     draw_bar(&pen, STYLE_ACCENT, pen_room(&pen), value_real(percent));
 }
 
+/* The line stays once there have been frames, so that a stall does not move the screen. */
+static void draw_frame_rate(const struct view *view, struct box *box)
+{
+    static const struct {
+        const char *name, *metric, *unit;
+    } gauges[] = {{"median ", "FrameTimeMedian", "ns"},
+                  {"longest ", "FrameTimeMax", "ns"},
+                  {"1% low ", "Fps1PercentLow", "fps"}};
+    const struct row *row = history_row(&view->history);
+    struct value count = row_value(row, "Frames"), rate = row_value(row, "Fps");
+    if (!value_known(count))
+        return;
+    struct pen pen = pen_at(box_take_top(box, 1), 0);
+    pen_print(&pen, value_known(rate) ? STYLE_BOLD : STYLE_WARNING, "%s  ",
+              value_as_real(count) > 0 ? quantity_text(rate, unit_find("fps")).text : "no frames");
+    for (size_t i = 0; i < LENGTH(gauges); i++)
+        draw_gauge(&pen, gauges[i].name,
+                   quantity_text(row_value(row, gauges[i].metric), unit_find(gauges[i].unit)).text);
+}
+
 void draw_device(const struct view *view, struct box *box)
 {
     const struct frame *frame = history_frame(&view->history);
     draw_identity(view, pen_at(box_take_top(box, 1), 0));
     if (view->history.count && view->replay)
         draw_position(view, pen_at(box_take_top(box, 1), 0));
+    if (frame->row)
+        draw_frame_rate(view, box);
     if (!frame->row || !frame->row->usage)
         return;
     draw_gauges(view, frame, pen_at(box_take_top(box, 1), 0));

@@ -226,7 +226,7 @@ static bool prepare_for_signals(struct exporter *exporter, bool is_replay, struc
     return true;
 }
 
-bool export_rows(const struct top_options *options, struct error *error)
+bool export_rows(const struct top_options *options, int *status, struct error *error)
 {
     struct exporter exporter = {options, .roster = {&options->capture}};
     struct output *output = &exporter.output;
@@ -236,7 +236,7 @@ bool export_rows(const struct top_options *options, struct error *error)
     /* `gpuprof top | head` ends quietly, as other filters do. */
     signal(SIGPIPE, SIG_DFL);
     output->live = true;
-    output->may_resume = !options->replay && output_can_resume(output);
+    output->may_resume = !options->replay && !options->command && output_can_resume(output);
     splice_open(&exporter.splice, output, !options->replay);
     exporter.roster.is_fixed = splice_keeps_columns(&exporter.splice);
     struct row_sink *rows = &exporter.splice.sink;
@@ -246,9 +246,10 @@ bool export_rows(const struct top_options *options, struct error *error)
     /* A collector knows one name, so an exporter that starts before the last has ended takes it. */
     file->overrides = output->format == &prometheus_format;
     bool succeeded = output_file_spares(file, options->replay, error) &&
-                     capture_prepare_output(file, &options->capture, NULL, error) &&
+                     capture_prepare_output(file, &options->capture, options->command, error) &&
                      feed_open(&exporter.feed, options, rows, error) &&
                      (options->replay || run_live(&exporter, error));
+    *status = exporter.feed.loop.outcome.status;
     tell_new_warnings(&exporter, NULL, NULL);
     command_tell_place(file);
     output_close(output);

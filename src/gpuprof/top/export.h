@@ -3,4 +3,4 @@
 
 #include "gpuprof/top/feed.h"
 
-bool export_rows(const struct top_options *options, struct error *error);
+bool export_rows(const struct top_options *options, int *status, struct error *error);

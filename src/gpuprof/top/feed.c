@@ -45,7 +45,7 @@ static bool open_live(struct feed *feed, const struct top_options *options, stru
     feed->capture_options = options->capture;
     feed->capture_options.sources.counters_optional = true;
     choose_periods(&feed->capture_options.sources, options->rows.analysis.interval_ns);
-    feed->loop.capture = capture_open(&feed->capture_options, NULL, error);
+    feed->loop.capture = capture_open(&feed->capture_options, options->command, error);
     if (!feed->loop.capture || !capture_start(feed->loop.capture, error))
         return false;
     feed->loop.sink = analysis_sink(feed->analysis);

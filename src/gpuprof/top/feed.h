@@ -9,6 +9,7 @@ struct top_options {
     struct capture_options capture;
     struct report_options rows; /* it lacks an interval only in a replay, whose length decides */
     const char *replay;
+    char *const *command; /* may be NULL */
     uint64_t count;
     bool ascii;
     bool may_lack_metrics; /* of those that -c names, as when their GPU was lost */

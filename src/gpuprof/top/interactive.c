@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "gpuprof/capture/signals.h"
 #include "gpuprof/top/choices.h"
+#include "gpuprof/top/held_output.h"
 #include "gpuprof/top/keys.h"
 #include "gpuprof/top/settings.h"
 #include "output/phrases.h"
@@ -23,6 +24,7 @@ struct session {
     struct settings settings; /* in force; they agree with those */
     struct feed feed;
     struct view view;
+    struct held_output held;
     int64_t next_frame_ns; /* of a replay */
     int64_t follow_ns;     /* when the counters follow the choice of a GPU; 0: they have */
     bool has_checked;      /* the names of -c, or a key has changed what is measured */
@@ -126,7 +128,14 @@ static bool switch_to(struct session *session, const struct settings *wanted, st
     int64_t time_ns = (int64_t)view->history.shown * view->interval_ns;
     struct settings before = session->settings;
     session->settings = *wanted;
-    if (!settings_agree(&before, wanted) || !is_captured(session, wanted->chosen)) {
+    bool needs_capture = !settings_agree(&before, wanted) || !is_captured(session, wanted->chosen);
+    /* The command sends its frames to the capture that it started with. */
+    if (needs_capture && wanted->options.command) {
+        TEXT_SET(view->message, "While a command runs, the counters and the interval stay; choose "
+                                "them with -d, -m and -i.");
+        session->settings = before;
+        TEXT_SET(session->settings.chosen, wanted->chosen);
+    } else if (needs_capture) {
         session->has_checked = true;
         if (!open_feed(session, error)) {
             TEXT_SET(view->message, error->message);
@@ -285,7 +294,8 @@ static bool run_loop(struct session *session, struct error *error)
         struct capture_loop *loop = &session->feed.loop;
         if (!loop_turn(loop, wait_ns, error) || !check_metrics(session, error))
             return false;
-        session->has_quit = loop->outcome.interrupted || loop->has_hung_up;
+        session->has_quit = loop->outcome.interrupted || loop->has_hung_up ||
+                            (loop->capture && capture_ended(loop->capture));
         bool follows = time_to_wait(session) == 0 && !session->has_quit;
         if (follows && !follow_choice(session, error))
             return false;
@@ -298,7 +308,7 @@ static bool run_loop(struct session *session, struct error *error)
     return true;
 }
 
-/* The last screen of -n is gone before it can be read. */
+/* The last screen of -n or of a command is gone before it can be read. This ends the command. */
 static bool repeat_warnings(struct feed *feed, struct error *error)
 {
     feed->loop.watches_input = false;
@@ -312,7 +322,15 @@ static bool repeat_warnings(struct feed *feed, struct error *error)
     return is_finished;
 }
 
-bool interactive_run(const struct top_options *options, struct error *error)
+static bool start_command(struct session *session, struct error *error)
+{
+    if (!session->settings.options.command)
+        return true;
+    session->feed.loop.streams = session->held.streams;
+    return held_output_open(&session->held, error) && loop_start(&session->feed.loop, error);
+}
+
+bool interactive_run(const struct top_options *options, int *status, struct error *error)
 {
     struct session session = {
         .view =
@@ -329,10 +347,13 @@ bool interactive_run(const struct top_options *options, struct error *error)
     bool succeeded = settings_init(&session.settings, options, error) &&
                      open_first_feed(&session, error) && check_metrics(&session, error) &&
                      signals_catch(error) && screen_open(options->ascii, error) &&
-                     run_loop(&session, error);
+                     start_command(&session, error) && run_loop(&session, error);
     screen_close();
-    if (succeeded && has_shown_enough(&session))
-        succeeded = repeat_warnings(&session.feed, error);
+    struct error later_error;
+    if (session.feed.loop.has_started || (succeeded && has_shown_enough(&session)))
+        succeeded = repeat_warnings(&session.feed, succeeded ? error : &later_error) && succeeded;
+    *status = session.feed.loop.outcome.status;
+    held_output_release(&session.held);
     feed_close(&session.feed);
     history_free(&view->history);
     array_free(&view->listed_metrics);

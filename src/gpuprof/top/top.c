@@ -21,8 +21,13 @@ static bool check_options(const struct top_options *options, struct operands ope
 {
     const struct source_options *sources = &options->capture.sources;
     int64_t interval_ns = options->rows.analysis.interval_ns;
-    if (operands.count > 0)
-        return fail_input(error, "top takes no '%s'; to play a recording, use --replay FILE",
+    if (options->replay && (operands.count > 0 || tracing_needs(&sources->tracing).flag))
+        return fail_input(error,
+                          "--replay plays a recording, so it takes no command and no tracer");
+    if (operands.count > 0 && !options->command)
+        return fail_input(error,
+                          "top takes no '%s'; to play a recording, use --replay FILE, and to run "
+                          "a command, put -- before it",
                           operands.words[0]);
     if (options->replay &&
         (sources->definitions.set || sources->period_ns || sources->no_oa || sources->no_monitor))
@@ -47,24 +52,32 @@ static int run_top(const struct command *command, int argc, char **argv)
     struct top_options options = {0};
     const struct option_group groups[] = {{row_option_specs, &options.rows},
                                           {top_option_specs, &options},
+                                          {command_option_specs, &options.capture},
+                                          {tracer_option_specs(), &options.capture.sources.tracing},
                                           CAPTURE_OPTION_GROUPS(&options.capture),
                                           {0}};
-    struct operands operands = options_parse(command, argc, argv, groups, OPERANDS_FILES);
+    struct operands operands = options_parse(command, argc, argv, groups, OPERANDS_COMMAND);
+    if (operands.count > 0 && strcmp(operands.words[-1], "--") == 0) {
+        options.command = operands.words;
+        tracing_guess(&options.capture.sources.tracing, SPAN_FRAME);
+    }
     bool on_screen = has_screen(&options);
     if (!options.rows.analysis.interval_ns && !(options.replay && on_screen && !options.count))
         options.rows.analysis.interval_ns = NS_PER_S;
 
     struct error error;
-    bool succeeded =
-        check_options(&options, operands, &error) &&
-        (on_screen ? interactive_run(&options, &error) : export_rows(&options, &error));
+    int status = EXIT_SUCCESS;
+    bool succeeded = check_options(&options, operands, &error) &&
+                     (on_screen ? interactive_run(&options, &status, &error)
+                                : export_rows(&options, &status, &error));
     array_free(&options.rows.metrics);
-    return succeeded ? EXIT_SUCCESS : command_fail(&error);
+    int own_status = succeeded ? EXIT_SUCCESS : command_fail(&error);
+    return status ? status : own_status;
 }
 
 const struct command top_command = {
     .name = "top",
-    .arguments = "[OPTION...]",
-    .summary = "watch engines, counters and processes live, or replay a recording",
+    .arguments = "[OPTION...] [-- COMMAND [ARGUMENT...]]",
+    .summary = "watch engines, counters, processes and frames live, or replay a recording",
     .run = run_top,
 };

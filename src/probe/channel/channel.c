@@ -118,6 +118,12 @@ bool channel_send(enum span_event type, const void *body, size_t size)
            put(type, body, size, connection.capacity - connection.capacity / RESERVED_FRACTION);
 }
 
+void channel_drop(void)
+{
+    if (channel_active())
+        drop();
+}
+
 void channel_count_open(int change)
 {
     if (channel_active())

@@ -45,7 +45,10 @@ void channel_count_open(int change);
 /* When the ring is full, the span is dropped and counted. */
 void channel_send_span(const struct span *span);
 
-/* The same for an event of any type, with a body of up to 65,535 bytes. False when dropped. */
+/* Counts an event that could not be made, as for lack of memory. */
+void channel_drop(void);
+
+/* Sends an event of any type, with a body of up to 65,535 bytes. False when dropped. */
 bool channel_send(enum span_event type, const void *body, size_t size);
 
 /* Reaches the user in every report. The recorder keeps the first message of each code. */

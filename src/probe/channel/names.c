@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "probe/channel/hash.h"
 #include "wire/varint.h"
 
 /* Both limits keep the memory flat in a program that makes names up as it goes. */
@@ -22,23 +23,6 @@ struct name {
 
 static struct name *_Atomic buckets[BUCKET_COUNT];
 static _Atomic uint32_t name_count;
-
-static uint64_t hash_text(const char *text, size_t length)
-{
-    const uint64_t multiplier = 0x9e3779b97f4a7c15;
-    uint64_t hash = length;
-    for (; length >= sizeof hash; text += sizeof hash, length -= sizeof hash) {
-        uint64_t word;
-        memcpy(&word, text, sizeof word);
-        hash = (hash ^ word) * multiplier;
-        hash ^= hash >> 32;
-    }
-    uint64_t rest = 0;
-    while (length-- > 0)
-        rest = rest << 8 | (uint8_t)text[length];
-    hash = (hash ^ rest) * multiplier;
-    return hash ^ hash >> 32;
-}
 
 /* Too long a text ends in its hash, so that two which differ only late stay apart. */
 static struct name *make_name(const char *text, size_t length, uint64_t hash)
@@ -69,7 +53,7 @@ static span_name find(const struct name *first, const char *text, uint64_t hash)
 span_name names_intern(const char *text, name_sender *send)
 {
     size_t length = strlen(text);
-    uint64_t hash = hash_text(text, length);
+    uint64_t hash = hash_bytes(text, length);
     struct name *_Atomic *bucket = &buckets[hash % BUCKET_COUNT];
     struct name *first = *bucket;
     span_name known = find(first, text, hash);

@@ -76,6 +76,31 @@ void handles_remove(struct handle_table *table, struct handle_entry *entry)
     table->count--;
 }
 
+void *handles_take(struct handle_table *table, const void *handle)
+{
+    struct handle_entry *entry = handles_find(table, handle);
+    if (entry)
+        handles_remove(table, entry);
+    return entry;
+}
+
+void handles_discard(struct handle_table *table, bool (*discard)(void *entry, const void *context),
+                     const void *context)
+{
+    for (size_t i = 0; i < table->bucket_count; i++)
+        for (struct handle_entry **link = &table->buckets[i]; *link;) {
+            struct handle_entry *entry = *link, *next = entry->next;
+            if (discard(entry, context))
+                *link = next, table->count--;
+            else
+                link = &entry->next;
+        }
+    if (table->count)
+        return;
+    free(table->buckets);
+    *table = (struct handle_table){0};
+}
+
 void *handles_find_or_add(struct handle_table *table, const void *handle, size_t size)
 {
     struct handle_entry *entry = handles_find(table, handle);

@@ -31,5 +31,13 @@ bool handles_add(struct handle_table *table, struct handle_entry *entry);
 /* The entry must be in the table. */
 void handles_remove(struct handle_table *table, struct handle_entry *entry);
 
+/* Removes the handle's entry and gives it to the caller. NULL when there is none. */
+void *handles_take(struct handle_table *table, const void *handle);
+
+/* Removes those entries for which `discard` is true, which may free them. An empty table holds no
+ * memory. */
+void handles_discard(struct handle_table *table, bool (*discard)(void *entry, const void *context),
+                     const void *context);
+
 /* The handle's entry, or a new zeroed one of `size` bytes. NULL when memory runs out. */
 void *handles_find_or_add(struct handle_table *table, const void *handle, size_t size);

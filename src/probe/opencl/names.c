@@ -3,7 +3,6 @@
 #include "base/array.h"
 #include "probe/opencl/call.h"
 #include "probe/opencl/device_address.h"
-#include "wire/channel.h"
 
 enum { SHORT_NAME_SIZE = 256 };
 
@@ -44,10 +43,7 @@ span_name device_name(cl_device_id device)
 
 span_name device_address_name(cl_device_id device)
 {
-    const char *vendor = getenv(GPU_VENDOR_VARIABLE);
-    struct device_address address = device_address(driver.clGetDeviceInfo, device,
-                                                   vendor ? (cl_uint)strtoul(vendor, NULL, 16) : 0);
-    return *address.text ? channel_name(address.text) : SPAN_NO_NAME;
+    return place_name(device_place(driver.clGetDeviceInfo, device));
 }
 
 #define STATUS(code) [-(code)] = #code

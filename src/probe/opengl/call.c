@@ -1,0 +1,108 @@
+#include "probe/opengl/call.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <string.h>
+
+#include "probe/common/frames.h"
+#include "probe/common/lookup.h"
+
+const char channel_producer[] = FRAMES_PRODUCER;
+const struct warning channel_unfinished;
+_Atomic bool gpuprof_vulkan_presents;
+
+/* One library of OpenGL may draw through another, as ANGLE does. Only the outer call counts. */
+static __thread bool is_in_call __attribute__((tls_model("initial-exec")));
+
+/* The name of what draws for this thread, from the library that has `swap`. Sets no GL error. */
+static const char *ask_renderer(any_function *swap, bool is_glx)
+{
+    enum { GL_RENDERER = 0x1f01 };
+    Dl_info place;
+    void *library =
+        dladdr((void *)swap, &place) ? dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    if (!library)
+        return "";
+    void *(*context)(void) =
+        lookup_plainly(library, is_glx ? "glXGetCurrentContext" : "eglGetCurrentContext");
+    void *(*find)(const char *) =
+        lookup_plainly(library, is_glx ? "glXGetProcAddressARB" : "eglGetProcAddress");
+    const char *(*get_string)(unsigned int) =
+        context && find && context() ? find("glGetString") : NULL;
+    const char *renderer = get_string ? get_string(GL_RENDERER) : NULL;
+    dlclose(library);
+    dlerror();
+    return renderer ? renderer : "";
+}
+
+struct renderer {
+    const void *window; /* for which it was asked */
+    struct drawing_device device;
+    bool is_vulkan;
+};
+
+static struct renderer renderer_of(const void *window, any_function *swap, bool is_glx)
+{
+    static __thread struct renderer latest __attribute__((tls_model("initial-exec")));
+    if (latest.window == window)
+        return latest;
+    const char *text = ask_renderer(swap, is_glx);
+    bool is_cpu =
+        strstr(text, "llvmpipe") || strstr(text, "softpipe") || strstr(text, "SwiftShader");
+    return latest = (struct renderer){window,
+                                      {*text ? channel_name(text) : SPAN_NO_NAME,
+                                       is_cpu ? channel_name("cpu") : SPAN_NO_NAME},
+                                      strstr(text, "zink") || strstr(text, "Vulkan")};
+}
+
+static void note_swap(const struct function *function, any_function *real, const void *window,
+                      int64_t end_ns)
+{
+    struct renderer renderer = renderer_of(window, real, function->role == ROLE_GLX_SWAP);
+    if (!renderer.is_vulkan || !gpuprof_vulkan_presents)
+        frames_present(window, end_ns, renderer.device);
+}
+
+static enum call_purpose purpose_of(enum role role)
+{
+    if (role == ROLE_GLX_SWAP || role == ROLE_EGL_SWAP)
+        return PURPOSE_PRESENT;
+    return role == ROLE_COMPILE ? PURPOSE_COMPILE : PURPOSE_GPU_WAIT;
+}
+
+static void log_call(struct function *function, any_function *real, const void *window,
+                     int64_t start_ns, void *returned)
+{
+    int saved_errno = errno;
+    struct span span = {.end_ns = clock_now_ns(),
+                        .kind = SPAN_CALL,
+                        .start_ns = start_ns,
+                        .purpose = purpose_of(function->role)};
+    span.name = cached_name(&function->name, function->text);
+    span.thread = channel_thread();
+    span.has_result = function->role == ROLE_EGL_SWAP && !(uint32_t)(uintptr_t)returned;
+    /* Only EGL tells of a failure, and by a 0, which in a span is success. */
+    span.result = span.has_result ? -1 : 0;
+    span.result_name = span.has_result ? channel_name("EGL_FALSE") : SPAN_NO_NAME;
+    channel_send_span(&span);
+    if (span.purpose == PURPOSE_PRESENT && !span.has_result)
+        note_swap(function, real, window, span.end_ns);
+    errno = saved_errno;
+}
+
+void *call_through(struct function *function, any_function *real, void *const words[WORD_COUNT])
+{
+    if (function->role == ROLE_DESTROY)
+        frames_forget(words[1]);
+    /* With no timeout it only asks, which a program may do a million times a second. */
+    bool is_logged = !is_in_call && function->role != ROLE_DESTROY && function->role != ROLE_FIND &&
+                     (function->role != ROLE_TIMED_WAIT || words[2]) && channel_active();
+    if (!is_logged)
+        return real(words[0], words[1], words[2], words[3], words[4], words[5]);
+    is_in_call = true;
+    int64_t start_ns = clock_now_ns();
+    void *returned = real(words[0], words[1], words[2], words[3], words[4], words[5]);
+    log_call(function, real, words[1], start_ns, returned);
+    is_in_call = false;
+    return returned;
+}

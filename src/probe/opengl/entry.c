@@ -1,0 +1,113 @@
+/* Gets between the program and OpenGL, whether it links with that, opens it, or asks it. */
+#include <stdatomic.h>
+
+#include "base/array.h"
+#include "probe/common/lookup.h"
+#include "probe/opengl/call.h"
+
+#define PARAMETERS void *a, void *b, void *c, void *d, void *e, void *f
+#define WORDS ((void *const[WORD_COUNT]){a, b, c, d, e, f})
+
+enum function_number {
+#define FUNCTION(name, role) NUMBER_OF_##name,
+#include "probe/opengl/functions.h"
+#undef FUNCTION
+    FUNCTION_COUNT
+};
+
+static struct function functions[FUNCTION_COUNT] = {
+#define FUNCTION(name, role) {#name, role, SPAN_NO_NAME},
+#include "probe/opengl/functions.h"
+#undef FUNCTION
+};
+
+static enum function_number number_of(const char *name)
+{
+    enum function_number number = 0;
+    while (number < FUNCTION_COUNT && !lookup_names_agree(functions[number].text, name))
+        number++;
+    return number;
+}
+
+bool lookup_concerns(const char *name)
+{
+    return name && (*name == 'g' || *name == 'e') && number_of(name) < FUNCTION_COUNT;
+}
+
+static void *pass_on(enum function_number number, any_function *real, void *const *words)
+{
+    void *returned = real ? call_through(&functions[number], real, words) : NULL;
+    return functions[number].role == ROLE_FIND && returned && lookup_concerns(words[0])
+               ? lookup_answer(words[0], returned)
+               : returned;
+}
+
+static any_function *hidden_by(enum function_number number)
+{
+    static const char *const libraries[] = {"libGL.so.1",     "libGLX.so.0",    "libEGL.so.1",
+                                            "libOpenGL.so.0", "libGLESv2.so.2", NULL};
+    static any_function *_Atomic hidden[FUNCTION_COUNT];
+    if (!hidden[number])
+        hidden[number] = (any_function *)lookup_hidden(functions[number].text, libraries);
+    return hidden[number];
+}
+
+/* For a program that links with them. The second name is ours whatever else is preloaded. */
+#define FUNCTION(name, role)                                                                       \
+    static void *own_##name(PARAMETERS)                                                            \
+    {                                                                                              \
+        return pass_on(NUMBER_OF_##name, hidden_by(NUMBER_OF_##name), WORDS);                      \
+    }                                                                                              \
+    __attribute__((visibility("default"), alias("own_" #name))) any_function name;
+#include "probe/opengl/functions.h"
+#undef FUNCTION
+
+static any_function *const exported[FUNCTION_COUNT] = {
+#define FUNCTION(name, role) own_##name,
+#include "probe/opengl/functions.h"
+#undef FUNCTION
+};
+
+/* A process may have several libraries of OpenGL, so each function that it finds gets a stand-in.
+ */
+enum { STAND_INS = 8 };
+static any_function *_Atomic found_functions[FUNCTION_COUNT][STAND_INS];
+
+// clang-format off
+#define EACH_PLACE(DO, name) \
+    DO(name, 0) DO(name, 1) DO(name, 2) DO(name, 3) DO(name, 4) DO(name, 5) DO(name, 6) DO(name, 7)
+// clang-format on
+#define DEFINE_STAND_IN(name, place)                                                               \
+    static void *name##_##place(PARAMETERS)                                                        \
+    {                                                                                              \
+        return pass_on(NUMBER_OF_##name, found_functions[NUMBER_OF_##name][place], WORDS);         \
+    }
+#define LIST_STAND_IN(name, place) name##_##place,
+
+#define FUNCTION(name, role) EACH_PLACE(DEFINE_STAND_IN, name)
+#include "probe/opengl/functions.h"
+#undef FUNCTION
+
+static any_function *const stand_ins[FUNCTION_COUNT][STAND_INS] = {
+#define FUNCTION(name, role) {EACH_PLACE(LIST_STAND_IN, name)},
+#include "probe/opengl/functions.h"
+#undef FUNCTION
+};
+
+void *lookup_answer(const char *name, void *found)
+{
+    enum function_number number = number_of(name);
+    if (found == exported[number])
+        return hidden_by(number) ? found : NULL;
+    for (size_t place = 0; place < STAND_INS; place++) {
+        any_function *held = NULL;
+        if (found == stand_ins[number][place] ||
+            atomic_compare_exchange_strong(&found_functions[number][place], &held, found) ||
+            held == found)
+            return stand_ins[number][place];
+    }
+    channel_warn(WARN_UNTRACED_WORK,
+                 "the program found %s at more than %d addresses, so some of its calls are missing",
+                 name, STAND_INS);
+    return found;
+}
