@@ -1,13 +1,14 @@
 """Reads from a recording what no report shows of its spans, going by docs/span-format.md."""
 
 import struct
+from collections import namedtuple
 from io import BytesIO
 from pathlib import Path
 
 from recorder import records
 from synthetic_spans import COMMAND, KERNEL, SPANS, TRANSFER
 
-NAME_EVENT, SPAN_EVENT, ADDRESS_TAG, CONTINUED = 2, 3, 18, 2
+NAME_EVENT, SPAN_EVENT, QUEUED_TAG, ADDRESS_TAG, CONTINUED = 2, 3, 8, 18, 2
 
 
 class Fields(BytesIO):
@@ -33,19 +34,27 @@ def events(path):
                 yield sender, record.number(), record.block()
 
 
-def device_addresses(path):
-    """Of each span on a device; None where it has none."""
-    names, addresses = {}, []
+Span = namedtuple("Span", "kind name start end queued address")
+
+
+def spans(path):
+    """With times as the program had them."""
+    names = {}
     for sender, event, body in events(path):
         if event == NAME_EVENT:
             number = body.number()
             names[sender, number] = body.read().decode()
         elif event == SPAN_EVENT:
-            kind, *_ = (body.number() for _ in range(5))
+            kind, name, _, start, length = (body.number() for _ in range(5))
             fields = {}
             while body.has_more():
                 tag = body.number()
                 fields[tag] = body.block() if tag % 2 else body.number()
-            if kind in (KERNEL, TRANSFER, COMMAND):
-                addresses.append(names[sender, fields[ADDRESS_TAG]] if ADDRESS_TAG in fields else None)
-    return addresses
+            lead = fields.get(QUEUED_TAG, 0)
+            yield Span(kind, names.get((sender, name)), start, start + length, start - (lead >> 1 ^ -(lead & 1)),
+                       names[sender, fields[ADDRESS_TAG]] if ADDRESS_TAG in fields else None)
+
+
+def device_addresses(path):
+    """Of each span on a device; None where it has none."""
+    return [span.address for span in spans(path) if span.kind in (KERNEL, TRANSFER, COMMAND)]

@@ -7,7 +7,8 @@ from pathlib import Path
 from synthetic import BOOT_NS, END, HEADER, PRIVATE, private
 
 SPANS = PRIVATE + 5
-CALL, KERNEL, TRANSFER, COMMAND, REGION = range(5)
+CALL, KERNEL, TRANSFER, COMMAND, REGION, FRAME, SUBMISSION = range(7)
+GPU_WAIT, PRESENT, COMPILE = range(1, 4)
 
 
 def varints(*numbers):
@@ -50,11 +51,13 @@ class Stream:
         return varints(18, self.name(text))
 
     def add(self, kind, name, start, end, *blocks, thread=100, id=0, queue=0, origin=None, size=0,
-            result=None, waits=()):
+            result=None, waits=(), queued=None, purpose=0):
         body = varints(kind, self.name(name), thread, BOOT_NS + start, end - start)
         body += varints(0, id, 2, queue, 12, size) + b"".join(blocks)
         body += varints(6, self.name(origin)) if origin else b""
         body += varints(14, max(2 * result, -2 * result - 1)) if result is not None else b""
+        body += varints(8, 2 * (start - queued)) if queued is not None else b""
+        body += varints(20, purpose) if purpose else b""
         body += block(1, varints(*waits)) if waits else b""
         self.data += block(3, body)
         return self
@@ -68,9 +71,9 @@ def with_spans(recording, *streams):
     return recording.save()
 
 
-def spans_alone(*streams, path="test.data"):
+def spans_alone(*streams, path="test.data", **header):
     Path(path).write_bytes(
-        private(HEADER, json.dumps({"format": 1, "command": "app"}).encode(), required=True)
+        private(HEADER, json.dumps({"format": 1, "command": "app", **header}).encode(), required=True)
         + b"".join(private(SPANS, stream.data) for stream in streams)
         + private(END, struct.pack("<q", 2 * BOOT_NS))
     )

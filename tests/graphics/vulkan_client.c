@@ -48,6 +48,7 @@ static void submit_both_ways(const struct rig *rig, const VkCommandBuffer buffer
         {VK_STRUCTURE_TYPE_SUBMIT_INFO_2, .commandBufferInfoCount = 1, each + 1}};
     VkFence fence = rig_fence(rig, 0);
     rig_submit(rig, buffers, 2, NULL);
+    MUST(vkQueueWaitIdle(rig->queue));
     MUST(vkQueueSubmit2(rig->queue, LENGTH(batches), batches, fence));
     MUST(vkWaitForFences(rig->device, 1, &fence, VK_TRUE, UINT64_MAX));
     vkDestroyFence(rig->device, fence, NULL);
@@ -58,9 +59,10 @@ static void run_work(const struct rig *rig, VkPipeline named, char **arguments)
 {
     (void)arguments;
     VkPipeline plain = rig_pipeline(rig, "spin", NULL);
-    VkCommandBuffer secondary = begin_new(rig, VK_COMMAND_BUFFER_LEVEL_SECONDARY, simultaneous);
+    VkCommandBuffer secondary = begin_new(rig, VK_COMMAND_BUFFER_LEVEL_SECONDARY, 0);
     rig_dispatch(rig, secondary, plain, 3, ROUNDS);
-    VkCommandBuffer buffers[] = {begin_primary(rig), begin_primary(rig)};
+    VkCommandBuffer buffers[] = {begin_primary(rig),
+                                 begin_new(rig, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 0)};
     for (int i = 0; i < 200; i++)
         rig_dispatch(rig, buffers[0], plain, 1, 1);
     rig_label(rig, buffers[0], "across");
@@ -86,7 +88,8 @@ static void run_work(const struct rig *rig, VkPipeline named, char **arguments)
     vkDestroyPipeline(rig->device, plain, NULL);
 }
 
-/* Three things in it cannot be timed: a secondary's first run, and labels in two closed places. */
+/* Five things in it cannot be timed: both runs of a shared secondary, the first of a buffer that
+ * runs twice in a batch, and labels in two closed places. */
 static void run_awkward(const struct rig *rig, VkPipeline named, char **arguments)
 {
     (void)arguments;
@@ -104,7 +107,10 @@ static void run_awkward(const struct rig *rig, VkPipeline named, char **argument
     begin_pass(buffers[1], VK_RENDERING_RESUMING_BIT, 0);
     vkCmdEndRendering(buffers[1]);
     rig_label(rig, buffers[1], NULL);
-    rig_submit(rig, (VkCommandBuffer[]){ended(buffers[0]), ended(buffers[1])}, 2, NULL);
+    VkCommandBuffer twice = begin_primary(rig);
+    rig_dispatch(rig, twice, named, 2, ROUNDS);
+    rig_submit(rig, (VkCommandBuffer[]){ended(buffers[0]), ended(buffers[1]), ended(twice), twice},
+               4, NULL);
     MUST(vkQueueWaitIdle(rig->queue));
 }
 

@@ -109,6 +109,8 @@ bool span_survey_take(struct span_survey *survey, const struct span_part *part)
     struct stretch stretch = stretch_of(part);
     survey->reader = part->decoded->reader;
     survey->first_ns = survey->count++ ? MIN(survey->first_ns, span->start_ns) : span->start_ns;
+    survey->has_enqueued |= span_enqueues(span);
+    survey->has_executed |= span_is_on_device(span->kind);
     survey->last_ns = MAX(survey->last_ns, span->end_ns);
     span_sums_add(&survey->sums, &stretch, RANGE_OF_ALL, RANGE_OF_ALL);
     for (size_t i = 0; request->counted_kinds >> span->kind & 1 && i < span->counter_count; i++)
@@ -141,9 +143,10 @@ bool span_survey_sees(const struct span_survey *survey, enum span_kind kind)
     /* A recording that does not name its tracers has calls only from that of OpenCL. */
     unsigned int traced =
         survey->request.traced_kinds ? survey->request.traced_kinds : SPAN_KINDS_ON_DEVICE;
-    /* Calls show that a tracer was at work. */
+    /* Calls show that a tracer was at work, unless it could time nothing that they enqueued. */
+    bool is_blind = span_is_on_device(kind) && survey->has_enqueued && !survey->has_executed;
     return survey->sums.of[kind][MEASURE_COUNT] ||
-           (survey->sums.of[SPAN_CALL][MEASURE_COUNT] && traced >> kind & 1);
+           (survey->sums.of[SPAN_CALL][MEASURE_COUNT] && traced >> kind & 1 && !is_blind);
 }
 
 bool span_survey_measure(const struct span_survey *survey, const struct span_sums *sums,

@@ -39,7 +39,7 @@ struct span_survey {
     struct span_sums sums;
     stretch_list stretches;              /* of the timed kinds, by start */
     ARRAY(struct counter_kind) counters; /* of the counted kinds */
-    bool has_more_counters, has_probes;
+    bool has_more_counters, has_probes, has_enqueued, has_executed;
     ARRAY(struct span_counter) kept_counters;
     struct key_index threads, processes;
     ARRAY(uint32_t) process_of; /* for each thread */

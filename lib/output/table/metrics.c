@@ -3,6 +3,7 @@
 #include "base/unit.h"
 #include "output/phrases.h"
 #include "output/table/table.h"
+#include "rows/span_metrics.h"
 
 enum { BAR_CELLS = 16, EIGHTHS = 8 };
 
@@ -45,7 +46,7 @@ static void add_metric(struct grid *grid, const struct terminal *terminal,
     grid_add(grid, STYLE_PLAIN, "%s", phrase_row_spread(row, index).text);
     if (unit->kind == UNIT_PERCENT)
         grid_add(grid, STYLE_ACCENT, "%s", table_bar(terminal, value).text);
-    else if (is_nothing || unit->kind == UNIT_ENERGY ||
+    else if (is_nothing || unit->kind == UNIT_ENERGY || strcmp(column->group, FRAME_GROUP) == 0 ||
              !*quantity_rate(value, unit, row->measured_ns).text)
         grid_add(grid, STYLE_PLAIN, "%s", "");
     else

@@ -198,7 +198,7 @@ VkResult traced_AllocateCommandBuffers(VkDevice handle, const VkCommandBufferAll
         }
         buffer->device = device;
         buffer->owner = info->commandPool;
-        buffer->takes_stamps = pool && pool->takes_stamps;
+        buffer->family_takes_stamps = pool && pool->takes_stamps;
         buffer->is_secondary = info->level == VK_COMMAND_BUFFER_LEVEL_SECONDARY;
     }
     books_unlock();
@@ -228,6 +228,10 @@ VkResult traced_BeginCommandBuffer(VkCommandBuffer handle, const VkCommandBuffer
         buffer->steps.count = 0;
         buffer->continues_pass =
             buffer->is_secondary && info->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT;
+        /* Its runs would share their queries, and the validation layer crashes on that. */
+        bool is_shared =
+            buffer->is_secondary && info->flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
+        buffer->takes_stamps = buffer->family_takes_stamps && !is_shared;
         buffer->state = (struct recording_state){
             .place = buffer->continues_pass ? PLACE_CLOSED : PLACE_MAY_BE_CLOSED};
     }

@@ -34,10 +34,10 @@ struct buffer {
     struct handle_entry entry;
     struct device *device;
     VkCommandPool owner;
-    bool takes_stamps, is_secondary;
+    bool family_takes_stamps, is_secondary;
 
     /* Of what is recorded in it now. */
-    bool continues_pass;
+    bool takes_stamps, continues_pass;
     step_list steps;
     struct stamp_pool *stamps; /* the latest first */
     struct recording_state {
