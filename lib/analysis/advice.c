@@ -10,7 +10,7 @@ static void lead_to_gaps(struct finding *finding, const struct result *result)
         result->gpu.vendor_id == PCI_VENDOR_NVIDIA ? "--cuda or --opencl" : "--opencl";
     if (result->table->by == BY_GAP)
         text_append(finding->advice, sizeof finding->advice,
-                    " To name a gap that has no name, mark regions with libgpuprof.");
+                    " To name a gap that has no name, mark regions with libgpuprof, NVTX or ITT.");
     else if (result->verdict.has_kernels)
         text_append(finding->advice, sizeof finding->advice,
                     " `gpuprof report --by gap` has the longest waits, and what the CPU was in.");

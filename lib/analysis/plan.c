@@ -134,7 +134,9 @@ static void plan_survey(struct plan *plan, const struct analysis_options *option
     request->keeps_counters = options->by == BY_LAUNCH;
     request->counted_kinds = options->by == BY_GAP ? 0 : grouping->span_kinds;
     request->timed_kinds =
-        grouping->span_kinds | (wants.kernels || request->wants_sizes ? SPAN_KINDS_ON_DEVICE : 0);
+        grouping->span_kinds |
+        (wants.kernels || request->wants_sizes || options->by == BY_REGION ? SPAN_KINDS_ON_DEVICE
+                                                                           : 0);
     if (windows_count_spans || options->by == BY_GAP || plan->explains_frames ||
         (has_range && row_maker_has(plan->total, BLOCK_PROGRAM)))
         request->timed_kinds = ~0U;

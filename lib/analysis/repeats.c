@@ -76,6 +76,7 @@ static bool average_row(const struct averaging *how, const struct table *table,
                          .spreads = how->are_sets ? NULL : values + table->column_count};
     ARRAY_FOREACH (match, rows) {
         mean->keys = (*match)->keys;
+        mean->parent = match == rows->items ? (*match)->parent : mean->parent;
         mean->limit =
             match == rows->items || mean->limit == (*match)->limit ? (*match)->limit : NULL;
         mean->uncertainties = (*match)->uncertainties ? uncertainties : mean->uncertainties;

@@ -67,16 +67,23 @@
 
 bool array_grow(void *items_address, size_t *capacity, size_t wanted, size_t item_size);
 
-/* Of an array that is sorted by `member`: how many items have less than `limit` there. */
-#define ARRAY_COUNT_BELOW(array, member, limit)                                                    \
+/* Of an array in which `condition` holds for each `item` up to some place: for how many it does. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is the name being declared
+#define ARRAY_COUNT_WHILE(array, item, condition)                                                  \
     ({                                                                                             \
         size_t below_ = 0;                                                                         \
         for (size_t past_ = (array)->count; below_ < past_;) {                                     \
             size_t middle_ = below_ + (past_ - below_) / 2;                                        \
-            if ((array)->items[middle_].member < (limit))                                          \
+            const __typeof__(*(array)->items) *item = &(array)->items[middle_];                    \
+            if (condition)                                                                         \
                 below_ = middle_ + 1;                                                              \
             else                                                                                   \
                 past_ = middle_;                                                                   \
         }                                                                                          \
         below_;                                                                                    \
     })
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* Of an array that is sorted by `member`: how many items have less than `limit` there. */
+#define ARRAY_COUNT_BELOW(array, member, limit)                                                    \
+    ARRAY_COUNT_WHILE(array, item_, item_->member < (limit))

@@ -252,7 +252,8 @@ static bool take_span(struct event *event, struct error *error)
     reader->unnamed += span->name == SPAN_NO_NAME;
     reader->enqueued += span_enqueues(span);
     reader->untimed_inside += span->untimed;
-    reader->executed += span_is_on_device(span->kind) && span->id;
+    event->sender->enqueues |= span_enqueues(span);
+    reader->executed += span_keeps_promise(&decoded);
     reader->replayed += span->kind == SPAN_KERNEL && span->counter_count > 0;
     return !reader->listener->span || reader->listener->span(reader->listener, &decoded, error);
 }

@@ -11,6 +11,7 @@ struct span_sender {
     uint32_t number; /* 0, 1, 2, ... in order of first sight */
     uint32_t pid;
     span_name process;
+    bool enqueues; /* so far: its calls promise their commands, which can so be missed */
 };
 
 struct span_reader;
@@ -22,6 +23,12 @@ struct decoded_span {
     const struct span_reader *reader;
     uint64_t ordinal; /* among all spans */
 };
+
+/* Whether it is the command of a call for which span_enqueues() held. */
+static inline bool span_keeps_promise(const struct decoded_span *decoded)
+{
+    return span_is_on_device(decoded->span.kind) && decoded->span.id && decoded->sender->enqueues;
+}
 
 struct decode_listener;
 

@@ -13,9 +13,13 @@ enum { NAME_WIDTH_WANTED = 44, NAME_WIDTH_MAX = 100 };
 /* Before a column that may be dropped, a name gets one of so many parts of a wide line. */
 enum { NAME_PARTS = 4 };
 
+enum { DEPTH_SHOWN_MAX = 8 };
+
 struct extent {
     size_t width;      /* 0: the column is left out */
     size_t unit_width; /* of what follows the number in a GRID_QUANTITY, with its space */
+    size_t wanted;     /* the width before any was cut */
+    size_t indent;     /* the deepest */
     struct elisions *names, own_names; /* of a GRID_NAME */
 };
 
@@ -28,7 +32,7 @@ static void add_cell(struct grid *grid, char *text, enum style style, bool spans
         return;
     }
     text_clean(text, strlen(text) + 1, text, SIZE_MAX);
-    *cell = (struct grid_cell){text, style, spans_line};
+    *cell = (struct grid_cell){text, style, spans_line, 0};
 }
 
 void grid_add(struct grid *grid, enum style style, const char *format, ...)
@@ -39,6 +43,13 @@ void grid_add(struct grid *grid, enum style style, const char *format, ...)
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
     add_cell(grid, length < 0 ? NULL : text, style, false);
+}
+
+void grid_indent(struct grid *grid, size_t depth)
+{
+    if (!grid->out_of_memory)
+        grid->cells.items[grid->cells.count - 1].indent =
+            (uint8_t)(GAP * MIN(depth, DEPTH_SHOWN_MAX));
 }
 
 void grid_add_line(struct grid *grid, enum style style, const char *text)
@@ -60,12 +71,15 @@ static void measure(const struct grid *grid, struct extent *extents)
         size_t column = place++ % grid->column_count;
         size_t unit = unit_width(&grid->columns[column], cell->text);
         extents[column].unit_width = MAX(extents[column].unit_width, unit);
-        extents[column].width = MAX(extents[column].width, text_width(cell->text) - unit);
+        extents[column].width =
+            MAX(extents[column].width, cell->indent + text_width(cell->text) - unit);
+        extents[column].indent = MAX(extents[column].indent, cell->indent);
     }
     for (size_t i = 0; i < grid->column_count; i++) {
         const char *heading = grid->columns[i].heading;
         extents[i].width =
             MAX(extents[i].width + extents[i].unit_width, heading ? text_width(heading) : 0);
+        extents[i].wanted = extents[i].width;
         if (grid->columns[i].squeeze == GRID_NAME)
             extents[i].width = MIN(extents[i].width, NAME_WIDTH_MAX);
     }
@@ -133,7 +147,10 @@ static bool shorten_names(const struct grid *grid, struct extent *extents)
             return false;
     }
     for (size_t i = 0; i < grid->column_count; i++)
-        if (!elisions_settle(extents[i].names, extents[i].width))
+        if (!elisions_settle(extents[i].names,
+                             extents[i].width - (extents[i].width < extents[i].wanted
+                                                     ? MIN(extents[i].indent, extents[i].width / 2)
+                                                     : 0)))
             return false;
     return true;
 }
@@ -180,8 +197,8 @@ static void print_headings(const struct grid *grid, const struct extent *extents
 static void print_name(const struct terminal *terminal, struct grid_cell name, size_t start,
                        size_t width, size_t *owed)
 {
-    size_t used = text_width(name.text);
-    print_cell(terminal, &name, MAX(used, width), 0, owed);
+    size_t used = name.indent + text_width(name.text);
+    print_cell(terminal, &name, MAX(used, width), name.indent, owed);
     if (used <= width)
         return;
     fputc('\n', terminal->out);
@@ -199,7 +216,7 @@ static void print_rows(const struct grid *grid, const struct extent *extents,
         else if (grid->columns[column].squeeze == GRID_NAME)
             print_name(terminal,
                        (struct grid_cell){(char *)elisions_find(extent->names, cell->text),
-                                          .style = cell->style},
+                                          .style = cell->style, .indent = cell->indent},
                        start, extent->width, &owed);
         else if (extent->width)
             print_cell(terminal, cell, extent->width,

@@ -32,6 +32,7 @@ struct grid_cell {
     char *text;
     enum style style;
     bool spans_line;
+    uint8_t indent; /* of a GRID_NAME */
 };
 
 /* Start with {.columns = ..., .column_count = ...}. */
@@ -48,6 +49,9 @@ struct grid {
 /* Adds the next cell, left to right and then down. Its text is cleaned. */
 void grid_add(struct grid *grid, enum style style, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* Sets in the name that was added last, by so many levels of a tree. */
+void grid_indent(struct grid *grid, size_t depth);
 
 /* Between rows: a line that is not part of the columns, such as a group's name. */
 void grid_add_line(struct grid *grid, enum style style, const char *text);

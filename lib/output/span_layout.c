@@ -166,6 +166,10 @@ static void add_extras(struct layout_maker *maker)
     for (size_t i = 0; i < maker->table->column_count; i++)
         if (strcmp(maker->table->columns[i].group, SPAN_COUNTER_GROUP) == 0)
             add_column(maker, i, NULL);
+    if (maker->table->by == BY_REGION) {
+        add_span_metric(maker, METRIC_KERNELS, NULL);
+        add_span_metric(maker, METRIC_KERNEL_TIME, NULL);
+    }
     if (maker->table->by == BY_LAUNCH)
         add_limit(maker);
     add_keys(maker, AMONG_EXTRAS);

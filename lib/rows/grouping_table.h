@@ -12,10 +12,11 @@ GROUPING(BY_KERNEL, by_span, "kernel", "Kernel", 1U << SPAN_KERNEL, "kernel",
          .takes_sizes = true)
 /* What the GPU does during a call has little to do with that call. */
 GROUPING(BY_CALL, by_span, "call", "Call", 1U << SPAN_CALL, "call",
-         "record a program with --opencl, --vulkan or --opengl", .compares = true,
+         "record a program with a tracer, such as --opencl or --cuda", .compares = true,
          .lacks_counters = true)
 GROUPING(BY_REGION, by_span, "region", "Region", 1U << SPAN_REGION, "region",
-         "mark some in the program with libgpuprof", .compares = true, .may_be_absent = true)
+         "mark some with libgpuprof, or record NVTX or ITT with --markers", .compares = true,
+         .may_be_absent = true)
 GROUPING(BY_COPY, by_span, "copy", "Copy", 1U << SPAN_TRANSFER, "transfer",
          "record a program with --opencl or --cuda", .compares = true)
 GROUPING(BY_LAUNCH, by_launch, "launch", "Launch",

@@ -49,6 +49,7 @@ static void pack_row(struct packing *block, const struct row *row)
     copy.spreads = pack(block, row->spreads, size);
     copy.uncertainties = pack(block, row->uncertainties, size);
     copy.probe = pack(block, row->probe, sizeof *row->probe);
+    copy.parent = pack(block, row->parent, row->parent ? strlen(row->parent) + 1 : 0);
     ARRAY_FOREACH (key, &copy.keys)
         key->text = pack(block, key->text, key->text ? strlen(key->text) + 1 : 0);
     if (row->usage) {

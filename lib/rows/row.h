@@ -52,6 +52,7 @@ extern const char *const row_flag_names[ROW_FLAG_COUNT];
 struct row {
     const struct table *table;
     struct keys keys;
+    const char *parent; /* of a region: the innermost that is around every run of it; or NULL */
     int64_t start_ns, end_ns;
     int64_t measured_ns; /* the part of that which was sampled: holes are left out */
     int64_t start_shift_ns,

@@ -6,6 +6,7 @@ enum {
     OF_CALLS = 1U << BY_CALL,
     OF_LAUNCHES = 1U << BY_LAUNCH,
     OF_GAPS = 1U << BY_GAP,
+    OF_REGIONS = 1U << BY_REGION,
     OF_FRAMES = 1U << BY_FRAME,
     OF_WORK = 1U << BY_KERNEL | 1U << BY_COPY | 1U << BY_REGION,
     OF_TRANSFERS = 1U << BY_COPY | OF_CALLS | OF_LAUNCHES,
@@ -53,9 +54,13 @@ const struct span_metric_facts span_metrics[SPAN_METRIC_COUNT] = {
                         .column =
                             COLUMN(SPAN_GROUP, "Overlap", "Overlap", "percent",
                                    "Share of ActiveTime in which one of another name ran too.")},
-    [METRIC_SAMPLED] = {OF_WORK | OF_LAUNCHES | OF_FRAMES, true,
-                        .column = COLUMN(SPAN_GROUP, "Sampled", "Sampled", "percent",
-                                         "Share of ActiveTime for which there are counters.")},
+    [METRIC_SAMPLED] =
+        {OF_WORK | OF_LAUNCHES | OF_FRAMES, true,
+         .column = COLUMN(
+             SPAN_GROUP,
+             "Sampled", "Sampled",
+             "percent",
+             "Share of ActiveTime, or of a region's launched work, for which there are counters.")},
     [METRIC_SHORT] = {OF_WORK, true,
                       .column = COLUMN(
                           SPAN_GROUP, "ShorterThanPeriod", "Shorter than the period", "percent",
@@ -92,6 +97,12 @@ const struct span_metric_facts span_metrics[SPAN_METRIC_COUNT] = {
     [METRIC_COVERED] = {OF_GAPS,
                         .column = COLUMN(SPAN_GROUP, "Covered", "Covered", "percent",
                                          "Share of the gap in which the call or region was open.")},
+    [METRIC_KERNELS] = {OF_REGIONS | OF_LAUNCHES, .needs_launches = true,
+                        COLUMN(SPAN_GROUP, "Kernels", "Kernels launched", "events",
+                               "Kernels that were launched in the region, whenever they ran.")},
+    [METRIC_KERNEL_TIME] = {OF_REGIONS | OF_LAUNCHES, .needs_launches = true,
+                            COLUMN(SPAN_GROUP, "KernelTime", "Time in kernels", "ns",
+                                   "The sum of those kernels' durations.")},
 };
 
 const struct program_metric program_metrics[PROGRAM_METRIC_COUNT] = {

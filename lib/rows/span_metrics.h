@@ -32,13 +32,15 @@ enum span_metric {
     METRIC_P95_TIME,
     METRIC_P99_TIME,
     METRIC_COVERED,
+    METRIC_KERNELS,
+    METRIC_KERNEL_TIME,
     SPAN_METRIC_COUNT,
 };
 
 /* Of one row that is made of spans. */
 extern const struct span_metric_facts {
     unsigned int groupings; /* a bit for each whose rows have it */
-    bool needs_samples;
+    bool needs_samples, needs_launches;
     struct column column;
 } span_metrics[SPAN_METRIC_COUNT];
 

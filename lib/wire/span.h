@@ -66,6 +66,9 @@ typedef uint32_t span_name;
 
 enum { SPAN_NO_NAME = 0 };
 
+/* A region that is the process's, and no thread's, has a number from here up for its thread. */
+enum { SPAN_FIRST_RANGE_THREAD = 0x5f000000 };
+
 /* Room for the longest text of an event, once it is clean. */
 enum { SPAN_TEXT_SIZE = 4200 };
 
@@ -118,8 +121,9 @@ struct span {
 
     /*
      * Numbers a command within its sender. The call that enqueued it and its span on the device
-     * have the same id, and wait lists hold ids. A call with an id but no queue made a user event.
-     * A frame has its number here.
+     * have the same id, and wait lists hold ids. A call with an id but no queue promises no
+     * command: it made a user event, or is CUDA's, which may give any number. A frame has its
+     * number here.
      */
     uint64_t id;
     uint32_t queue; /* numbered within the sender */

@@ -2,6 +2,7 @@
 
 import pytest
 from harness import BUILD, gpuprof, report, warning_codes
+from program_trace import program_lanes
 from recorded_spans import device_addresses
 
 PROGRAM = BUILD / "tests" / "mock-cuda-program"
@@ -55,6 +56,19 @@ def test_the_work_of_every_gpu_is_kept():
     steps = "context 0000:3B:00.0 kernels 2 context 0000:C1:00.0 kernels 3 peer 5000 finish 6"
     assert traced(steps) == (5, [])
     assert device_addresses("gpuprof.data") == ["0000:3b:00.0"] * 2 + ["0000:c1:00.0"] * 4
+
+
+def test_calls_are_traced_and_each_launch_points_at_its_work():
+    traced("allocate 4096 kernels 2 peer 5000 finish 3 call cuEventQuery loop 3 call cuStreamSynchronize_ptsz")
+    calls = {row["name"]: row for row in report("gpuprof.data", "--by", "call")["rows"]}
+    assert {name: row["count"] for name, row in calls.items()} == {
+        "cuMemAlloc": 1, "cuLaunchKernel": 2, "cuMemcpyPeerAsync": 1, "cuGraphLaunch": 1, "cuStreamSynchronize": 1}
+    assert calls["cuMemcpyPeerAsync"]["metrics"]["Bytes"] == 5000
+    assert "cuMemAlloc(bytes=4096) = CUDA_SUCCESS" in gpuprof("report", "gpuprof.data", "--calls").stdout
+    _, arrows = program_lanes("gpuprof.data")
+    assert [(call, work) for _, (call, _), (work, _) in arrows] == (
+        [("cuLaunchKernel", "k")] * 2 + [("cuMemcpyPeerAsync", "memcpy")] + [("cuGraphLaunch", "k")] * 3)
+    assert all(call[1] == work[1] for _, call, work in arrows)
 
 
 def kernel_names(*symbols, **options):

@@ -61,8 +61,8 @@ def test_each_run_is_a_row_in_order_of_their_ends():
     assert table(report(path, "--by", "launch"), *fields) == [
         ("launch", "call", 1, 0, 10, None, None, 1, 100),
         ("blur", "kernel", 1, MS, MS, 2000, None, 0, 25),
-        ("step", "region", 1, 0, 5 * MS, 15_000, 9, 0, 100),
-        ("blur", "kernel", 2, 3 * MS, 3 * MS, 15_000, None, 0, 75)]
+        ("blur", "kernel", 2, 3 * MS, 3 * MS, 15_000, None, 0, 75),
+        ("step", "region", 1, 0, 5 * MS, 2000 + 15_000, 9, 0, 100)]
     assert table(report(path, "--by", "launch", "--from", "5ms"), "name", "launch", "CsThreads") == [("blur", 2, 6000)]
 
 
@@ -103,7 +103,7 @@ def test_a_region_overlaps_only_what_runs_on_other_threads_or_sticks_out():
     assert overlaps(Stream().add(REGION, "a", 0, 100).add(REGION, "b", 50, 250)) == {"a": 50, "b": 25}
 
 
-@pytest.mark.parametrize("by, words", [("gap", "--opencl or --cuda"), ("copy", "no transfers"), ("launch", "libgpuprof")])
+@pytest.mark.parametrize("by, words", [("gap", "--opencl, --vulkan or --cuda"), ("copy", "no transfers"), ("launch", "libgpuprof")])
 def test_what_is_needed_is_told(by, words):
     assert words in gpuprof("report", ours().run(3).save(), "--by", by, status=3).stderr
 

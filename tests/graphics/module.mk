@@ -9,14 +9,15 @@ $(BUILD)/tests/%.spv: tests/graphics/%.comp
 	@mkdir -p $(@D)
 	glslangValidator --quiet -V -o $@ $<
 
-$(BUILD)/tests/posing-layer.so: $(call shared_objects,tests/graphics/posing_layer.c)
+$(BUILD)/tests/%-layer.so: $(call shared_objects,tests/graphics/%_layer.c tests/graphics/test_layer.c)
 	@mkdir -p $(@D)
 	$(LINK_SHARED) -Wl,-Bsymbolic -o $@ $^
 
-$(BUILD)/tests/layers/posing.json: tests/graphics/posing_layer.json
+$(BUILD)/tests/layers/%.json: tests/graphics/%_layer.json
 	install -D -m 644 $< $@
 
-test-programs: $(addprefix $(BUILD)/tests/,vulkan-client spin.spv copy.spv posing-layer.so layers/posing.json)
+test-programs nvidia-workloads: $(addprefix $(BUILD)/tests/,vulkan-client spin.spv copy.spv \
+	$(foreach layer,posing windowless,$(layer)-layer.so layers/$(layer).json))
 else
-NOT_COMPILED += $(VULKAN_CLIENT_SOURCES) tests/graphics/posing_layer.c
+NOT_COMPILED += $(wildcard tests/graphics/*.c)
 endif

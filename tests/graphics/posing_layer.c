@@ -1,6 +1,6 @@
 /*
  * A Vulkan layer that has lavapipe pose as the simulator's GPU, with Intel's clock: 36 bits at
- * 19.2 MHz, which wrap POSE_WRAP_MS after it was first read. It serves one device.
+ * 19.2 MHz, which wrap POSE_WRAP_MS after it was first read.
  *   POSE_TRUTH       a file that gets each timestamp as lavapipe gave it, in the host's time
  *   POSE_FAMILY      "transfer": the queue can only copy; "blind": it has no timestamps
  *   POSE_NO_PAIRING  the clocks cannot be calibrated
@@ -12,16 +12,11 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/array.h"
 #include "base/clock.h"
-#include "probe/vulkan/api.h"
+#include "test_layer.h"
 
 #define TICK_NS (1e9 / 19.2e6)
 enum { BITS = 36 };
-
-static PFN_vkGetInstanceProcAddr find_in_instance;
-static PFN_vkGetDeviceProcAddr find_in_device;
-static VkInstance the_instance;
 
 // clang-format off
 #define OF_INSTANCE(DO) \
@@ -31,9 +26,8 @@ static VkInstance the_instance;
     DO(GetCalibratedTimestampsEXT) DO(GetQueryPoolResults) DO(CmdCopyQueryPoolResults) \
     DO(MapMemory) DO(GetFenceStatus) DO(QueuePresentKHR) DO(CreateComputePipelines)
 // clang-format on
-#define DECLARE(name) static PFN_vk##name next_##name;
-OF_INSTANCE(DECLARE)
-OF_DEVICE(DECLARE)
+OF_INSTANCE(DECLARE_NEXT)
+OF_DEVICE(DECLARE_NEXT)
 
 static long setting(const char *name)
 {
@@ -71,18 +65,17 @@ static struct copy {
 } copies[4096];
 static size_t copies_made, copies_converted;
 
-static VkResult posed_MapMemory(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset,
-                                VkDeviceSize size, VkMemoryMapFlags flags, void **address)
+static VkResult own_MapMemory(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset,
+                              VkDeviceSize size, VkMemoryMapFlags flags, void **address)
 {
     VkResult result = next_MapMemory(device, memory, offset, size, flags, address);
     mapped = size == VK_WHOLE_SIZE ? *address : mapped;
     return result;
 }
 
-static void posed_CmdCopyQueryPoolResults(VkCommandBuffer commands, VkQueryPool pool,
-                                          uint32_t first, uint32_t count, VkBuffer buffer,
-                                          VkDeviceSize offset, VkDeviceSize stride,
-                                          VkQueryResultFlags flags)
+static void own_CmdCopyQueryPoolResults(VkCommandBuffer commands, VkQueryPool pool, uint32_t first,
+                                        uint32_t count, VkBuffer buffer, VkDeviceSize offset,
+                                        VkDeviceSize stride, VkQueryResultFlags flags)
 {
     pthread_mutex_lock(&lock);
     copies[copies_made++ % LENGTH(copies)] =
@@ -91,7 +84,7 @@ static void posed_CmdCopyQueryPoolResults(VkCommandBuffer commands, VkQueryPool 
     next_CmdCopyQueryPoolResults(commands, pool, first, count, buffer, offset, stride, flags);
 }
 
-static VkResult posed_GetFenceStatus(VkDevice device, VkFence fence)
+static VkResult own_GetFenceStatus(VkDevice device, VkFence fence)
 {
     VkResult result = next_GetFenceStatus(device, fence);
     pthread_mutex_lock(&lock);
@@ -105,9 +98,9 @@ static VkResult posed_GetFenceStatus(VkDevice device, VkFence fence)
     return result;
 }
 
-static VkResult posed_GetQueryPoolResults(VkDevice device, VkQueryPool pool, uint32_t first,
-                                          uint32_t count, size_t size, void *stamps,
-                                          VkDeviceSize stride, VkQueryResultFlags flags)
+static VkResult own_GetQueryPoolResults(VkDevice device, VkQueryPool pool, uint32_t first,
+                                        uint32_t count, size_t size, void *stamps,
+                                        VkDeviceSize stride, VkQueryResultFlags flags)
 {
     VkResult result =
         next_GetQueryPoolResults(device, pool, first, count, size, stamps, stride, flags);
@@ -115,9 +108,9 @@ static VkResult posed_GetQueryPoolResults(VkDevice device, VkQueryPool pool, uin
     return result;
 }
 
-static VkResult posed_GetCalibratedTimestampsEXT(VkDevice device, uint32_t count,
-                                                 const VkCalibratedTimestampInfoEXT *clocks,
-                                                 uint64_t *times, uint64_t *error)
+static VkResult own_GetCalibratedTimestampsEXT(VkDevice device, uint32_t count,
+                                               const VkCalibratedTimestampInfoEXT *clocks,
+                                               uint64_t *times, uint64_t *error)
 {
     (void)device;
     uint64_t now_ns = (uint64_t)clock_now_ns();
@@ -127,7 +120,7 @@ static VkResult posed_GetCalibratedTimestampsEXT(VkDevice device, uint32_t count
     return VK_SUCCESS;
 }
 
-static VkResult posed_QueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info)
+static VkResult own_QueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info)
 {
     VkResult result = next_QueuePresentKHR(queue, info);
     if (!setting("POSE_VSYNC_HZ"))
@@ -138,19 +131,17 @@ static VkResult posed_QueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *inf
     return result;
 }
 
-static VkResult posed_CreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
-                                             const VkComputePipelineCreateInfo *infos,
-                                             const VkAllocationCallbacks *allocator,
-                                             VkPipeline *made)
+static VkResult own_CreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
+                                           const VkComputePipelineCreateInfo *infos,
+                                           const VkAllocationCallbacks *allocator, VkPipeline *made)
 {
     usleep((useconds_t)setting("POSE_COMPILE_MS") * 1000);
     return next_CreateComputePipelines(device, cache, count, infos, allocator, made);
 }
 
 /* One that no test needs makes room for the address. */
-static VkResult posed_EnumerateDeviceExtensionProperties(VkPhysicalDevice gpu, const char *layer,
-                                                         uint32_t *count,
-                                                         VkExtensionProperties *all)
+static VkResult own_EnumerateDeviceExtensionProperties(VkPhysicalDevice gpu, const char *layer,
+                                                       uint32_t *count, VkExtensionProperties *all)
 {
     VkResult result = next_EnumerateDeviceExtensionProperties(gpu, layer, count, all);
     for (uint32_t i = 0; all && i < *count; i++) {
@@ -163,8 +154,7 @@ static VkResult posed_EnumerateDeviceExtensionProperties(VkPhysicalDevice gpu, c
     return result;
 }
 
-static void posed_GetPhysicalDeviceProperties2(VkPhysicalDevice gpu,
-                                               VkPhysicalDeviceProperties2 *all)
+static void own_GetPhysicalDeviceProperties2(VkPhysicalDevice gpu, VkPhysicalDeviceProperties2 *all)
 {
     next_GetPhysicalDeviceProperties2(gpu, all);
     all->properties.limits.timestampPeriod = (float)TICK_NS;
@@ -175,8 +165,8 @@ static void posed_GetPhysicalDeviceProperties2(VkPhysicalDevice gpu,
         *bus = (VkPhysicalDevicePCIBusInfoPropertiesEXT){bus->sType, bus->pNext, .pciDevice = 2};
 }
 
-static void posed_GetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice gpu, uint32_t *count,
-                                                         VkQueueFamilyProperties *families)
+static void own_GetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice gpu, uint32_t *count,
+                                                       VkQueueFamilyProperties *families)
 {
     const char *kind = getenv("POSE_FAMILY") ? getenv("POSE_FAMILY") : "";
     next_GetPhysicalDeviceQueueFamilyProperties(gpu, count, families);
@@ -186,72 +176,5 @@ static void posed_GetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice gpu, u
         families->queueFlags = VK_QUEUE_TRANSFER_BIT;
 }
 
-static void *take_link(const void *chain, VkStructureType type)
-{
-    const VkLayerInstanceCreateInfo *link = chain_find(chain, type);
-    while (link->function != VK_LAYER_LINK_INFO)
-        link = chain_find(link->pNext, type);
-    VkLayerInstanceLink *own = link->u.pLayerInfo;
-    ((VkLayerInstanceCreateInfo *)link)->u.pLayerInfo = own->pNext;
-    return own;
-}
-
-static VkResult posed_CreateInstance(const VkInstanceCreateInfo *info,
-                                     const VkAllocationCallbacks *allocator, VkInstance *made)
-{
-    const VkLayerInstanceLink *link =
-        take_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
-    find_in_instance = link->pfnNextGetInstanceProcAddr;
-    VkResult result =
-        ((PFN_vkCreateInstance)find_in_instance(NULL, "vkCreateInstance"))(info, allocator, made);
-    the_instance = *made;
-#define FIND_IN_INSTANCE(name) next_##name = (PFN_vk##name)find_in_instance(*made, "vk" #name);
-    OF_INSTANCE(FIND_IN_INSTANCE)
-    return result;
-}
-
-static VkResult posed_CreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo *info,
-                                   const VkAllocationCallbacks *allocator, VkDevice *made)
-{
-    const VkLayerDeviceLink *link =
-        take_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
-    find_in_device = link->pfnNextGetDeviceProcAddr;
-    VkResult result = ((PFN_vkCreateDevice)find_in_instance(the_instance, "vkCreateDevice"))(
-        gpu, info, allocator, made);
-#define FIND_IN_DEVICE(name) next_##name = (PFN_vk##name)find_in_device(*made, "vk" #name);
-    OF_DEVICE(FIND_IN_DEVICE)
-    return result;
-}
-
-#pragma GCC visibility push(default)
-PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char *name);
-PFN_vkVoidFunction vkGetDeviceProcAddr(VkDevice device, const char *name);
-#pragma GCC visibility pop
-
-static PFN_vkVoidFunction posed_or(const char *wanted, PFN_vkVoidFunction next)
-{
-#define ROW(name) {"vk" #name, (PFN_vkVoidFunction)posed_##name},
-    static const struct {
-        const char *name;
-        PFN_vkVoidFunction function;
-    } posed[] = {OF_INSTANCE(ROW) OF_DEVICE(ROW) ROW(CreateDevice){
-        "vkGetDeviceProcAddr", (PFN_vkVoidFunction)vkGetDeviceProcAddr}};
-    for (size_t i = 0; next && i < LENGTH(posed); i++)
-        if (strcmp(wanted, posed[i].name) == 0)
-            return posed[i].function;
-    return next;
-}
-
-PFN_vkVoidFunction vkGetDeviceProcAddr(VkDevice device, const char *name)
-{
-    return posed_or(name, find_in_device(device, name));
-}
-
-PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char *name)
-{
-    if (strcmp(name, "vkCreateInstance") == 0)
-        return (PFN_vkVoidFunction)posed_CreateInstance;
-    return find_in_instance
-               ? posed_or(name, find_in_instance(instance ? instance : the_instance, name))
-               : NULL;
-}
+const struct stand_in stand_ins[] = {OF_INSTANCE(STAND_IN_FOR_INSTANCE)
+                                         OF_DEVICE(STAND_IN_FOR_DEVICE){0}};

@@ -21,6 +21,7 @@ struct scene {
     VkImage images[IMAGES_MAX];
     VkSemaphore drawn[IMAGES_MAX];
     VkPipeline steady, bloom;
+    uint32_t hitch_groups;
     struct flight {
         VkCommandBuffer commands;
         VkFence fence;
@@ -52,19 +53,18 @@ static void make_swapchain(struct scene *scene)
     const struct rig *rig = &scene->rig;
     VkSurfaceCapabilitiesKHR limits;
     MUST(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(rig->gpu, scene->surface, &limits));
-    const VkSwapchainCreateInfoKHR info = {
-        VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
-        .surface = scene->surface,
-        MAX(limits.minImageCount, 3),
-        VK_FORMAT_B8G8R8A8_UNORM,
-        VK_COLOR_SPACE_SRGB_NONLINEAR_KHR,
-        {SIDE, SIDE},
-        1,
-        VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
-        .preTransform = limits.currentTransform,
-        VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
-        getenv("CLIENT_IMMEDIATE") ? VK_PRESENT_MODE_IMMEDIATE_KHR : VK_PRESENT_MODE_FIFO_KHR,
-        .oldSwapchain = scene->swapchain};
+    const VkSwapchainCreateInfoKHR info = {VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+                                           .surface = scene->surface,
+                                           MAX(limits.minImageCount, 3),
+                                           VK_FORMAT_B8G8R8A8_UNORM,
+                                           VK_COLOR_SPACE_SRGB_NONLINEAR_KHR,
+                                           {SIDE, SIDE},
+                                           1,
+                                           VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
+                                           .preTransform = limits.currentTransform,
+                                           VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
+                                           VK_PRESENT_MODE_FIFO_KHR,
+                                           .oldSwapchain = scene->swapchain};
     MUST(vkQueueWaitIdle(rig->queue));
     MUST(vkCreateSwapchainKHR(rig->device, &info, NULL, &scene->swapchain));
     vkDestroySwapchainKHR(rig->device, info.oldSwapchain, NULL);
@@ -93,13 +93,14 @@ static void draw(const struct scene *scene, const struct flight *flight, bool is
                                &image));
     rig_begin(flight->commands, VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT);
     rig_dispatch(rig, flight->commands, scene->steady, 4, ROUNDS);
-    rig_dispatch(rig, flight->commands, scene->bloom, is_heavy ? HITCH_GROUPS : 1,
+    rig_dispatch(rig, flight->commands, scene->bloom, is_heavy ? scene->hitch_groups : 1,
                  is_heavy ? HITCH_ROUNDS : 1);
     const VkImageMemoryBarrier barrier = {VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                           .newLayout = VK_IMAGE_LAYOUT_PRESENT_SRC_KHR,
                                           .image = scene->images[image],
                                           {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
-    vkCmdPipelineBarrier(flight->commands, all, all, 0, 0, NULL, 0, NULL, 1, &barrier);
+    if (barrier.image)
+        vkCmdPipelineBarrier(flight->commands, all, all, 0, 0, NULL, 0, NULL, 1, &barrier);
     MUST(vkEndCommandBuffer(flight->commands));
     const VkSubmitInfo batch = {
         VK_STRUCTURE_TYPE_SUBMIT_INFO, NULL, 1, &flight->acquired, &all, 1, &flight->commands, 1,
@@ -160,6 +161,10 @@ void run_frames(char **arguments)
     xcb_connection_t *display = getenv("DISPLAY") ? xcb_connect(NULL, NULL) : NULL;
     struct scene scene = {.rig = rig_open(4096, display ? VK_KHR_XCB_SURFACE_EXTENSION_NAME
                                                         : VK_EXT_HEADLESS_SURFACE_EXTENSION_NAME)};
+    VkPhysicalDeviceProperties gpu;
+    vkGetPhysicalDeviceProperties(scene.rig.gpu, &gpu);
+    scene.hitch_groups =
+        gpu.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? HITCH_GROUPS : 255 * HITCH_GROUPS;
     make_surface(&scene, display);
     make_swapchain(&scene);
     scene.steady = rig_pipeline(&scene.rig, "spin", "scene");

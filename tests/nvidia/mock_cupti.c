@@ -8,7 +8,7 @@
  *   await N     until a flush has seen N records complete, and one more has begun
  *   context ADDRESS   one is made on a further GPU, which is there and gets the work that follows
  *   symbol SYMBOL     of the kernels that follow
- *   _exit STATUS
+ *   allocate BYTES, _exit STATUS
  */
 #pragma GCC visibility push(default)
 #include <cupti.h>
@@ -38,7 +38,7 @@ static CUpti_BuffersCallbackCompleteFunc give_back;
 static CUpti_TimestampCallbackFunc now;
 static bool is_followed[CUPTI_DRIVER_TRACE_CBID_SIZE], is_enabled[CUPTI_ACTIVITY_KIND_COUNT];
 static const char *bus_id;
-static uint32_t gpus, gpu;
+static uint32_t gpus, gpu, correlation;
 static uint8_t *buffer;
 static size_t buffer_size, written, finished, looped;
 static _Atomic size_t completed_before_flush, completed;
@@ -148,26 +148,40 @@ CUptiResult cuptiActivityFlushAll(uint32_t flag)
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
+static void call_back(const char *function, CUpti_ApiCallbackSite site, const void *parameters)
+{
+    static uint64_t kept;
+    correlation += site == CUPTI_API_ENTER;
+    CUpti_CallbackData call = {.callbackSite = site,
+                               .functionParams = parameters,
+                               .functionReturnValue = &(CUresult){CUDA_SUCCESS},
+                               .correlationData = &kept,
+                               .correlationId = correlation};
+    for (CUpti_CallbackId id = 0; id < LENGTH(is_followed); id++) {
+        const char *name = "";
+        if (is_followed[id] &&
+            cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, id, &name) == CUPTI_SUCCESS &&
+            strcmp(name, function) == 0)
+            tell(NULL, CUPTI_CB_DOMAIN_DRIVER_API, id, &call);
+    }
+}
+
+static void return_from(const char *function, const void *parameters)
+{
+    call_back(function, CUPTI_API_ENTER, parameters);
+    call_back(function, CUPTI_API_EXIT, parameters);
+}
+
 static void enqueue(union record record)
 {
+    bool is_copy = record.any.kind == CUPTI_ACTIVITY_KIND_MEMCPY2;
+    return_from(is_copy ? "cuMemcpyPeerAsync" : "cuLaunchKernel_ptsz", NULL);
+    *(is_copy ? &record.peer.correlationId : &record.kernel.correlationId) = correlation;
     if (!is_enabled[record.any.kind])
         return;
     pthread_mutex_lock(&lock);
     write_record(record);
     pthread_mutex_unlock(&lock);
-}
-
-static void return_from(const char *function, const void *parameters)
-{
-    CUpti_CallbackData call = {.callbackSite = CUPTI_API_EXIT,
-                               .functionParams = parameters,
-                               .functionReturnValue = &(CUresult){CUDA_SUCCESS}};
-    for (CUpti_CallbackId id = 0; id < LENGTH(is_followed); id++) {
-        const char *name = "";
-        cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, id, &name);
-        if (is_followed[id] && strcmp(name, function) == 0)
-            tell(NULL, CUPTI_CB_DOMAIN_DRIVER_API, id, &call);
-    }
 }
 
 static void take_step(const char *word, const char *argument)
@@ -177,8 +191,11 @@ static void take_step(const char *word, const char *argument)
         while (number-- > 0)
             enqueue(kernel);
     } else if (strcmp(word, "loop") == 0) {
-        looped = number;
         return_from("cuGraphLaunch", NULL);
+        pthread_mutex_lock(&lock);
+        kernel.kernel.correlationId = correlation;
+        looped = number;
+        pthread_mutex_unlock(&lock);
     } else if (strcmp(word, "peer") == 0) {
         enqueue((union record){
             .peer = {CUPTI_ACTIVITY_KIND_MEMCPY2, .bytes = number, .deviceId = gpu}});
@@ -191,6 +208,8 @@ static void take_step(const char *word, const char *argument)
         pthread_mutex_unlock(&lock);
     } else if (strcmp(word, "call") == 0) {
         return_from(argument, NULL);
+    } else if (strcmp(word, "allocate") == 0) {
+        return_from("cuMemAlloc_v2", &(cuMemAlloc_v2_params){.bytesize = number});
     } else if (strcmp(word, "graph") == 0) {
         return_from("cuGraphInstantiateWithFlags",
                     &(cuGraphInstantiateWithFlags_params){.flags = number});

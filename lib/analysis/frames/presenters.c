@@ -6,7 +6,8 @@
 static struct presenter *process_of(const struct presenters *presenters,
                                     const struct stretch *stretch)
 {
-    return &presenters->processes.items[presenters->survey->process_of.items[stretch->thread]];
+    return &presenters->processes
+                .items[presenters->survey->thread_facts.items[stretch->thread].process];
 }
 
 const struct presenter *presenter_of(const struct presenters *presenters,
@@ -38,19 +39,12 @@ static bool add_stretch(struct presenter *presenter, const struct stretch *stret
             array_extend(&presenter->launches, &stretch, 1));
 }
 
-static int by_launch_time(const void *left, const void *right)
-{
-    const struct stretch *one = *(const struct stretch *const *)left,
-                         *other = *(const struct stretch *const *)right;
-    return COMPARE(one->launched_ns, other->launched_ns);
-}
-
 bool presenters_settle(struct presenters *presenters, const struct span_survey *survey)
 {
     presenters->survey = survey;
     if (!survey->sums.of[SPAN_FRAME][MEASURE_COUNT])
         return true;
-    bool *presenting = calloc(survey->process_of.count + 1, sizeof *presenting);
+    bool *presenting = calloc(survey->thread_facts.count + 1, sizeof *presenting);
     bool has_room = presenting != NULL;
     while (has_room && presenters->processes.count < survey->processes.keys.count)
         has_room = array_append(&presenters->processes) != NULL;
@@ -62,7 +56,7 @@ bool presenters_settle(struct presenters *presenters, const struct span_survey *
             has_room =
                 add_stretch(process_of(presenters, stretch), stretch, presenting[stretch->thread]);
     ARRAY_FOREACH (presenter, &presenters->processes)
-        array_sort(&presenter->launches, by_launch_time);
+        stretch_refs_sort_by_launch(&presenter->launches);
     free(presenting);
     return has_room;
 }
@@ -91,15 +85,7 @@ struct frame_parts frame_parts_in(const struct presenters *presenters, const str
 
 static size_t count_launched_before(const stretch_refs *launches, int64_t ns)
 {
-    size_t below = 0;
-    for (size_t past = launches->count; below < past;) {
-        size_t middle = below + (past - below) / 2;
-        if (launches->items[middle]->launched_ns < ns)
-            below = middle + 1;
-        else
-            past = middle;
-    }
-    return below;
+    return ARRAY_COUNT_WHILE(launches, launch, (*launch)->launched_ns < ns);
 }
 
 /* Stretches lie in order of their starts. */

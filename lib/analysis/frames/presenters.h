@@ -4,8 +4,6 @@
 #include "analysis/frames/counted_work.h"
 #include "analysis/spans/survey.h"
 
-typedef ARRAY(const struct stretch *) stretch_refs;
-
 /* A process with frames. */
 struct presenter {
     bool presents;

@@ -39,8 +39,8 @@ static bool list_launches(struct by_launch *singles)
         const struct stretch *stretch = &rows->stretches->items[i];
         uint32_t ordinal = ++seen[stretch->name][stretch->kind];
         if (stretch_rows_have(rows, stretch))
-            singles->launches.items[singles->launches.count++] =
-                (struct launch){stretch_within(stretch, rows->range).to_ns, (uint32_t)i, ordinal};
+            singles->launches.items[singles->launches.count++] = (struct launch){
+                span_grouper_end_ns(&singles->spans, stretch), (uint32_t)i, ordinal};
     }
     free(seen);
     array_sort_unless_sorted(&singles->launches, by_end);

@@ -1,10 +1,10 @@
 /* A row for each name of kernel, copy, call or region, the one with the most time first. */
 #include "analysis/advice.h"
 #include "analysis/probes/totals.h"
+#include "analysis/regions/nesting.h"
 #include "analysis/spans/durations.h"
 #include "analysis/spans/span_grouper.h"
 #include "base/suggest.h"
-#include "rows/gpu_work.h"
 
 struct numbered_group {
     struct span_group group;
@@ -18,6 +18,7 @@ struct by_span {
     struct span_grouper spans;
     bool shows_kernels; /* else no probes are wanted */
     group_list groups;  /* by number; NULL where that has no span */
+    uint32_t *parents;  /* as nesting_find() gives them; NULL but for regions */
     struct probe_totals probes;
 };
 
@@ -72,7 +73,10 @@ static bool start(struct grouper *grouper, struct error *error)
     ARRAY_FOREACH (stretch, names->spans.rows.stretches)
         if (stretch_rows_have(&names->spans.rows, stretch) && !add_stretch(names, stretch))
             return fail_no_memory(error);
-    return true;
+    return !names->spans.owners.outer ||
+           (names->parents =
+                nesting_find(&names->spans.rows, names->spans.row_count, &names->spans.owners)) ||
+           fail_no_memory(error);
 }
 
 /* The survey kept no counters, threads or cores, nor which call enqueued what. */
@@ -132,9 +136,10 @@ static bool send_group(struct by_span *names, struct numbered_group *numbered, s
     struct outlet *outlet = names->spans.grouper.outlet;
     struct span_group *group = &numbered->group;
     durations_sort(group->durations.items, group->durations.count);
-    /* Where others worked throughout, the result says so once for all its rows. */
-    if (usage_of_others(&outlet->usage.summary) >= MATERIAL_PERCENT)
-        group->others_ns = 0;
+    const struct span_group *parent = names->parents && names->parents[numbered->number]
+                                          ? find_group(names, names->parents[numbered->number] - 1)
+                                          : NULL;
+    group->parent = parent ? parent->keys.items->text : NULL;
     struct row row;
     if (!span_grouper_fill(&names->spans, group, numbered->number, &row, error))
         return false;
@@ -185,6 +190,7 @@ static void release(struct grouper *grouper)
         free(*numbered);
     }
     array_free(&names->groups);
+    free(names->parents);
     probe_totals_free(&names->probes);
     span_grouper_free(grouper);
 }

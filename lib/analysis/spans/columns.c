@@ -48,8 +48,10 @@ static bool add_counter_column(struct row_maker *maker, struct counter_kind *kin
 
 bool span_columns_add(struct row_maker *maker, struct span_survey *survey, struct error *error)
 {
+    bool has_launches =
+        !survey || (survey->knows_launches && survey->sums.of[SPAN_REGION][MEASURE_COUNT]);
     for (enum span_metric metric = 0; metric < SPAN_METRIC_COUNT; metric++)
-        if (applies(maker, metric) &&
+        if (applies(maker, metric) && (!span_metrics[metric].needs_launches || has_launches) &&
             !row_maker_add(maker, &span_metrics[metric].column, BLOCK_SPANS, metric))
             return fail_no_memory(error);
     for (size_t i = 0; survey && i < survey->counters.count; i++) {
@@ -86,13 +88,17 @@ void span_group_measure(const struct span_group *group, struct value values[SPAN
     values[METRIC_ACTIVE_TIME] = value_integer((uint64_t)group->activity.active_ns);
     values[METRIC_OVERLAP] =
         percent((double)group->activity.overlap_ns, (double)group->activity.active_ns);
-    values[METRIC_SAMPLED] = percent((double)group->sampled_ns, (double)group->activity.active_ns);
+    values[METRIC_SAMPLED] = percent((double)group->sampled_ns, (double)group->counted_ns);
     values[METRIC_SHORT] = percent((double)group->short_ns, (double)group->total_ns);
     values[METRIC_COVERED] = percent((double)group->covered_ns, (double)group->total_ns);
     values[METRIC_FAILED] = value_integer(group->failed);
     values[METRIC_DEVICE_TIME] = known_if(group->executions, group->device_ns);
     values[METRIC_BYTES] = known_if(group->bytes, group->bytes);
     values[METRIC_BANDWIDTH] = value_real((double)group->bytes / (double)group->transfer_ns);
+    values[METRIC_KERNELS] =
+        group->launched ? value_integer(group->launched->kernels) : value_unknown();
+    values[METRIC_KERNEL_TIME] =
+        group->launched ? value_integer(group->launched->kernel_ns) : value_unknown();
     values[METRIC_FRAME_TIME] = value_rounded(group->frame.whole_ns);
     values[METRIC_FRAME_GPU_TIME] = value_rounded(group->frame.gpu_ns);
     values[METRIC_FRAME_CPU_TIME] = value_rounded(group->frame.cpu_ns);
@@ -103,15 +109,17 @@ void span_group_measure(const struct span_group *group, struct value values[SPAN
 static unsigned int flags_of(struct row_maker *maker, const struct span_group *group,
                              const struct value values[SPAN_METRIC_COUNT])
 {
-    bool overlaps = applies(maker, METRIC_OVERLAP) &&
+    /* What a region launched is its own, whichever other regions were open. */
+    bool is_by_time = group->counted_ns == group->activity.active_ns;
+    bool overlaps = is_by_time && applies(maker, METRIC_OVERLAP) &&
                     value_as_real(values[METRIC_OVERLAP]) >= NOTICEABLE_PERCENT;
     bool is_short =
         applies(maker, METRIC_SHORT) && value_as_real(values[METRIC_SHORT]) >= NOTICEABLE_PERCENT;
     bool is_elsewhere = applies(maker, METRIC_SAMPLED) && group->elsewhere_ns;
     bool has_holes = applies(maker, METRIC_SAMPLED) && group->elsewhere_ns < group->total_ns &&
                      value_as_real(values[METRIC_SAMPLED]) <= 100 - NOTICEABLE_PERCENT;
-    bool is_shared = value_as_real(percent(group->others_ns, (double)group->activity.active_ns)) >=
-                     MATERIAL_PERCENT;
+    bool is_shared =
+        value_as_real(percent(group->others_ns, (double)group->counted_ns)) >= MATERIAL_PERCENT;
     return (unsigned int)overlaps << FLAG_OVERLAP | (unsigned int)is_short << FLAG_SHORT |
            (unsigned int)has_holes << FLAG_UNSAMPLED | (unsigned int)is_shared << FLAG_SHARED |
            (unsigned int)is_elsewhere << FLAG_ELSEWHERE;

@@ -73,8 +73,9 @@ const struct device_command *commands_find_id(const command_list *commands, uint
                                               uint64_t id)
 {
     struct device_command wanted = {id, .sender = sender};
-    return id && commands->count
-               ? bsearch(&wanted, commands->items, commands->count, sizeof wanted, by_id)
+    size_t below = ARRAY_COUNT_WHILE(commands, command, by_id(command, &wanted) < 0);
+    return id && below < commands->count && by_id(&commands->items[below], &wanted) == 0
+               ? &commands->items[below]
                : NULL;
 }
 

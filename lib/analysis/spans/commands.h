@@ -24,7 +24,8 @@ bool commands_add(command_list *commands, const struct decoded_span *decoded);
 /* After the last one. */
 bool commands_settle(command_list *commands);
 
-/* NULL when that command has no device times, as for a user event. */
+/* The first, where a call gave several. NULL when that command has no device times, as for a user
+ * event. */
 const struct device_command *commands_find_id(const command_list *commands, uint32_t sender,
                                               uint64_t id);
 

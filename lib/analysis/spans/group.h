@@ -13,9 +13,18 @@ struct counter_total {
     double weight, missed_weight;
 };
 
+/* What was launched in the regions of a row, cut to the range. */
+struct launched_work {
+    uint64_t kernels, kernel_ns;
+    int64_t counted_ns, until_ns; /* the time whose counters the row claims, and the end of that */
+    double others_ns;             /* as in a group */
+    size_t last_work;             /* its place plus one */
+};
+
 /* A zeroed group is empty. Its times are cut to the range, but for the durations. */
 struct span_group {
     struct keys keys;
+    const char *parent; /* as a row has it */
     enum span_kind kind;
     ARRAY(int64_t) durations; /* sorted */
     uint64_t total_ns;
@@ -25,7 +34,9 @@ struct span_group {
     double peers_ns;       /* the total of all groups of its kind */
     int64_t start_ns, end_ns;
     struct activity activity;
-    int64_t sampled_ns; /* the part of the active time for which it has counters */
+    const struct launched_work *launched; /* NULL where that is not known */
+    int64_t counted_ns; /* the active time; for a region that launched work, that work's */
+    int64_t sampled_ns; /* the part of that for which it has counters */
     double others_ns;   /* the GPU's work for other processes in that time */
 
     uint64_t spans_seen, failed;

@@ -93,7 +93,9 @@ static void place_on_queue(struct span_marks *marks, const struct decoded_span *
 {
     span_name device = decoded->span.device;
     mark->number = describe_command(marks, command, mark);
-    mark->cause = mark->number + marks->grouper.outlet->survey.commands.count;
+    const command_list *commands = &marks->grouper.outlet->survey.commands;
+    const struct device_command *first = commands_find_id(commands, command->sender, command->id);
+    mark->cause = first ? (size_t)(first - commands->items) + 1 + commands->count : 0;
     mark->lane.number = command->lane;
     snprintf(marks->lane_name, sizeof marks->lane_name,
              "Queue %" PRIu32 " of pid %" PRIu32 "%s%s%s%.400s", command->queue,
@@ -128,8 +130,11 @@ static bool place_on_thread(struct span_marks *marks, const struct decoded_span 
     const struct span *span = &decoded->span;
     const command_list *commands = &marks->grouper.outlet->survey.commands;
     const struct device_command *own = commands_find_id(commands, mark->sender, span->id);
+    bool is_range = span->thread >= SPAN_FIRST_RANGE_THREAD;
     mark->lane.number = span->thread;
-    snprintf(marks->lane_name, sizeof marks->lane_name, "Thread %" PRIu32, span->thread);
+    snprintf(marks->lane_name, sizeof marks->lane_name, "%s %" PRIu32,
+             is_range ? "Ranges" : "Thread",
+             is_range ? span->thread - SPAN_FIRST_RANGE_THREAD + 1 : span->thread);
     if (own) {
         mark->waiter = describe_command(marks, own, mark);
         mark->number = mark->waiter + commands->count;

@@ -1,27 +1,98 @@
 #include "analysis/spans/span_grouper.h"
 
 #include "analysis/advice.h"
+#include "rows/gpu_work.h"
 
 static struct span_grouper *self(const struct grouper *grouper)
 {
     return CONTAINER_OF(grouper, struct span_grouper, grouper);
 }
 
-static bool claim_counters(struct span_grouper *spans, size_t set)
+static const struct span_survey *survey_of(const struct span_grouper *spans)
 {
-    const struct outlet *outlet = spans->grouper.outlet;
-    const struct stretch_rows *rows = &spans->rows;
-    bool is_by_name = !rows->are_single && !outlet->plan.divides_by_size;
-    struct shares *shares = spans->shares[set] =
-        shares_new(learner_model(outlet->learners[set]), spans->row_count);
-    if (!shares)
-        return false;
-    ARRAY_FOREACH (stretch, rows->stretches)
-        if (stretch_rows_have(rows, stretch) &&
-            !shares_claim(shares, stretch, rows->range, stretch_row(rows, stretch), is_by_name))
+    return &spans->grouper.outlet->survey;
+}
+
+/* A region on the host has the counters of what it launched, if its process's launches are known.
+ */
+static bool goes_by_launches(const struct span_grouper *spans, const struct stretch *stretch)
+{
+    const struct surveyed_thread *thread = &survey_of(spans)->thread_facts.items[stretch->thread];
+    return stretch->kind == SPAN_REGION && spans->launched && !thread->identity.queue &&
+           spans->owners.has_launches[thread->process];
+}
+
+static double others_ns(const struct span_grouper *spans, const struct stretch *stretch)
+{
+    return spans->set_count && !stretch->is_elsewhere
+               ? work_curve_ns(&survey_of(spans)->bystanders,
+                               stretch_within(stretch, spans->rows.range))
+               : 0;
+}
+
+static bool claim(struct span_grouper *spans, const struct stretch *stretch, uint32_t row,
+                  bool is_by_name)
+{
+    if (spans->launched) {
+        struct launched_work *work = &spans->launched[row];
+        struct range time = stretch_within(stretch, spans->rows.range);
+        work->counted_ns += MAX(time.to_ns - MAX(time.from_ns, work->until_ns), 0);
+        work->until_ns = MAX(work->until_ns, time.to_ns);
+    }
+    for (size_t set = 0; set < spans->set_count; set++)
+        if (!shares_claim(spans->shares[set], stretch, spans->rows.range, row, is_by_name))
             return false;
-    shares_start(shares);
     return true;
+}
+
+static bool give_to_owners(struct span_grouper *spans, size_t place)
+{
+    const struct stretch_rows *rows = &spans->rows;
+    const struct stretch *work = &rows->stretches->items[place];
+    for (const uint32_t *owner = owners_of(&spans->owners, place); *owner; owner++) {
+        const struct stretch *region = &rows->stretches->items[*owner - 1];
+        uint32_t row = stretch_row(rows, region);
+        /* A region that calls itself gets it once. */
+        if (!stretch_rows_have(rows, region) || spans->launched[row].last_work == place + 1)
+            continue;
+        struct launched_work *launched = &spans->launched[row];
+        launched->last_work = place + 1;
+        launched->kernels += work->kind == SPAN_KERNEL;
+        launched->kernel_ns += work->kind == SPAN_KERNEL ? stretch_ns_within(work, rows->range) : 0;
+        if (!goes_by_launches(spans, region) || !stretch_is_work(work))
+            continue;
+        launched->others_ns += others_ns(spans, work);
+        if (!claim(spans, work, row, false))
+            return false;
+    }
+    return true;
+}
+
+static bool claim_all(struct span_grouper *spans)
+{
+    const struct stretch_rows *rows = &spans->rows;
+    bool is_by_name = !rows->are_single && !spans->grouper.outlet->plan.divides_by_size;
+    for (size_t i = 0; (spans->set_count || spans->launched) && i < rows->stretches->count; i++) {
+        const struct stretch *stretch = &rows->stretches->items[i];
+        if (stretch_rows_have(rows, stretch) && !goes_by_launches(spans, stretch) &&
+            !claim(spans, stretch, stretch_row(rows, stretch), is_by_name))
+            return false;
+        if (spans->launched && stretch_meets(stretch, rows->range) && !give_to_owners(spans, i))
+            return false;
+    }
+    for (size_t set = 0; set < spans->set_count; set++)
+        shares_start(spans->shares[set]);
+    return true;
+}
+
+static bool find_launched(struct span_grouper *spans)
+{
+    const struct span_survey *survey = survey_of(spans);
+    if (!(spans->rows.kinds >> SPAN_REGION & 1) || !survey->sums.of[SPAN_REGION][MEASURE_COUNT])
+        return true;
+    return owners_find(&spans->owners, survey) &&
+           (!survey->knows_launches ||
+            (spans->launched = calloc(spans->row_count + 1, sizeof *spans->launched)));
 }
 
 bool span_grouper_start(struct grouper *grouper, struct error *error)
@@ -35,12 +106,14 @@ bool span_grouper_start(struct grouper *grouper, struct error *error)
         if (stretch_rows_have(rows, stretch))
             spans->row_count = MAX(spans->row_count, (size_t)stretch_row(rows, stretch) + 1);
     spans->activities = calloc(spans->row_count + 1, sizeof *spans->activities);
-    bool started = spans->activities && overlap_measure(rows, spans->activities);
+    bool started =
+        spans->activities && overlap_measure(rows, spans->activities) && find_launched(spans);
     spans->set_count =
         *grouper->outlet->learners ? blend_set_count(row_maker_blend(grouper->maker)) : 0;
     for (size_t set = 0; started && set < spans->set_count; set++)
-        started = claim_counters(spans, set);
-    return started || fail_no_memory(error);
+        started = (spans->shares[set] =
+                       shares_new(learner_model(grouper->outlet->learners[set]), spans->row_count));
+    return (started && claim_all(spans)) || fail_no_memory(error);
 }
 
 int64_t span_grouper_join_until(const struct grouper *grouper, int64_t ns)
@@ -73,14 +146,21 @@ void span_grouper_free(struct grouper *grouper)
     for (size_t set = 0; set < STREAMS_MAX; set++)
         shares_free(self(grouper)->shares[set]);
     free(self(grouper)->activities);
+    free(self(grouper)->launched);
+    owners_free(&self(grouper)->owners);
 }
 
 double span_grouper_others_ns(const struct span_grouper *spans, const struct stretch *stretch)
 {
-    struct range time = stretch_within(stretch, spans->rows.range);
-    return spans->set_count && !stretch->is_elsewhere
-               ? work_curve_ns(&spans->grouper.outlet->survey.bystanders, time)
-               : 0;
+    return goes_by_launches(spans, stretch) ? 0 : others_ns(spans, stretch);
+}
+
+int64_t span_grouper_end_ns(const struct span_grouper *spans, const struct stretch *stretch)
+{
+    int64_t end_ns = stretch_within(stretch, spans->rows.range).to_ns;
+    return spans->launched
+               ? MAX(end_ns, spans->launched[stretch_row(&spans->rows, stretch)].until_ns)
+               : end_ns;
 }
 
 /* What each set has given a row. */
@@ -106,7 +186,7 @@ static struct blend_sums hand_over(const struct span_grouper *spans, struct span
     /* A switch of sets is no hole, and what ran in it is made up for by scaling. */
     if (spans->set_count > 1 && group->sampled_ns && !gift->tallies->losses.buffers &&
         !group->elsewhere_ns)
-        group->sampled_ns = group->activity.active_ns;
+        group->sampled_ns = group->counted_ns;
     sums.whole_ns = spans->set_count > 1 ? group->sampled_ns : 0;
     return sums;
 }
@@ -118,12 +198,20 @@ bool span_grouper_fill(struct span_grouper *spans, struct span_group *group, uin
     struct gift gift;
     struct value values[SPAN_VALUES_MAX];
     group->activity = spans->activities[number];
+    group->launched =
+        spans->launched && group->kind == SPAN_REGION ? &spans->launched[number] : NULL;
+    group->counted_ns = group->launched ? group->launched->counted_ns : group->activity.active_ns;
+    group->others_ns += group->launched ? group->launched->others_ns : 0;
+    /* Where others worked throughout, the result says so once for all its rows. */
+    if (!spans->rows.are_single && usage_of_others(&outlet->usage.summary) >= MATERIAL_PERCENT)
+        group->others_ns = 0;
     struct row_sums sums = {hand_over(spans, group, number, &gift), .spans = values};
     unsigned int flags =
         span_columns_fill(spans->grouper.maker, group, outlet->survey.counters.count, values);
     if (!row_maker_fill(spans->grouper.maker, &sums, row, error))
         return false;
     row->keys = group->keys;
+    row->parent = group->parent;
     row->count = group->durations.count;
     row->flags |= flags;
     row->start_ns = MAX(group->start_ns - outlet->result.zero_ns, 0);

@@ -3,6 +3,7 @@
 
 #include "analysis/attribution/shares.h"
 #include "analysis/grouper.h"
+#include "analysis/regions/owners.h"
 #include "analysis/spans/flag_notes.h"
 #include "analysis/spans/group.h"
 
@@ -11,7 +12,9 @@ struct span_grouper {
     struct grouper grouper;
     struct stretch_rows rows;
     size_t row_count;
-    struct activity *activities; /* one for each row */
+    struct activity *activities;    /* one for each row */
+    struct owners owners;           /* where rows may be of regions */
+    struct launched_work *launched; /* then one for each row; else NULL */
     struct shares *shares[STREAMS_MAX];
     size_t set_count; /* 0 where rows take no counters */
     struct flag_notes notes;
@@ -28,6 +31,9 @@ void span_grouper_free(struct grouper *grouper);
 
 /* The GPU's work for other processes during that stretch; 0 where rows take no counters. */
 double span_grouper_others_ns(const struct span_grouper *spans, const struct stretch *stretch);
+
+/* When the row of that stretch has all its counters: a region's work may end after it. */
+int64_t span_grouper_end_ns(const struct span_grouper *spans, const struct stretch *stretch);
 
 /* Once for a row, when its time is over. The row's values last until the next call. */
 bool span_grouper_fill(struct span_grouper *spans, struct span_group *group, uint32_t number,

@@ -30,6 +30,18 @@ bool stretches_settle(stretch_list *stretches, size_t thread_count)
     return true;
 }
 
+static int by_launch_time(const void *left, const void *right)
+{
+    const struct stretch *one = *(const struct stretch *const *)left,
+                         *other = *(const struct stretch *const *)right;
+    return COMPARE(one->launched_ns, other->launched_ns);
+}
+
+void stretch_refs_sort_by_launch(stretch_refs *refs)
+{
+    array_sort_unless_sorted(refs, by_launch_time);
+}
+
 uint64_t stretch_cut(const struct stretch *stretch, struct range range, uint64_t amount)
 {
     struct range time = stretch_within(stretch, range);

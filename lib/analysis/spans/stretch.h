@@ -14,7 +14,7 @@ struct stretch {
         uint32_t size;   /* of a launch, as struct launch_sizes numbers it; 0 when unknown */
         uint32_t number; /* of a frame */
     };
-    uint32_t thread; /* as the survey numbers them. The regions of a queue have one to themselves */
+    uint32_t thread; /* as the survey numbers each struct thread_identity */
     uint32_t parent; /* of a region: the place of the one around it on its thread, plus one; or 0 */
     uint32_t first_counter; /* among those that the survey kept */
     uint16_t counter_count;
@@ -28,6 +28,10 @@ struct stretch {
 };
 
 typedef ARRAY(struct stretch) stretch_list;
+typedef ARRAY(const struct stretch *) stretch_refs;
+
+/* In the order in which the program asked for them. */
+void stretch_refs_sort_by_launch(stretch_refs *refs);
 
 /* With what the span tells by itself. */
 static inline struct stretch stretch_of(const struct span_part *part)
@@ -43,7 +47,7 @@ static inline struct stretch stretch_of(const struct span_part *part)
         {span->kind == SPAN_FRAME ? (uint32_t)span->id : part->size},
         .kind = (uint8_t)span->kind,
         .purpose = span->purpose & 3,
-        .is_paired = span_enqueues(span) || (span_is_on_device(span->kind) && span->id),
+        .is_paired = span_enqueues(span) || span_keeps_promise(part->decoded),
         .has_failed = span->result != 0 && !span->is_no_error,
     };
 }
@@ -107,7 +111,7 @@ static inline bool stretch_encloses_work(const struct stretch *stretch)
 /* A zeroed one is at the beginning. */
 struct stretch_cursor {
     size_t next;
-    ARRAY(const struct stretch *) met;
+    stretch_refs met;
 };
 
 /* Fills `met` with those that meet the range. No range may start or end before the one before. */

@@ -58,25 +58,32 @@ static bool is_elsewhere(struct span_survey *survey, const struct decoded_span *
     return last->is_elsewhere;
 }
 
-static bool add_thread(struct span_survey *survey, uint32_t pid)
+static bool add_thread(struct span_survey *survey, struct thread_identity identity)
 {
-    size_t process = key_index_add(&survey->processes, &pid, sizeof pid);
-    return process != KEY_ABSENT &&
-           array_extend(&survey->process_of, &(uint32_t){(uint32_t)process}, 1);
+    size_t process = key_index_add(&survey->processes, &identity.pid, sizeof identity.pid);
+    struct surveyed_thread thread = {identity, (uint32_t)process};
+    return process != KEY_ABSENT && array_extend(&survey->thread_facts, &thread, 1);
+}
+
+static struct thread_identity identity_of(const struct decoded_span *decoded)
+{
+    const struct span *span = &decoded->span;
+    uint32_t pid = decoded->sender->pid;
+    if (!span->queue || span->kind == SPAN_CALL)
+        return (struct thread_identity){pid, .thread = span->thread};
+    return (struct thread_identity){pid, span->kind == SPAN_REGION ? 0 : span->thread,
+                                    decoded->sender->number, span->queue};
 }
 
 static bool number_thread(struct span_survey *survey, const struct decoded_span *decoded,
                           uint32_t *number)
 {
-    const struct span *span = &decoded->span;
-    bool is_on_queue = span->kind == SPAN_REGION && span->queue;
-    struct thread_identity identity = {decoded->sender->pid, is_on_queue ? 0 : span->thread,
-                                       is_on_queue ? span->queue : 0};
-    if (!survey->process_of.count ||
+    struct thread_identity identity = identity_of(decoded);
+    if (!survey->thread_facts.count ||
         memcmp(&identity, &survey->last_thread, sizeof identity) != 0) {
         size_t found = key_index_add(&survey->threads, &identity, sizeof identity);
         if (found == KEY_ABSENT ||
-            (found == survey->process_of.count && !add_thread(survey, identity.pid)))
+            (found == survey->thread_facts.count && !add_thread(survey, identity)))
             return false;
         survey->last_thread = identity;
         survey->last_thread_number = (uint32_t)found;
@@ -111,6 +118,7 @@ bool span_survey_take(struct span_survey *survey, const struct span_part *part)
     survey->first_ns = survey->count++ ? MIN(survey->first_ns, span->start_ns) : span->start_ns;
     survey->has_enqueued |= span_enqueues(span);
     survey->has_executed |= span_is_on_device(span->kind);
+    survey->knows_launches |= span_is_on_device(span->kind) && span->thread;
     survey->last_ns = MAX(survey->last_ns, span->end_ns);
     span_sums_add(&survey->sums, &stretch, RANGE_OF_ALL, RANGE_OF_ALL);
     for (size_t i = 0; request->counted_kinds >> span->kind & 1 && i < span->counter_count; i++)
@@ -170,7 +178,7 @@ void span_survey_free(struct span_survey *survey)
     array_free(&survey->kept_counters);
     key_index_free(&survey->threads);
     key_index_free(&survey->processes);
-    array_free(&survey->process_of);
+    array_free(&survey->thread_facts);
     array_free(&survey->commands);
     array_free(&survey->bystanders);
 }

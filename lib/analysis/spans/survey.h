@@ -19,6 +19,18 @@ struct span_sums {
     uint64_t of[SPAN_KIND_COUNT][SPAN_MEASURE_COUNT];
 };
 
+/* Work on a device has all four. What is the host's has no queue, and a queue's region no thread.
+ */
+struct thread_identity {
+    uint32_t pid, thread;
+    uint32_t sender, queue;
+};
+
+struct surveyed_thread {
+    struct thread_identity identity;
+    uint32_t process; /* numbered from 0 */
+};
+
 /* What to keep besides sums, in memory that grows with the spans. A bit for each enum span_kind. */
 struct survey_request {
     unsigned int timed_kinds, counted_kinds;
@@ -40,12 +52,11 @@ struct span_survey {
     stretch_list stretches;              /* of the timed kinds, by start */
     ARRAY(struct counter_kind) counters; /* of the counted kinds */
     bool has_more_counters, has_probes, has_enqueued, has_executed;
+    bool knows_launches; /* some work says which thread launched it */
     ARRAY(struct span_counter) kept_counters;
     struct key_index threads, processes;
-    ARRAY(uint32_t) process_of; /* for each thread */
-    struct thread_identity {
-        uint32_t pid, thread, queue;
-    } last_thread;
+    ARRAY(struct surveyed_thread) thread_facts;
+    struct thread_identity last_thread;
     uint32_t last_thread_number;
     struct last_device {
         span_name address, name;

@@ -70,6 +70,8 @@ void json_row_add(struct line *line, const struct json_names *names, const struc
     if (grouping_is_by_span(row->table->by)) {
         line_add_number(line, "\"count\":", (int64_t)row->count);
         json_line_add(line, ",\"flags\":", json_of_flags(row));
+        if (row->parent)
+            json_line_add(line, ",\"parent\":", json_object_new_string(row->parent));
         if (row->limit)
             json_line_add(line, ",\"limit\":", json_object_new_string(row->limit));
         line_add(line, ",");

@@ -1,6 +1,7 @@
 /* Rows of spans, one a line: the fields of their layout, as far as those fit. */
 #include "output/span_cells.h"
 #include "output/table/table.h"
+#include "rows/tree.h"
 
 /* What it takes to spell out the essential fields, beside a name that is worth reading. */
 enum { BRIEF_BELOW_WIDTH = 160 };
@@ -55,9 +56,10 @@ static bool turn_page(struct span_table *table, const struct terminal *terminal,
     return printed;
 }
 
-bool span_table_add(struct span_table *table, const struct terminal *terminal,
-                    const struct result *result, const struct row *row, struct error *error)
+static bool add_line(struct span_table *table, const struct terminal *terminal,
+                     const struct result *result, struct tree_row line, struct error *error)
 {
+    const struct row *row = line.row;
     if (!table->grid.columns && !choose_columns(table, terminal, result, row))
         return fail_no_memory(error);
     if (!turn_page(table, terminal, result, error))
@@ -66,6 +68,7 @@ bool span_table_add(struct span_table *table, const struct terminal *terminal,
         const struct span_field *field = &table->layout.fields.items[i];
         if (field->kind == FIELD_NAME) {
             grid_add(&table->grid, i ? STYLE_PLAIN : STYLE_BOLD, "%s", span_cell_name(field, row));
+            grid_indent(&table->grid, i ? 0 : line.depth);
             continue;
         }
         struct phrase cell = span_cell(&table->layout, field, row);
@@ -76,9 +79,31 @@ bool span_table_add(struct span_table *table, const struct terminal *terminal,
     return true;
 }
 
+bool span_table_add(struct span_table *table, const struct terminal *terminal,
+                    const struct result *result, const struct row *row, struct error *error)
+{
+    return result_is_tree(result)
+               ? run_add(&table->regions, row, error)
+               : add_line(table, terminal, result, (struct tree_row){row, 0}, error);
+}
+
+static bool add_tree(struct span_table *table, const struct terminal *terminal,
+                     const struct result *result, struct error *error)
+{
+    row_tree tree = {0};
+    bool added = row_tree_make(&tree, table->regions.rows.items, table->regions.rows.count) ||
+                 fail_no_memory(error);
+    ARRAY_FOREACH (line, &tree)
+        added = added && add_line(table, terminal, result, *line, error);
+    array_free(&tree);
+    return added;
+}
+
 bool span_table_print(struct span_table *table, const struct terminal *terminal,
                       const struct result *result, struct error *error)
 {
+    if (table->regions.rows.count && !add_tree(table, terminal, result, error))
+        return false;
     if (!table->grid.cells.count && !table->grid.out_of_memory)
         return true;
     if (!elisions_add_all(&table->names, result->names))
@@ -104,4 +129,5 @@ void span_table_free(struct span_table *table)
     array_free(&table->legends);
     array_free(&table->layout.fields);
     elisions_free(&table->names);
+    run_free(&table->regions);
 }

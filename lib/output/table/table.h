@@ -62,6 +62,7 @@ struct span_table {
     ARRAY(unsigned int) legends; /* for each field: what its cells need of the legend */
     unsigned int legend;         /* the same for all that were printed */
     struct elisions names;
+    struct run regions; /* that wait to be laid out as a tree */
 };
 
 bool span_table_add(struct span_table *table, const struct terminal *terminal,

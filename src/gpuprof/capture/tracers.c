@@ -65,6 +65,7 @@ static const struct tracer {
     unsigned int span_kinds; /* a bit for each that only a tracer sends */
     const char *producer;    /* the name that it gives on the channel */
     struct warning absent;   /* if that never came */
+    bool is_a_bonus;         /* so that is said only if it was asked for by name */
     const char *driver;
     bool holds_counters;
 } tracers[] = {
@@ -110,13 +111,15 @@ static const struct tracer {
      .absent = {.id = WARN_TRACER_NOT_ATTACHED,
                 .message = "the OpenGL tracer never attached: the command neither swapped nor "
                            "compiled" GRAPHICS_ABSENT}},
-    {{"cuda", 0, NULL, "trace the CUDA kernels and copies of the command and its children",
+    {{"cuda", 0, NULL,
+      "trace the CUDA calls, kernels and copies of the command and its children; implies --markers",
       option_flag, 0},
+     .implies = "markers",
      .library = CUDA_INJECTION_FILE,
      .built_by = "CUPTI",
      .settings = {{"CUDA_INJECTION64_PATH", .value = SET_LIBRARY},
                   {CUDA_COUNTERS_VARIABLE, .text = "0"}},
-     .span_kinds = 1U << SPAN_KERNEL | 1U << SPAN_TRANSFER,
+     .span_kinds = 1U << SPAN_CALL | 1U << SPAN_KERNEL | 1U << SPAN_TRANSFER,
      .producer = CUDA_PRODUCER,
      .absent = {.id = WARN_CUDA_NOT_ATTACHED,
                 .message = "the CUDA tracer never attached: the command used no CUDA, cleared its "
@@ -128,6 +131,18 @@ static const struct tracer {
      .implies = "cuda",
      .settings = {{CUDA_COUNTERS_VARIABLE, .text = "1"}},
      .holds_counters = true},
+    {{"markers", 0, NULL, "take the command's NVTX ranges and ITT tasks for regions", option_flag,
+      0},
+     .library = "libgpuprof-markers.so",
+     .built_by = "its tracer of markers",
+     .settings = {{"NVTX_INJECTION64_PATH", .value = SET_LIBRARY},
+                  {"INTEL_LIBITTNOTIFY64", .value = SET_LIBRARY},
+                  {"INTEL_ITTNOTIFY_GROUPS", .text = "structure"}},
+     .producer = "regions",
+     .is_a_bonus = true,
+     .absent = {.id = WARN_NO_REGIONS,
+                .message = "--markers found none: the command began no NVTX range and no ITT task, "
+                           "or cleared its environment"}},
     {{"cpu", 0, "GROUP,...",
       "add CPU counters to each region: active, stall, external, internal, instructions, "
       "contention, system",
@@ -175,12 +190,21 @@ void tracing_guess(struct tracing_options *options, enum span_kind kind)
             options->requests[i].is_asked = options->requests[i].is_a_guess = true;
 }
 
+static const struct tracer *tracer_named(const char *flag)
+{
+    for (size_t i = 0; i < LENGTH(tracers); i++)
+        if (is_named(flag, tracers[i].option.name))
+            return &tracers[i];
+    return NULL;
+}
+
 bool tracing_has(const struct tracing_options *options, const char *flag)
 {
     for (size_t i = 0; i < LENGTH(tracers); i++)
-        if (options->requests[i].is_asked &&
-            (is_named(tracers[i].option.name, flag) || is_named(tracers[i].implies, flag)))
-            return true;
+        for (const struct tracer *tracer = options->requests[i].is_asked ? &tracers[i] : NULL;
+             tracer; tracer = tracer_named(tracer->implies))
+            if (is_named(tracer->option.name, flag))
+                return true;
     return false;
 }
 
@@ -279,6 +303,11 @@ static bool prepare(size_t number, const struct tracing_options *options, const 
     return prepared;
 }
 
+static bool is_expected(const struct tracer *tracer, const struct tracer_request *request)
+{
+    return tracer->producer && !request->is_a_guess && (request->is_asked || !tracer->is_a_bonus);
+}
+
 bool tracing_prepare(const struct tracing_options *options, struct source *program,
                      const struct gpu *gpu, environment_list *environment, struct error *error)
 {
@@ -288,7 +317,7 @@ bool tracing_prepare(const struct tracing_options *options, struct source *progr
         if (tracing_has(options, tracers[i].option.name))
             prepared =
                 prepare(i, options, gpu, environment, error) &&
-                (!tracers[i].producer || options->requests[i].is_a_guess ||
+                (!is_expected(&tracers[i], &options->requests[i]) ||
                  program_source_expect(program, tracers[i].producer, &tracers[i].absent, error));
     return prepared;
 }

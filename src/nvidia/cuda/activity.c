@@ -9,6 +9,7 @@
 #include "base/clock.h"
 #include "base/quiet_threads.h"
 #include "nvidia/cuda/buffers.h"
+#include "nvidia/cuda/calls.h"
 #include "nvidia/cuda/records.h"
 #include "probe/channel/channel.h"
 
@@ -109,11 +110,8 @@ static const struct {
 
 static call_follower *followers[CUPTI_DRIVER_TRACE_CBID_SIZE];
 
-static call_follower *follower_of(CUpti_CallbackId id)
+static call_follower *follower_of(const char *name)
 {
-    const char *name;
-    if (cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, id, &name) != CUPTI_SUCCESS)
-        return NULL;
     for (size_t i = 0; i < LENGTH(followed_calls); i++)
         if (fnmatch(followed_calls[i].pattern, name, FNM_EXTMATCH) == 0)
             return followed_calls[i].follow;
@@ -123,8 +121,11 @@ static call_follower *follower_of(CUpti_CallbackId id)
 static bool follow_calls(CUpti_SubscriberHandle subscriber, struct refusal *refusal)
 {
     for (CUpti_CallbackId id = 1; id < LENGTH(followers); id++) {
-        followers[id] = follower_of(id);
-        if (followers[id] &&
+        const char *name;
+        if (cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, id, &name) != CUPTI_SUCCESS)
+            continue;
+        followers[id] = follower_of(name);
+        if ((calls_choose(id, name) || followers[id]) &&
             !CUPTI(refusal, cuptiEnableCallback, 1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id))
             return false;
     }
@@ -133,7 +134,8 @@ static bool follow_calls(CUpti_SubscriberHandle subscriber, struct refusal *refu
 
 void activity_see(CUpti_CallbackId id, const CUpti_CallbackData *call)
 {
-    if (call->callbackSite == CUPTI_API_EXIT &&
+    calls_see(id, call);
+    if (followers[id] && call->callbackSite == CUPTI_API_EXIT &&
         *(const CUresult *)call->functionReturnValue == CUDA_SUCCESS)
         followers[id](call->functionParams);
 }

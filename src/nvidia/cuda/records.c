@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "nvidia/cuda/calls.h"
 #include "nvidia/cuda/devices.h"
 #include "nvidia/cuda/kernel_names.h"
 
@@ -22,36 +23,47 @@ void records_warn_of_loss(void)
     warned = true;
 }
 
-static void send(struct span *span, uint32_t device, uint32_t stream, uint64_t start_ns,
-                 uint64_t end_ns)
+/* What every kind of record has, each at places of its own. */
+struct execution {
+    uint32_t device, stream, correlation;
+    uint64_t start_ns, end_ns;
+};
+
+#define EXECUTION_OF(record)                                                                       \
+    ((struct execution){(record)->deviceId, (record)->streamId, (record)->correlationId,           \
+                        (record)->start, (record)->end})
+
+static void send(struct span *span, struct execution execution)
 {
-    if (!start_ns || end_ns < start_ns) {
+    if (!execution.start_ns || execution.end_ns < execution.start_ns) {
         records_warn_of_loss();
         return;
     }
-    device_describe(device, span);
-    span->queue = stream;
-    span->start_ns = (int64_t)start_ns;
-    span->end_ns = (int64_t)end_ns;
+    device_describe(execution.device, span);
+    calls_describe(execution.correlation, span);
+    span->queue = execution.stream;
+    span->start_ns = (int64_t)execution.start_ns;
+    span->end_ns = (int64_t)execution.end_ns;
     channel_send_span(span);
 }
 
 static void send_kernel(const CUpti_Activity *record)
 {
+    static _Atomic span_name grid_name, block_name;
     const kernel_record *kernel = (const kernel_record *)record;
     const uint64_t grid[] = {(uint64_t)kernel->gridX, (uint64_t)kernel->gridY,
                              (uint64_t)kernel->gridZ};
     const uint64_t block[] = {(uint64_t)kernel->blockX, (uint64_t)kernel->blockY,
                               (uint64_t)kernel->blockZ};
     const struct span_argument arguments[] = {
-        {channel_name("grid"), ARGUMENT_UNSIGNED_LIST, {.list = grid}, LENGTH(grid)},
-        {channel_name("block"), ARGUMENT_UNSIGNED_LIST, {.list = block}, LENGTH(block)},
+        {cached_name(&grid_name, "grid"), ARGUMENT_UNSIGNED_LIST, {.list = grid}, LENGTH(grid)},
+        {cached_name(&block_name, "block"), ARGUMENT_UNSIGNED_LIST, {.list = block}, LENGTH(block)},
     };
     struct span span = {.kind = SPAN_KERNEL,
                         .name = kernel_name(kernel->name),
                         .arguments = arguments,
                         .argument_count = LENGTH(arguments)};
-    send(&span, kernel->deviceId, kernel->streamId, kernel->start, kernel->end);
+    send(&span, EXECUTION_OF(kernel));
 }
 
 static span_name copy_name(uint8_t kind)
@@ -69,7 +81,7 @@ static void send_copy(const CUpti_Activity *record)
 {
     const copy_record *copy = (const copy_record *)record;
     struct span span = {SPAN_TRANSFER, copy_name(copy->copyKind), .bytes = copy->bytes};
-    send(&span, copy->deviceId, copy->streamId, copy->start, copy->end);
+    send(&span, EXECUTION_OF(copy));
 }
 
 /* It counts once, for the GPU whose stream made it. */
@@ -77,14 +89,14 @@ static void send_peer_copy(const CUpti_Activity *record)
 {
     const peer_copy_record *copy = (const peer_copy_record *)record;
     struct span span = {SPAN_TRANSFER, copy_name(copy->copyKind), .bytes = copy->bytes};
-    send(&span, copy->deviceId, copy->streamId, copy->start, copy->end);
+    send(&span, EXECUTION_OF(copy));
 }
 
 static void send_fill(const CUpti_Activity *record)
 {
     const fill_record *fill = (const fill_record *)record;
     struct span span = {SPAN_TRANSFER, channel_name("memset"), .bytes = fill->bytes};
-    send(&span, fill->deviceId, fill->streamId, fill->start, fill->end);
+    send(&span, EXECUTION_OF(fill));
 }
 
 static const struct record_kind {
