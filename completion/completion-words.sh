@@ -40,7 +40,8 @@ choices() {
     -c | --metrics) listed metrics name "$set" | awk -v before="${word%"${word##*,}"}" '{ print before $0 }' ;;
     --sort)
         listed metrics name "$set"
-        printf '%s\n' Count TotalTime MedianTime P95Time P99Time MinTime MaxTime
+        printf '%s\n' Count TotalTime MedianTime P95Time P99Time MinTime MaxTime Kernels KernelTime \
+            FrameTime FrameGpuTime FrameCpuTime PresentWaitTime CompileTime
         ;;
     -f | --format | --by | --cpu) choices ;;
     *)

@@ -17,6 +17,12 @@ APP = f"""#!/bin/sh
 {BUILD}/tests/probe-client -n 2 {ROOT}/tests/programs/straggler.cl uneven >/dev/null
 exec {BUILD}/tests/region_client +upload sleep sleep sleep sleep -upload
 """
+GAME = f"""#!/bin/sh
+export VK_ICD_FILENAMES=/usr/share/vulkan/icd.d/lvp_icd.x86_64.json VK_LAYER_PATH={BUILD}/tests/layers
+export VK_INSTANCE_LAYERS=VK_LAYER_TEST_windowless:VK_LAYER_TEST_posing
+unset DISPLAY
+exec {BUILD}/tests/vulkan-client frames 120
+"""
 
 
 def examples(page):
@@ -37,7 +43,8 @@ def project(monkeypatch):
     monkeypatch.setenv("GPUPROF_CATALOGUE", with_catalogue()["GPUPROF_CATALOGUE"])
     program("jq")
     script("app", APP)
-    for name in "game", "server", "bench":
+    script("game", GAME)
+    for name in "server", "bench":
         script(name, "#!/bin/sh\nsleep 0.1\n")
     shutil.copy(BUILD / "tests/page_faults", ".")
     monkeypatch.setenv("LD_LIBRARY_PATH", str(BUILD))

@@ -72,7 +72,7 @@ def test_a_name_that_is_cut_says_so():
 
 def test_eighty_columns_keep_the_cpu_counters_and_say_what_is_hidden():
     text = without_colour(on_terminal(GPUPROF, "report", ROOT / "tests/data/every-record.data", "--per-core"))
-    assert re.search(r"^touch +0 +[\d.]+ % +1 +611 us +200 ", text, re.M)
+    assert re.search(r"^  touch +0 +[\d.]+ % +1 +611 us +200 ", text, re.M)
     assert re.search(r"^Hidden +\d+ more metrics do not fit", text, re.M)
 
 
