@@ -109,6 +109,7 @@ static bool take_header(struct decode_listener *listener, struct error *error)
     struct outlet *outlet = &pass->outlet;
     outlet->result.gpu = header->streams->gpu;
     TEXT_SET(outlet->result.command, header->command);
+    outlet->result.provenance = header->provenance;
     TEXT_SET(outlet->result.set, decoder_set_name(pass->first));
     if (!plan_make(&outlet->plan, header, &pass->options, outlet->sink->wants, !pass->is_from_file,
                    error))

@@ -1,6 +1,7 @@
 /* Reads back what lib/output/json/json.c writes. Keys that it does not know are ignored. */
 #include <stdio.h>
 
+#include "base/date.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "gate/evidence.h"
@@ -57,6 +58,7 @@ static bool read_device(struct gpu *gpu, struct json_object *document, struct er
     TEXT_SET(gpu->name, json_text_at(device, "name"));
     TEXT_SET(gpu->address, json_text_at(device, "address"));
     TEXT_SET(gpu->driver, json_text_at(device, "driver"));
+    TEXT_SET(gpu->driver_version, json_text_at(device, "driver_version"));
     gpu->pci_id = (uint32_t)strtoul(json_text_at(device, "pci_id"), NULL, 16);
     gpu->memory_bandwidth = (uint64_t)json_integer_at(device, "memory_bandwidth");
     struct json_object *simulated = json_object_object_get(device, "simulated");
@@ -65,6 +67,15 @@ static bool read_device(struct gpu *gpu, struct json_object *document, struct er
     if (simulated)
         gpu->simulated = json_object_get_boolean(simulated) ? SIMULATED_YES : SIMULATED_NO;
     return true;
+}
+
+/* No figure rests on it, so what cannot be read is unknown and fails no gate. */
+static void read_provenance(struct result *result, struct json_object *document)
+{
+    struct json_object *object = json_object_object_get(document, "provenance");
+    result->wall_zero_ns = date_parse(json_text_at(object, "time"));
+    TEXT_SET(result->provenance.label, json_text_at(object, "label"));
+    TEXT_SET(result->provenance.kernel, json_text_at(object, "kernel"));
 }
 
 static bool read_grouping(enum grouping *by, struct json_object *document, struct error *error)
@@ -376,6 +387,7 @@ static bool read_evidence(struct evidence *evidence, struct json_object *documen
     struct result *result = &evidence->run.result;
     TEXT_SET(result->set, json_text_at(document, "set"));
     TEXT_SET(result->command, json_text_at(document, "command"));
+    read_provenance(result, document);
     result->capture.complete = true;
     evidence->is_json = true;
     uint64_t definitions = 1;

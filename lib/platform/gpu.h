@@ -11,6 +11,7 @@ struct gpu {
     char name[128];
     char address[32]; /* "0000:00:02.0" */
     char driver[32];
+    char driver_version[48]; /* one that comes with Linux has none */
     uint32_t vendor_id, pci_id, revision;
     enum simulated simulated;
     const struct platform

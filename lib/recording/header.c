@@ -19,6 +19,8 @@ static const struct member {
     size_t offset, size;
 } members[] = {
     MEMBER("command", MEMBER_TEXT, command),
+    MEMBER("label", MEMBER_TEXT, provenance.label),
+    MEMBER("kernel", MEMBER_TEXT, provenance.kernel),
     MEMBER("wall_offset_ns", MEMBER_NUMBER, wall_offset_ns),
     MEMBER("traced_kinds", MEMBER_NUMBER, traced_kinds),
     MEMBER("gpu_count", MEMBER_NUMBER, gpu_count),
@@ -29,6 +31,7 @@ static const struct member {
     MEMBER("name", MEMBER_TEXT, streams[0].gpu.name),
     MEMBER("address", MEMBER_TEXT, streams[0].gpu.address),
     MEMBER("driver", MEMBER_TEXT, streams[0].gpu.driver),
+    MEMBER("driver_version", MEMBER_TEXT, streams[0].gpu.driver_version),
     MEMBER("vendor_id", MEMBER_NUMBER, streams[0].gpu.vendor_id),
     MEMBER("pci_id", MEMBER_NUMBER, streams[0].gpu.pci_id),
     MEMBER("revision", MEMBER_NUMBER, streams[0].gpu.revision),

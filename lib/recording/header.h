@@ -2,6 +2,7 @@
 #pragma once
 
 #include "metrics/metric_set.h"
+#include "platform/provenance.h"
 #include "recording/record.h"
 
 /* The counters of one set on one GPU. */
@@ -21,6 +22,7 @@ enum cuda_tracing { CUDA_UNTOLD, CUDA_UNTRACED, CUDA_TRACED };
 
 struct recording_header {
     char command[1024]; /* the profiled command, for people; "" when there is none */
+    struct provenance provenance;
     /* CLOCK_REALTIME less CLOCK_MONOTONIC when capture began; 0 when unknown. */
     int64_t wall_offset_ns;
     int64_t reading_period_ns; /* of the device monitor; 0 when it did not run */

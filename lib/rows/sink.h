@@ -4,6 +4,7 @@
 #include "base/key_index.h"
 #include "base/warnings.h"
 #include "platform/gpu.h"
+#include "platform/provenance.h"
 #include "rows/mark.h"
 #include "rows/row.h"
 #include "rows/row_choice.h"
@@ -27,6 +28,7 @@ struct result {
     int64_t period_ns; /* 0 when unknown */
 
     char command[1024];
+    struct provenance provenance;
     int64_t zero_ns;      /* on the CPU clock: the first sample, or with none the earliest span */
     int64_t wall_zero_ns; /* the same since 1970; 0 when unknown */
 

@@ -117,6 +117,10 @@ static void read_sysfs(struct device *device)
         TEXT_SET(gpu->address, link_name(folder.text).text);
     }
     TEXT_SET(gpu->driver, link_name(path_of("%s/driver", folder.text).text).text);
+    char version[sizeof gpu->driver_version];
+    if (file_read_text(path_of("/sys/module/%s/version", gpu->driver).text, version,
+                       sizeof version))
+        TEXT_SET(gpu->driver_version, version);
     struct path physical = path_of("%s/physfn", folder.text);
     device->is_virtual_function = access(physical.text, F_OK) == 0;
     TEXT_SET(device->physical_function, link_name(physical.text).text);

@@ -108,6 +108,8 @@ static bool load_recording(struct evidence *evidence, int fd, enum grouping by,
         const struct result *known = analysis_result(analysis);
         evidence->run.result = (struct result){
             .gpu = known->gpu,
+            .provenance = known->provenance,
+            .wall_zero_ns = known->wall_zero_ns,
             .capture = known->capture,
             .warnings = known->warnings,
             .table = run_keep(&evidence->run, &(struct table){.by = by}, sizeof(struct table))};

@@ -62,6 +62,7 @@ def test_metrics_come_from_the_sums(mocked):
     document, metrics = recorded(mocked)
     measured_ns = document["capture"]["measured_ns"]
     assert (document["device"]["name"], document["device"]["pci_id"], document["set"]) == ("Mock GPU", "0x2330", "Basic")
+    assert document["device"]["driver_version"] == "580.65.06"
     assert document["capture"]["complete"] and measured_ns == metrics["GpuTime"] >= 80e6
     steady = {"GpuBusy": 80, "SmActive": 60, "SmOccupancy": 25, "Ipc": 2, "DramUtilization": 75, "AvgGpuCoreFrequency": 1.5e9}
     assert {name: metrics[name] for name in steady} == approx(steady)

@@ -112,6 +112,12 @@ MOCK(nvmlDeviceGetName, GPU, char *name, uint32_t size)
     return NVML_SUCCESS;
 }
 
+MOCK(nvmlSystemGetDriverVersion, char *version, uint32_t size)
+{
+    snprintf(version, size, "580.65.06");
+    return NVML_SUCCESS;
+}
+
 MOCK(nvmlDeviceGetUUID, GPU, char *uuid, uint32_t size)
 {
     snprintf(uuid, size, "GPU-ab%02x5678-0000-0000-0000-000000000000", device->bus);

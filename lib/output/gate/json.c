@@ -9,6 +9,7 @@ static struct json_object *json_of_evidence(const struct evidence *evidence)
     struct json_object *object = json_object_new_object();
     json_put(object, "file", json_object_new_string(evidence->file_name));
     json_put(object, "device", json_of_device(&result->gpu));
+    json_put(object, "provenance", json_of_provenance(result));
     json_put(object, "set", json_text_or_null(result->set));
     json_put(object, "by", json_object_new_string(groupings[result->table->by].name));
     json_put(object, "runs", json_object_new_uint64(evidence->repeats));

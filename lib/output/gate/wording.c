@@ -83,7 +83,10 @@ struct sentence word_evidence(const struct evidence *evidence)
     const struct result *result = &evidence->run.result;
     struct phrase device = phrase_device(&result->gpu);
     struct sentence words = {""};
-    SAY(words, "%s: %s", evidence->file_name, *device.text ? device.text : "no known GPU");
+    SAY(words, "%s", evidence->file_name);
+    if (*result->provenance.label)
+        SAY(words, " (%s)", result->provenance.label);
+    SAY(words, ": %s", *device.text ? device.text : "no known GPU");
     if (*result->set)
         SAY(words, ", set %s", result->set);
     SAY(words, ", %zu run%s", evidence->repeats, text_plural(evidence->repeats));

@@ -35,6 +35,7 @@ static bool begin(struct output *output, const struct result *result, struct err
         json_line_add(line, "{\"schema\":", json_object_new_string(JSON_SCHEMA_NAME));
         json_line_add(line, ",\n \"device\":", json_of_device(&result->gpu));
         json_line_add(line, ",\n \"command\":", json_text_or_null(result->command));
+        json_line_add(line, ",\n \"provenance\":", json_of_provenance(result));
         json_line_add(line, ",\n \"set\":", json_text_or_null(result->set));
     }
     if (result_is_of_last_gpu(result)) {

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/date.h"
+
 static struct json_object *push_object(struct json_object *array)
 {
     json_push(array, json_object_new_object());
@@ -22,9 +24,20 @@ struct json_object *json_of_device(const struct gpu *gpu)
              gpu->simulated == SIMULATED_UNKNOWN
                  ? NULL
                  : json_object_new_boolean(gpu->simulated == SIMULATED_YES));
+    if (*gpu->driver_version)
+        json_put(device, "driver_version", json_object_new_string(gpu->driver_version));
     if (gpu->memory_bandwidth)
         json_put(device, "memory_bandwidth", json_object_new_uint64(gpu->memory_bandwidth));
     return device;
+}
+
+struct json_object *json_of_provenance(const struct result *result)
+{
+    struct json_object *object = json_object_new_object();
+    json_put(object, "time", json_text_or_null(date_exact(result->wall_zero_ns).text));
+    json_put(object, "label", json_text_or_null(result->provenance.label));
+    json_put(object, "kernel", json_text_or_null(result->provenance.kernel));
+    return object;
 }
 
 struct json_object *json_of_capture(const struct capture_totals *capture)

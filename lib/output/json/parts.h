@@ -9,6 +9,7 @@
 #define JSON_SCHEMA_NAME "gpuprof/1"
 
 struct json_object *json_of_device(const struct gpu *gpu);
+struct json_object *json_of_provenance(const struct result *result);
 struct json_object *json_of_capture(const struct capture_totals *capture);
 struct json_object *json_of_units(const struct table *table);
 struct json_object *json_of_scaled(const struct table *table);

@@ -42,6 +42,7 @@ static void print_heading(const struct terminal *terminal, const struct result *
 {
     print_fact(terminal, "GPU", STYLE_BOLD, phrase_device(&result->gpu).text);
     print_fact(terminal, "Command", STYLE_PLAIN, result->gpu_number ? "" : result->command);
+    print_fact(terminal, "Label", STYLE_PLAIN, result->gpu_number ? "" : result->provenance.label);
     print_fact(terminal, "Set", STYLE_PLAIN, result->set);
 }
 

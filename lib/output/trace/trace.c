@@ -182,6 +182,7 @@ static struct json_object *describe_result(const struct result *result)
     const char *power_note = phrase_power_note(result, result->total);
     if (*result->command)
         json_put(arguments, "command", json_object_new_string(result->command));
+    json_put(arguments, "provenance", json_of_provenance(result));
     if (*result->set)
         json_put(arguments, "set", json_object_new_string(result->set));
     if (*power_note)

@@ -25,6 +25,7 @@ static const struct library_function needed[] = {
 
 /* Of two for one purpose, the later is taken where both are there. */
 static const struct library_function optional[] = {
+    {"nvmlSystemGetDriverVersion", &nvml.driver_version},
     {"nvmlDeviceGetName", &nvml.name},
     {"nvmlDeviceGetUUID", &nvml.uuid},
     {"nvmlDeviceGetMinorNumber", &nvml.minor},
@@ -95,10 +96,12 @@ const struct nvml *nvml_open(const char *address, nvml_device *device, struct er
 
 static void read_facts(nvml_device handle, struct gpu *gpu)
 {
-    char name[sizeof gpu->name];
+    char text[sizeof gpu->name];
     uint32_t mhz;
-    if (NVML_ASK(&nvml, name, handle, name, sizeof name) == NVML_SUCCESS)
-        text_clean(gpu->name, sizeof gpu->name, name, sizeof name);
+    if (NVML_ASK(&nvml, name, handle, text, sizeof text) == NVML_SUCCESS)
+        text_clean(gpu->name, sizeof gpu->name, text, sizeof text);
+    if (NVML_ASK(&nvml, driver_version, text, sizeof text) == NVML_SUCCESS)
+        text_clean(gpu->driver_version, sizeof gpu->driver_version, text, sizeof text);
     if (NVML_ASK(&nvml, max_clock_mhz, handle, NVML_CLOCK_SM, &mhz) == NVML_SUCCESS)
         gpu->max_frequency_hz = mhz * UINT64_C(1000000);
 }

@@ -86,6 +86,7 @@ struct nvml {
     enum nvml_result (*pci)(nvml_device, struct nvml_pci *);
 
     /* A driver may lack any of the rest, so they are called through NVML_ASK(). */
+    enum nvml_result (*driver_version)(char *, uint32_t size);
     enum nvml_result (*name)(nvml_device, char *, uint32_t size);
     enum nvml_result (*uuid)(nvml_device, char *, uint32_t size);
     enum nvml_result (*minor)(nvml_device, uint32_t *);

@@ -20,7 +20,7 @@ extern const struct option_spec queue_option_specs[];
 /* --duration */
 extern const struct option_spec run_option_specs[];
 
-/* --keep-root and --keep-arguments */
+/* --label, --keep-root and --keep-arguments */
 extern const struct option_spec command_option_specs[];
 
 /* Entries for a list of option groups: those of any capture, and those of one that runs a command.

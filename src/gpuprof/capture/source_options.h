@@ -9,6 +9,7 @@ struct source_options {
     int64_t period_ns; /* of the counters; 0: the default */
     bool no_oa, no_monitor, no_gpu;
     struct tracing_options tracing;
+    const char *label; /* may be NULL */
 
     /* Set by the subcommand, not by the user. */
     int64_t reading_period_ns; /* of the monitor; 0: 100 ms */

@@ -1,5 +1,7 @@
 #include "gpuprof/capture/sources.h"
 
+#include <sys/utsname.h>
+
 #include "base/clock.h"
 #include "base/text.h"
 #include "gpuprof/capture/follower.h"
@@ -57,6 +59,7 @@ static struct gpu_sources *new_gpu(struct sources *sources, struct error *error)
     sources->gpus.items[sources->gpus.count++] = gpu;
     const struct recording_header *first = first_header(sources);
     memmove(gpu->header.command, first->command, sizeof first->command);
+    gpu->header.provenance = first->provenance;
     gpu->header.cuda_tracing = first->cuda_tracing;
     gpu->header.traced_kinds = first->traced_kinds;
     gpu->header.wall_offset_ns = first->wall_offset_ns;
@@ -209,6 +212,17 @@ static void gather_warnings(struct sources *sources)
     warnings_add_all(&sources->warnings, &sources->of_run);
 }
 
+static struct provenance provenance_of(const struct source_options *options)
+{
+    struct provenance provenance = {0};
+    struct utsname system;
+    if (options->label)
+        TEXT_SET(provenance.label, options->label);
+    if (uname(&system) == 0)
+        TEXT_SET(provenance.kernel, system.release);
+    return provenance;
+}
+
 bool sources_open(struct sources *sources, const char *command, struct error *error)
 {
     const struct source_options *options = sources->options;
@@ -220,6 +234,7 @@ bool sources_open(struct sources *sources, const char *command, struct error *er
         return false;
     struct recording_header *header = first_header(sources);
     text_append(header->command, sizeof header->command, "%s", command);
+    header->provenance = provenance_of(options);
     header->cuda_tracing = tracing_has(&options->tracing, "cuda") ? CUDA_TRACED : CUDA_UNTRACED;
     header->traced_kinds = tracing_needs(&options->tracing).span_kinds;
     bool wants_device = !options->no_gpu && !(options->no_oa && options->no_monitor);
