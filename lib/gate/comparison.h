@@ -1,8 +1,7 @@
 /* Two runs, metric by metric. */
 #pragma once
 
-#include "gate/evidence.h"
-#include "rows/sample.h"
+#include "gate/lineup.h"
 
 enum change_kind {
     CHANGE_UNKNOWN, /* on both sides */
@@ -20,15 +19,10 @@ enum change_kind {
 /* As JSON and CSV show them. */
 extern const char *const change_kind_names[CHANGE_KIND_COUNT];
 
-enum presence { ROW_PRESENT, ROW_ABSENT, ROW_PERHAPS_HIDDEN };
-
 /* What is compared: a kernel, call or region, or the total. */
 struct subject {
     const char *name; /* NULL for the total */
-    struct attendance {
-        enum presence presence;
-        double count; /* how often it ran, in a run */
-    } before, after;
+    struct attendance before, after;
     double weight; /* the size of its change in the leading column; -1 when unknown */
 };
 
@@ -50,33 +44,18 @@ struct change {
 /* The difference, or all of a sum that is new or gone. NaN when unknown. */
 double change_shift(const struct change *change);
 
-/* Fill in the first three of a zeroed comparison. The sides have one grouping, and outlive it. */
-struct comparison {
-    const struct evidence *before, *after;
-    bool is_for_people; /* who get one metric for each name, unless they choose */
+/* How large a difference noise or uncertainty would explain. NaN when neither is known. */
+double change_noise(const struct change *change);
 
-    ARRAY(struct column) columns;
-    bool columns_were_chosen;
-    const struct column *leading;   /* the first chosen, or else the total time; NULL with none */
+struct comparison {
+    const struct lineup *lineup;
+    const struct evidence *before, *after;
     ARRAY(struct subject) subjects; /* the weightiest first */
     ARRAY(struct change) changes;   /* in their order */
-    struct warnings warnings;       /* about the pair; each side has its own too */
 };
 
-static inline bool comparison_is_named(const struct comparison *comparison)
-{
-    return comparison->before->run.result.table->by != BY_TOTAL;
-}
-
-/* Whether it leaves out all metrics but the leading one. */
-static inline bool comparison_is_brief(const struct comparison *comparison)
-{
-    return comparison->is_for_people && comparison_is_named(comparison) &&
-           !comparison->columns_were_chosen;
-}
-
-/* `metrics` are lists of names and globs, as -c takes them; with none, all are compared. */
-bool comparison_make(struct comparison *comparison, const char *const *metrics, size_t metric_count,
-                     struct error *error);
+/* Of a lineup of two, which it settles with `metrics` and which must outlive it. */
+bool comparison_make(struct comparison *comparison, struct lineup *lineup,
+                     const char *const *metrics, size_t metric_count, struct error *error);
 
 void comparison_free(struct comparison *comparison);

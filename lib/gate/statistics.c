@@ -66,6 +66,20 @@ double difference_p_value(struct moments before, struct moments after)
     return fmin(1, 2 * chance);
 }
 
+double least_significant_difference(struct moments before, struct moments after)
+{
+    struct noise noise = noise_between(before, after);
+    if (!(noise.standard_error > 0 && isfinite(noise.degrees_of_freedom)))
+        return noise.standard_error;
+    /* It takes 12.7 standard errors with one degree of freedom, and fewer with more. */
+    double low = 0, high = 16 * noise.standard_error;
+    for (int halvings = 0; halvings < 24; halvings++) {
+        double middle = (low + high) / 2;
+        *(2 * chance_of(middle, noise) < SIGNIFICANCE_LEVEL ? &high : &low) = middle;
+    }
+    return high;
+}
+
 static size_t runs_needed(struct noise noise, double margin, size_t fewest_so_far)
 {
     double runs = ceil(noise.variance * pow(ONE_IN_A_HUNDRED / margin, 2));

@@ -12,6 +12,9 @@ double student_tail(double t, double degrees_of_freedom);
 /* Two-sided, by Welch's test. NaN with one run a side, which says nothing of the noise. */
 double difference_p_value(struct moments before, struct moments after);
 
+/* The difference of the means at which that test turns significant. NaN likewise. */
+double least_significant_difference(struct moments before, struct moments after);
+
 enum decision { DECISION_HOLDS, DECISION_BROKEN, DECISION_TOO_NOISY };
 
 struct test_result {

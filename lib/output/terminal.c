@@ -40,6 +40,11 @@ struct terminal terminal_of(FILE *out)
     return terminal;
 }
 
+const char *const terminal_levels[2][TERMINAL_LEVELS + 1] = {
+    {" ", "_", ".", ",", "-", "=", "+", "*", "#"},
+    {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"},
+};
+
 void terminal_print(const struct terminal *terminal, enum style style, const char *format, ...)
 {
     const char *code = terminal->colour ? style_codes[style] : NULL;

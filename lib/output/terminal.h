@@ -23,6 +23,11 @@ struct terminal {
 
 struct terminal terminal_of(FILE *out);
 
+enum { TERMINAL_LEVELS = 8 };
+
+/* The marks of a sparkline, in ASCII and in Unicode, from blank to full. */
+extern const char *const terminal_levels[2][TERMINAL_LEVELS + 1];
+
 void terminal_print(const struct terminal *terminal, enum style style, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 

@@ -4,22 +4,25 @@
 static const struct diff_format {
     const char *name;
     bool (*write)(FILE *out, const struct comparison *comparison, struct error *error);
+    bool (*write_trend)(FILE *out, const struct trend *trend, struct error *error);
     bool is_for_people;
 } formats[] = {
-    {"table", diff_write_table, true},
-    {"json", diff_write_json, false},
-    {"csv", diff_write_csv, false},
-    {"markdown", diff_write_markdown, true},
+    {"table", diff_write_table, trend_write_table, true},
+    {"json", diff_write_json, trend_write_json, false},
+    {"csv", diff_write_csv, trend_write_csv, false},
+    {"markdown", diff_write_markdown, trend_write_markdown, true},
+    {"html", diff_write_page, trend_write_page, true},
 };
 
 struct diff {
     enum grouping by;
     text_list metrics;
+    bool is_chronological;
     const struct diff_format *format;
     struct gate_file_options files;
     struct output_file output;
-    evidence_list sides[ROLE_COUNT];
-    struct comparison comparison;
+    ARRAY(evidence_list) inputs; /* what each file gave */
+    struct lineup lineup;
 };
 
 static bool option_format(const char *text, void *field, struct error *error)
@@ -29,8 +32,8 @@ static bool option_format(const char *text, void *field, struct error *error)
         if (strcasecmp(text, formats[i].name) == 0)
             return true;
     }
-    return fail_input(error, "diff has no format '%s'; choose from table, json, csv, markdown",
-                      text);
+    return fail_input(
+        error, "diff has no format '%s'; choose from table, json, csv, markdown, html", text);
 }
 
 static bool option_comparable(const char *text, void *field, struct error *error)
@@ -50,8 +53,11 @@ static const struct option_spec specs[] = {
     {"metrics", 'c', "METRIC,...",
      "only these metrics, of which the first orders the names; names or globs, in any letter case",
      option_texts, FIELD(metrics)},
+    {"chronological", 0, NULL,
+     "order the runs by when they were measured, and not as they are given", option_flag,
+     FIELD(is_chronological)},
     {"device", 'd', "DEVICE", GATE_DEVICE_HELP, option_text, FIELD(files.definitions.device)},
-    {"format", 'f', "FORMAT", "table (default), json, csv or markdown", option_format,
+    {"format", 'f', "FORMAT", "table (default), json, csv, markdown or html", option_format,
      FIELD(format)},
     {"output", 'o', "FILE", GATE_OUTPUT_HELP, option_text, FIELD(files.output)},
     {0},
@@ -60,15 +66,21 @@ static const struct option_spec specs[] = {
 /* The file's own grouping comes first, and any total beside it last. */
 static bool load(struct diff *diff, const char *path, enum run_role role, struct error *error)
 {
-    evidence_list *side = &diff->sides[role];
+    evidence_list *side = array_append(&diff->inputs);
+    if (!side)
+        return fail_no_memory(error);
     if (!gate_load_run(side, path, role, &diff->files, error))
         return false;
     const struct evidence *evidence = &side->items[side->count - 1];
     enum grouping by = evidence->run.result.table->by;
-    *(role == ROLE_BASELINE ? &diff->comparison.before : &diff->comparison.after) = evidence;
     char reason[REASON_SIZE];
+    if (diff->is_chronological && evidence->run.result.wall_zero_ns <= 0)
+        return fail_input(error,
+                          "%s does not say when it was measured; leave out --chronological, and "
+                          "give the runs in order",
+                          path);
     if (by == diff->by)
-        return true;
+        return array_extend(&diff->lineup.runs, &evidence, 1) || fail_no_memory(error);
     if (diff->by == BY_TOTAL && evidence_lacks_total(evidence, reason))
         return fail_input(error, "%s; or compare with --by %s", reason, groupings[by].name);
     return fail_input(
@@ -76,26 +88,61 @@ static bool load(struct diff *diff, const char *path, enum run_role role, struct
         groupings[by].name, groupings[diff->by].name, groupings[by].name, groupings[diff->by].name);
 }
 
+static int by_time(const void *left_item, const void *right_item)
+{
+    const struct evidence *const *left = left_item, *const *right = right_item;
+    int order = COMPARE((*left)->run.result.wall_zero_ns, (*right)->run.result.wall_zero_ns);
+    return order ? order : strcmp((*left)->file_name, (*right)->file_name);
+}
+
+static bool begin_output(struct diff *diff, struct error *error)
+{
+    command_warn_all(&diff->lineup.warnings);
+    return output_file_begin(&diff->output, error);
+}
+
+static bool write_pair(struct diff *diff, struct error *error)
+{
+    struct comparison comparison;
+    bool written = comparison_make(&comparison, &diff->lineup, diff->metrics.items,
+                                   diff->metrics.count, error) &&
+                   begin_output(diff, error) &&
+                   diff->format->write(diff->output.out, &comparison, error);
+    comparison_free(&comparison);
+    return written;
+}
+
+static bool write_trend(struct diff *diff, struct error *error)
+{
+    struct trend trend;
+    bool written =
+        trend_make(&trend, &diff->lineup, diff->metrics.items, diff->metrics.count, error) &&
+        begin_output(diff, error) && diff->format->write_trend(diff->output.out, &trend, error);
+    trend_free(&trend);
+    return written;
+}
+
 static bool compare(struct diff *diff, struct operands files, struct error *error)
 {
-    if (files.count != 2)
-        return fail_input(
-            error, "diff takes two runs, OLD and NEW: recordings, or the JSON of report or stat");
+    if (files.count < 2)
+        return fail_input(error, "diff takes two runs, OLD and NEW, or more for a trend: "
+                                 "recordings, or the JSON of report or stat");
+    if (files.count > TREND_RUNS_MAX)
+        return fail_input(error, "diff takes at most %d runs, but has %zu; give the latest",
+                          TREND_RUNS_MAX, files.count);
     struct output_file *output = &diff->output;
     if (!output_file_plan(output, diff->files.output, CONTENT_TEXT, error) ||
         !gate_output_spares(output, (const char *const *)files.words, files.count, error))
         return false;
     diff->files.wants[diff->by] = true;
-    if (!load(diff, files.words[0], ROLE_BASELINE, error) ||
-        !load(diff, files.words[1], ROLE_LATEST, error))
-        return false;
-    struct comparison *comparison = &diff->comparison;
-    comparison->is_for_people = diff->format->is_for_people;
-    if (!comparison_make(comparison, diff->metrics.items, diff->metrics.count, error))
-        return false;
-    command_warn_all(&comparison->warnings);
-    return output_file_begin(output, error) &&
-           diff->format->write(output->out, comparison, error) && output_file_finish(output, error);
+    for (size_t i = 0; i < files.count; i++)
+        if (!load(diff, files.words[i], i ? ROLE_LATEST : ROLE_BASELINE, error))
+            return false;
+    if (diff->is_chronological)
+        array_sort(&diff->lineup.runs, by_time);
+    diff->lineup.is_for_people = diff->format->is_for_people;
+    return (files.count == 2 ? write_pair : write_trend)(diff, error) &&
+           output_file_finish(output, error);
 }
 
 static int run(const struct command *command, int argc, char **argv)
@@ -107,12 +154,13 @@ static int run(const struct command *command, int argc, char **argv)
     struct error error;
     int status = compare(&diff, files, &error) ? EXIT_SUCCESS : command_fail(&error);
     gate_output_close(&diff.output, status != EXIT_SUCCESS);
-    comparison_free(&diff.comparison);
-    for (enum run_role role = 0; role < ROLE_COUNT; role++)
-        evidence_list_free(&diff.sides[role]);
+    lineup_free(&diff.lineup);
+    ARRAY_FOREACH (input, &diff.inputs)
+        evidence_list_free(input);
+    array_free(&diff.inputs);
     array_free(&diff.metrics);
     return status;
 }
 
-const struct command diff_command = {"diff", "[OPTION...] OLD NEW",
-                                     "compare two runs, metric by metric", run};
+const struct command diff_command = {"diff", "[OPTION...] OLD NEW [NEWER...]",
+                                     "compare two runs, or show a trend over more", run};

@@ -1,4 +1,4 @@
-BENCH_PROGRAMS := $(patsubst tests/bench/%.c,$(BUILD)/bench/%,tests/bench/make_recording.c tests/bench/accumulate.c tests/bench/gate.c tests/bench/monitors.c)
+BENCH_PROGRAMS := $(patsubst tests/bench/%.c,$(BUILD)/bench/%,tests/bench/make_recording.c tests/bench/accumulate.c tests/bench/gate.c tests/bench/monitors.c tests/bench/trend.c)
 
 $(BENCH_PROGRAMS): $(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%.o $(CORE)
 	@mkdir -p $(@D)

@@ -34,6 +34,13 @@ def run_file(path, *milliseconds, **changes):
     return path
 
 
+def history(*milliseconds):
+    """A file for each GpuBusyTime given: 1.json with the label c1, and so on, a minute apart."""
+    return [run_file(f"{number}.json", each, provenance={
+                "time": f"2026-03-01T{12 + number // 60}:{number % 60:02}:00Z", "label": f"c{number}", "kernel": "6.8"})
+            for number, each in enumerate(milliseconds, 1)]
+
+
 def named_file(path, by="region", runs=(), **changes):
     """`runs` has, for each run, the metrics of each name; "flags", "probe" and the like go into the row."""
     def rows(names):

@@ -1,4 +1,6 @@
-/* diff as one header line, then one line a metric. Unknown is an empty field. */
+/* diff as one header line, then one line a metric, or a metric and run. Unknown is an empty field.
+ */
+#include "base/date.h"
 #include "base/decimal.h"
 #include "output/gate/formats.h"
 #include "output/gate/wording.h"
@@ -35,15 +37,8 @@ static void put_side(FILE *out, struct moments moments)
     put_value(out, value_integer(moments.count));
 }
 
-/* True when either side is; unknown when one does not say. */
-static const char *simulated_field(const struct comparison *comparison)
-{
-    enum simulated before = comparison->before->run.result.gpu.simulated,
-                   after = comparison->after->run.result.gpu.simulated;
-    if (before == SIMULATED_YES || after == SIMULATED_YES)
-        return "true";
-    return before == SIMULATED_NO && after == SIMULATED_NO ? "false" : "";
-}
+static const char *const simulated_fields[] = {
+    [SIMULATED_UNKNOWN] = "", [SIMULATED_NO] = "false", [SIMULATED_YES] = "true"};
 
 bool diff_write_csv(FILE *out, const struct comparison *comparison, struct error *error)
 {
@@ -51,7 +46,7 @@ bool diff_write_csv(FILE *out, const struct comparison *comparison, struct error
     fprintf(out,
             "%smetric,unit,old,old_stddev,old_runs,new,new_stddev,new_runs,change,change_percent,"
             "p_value,status,simulated,old_uncertainty,new_uncertainty\n",
-            comparison_is_named(comparison) ? "name," : "");
+            lineup_is_named(comparison->lineup) ? "name," : "");
     ARRAY_FOREACH (change, &comparison->changes) {
         if (change->subject->name)
             put_text(out, change->subject->name);
@@ -62,9 +57,46 @@ bool diff_write_csv(FILE *out, const struct comparison *comparison, struct error
         put_value(out, change->difference);
         put_value(out, change_percent(change->before, change->after));
         put_value(out, change->p_value);
-        fprintf(out, "%s,%s,", change_kind_names[change->kind], simulated_field(comparison));
+        fprintf(out, "%s,%s,", change_kind_names[change->kind],
+                simulated_fields[lineup_simulated(comparison->lineup)]);
         put_value(out, uncertainty_of(change->before));
         put_field(out, uncertainty_of(change->after), '\n');
     }
+    return true;
+}
+
+static void put_point(FILE *out, const struct trend *trend, const struct metric_history *history,
+                      size_t run)
+{
+    const struct evidence *evidence = trend->lineup->runs.items[run];
+    const struct result *result = &evidence->run.result;
+    const struct shift *shift = history_shift_at(history, run);
+    if (history->name)
+        put_text(out, history->name);
+    put_text(out, history->column->name);
+    put_text(out, history->column->unit);
+    put_value(out, value_integer(run + 1));
+    put_text(out, evidence->file_name);
+    put_text(out, result->provenance.label);
+    fprintf(out, "%s,", date_exact(result->wall_zero_ns).text);
+    put_side(out, history->figures.items[run]);
+    put_value(out, uncertainty_of(history->figures.items[run]));
+    fprintf(out, "%s,", shift ? shift_kind_names[shift->kind] : "");
+    put_value(out, shift ? change_percent(shift->step.before, shift->step.after) : value_unknown());
+    put_text(out, trend->circumstances.items[run].doubt);
+    put_text(out, trend->circumstances.items[run].novelty);
+    fprintf(out, "%s\n", simulated_fields[result->gpu.simulated]);
+}
+
+bool trend_write_csv(FILE *out, const struct trend *trend, struct error *error)
+{
+    (void)error;
+    fprintf(out,
+            "%smetric,unit,run,file,label,time,value,stddev,repeats,uncertainty,step,step_percent,"
+            "doubt,novelty,simulated\n",
+            lineup_is_named(trend->lineup) ? "name," : "");
+    ARRAY_FOREACH (history, &trend->histories)
+        for (size_t run = 0; run < history->figures.count; run++)
+            put_point(out, trend, history, run);
     return true;
 }

@@ -12,9 +12,7 @@ static void add_side(struct grid *grid, struct moments moments, const struct col
 
 static enum style style_of(const struct change *change)
 {
-    bool is_quiet = change->kind == CHANGE_SAME || change->kind == CHANGE_WITHIN_NOISE ||
-                    change->kind == CHANGE_WITHIN_UNCERTAINTY;
-    return is_quiet ? STYLE_DIM : STYLE_BOLD;
+    return change_is_quiet(change) ? STYLE_DIM : STYLE_BOLD;
 }
 
 static bool print_metrics(const struct terminal *terminal, const struct comparison *comparison,
@@ -93,11 +91,11 @@ static bool print_names(const struct terminal *terminal, const struct comparison
 bool diff_write_table(FILE *out, const struct comparison *comparison, struct error *error)
 {
     struct terminal terminal = terminal_of(out);
-    bool is_by_name = comparison_is_named(comparison) && comparison->columns.count == 1;
+    bool is_by_name = lineup_is_named(comparison->lineup) && comparison->lineup->columns.count == 1;
     print_labelled(&terminal, STYLE_DIM, "Old", word_evidence(comparison->before).text);
     print_labelled(&terminal, STYLE_DIM, "New", word_evidence(comparison->after).text);
     if (is_by_name)
-        print_labelled(&terminal, STYLE_DIM, "Metric", comparison->columns.items->name);
+        print_labelled(&terminal, STYLE_DIM, "Metric", comparison->lineup->columns.items->name);
     fputc('\n', out);
     if (!(is_by_name ? print_names : print_metrics)(&terminal, comparison, error))
         return false;

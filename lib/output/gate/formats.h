@@ -5,6 +5,7 @@
 
 #include "gate/comparison.h"
 #include "gate/gate.h"
+#include "gate/trend.h"
 
 bool check_write_table(FILE *out, const struct gate *gate, struct error *error);
 bool check_write_json(FILE *out, const struct gate *gate, struct error *error);
@@ -15,3 +16,10 @@ bool diff_write_table(FILE *out, const struct comparison *comparison, struct err
 bool diff_write_json(FILE *out, const struct comparison *comparison, struct error *error);
 bool diff_write_csv(FILE *out, const struct comparison *comparison, struct error *error);
 bool diff_write_markdown(FILE *out, const struct comparison *comparison, struct error *error);
+bool diff_write_page(FILE *out, const struct comparison *comparison, struct error *error);
+
+bool trend_write_table(FILE *out, const struct trend *trend, struct error *error);
+bool trend_write_json(FILE *out, const struct trend *trend, struct error *error);
+bool trend_write_csv(FILE *out, const struct trend *trend, struct error *error);
+bool trend_write_markdown(FILE *out, const struct trend *trend, struct error *error);
+bool trend_write_page(FILE *out, const struct trend *trend, struct error *error);

@@ -1,4 +1,4 @@
-/* check and diff as schema/check.schema.json and schema/diff.schema.json describe them. */
+/* check, diff and a trend, as the files of those names in schema/ describe them. */
 #include "output/gate/formats.h"
 #include "output/gate/wording.h"
 #include "output/json/parts.h"
@@ -131,13 +131,18 @@ bool check_write_json(FILE *out, const struct gate *gate, struct error *error)
     return json_write_document(out, document, error);
 }
 
-static struct json_object *json_of_change(const struct change *change)
+static struct json_object *json_of_subject(const char *name, const struct column *column)
 {
     struct json_object *object = json_object_new_object();
-    const char *name = change->subject->name;
     json_put(object, "name", name ? json_object_new_string(name) : NULL);
-    json_put(object, "metric", json_object_new_string(change->column->name));
-    json_put(object, "unit", json_object_new_string(change->column->unit));
+    json_put(object, "metric", json_object_new_string(column->name));
+    json_put(object, "unit", json_object_new_string(column->unit));
+    return object;
+}
+
+static struct json_object *json_of_change(const struct change *change)
+{
+    struct json_object *object = json_of_subject(change->subject->name, change->column);
     json_put(object, "old", json_of_moments(change->before));
     json_put(object, "new", json_of_moments(change->after));
     json_put(object, "change", json_from_value(change->difference));
@@ -156,6 +161,49 @@ bool diff_write_json(FILE *out, const struct comparison *comparison, struct erro
     struct json_object *changes = json_put_array(document, "changes");
     ARRAY_FOREACH (change, &comparison->changes)
         json_push(changes, json_of_change(change));
-    json_put(document, "warnings", json_of_warnings(&comparison->warnings));
+    json_put(document, "warnings", json_of_warnings(&comparison->lineup->warnings));
+    return json_write_document(out, document, error);
+}
+
+static struct json_object *json_of_shift(const struct shift *shift)
+{
+    const struct level_step *step = &shift->step;
+    struct json_object *object = json_object_new_object();
+    json_put(object, "kind", json_object_new_string(shift_kind_names[shift->kind]));
+    json_put(object, "index", json_object_new_uint64(step->at));
+    json_put(object, "old", json_of_moments(step->before));
+    json_put(object, "new", json_of_moments(step->after));
+    json_put(object, "change_percent", json_from_value(change_percent(step->before, step->after)));
+    json_put(object, "p_value", json_from_value(value_real(step->p_value)));
+    json_put(object, "doubtful", json_object_new_boolean(shift->is_doubtful));
+    return object;
+}
+
+static struct json_object *json_of_history(const struct metric_history *history)
+{
+    struct json_object *object = json_of_subject(history->name, history->column);
+    struct json_object *figures = json_put_array(object, "figures");
+    ARRAY_FOREACH (figure, &history->figures)
+        json_push(figures, json_of_moments(*figure));
+    struct json_object *steps = json_put_array(object, "steps");
+    ARRAY_FOREACH (shift, &history->shifts)
+        json_push(steps, json_of_shift(shift));
+    return object;
+}
+
+bool trend_write_json(FILE *out, const struct trend *trend, struct error *error)
+{
+    struct json_object *document = document_new("trend");
+    struct json_object *files = json_put_array(document, "files");
+    for (size_t run = 0; run < trend->lineup->runs.count; run++) {
+        struct json_object *file = json_of_evidence(trend->lineup->runs.items[run]);
+        json_put(file, "doubt", json_text_or_null(trend->circumstances.items[run].doubt));
+        json_put(file, "novelty", json_text_or_null(trend->circumstances.items[run].novelty));
+        json_push(files, file);
+    }
+    struct json_object *series = json_put_array(document, "series");
+    ARRAY_FOREACH (history, &trend->histories)
+        json_push(series, json_of_history(history));
+    json_put(document, "warnings", json_of_warnings(&trend->lineup->warnings));
     return json_write_document(out, document, error);
 }

@@ -4,8 +4,6 @@
 #include "output/phrases.h"
 #include "rows/traits.h"
 
-#define SAY(words, ...) text_append((words).text, sizeof(words).text, __VA_ARGS__)
-
 const char *const outcome_labels[OUTCOME_COUNT] = {
     [OUTCOME_SKIPPED] = "SKIPPED",
     [OUTCOME_PASS] = "PASS",
@@ -204,6 +202,12 @@ const char *word_status(const struct change *change)
     return change_labels[change->kind];
 }
 
+bool change_is_quiet(const struct change *change)
+{
+    return change->kind == CHANGE_SAME || change->kind == CHANGE_WITHIN_NOISE ||
+           change->kind == CHANGE_WITHIN_UNCERTAINTY;
+}
+
 bool shorten_subjects(struct elisions *names, const struct comparison *comparison, size_t columns)
 {
     ARRAY_FOREACH (subject, &comparison->subjects)
@@ -214,7 +218,7 @@ bool shorten_subjects(struct elisions *names, const struct comparison *compariso
 
 bool change_is_shown(const struct comparison *comparison, const struct change *change)
 {
-    return comparison->columns_were_chosen || comparison_is_brief(comparison) ||
+    return comparison->lineup->columns_were_chosen || lineup_is_brief(comparison->lineup) ||
            change->before.mean != 0 || change->after.mean != 0;
 }
 
@@ -227,8 +231,8 @@ static void say_subjects(struct sentence *words, const struct comparison *compar
     }
     size_t count = comparison->subjects.count;
     SAY(*words, "%zu name%s, %zu new and %zu gone; the largest change of %s comes first. ", count,
-        text_plural(count), added, gone, comparison->leading->name);
-    if (comparison_is_brief(comparison))
+        text_plural(count), added, gone, comparison->lineup->leading->name);
+    if (lineup_is_brief(comparison->lineup))
         SAY(*words, "For other metrics, give -c. ");
 }
 
@@ -241,7 +245,7 @@ struct sentence word_diff_footnote(const struct comparison *comparison)
         any_is_uncertain |= change->kind == CHANGE_WITHIN_UNCERTAINTY;
     }
     struct sentence words = {""};
-    if (comparison_is_named(comparison) && comparison->leading)
+    if (lineup_is_named(comparison->lineup) && comparison->lineup->leading)
         say_subjects(&words, comparison);
     if (comparison->before->repeats < 2 && comparison->after->repeats < 2)
         SAY(words, "With one run a side the noise is unknown; measure with gpuprof stat -r 5.");

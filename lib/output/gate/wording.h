@@ -12,6 +12,8 @@ struct sentence {
     char text[REASON_SIZE + 512];
 };
 
+#define SAY(words, ...) text_append((words).text, sizeof(words).text, __VA_ARGS__)
+
 /* "12.1 ms"; "-" with no runs. */
 struct quantity word_mean(struct moments moments, const struct column *column);
 
@@ -55,6 +57,9 @@ struct sentence word_summary(const struct gate *gate);
 
 /* "within noise" or "gone"; may be "". */
 const char *word_status(const struct change *change);
+
+/* Whether it is none, or no more than noise. */
+bool change_is_quiet(const struct change *change);
 
 /* Fills zeroed `names` with those that are compared. False when memory runs out. */
 bool shorten_subjects(struct elisions *names, const struct comparison *comparison, size_t columns);

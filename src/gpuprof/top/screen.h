@@ -55,7 +55,7 @@ enum { EIGHTHS = 8 };
 struct glyphs {
     const char *rule, *side, *tick, *corners[4];
     const char *bar, *bar_half, *bar_track;
-    const char *levels[EIGHTHS + 1];
+    const char *const *levels; /* from 0 to EIGHTHS */
     const char *dot, *pointer, *ellipsis, *times, *lost;
 };
 
