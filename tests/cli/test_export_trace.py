@@ -15,7 +15,7 @@ def ns(microseconds):
 
 
 class Trace:
-    """`tracks` has (ns, value) and `lanes` has (name, start, end, args), by the viewer's names."""
+    """`tracks` has (ns, value) and `lanes` has (name, start, end, args), by the viewer's names without ranks."""
 
     def __init__(self, text):
         events = parse_json(text)["traceEvents"]
@@ -32,7 +32,7 @@ class Trace:
             if event["ph"] == "C":
                 [(key, value)] = event["args"].items()
                 assert type(value) in (int, float)
-                self.tracks[f"{event['name']} {key}"].append((start, value))
+                self.tracks[f"{event['name'].split('. ')[-1]} {key}"].append((start, value))
             elif event["ph"] == "X":
                 assert event["dur"] >= 0
                 self.lanes[lane_names[event["tid"]]].append(
@@ -73,6 +73,7 @@ def test_a_value_that_becomes_unknown_is_marked_and_never_zero():
     recording = synthetic.ours("tgl", ratio).run(2).run(3, threads=0).run(2).save()
     found = trace(recording)
     assert found.tracks["PerThread number"] == [(0, 500)]
+    assert found.tracks["PerThread unknown"] == [(2 * MS, 1), (5 * MS, 0)]
     assert found.lanes["Unknown values"] == [("unknown", 2 * MS, 5 * MS, {"tracks": "PerThread"})]
 
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 from gate_runs import AWKWARD, BASELINE, CAPTURE, DEVICE, history, named_file, row, run_file, times
-from harness import ROOT, gpuprof, parse_json, validator, warning_codes
+from harness import GPUPROF, ROOT, gpuprof, parse_json, validator, warning_codes
 from markdown_it import MarkdownIt
+from terminal import on_terminal
 
 STEPPED = [10, 10.1, 9.9, 10, 12, 12.1, 11.9]
 
@@ -36,9 +37,9 @@ def test_every_format_marks_the_run_at_which_a_metric_stepped():
     [step] = time["steps"]
     assert (step["old"]["mean"], step["new"]["mean"], step["change_percent"], step["doubtful"]) == (1e7, 12e6, 20, False)
     table = squeezed(*files)
-    assert "GpuBusyTime 10.0 ms ▁▁▁▁██▇ 11.9 ms +20.0% at 5 (c5) GpuBusy 50.0% ▄▄▄▄▄▄▄ 50.0% Over 7 runs, 1 of 2" in table
+    assert "GpuBusyTime 10.0 ms ____##* 11.9 ms +20.0% at 5 (c5) GpuBusy 50.0 % ------- 50.0 % Over 7 runs, 1 of 2" in table
     assert "5 c5 2026-03-01 12:05 1 5.json" in table and "unknown in every run: 1." in table
-    assert "10.0 ms ____##* 11.9 ms" in squeezed(*files, env={"LC_ALL": "C"})
+    assert "▁▁▁▁██▇" in on_terminal(GPUPROF, "diff", *files)
     assert "| GpuBusyTime | 10.0 ms | ▁▁▁▁██▇ | 11.9 ms | +20.0% at 5 (c5) |" in squeezed(*files, "-f", "markdown")
     lines = list(csv.DictReader(gpuprof("diff", *files, "-f", "csv").stdout.splitlines()))
     assert [[line[key] for key in ("metric", "run", "label", "value", "step_percent")] for line in lines if line["step"]] == [
@@ -66,8 +67,8 @@ def test_kernels_step_come_and_go_and_the_largest_comes_first():
     document = trend(*files, "--by", "kernel", "-c", "TotalTime")
     assert list(steps(document, "name").items()) == [
         ("slower", [("step", 3)]), ("added", [("new", 3)]), ("dropped", [("gone", 3)]), ("same", [])]
-    assert "dropped 50.0 ns ▄?▄?? - gone at 4 (2)" in squeezed(*files, "--by", "kernel")
-    assert "slower TotalTime 100 ns ▁?▁██ 400 ns +300.0% at 4 (2) Count" in squeezed(*files, "--by", "kernel", "-c", "TotalTime,Count")
+    assert "dropped 50.0 ns -?-?? - gone at 4 (2)" in squeezed(*files, "--by", "kernel")
+    assert "slower TotalTime 100 ns _?_## 400 ns +300.0% at 4 (2) Count" in squeezed(*files, "--by", "kernel", "-c", "TotalTime,Count")
 
 
 @pytest.mark.parametrize("changes, key, words", [
@@ -92,7 +93,7 @@ def test_a_run_without_data_is_a_gap_and_never_zero():
     run_file(files[2], 1, rows=[row(0, measured_ns=0)])
     document = trend(*files)
     assert document["series"][0]["figures"][2] is None and not any(steps(document).values())
-    assert warning_codes(document) == ["run-lossy"] and "▄▄?▄" in squeezed(*files)
+    assert warning_codes(document) == ["run-lossy"] and "--?-" in squeezed(*files)
     assert "no run has data" in gpuprof("diff", *[files[2]] * 3, status=3).stderr
 
 

@@ -9,9 +9,10 @@ static struct device_command command_of(const struct decoded_span *decoded)
         span->start_ns, .end_ns = span->end_ns, .is_submission = span->kind == SPAN_SUBMISSION};
 }
 
-bool commands_add(command_list *commands, const struct decoded_span *decoded)
+bool commands_add(command_list *commands, const struct decoded_span *decoded, bool is_elsewhere)
 {
     struct device_command command = command_of(decoded);
+    command.is_elsewhere = is_elsewhere;
     return !span_is_on_device(decoded->span.kind) || array_extend(commands, &command, 1);
 }
 

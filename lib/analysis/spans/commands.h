@@ -13,13 +13,14 @@ struct device_command {
     int64_t start_ns, end_ns;
     uint32_t lane;      /* no two commands on one overlap */
     bool is_submission; /* these have lanes of their own, beside those of their kernels */
+    bool is_elsewhere;  /* on another device than the measured GPU */
     bool is_spill; /* it ran beside an earlier command of its queue, and so is on a further lane */
 };
 
 typedef ARRAY(struct device_command) command_list;
 
 /* Passes over a span that is no command. These two are false when memory runs out. */
-bool commands_add(command_list *commands, const struct decoded_span *decoded);
+bool commands_add(command_list *commands, const struct decoded_span *decoded, bool is_elsewhere);
 
 /* After the last one. */
 bool commands_settle(command_list *commands);

@@ -91,7 +91,8 @@ static size_t describe_command(struct span_marks *marks, const struct device_com
 static void place_on_queue(struct span_marks *marks, const struct decoded_span *decoded,
                            const struct device_command *command, struct mark *mark)
 {
-    span_name device = decoded->span.device;
+    /* The lane lies under the measured GPU's name, so only another device's is news. */
+    span_name device = command->is_elsewhere ? decoded->span.device : 0;
     mark->number = describe_command(marks, command, mark);
     const command_list *commands = &marks->grouper.outlet->survey.commands;
     const struct device_command *first = commands_find_id(commands, command->sender, command->id);

@@ -126,7 +126,8 @@ bool span_survey_take(struct span_survey *survey, const struct span_part *part)
             return false;
     return (!(request->timed_kinds >> span->kind & 1) ||
             keep_stretch(survey, &stretch, part->decoded)) &&
-           (!request->keeps_commands || commands_add(&survey->commands, part->decoded));
+           (!request->keeps_commands ||
+            commands_add(&survey->commands, part->decoded, is_elsewhere(survey, part->decoded)));
 }
 
 bool span_survey_finish(struct span_survey *survey)

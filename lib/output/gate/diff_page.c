@@ -99,10 +99,10 @@ static void print_lead(FILE *page, const drawn_changes *chosen, const struct lin
     if (is_in_one_unit(lineup))
         markup(page, ", in %s", lineup->leading->name);
     if (lineup->runs.items[0]->repeats > 1 || lineup->runs.items[1]->repeats > 1)
-        fprintf(
-            page,
-            ", and %zu significantly. A bar that leaves its grey band is more than noise.</p>\n",
-            significant);
+        fprintf(page,
+                ", and %zu significantly.</p>\n<p class=note>A bar that leaves its grey band is "
+                "more than noise; about one in 20 does so by chance.</p>\n",
+                significant);
     else
         fputs(". With one run a side, any of it may be noise.</p>\n", page);
 }

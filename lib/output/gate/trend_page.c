@@ -204,7 +204,7 @@ bool trend_write_page(FILE *out, const struct trend *trend, struct error *error)
         markup(out,
                "<p class=diff-lead>%s</p>\n<p class=note>A dot is a run, with a band for the "
                "standard deviation of its "
-               "repeats or its uncertainty; a red one is in doubt. No axis need start at 0.</p>\n",
+               "repeats or its uncertainty; a red one is in doubt. Axes need not start at 0.</p>\n",
                word_trend_summary(trend).text);
         size_t count = print_histories(out, trend, &names);
         print_runs(out, trend);

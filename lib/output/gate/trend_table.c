@@ -83,7 +83,7 @@ static bool print_histories(const struct terminal *terminal, const struct trend 
          is_by_name ? GRID_NAME : GRID_CUT},
         {"First", GRID_QUANTITY, GRID_DROP},
         {"Trend", GRID_LEFT, GRID_KEEP},
-        {"Last", GRID_QUANTITY, GRID_DROP},
+        {"Last", GRID_QUANTITY, GRID_KEEP},
         {"Stepped", GRID_LEFT, GRID_KEEP},
     };
     struct grid grid = {.columns = columns, .column_count = LENGTH(columns)};

@@ -1,12 +1,32 @@
 #include "output/trace/counters.h"
 
 #include "output/level.h"
+#include "rows/traits.h"
 
 struct sample {
     const char *name, *unit;
     bool is_rate;
     struct value value;
+    const struct table *table; /* NULL where it is of no column */
+    size_t column;
 };
+
+/* Perfetto sorts tracks by name, so those that should come first get a number. Else 0. */
+static size_t rank_of(const struct sample *sample)
+{
+    if (!sample->table)
+        return 0;
+    if (sample->table->columns_were_chosen)
+        return sample->table->column_count > 1 ? sample->column + 1 : 0;
+    size_t columns[BAND_SIZE_MAX], count = table_band(sample->table, BAND_HEADLINE, columns),
+                                   rank = 0;
+    for (size_t i = 0; i < count; i++) {
+        rank += level_is_wanted(sample->table, columns[i]);
+        if (columns[i] == sample->column)
+            return rank;
+    }
+    return 0;
+}
 
 /* NULL when memory runs out. */
 static struct counter_track *find_track(struct counters *counters, const struct sample *sample)
@@ -18,32 +38,59 @@ static struct counter_track *find_track(struct counters *counters, const struct 
         number == counters->tracks.count ? array_append(&counters->tracks) : NULL;
     if (!track)
         return NULL;
-    char key[128];
+    char key[128], *name;
+    size_t rank = rank_of(sample);
+    if (asprintf(&name, "%.0zu%s%s", rank, rank ? ". " : "", sample->name) < 0)
+        return NULL;
     snprintf(key, sizeof key, "%s%s", sample->unit, sample->is_rate ? "/s" : "");
     line_add_number(&track->opening, ",\n{\"ph\":\"C\",\"pid\":", counters->pid);
-    json_line_add(&track->opening, ",\"name\":", json_object_new_string(sample->name));
-    json_line_add(&track->opening, ",\"args\":{", json_object_new_string(key));
-    line_add(&track->opening, ":");
-    return track->opening.out_of_memory ? NULL : track;
+    json_line_add(&track->opening, ",\"name\":", json_object_new_string(name));
+    free(name);
+    line_add(&track->opening, ",\"args\":{");
+    json_line_add(&track->key, "", json_object_new_string(key));
+    line_add(&track->key, ":");
+    return track->opening.out_of_memory || track->key.out_of_memory ? NULL : track;
+}
+
+static void end_event(struct line *line, int64_t ns)
+{
+    event_add_time(line, "},\"ts\":", ns);
+    line_add(line, "}");
+}
+
+/* Another key makes another track, which sorts next to this one. */
+static void flag_unknown(struct counter_track *track, struct line *line, bool is_stale, int64_t ns)
+{
+    if (is_stale == track->is_flagged)
+        return;
+    track->is_flagged = is_stale;
+    line_add_line(line, &track->opening);
+    line_add_number(line, "\"unknown\":", is_stale);
+    end_event(line, ns);
 }
 
 static void add_sample(struct counters *counters, struct line *line, struct sample sample,
-                       int64_t ns)
+                       const struct row *row)
 {
     struct counter_track *track = find_track(counters, &sample);
     line->out_of_memory |= !track;
-    if (!track || value_as_real(sample.value) == value_as_real(track->shown))
+    if (!track)
         return;
-    if (value_known(sample.value)) {
-        char digits[DECIMAL_SIZE];
-        line_add_bytes(line, track->opening.text.items, track->opening.text.count);
-        line_add_bytes(line, digits, (size_t)(decimal_value(digits, sample.value) - digits));
-        event_add_time(line, "},\"ts\":", ns);
-        line_add(line, "}");
-        track->shown = sample.value;
-    } else if (value_known(track->shown)) {
+    bool is_stale = !value_known(sample.value) && value_known(track->shown);
+    /* A hole has a lane of its own, and would double the tracks. */
+    if (!is_stale || row->measured_ns > 0)
+        flag_unknown(track, line, is_stale, row->start_ns);
+    if (is_stale) {
         line_add(&counters->stale, counters->stale.text.count ? ", " : "");
         line_add(&counters->stale, sample.name);
+    } else if (value_known(sample.value) &&
+               value_as_real(sample.value) != value_as_real(track->shown)) {
+        char digits[DECIMAL_SIZE];
+        line_add_line(line, &track->opening);
+        line_add_line(line, &track->key);
+        line_add_bytes(line, digits, (size_t)(decimal_value(digits, sample.value) - digits));
+        end_event(line, row->start_ns);
+        track->shown = sample.value;
     }
 }
 
@@ -54,26 +101,28 @@ void counters_add_row(struct counters *counters, struct line *line, const struct
     for (size_t i = 0; i < table->column_count; i++) {
         const struct column *column = &table->columns[i];
         const struct unit *unit = unit_find(column->unit);
-        struct sample sample = {column->name, unit->name, level_is_rate(unit),
-                                level_of(row, i, unit)};
+        struct sample sample = {column->name,           unit->name, level_is_rate(unit),
+                                level_of(row, i, unit), table,      i};
         if (level_is_wanted(table, i))
-            add_sample(counters, line, sample, row->start_ns);
+            add_sample(counters, line, sample, row);
     }
     for (size_t i = 0; row->usage && !table->columns_were_chosen && i < row->usage->engine_count;
          i++) {
         const struct engine_reading *engine = &row->usage->engines[i];
         char name[sizeof "Engine " + sizeof engine->name];
         snprintf(name, sizeof name, "Engine %s", engine->name);
-        add_sample(counters, line, (struct sample){name, "percent", false, engine->busy_percent},
-                   row->start_ns);
+        add_sample(counters, line, (struct sample){name, "percent", .value = engine->busy_percent},
+                   row);
     }
     line->out_of_memory |= counters->stale.out_of_memory;
 }
 
 void counters_free(struct counters *counters)
 {
-    ARRAY_FOREACH (track, &counters->tracks)
+    ARRAY_FOREACH (track, &counters->tracks) {
         array_free(&track->opening.text);
+        array_free(&track->key.text);
+    }
     array_free(&counters->tracks);
     array_free(&counters->stale.text);
     key_index_free(&counters->names);

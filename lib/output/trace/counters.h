@@ -6,7 +6,9 @@
 #include "output/trace/events.h"
 
 struct counter_track {
-    struct line opening; /* of its events, up to the value */
+    struct line opening; /* of its events, up to the key of the value */
+    struct line key;     /* from there up to the value */
+    bool is_flagged;     /* as unknown, by a track beside it */
     struct value shown;  /* by the viewer, until the next event */
 };
 

@@ -11,17 +11,33 @@ struct lane {
     int64_t pid, tid;
 };
 
-/* The ids of a GPU's process and lanes. Those of a recording's 64 GPUs fit the viewer's 31 bits. */
-enum { TRACE_IDS_PER_GPU = 20 << 20 };
-
 static inline int64_t gpu_pid(const struct result *result)
 {
-    return TRACE_GPU_PID + (int64_t)result->gpu_number * TRACE_IDS_PER_GPU;
+    return TRACE_GPU_PID + (int64_t)result->gpu_number;
 }
 
-static inline struct lane gpu_lane(int64_t pid, size_t number)
+/*
+ * Perfetto orders lanes by their tids, and puts each after the lane's name, so they are as short as
+ * can be. It tells them from real threads by the pid.
+ */
+enum {
+    FIRST_FIXED_TID = 1,
+    FIRST_QUEUE_TID = 10,
+    FIRST_GROUP_TID = 1000,
+    TIDS_PER_GPU = 10000,
+    FIRST_SIDE_TID = 5000000, /* beside a process's threads, and so above any of theirs */
+};
+
+static inline struct lane gpu_lane(int64_t pid, int64_t tid)
 {
-    return (struct lane){pid, pid + 1 + (int64_t)number};
+    return (struct lane){pid, (pid - TRACE_GPU_PID) * TIDS_PER_GPU + tid};
+}
+
+/* Those of very many queues go on past any group's. */
+static inline struct lane queue_lane(int64_t pid, int64_t number)
+{
+    int64_t tid = FIRST_QUEUE_TID + number;
+    return gpu_lane(pid, tid < FIRST_GROUP_TID ? tid : tid + (1 << 28));
 }
 
 /* `before`, then the time in microseconds, to the nanosecond. */

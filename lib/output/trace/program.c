@@ -1,8 +1,5 @@
 #include "output/trace/program.h"
 
-/* Leaves the numbers below it to the GPU's other lanes. */
-enum { FIRST_QUEUE_LANE = 1 << 24 };
-
 static bool is_new(struct program_lanes *lanes, struct lane lane)
 {
     size_t known = lanes->named.keys.count;
@@ -12,8 +9,10 @@ static bool is_new(struct program_lanes *lanes, struct lane lane)
 static struct lane use_lane(struct program_lanes *lanes, struct line *line, const struct mark *mark)
 {
     struct lane lane = {mark->lane.pid, mark->lane.number};
+    if (lane.tid >= FIRST_SIDE_LANE)
+        lane.tid += FIRST_SIDE_TID - FIRST_SIDE_LANE;
     if (mark->kind == MARK_ON_QUEUE)
-        lane = gpu_lane(lanes->gpu_pid, FIRST_QUEUE_LANE + (size_t)mark->lane.number);
+        lane = queue_lane(lanes->gpu_pid, mark->lane.number);
     else if (is_new(lanes, (struct lane){lane.pid, -1}))
         event_name_process(line, lane.pid, mark->lane.process);
     if (is_new(lanes, lane))

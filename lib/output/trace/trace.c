@@ -7,8 +7,10 @@
 /* Some tens of megabytes with a set of sixty metrics, which a browser opens with ease. */
 enum { WINDOWS_MAX = 10000 };
 
-/* The lanes of grouped rows follow these. */
 enum fixed_lane { LANE_SUMMARY, LANE_GAPS, LANE_UNKNOWN, LANE_CONTEXTS, LANE_IDLE, FIXED_LANES };
+
+_Static_assert(FIRST_FIXED_TID + FIXED_LANES <= FIRST_QUEUE_TID,
+               "the lanes of queues follow these");
 
 static const char *const lane_names[FIXED_LANES] = {"Summary", "Lost data", "Unknown values",
                                                     "Contexts", "Idle gaps"};
@@ -30,10 +32,11 @@ struct trace_state {
 /* Named at its first use, so that the viewer shows no empty lanes. */
 static struct lane use_lane(struct trace_state *state, enum fixed_lane lane)
 {
+    struct lane used = gpu_lane(state->pid, FIRST_FIXED_TID + lane);
     if (!state->is_named[lane])
-        event_name_lane(&state->line, gpu_lane(state->pid, lane), lane_names[lane]);
+        event_name_lane(&state->line, used, lane_names[lane]);
     state->is_named[lane] = true;
-    return gpu_lane(state->pid, lane);
+    return used;
 }
 
 static bool accepts(const struct table *table, const struct row_choice *choice, struct error *error)
@@ -111,7 +114,7 @@ static void add_group(struct trace_state *state, const struct row *row)
         state->line.out_of_memory = true;
         return;
     }
-    struct lane lane = gpu_lane(state->pid, FIXED_LANES + number);
+    struct lane lane = gpu_lane(state->pid, FIRST_GROUP_TID + (int64_t)number);
     if (number == known)
         event_name_lane(&state->line, lane, name);
     event_slice(&state->line, lane, name, row->start_ns, row->end_ns, describe_row(row));
