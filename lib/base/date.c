@@ -29,7 +29,8 @@ struct date date_brief(int64_t wall_ns)
 int64_t date_parse(const char *text)
 {
     struct tm parts = {0}, zone = {0};
-    const char *rest = strptime(text, "%FT%T", &parts);
+    const char *rest = strptime(text, "%F", &parts);
+    rest = rest ? strptime(rest + (*rest == 'T'), " %T", &parts) : NULL;
     int64_t fraction_ns = 0;
     if (rest && *rest == '.')
         for (int64_t place_ns = NS_PER_S / 10; isdigit((unsigned char)*++rest); place_ns /= 10)

@@ -90,10 +90,10 @@ static void warn_of_definitions(struct lineup *lineup)
             warnings_add(&lineup->warnings, WARN_REDEFINED, "%s", reason);
 }
 
-static bool add_columns(struct lineup *lineup, const struct result *result)
+static bool add_columns(struct lineup *lineup, const struct table *table)
 {
-    for (size_t i = 0; i < result->table->column_count; i++) {
-        const struct column *column = &result->table->columns[i];
+    for (size_t i = 0; i < table->column_count; i++) {
+        const struct column *column = &table->columns[i];
         if (column_find(lineup->columns.items, lineup->columns.count, column->name) < 0 &&
             !array_extend(&lineup->columns, column, 1))
             return false;
@@ -136,8 +136,8 @@ bool lineup_settle(struct lineup *lineup, const char *const *metrics, size_t met
                    struct error *error)
 {
     warn_of_neighbours(lineup);
-    ARRAY_FOREACH (run, &lineup->runs)
-        if (!add_columns(lineup, &(*run)->run.result))
+    for (size_t i = 0; i < lineup->runs.count; i++)
+        if (!add_columns(lineup, lineup->runs.items[i]->run.result.table))
             return fail_no_memory(error);
     lineup->columns_were_chosen = metric_count > 0;
     if (metric_count && !select_columns(lineup, metrics, metric_count, error))

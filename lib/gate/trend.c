@@ -63,7 +63,7 @@ static bool add_comings_and_goings(struct metric_history *history, const struct 
 {
     enum presence known = ROW_PERHAPS_HIDDEN;
     struct moments last = {0};
-    for (size_t i = 0; history->name && i < lineup->runs.count; i++) {
+    for (size_t i = 0; history->name && i < history->figures.count; i++) {
         enum presence presence = evidence_attendance(lineup->runs.items[i], history->name).presence;
         if (presence == ROW_PERHAPS_HIDDEN || evidence_emptiness(lineup->runs.items[i]))
             continue;
