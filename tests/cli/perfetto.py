@@ -7,7 +7,6 @@ from pathlib import Path
 from harness import ROOT, program, require
 from synthetic_spans import block, varints
 
-FOLDER = ROOT / "build" / "tools" / "perfetto"
 APPEND, FINALIZE, QUERY = 1, 2, 3
 
 
@@ -39,12 +38,13 @@ def members(message, *path):
 
 def ask(trace, **queries):
     """Each query selects one JSON array a row. Returns the rows of each, by its keyword."""
-    require((FOLDER / "trace_processor.wasm").exists(), "Perfetto")
+    processor = next((ROOT / "build/tools/perfetto").rglob("trace_processor.wasm"), None)
+    require(processor, "Perfetto")
     requests = request(APPEND, nested(101, trace.encode())) + request(FINALIZE)
     for name, query in queries.items():
         sql = f"with found(line) as ({query}) select json_array('{name}', json(line)) from found"
         requests += request(QUERY, nested(103, nested(1, sql.encode())))
-    replies = subprocess.run([program("node"), Path(__file__).with_name("perfetto_pipe.js"), FOLDER],
+    replies = subprocess.run([program("node"), Path(__file__).with_name("perfetto_pipe.js"), processor.parent],
                              input=requests, stdout=subprocess.PIPE, check=True, timeout=120).stdout
     errors = [*members(replies, 1, 201, 2), *members(replies, 1, 203, 2)]
     assert not any(errors), errors
