@@ -92,9 +92,10 @@ static bool check_spans(const struct outlet *outlet, const struct span_sums *sel
     enum grouping by = outlet->result.table->by;
     const struct grouping_facts *grouping = &groupings[by];
     if (!has_any(&outlet->survey.sums, grouping->span_kinds))
-        return fail_measure(
-            error, "no data for --by %s: it holds no %ss; %s", grouping->name, grouping->noun,
-            outlet->has_work_elsewhere ? "the traced work ran on another GPU" : grouping->remedy);
+        return fail_measure(error, "no data for --by %s: it holds no %ss; %s", grouping->name,
+                            grouping->noun,
+                            outlet->survey.has_work_elsewhere ? "the traced work ran on another GPU"
+                                                              : grouping->remedy);
     /* A range in which nothing runs is a gap. */
     bool lies_in_gap = by == BY_GAP && outlet->from_ns < outlet->result.capture.duration_ns;
     return lies_in_gap || has_any(selected, grouping->span_kinds) ||

@@ -12,8 +12,7 @@ struct outlet {
     struct result result;
     struct row_sink *sink;
     bool has_begun;
-    bool has_work_elsewhere; /* spans that ran on another GPU of the recording */
-    int64_t from_ns, to_ns;  /* the range selected, from time zero */
+    int64_t from_ns, to_ns; /* the range selected, from time zero */
     const wall_step_list *wall_steps;
     struct plan plan;
     struct span_survey survey; /* whole before the first span, and before any `finish` */

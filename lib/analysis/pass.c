@@ -259,7 +259,7 @@ static bool take_span(struct decode_listener *listener, const struct decoded_spa
 {
     struct pass *pass = pass_of(listener);
     bool is_own = is_for(&pass->company, span);
-    pass->outlet.has_work_elsewhere |= !is_own;
+    pass->outlet.survey.has_work_elsewhere |= !is_own;
     return !is_own || span_split(&pass->splitter, span, error);
 }
 

@@ -17,7 +17,7 @@ BRIEFLY = ["record", "-t", "80ms"]
 
 def install(folder, *modules):
     """gpuprof loads only the modules that lie beside it. The simulator hides the real GPUs."""
-    for file in (GPUPROF, *modules):
+    for file in (GPUPROF, BUILD / "libgpuprof-markers.so", *modules):
         shutil.copy(file, folder)
 
     def gpuprof(*arguments, fault="", env=(), **options):

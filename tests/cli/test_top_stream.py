@@ -169,7 +169,7 @@ def test_a_closed_pipe_ends_it_quietly():
         (["run.data"], "use --replay FILE"),
         (["--replay", "absent.data"], "cannot open absent.data"),
         (["--replay", "run.data", "-m", "Basic"], "a recording has its own"),
-        (["--opencl"], "top has no option --opencl"),
+        (["--opencl"], "--opencl needs a program to watch"),
         (["-i", "1ms"], "shortest live interval"),
         (["-m", "Basik"], "Basic"),
         (["--no-oa", "--no-monitor"], "nothing to watch; drop one\n"),

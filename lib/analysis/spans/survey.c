@@ -153,7 +153,8 @@ bool span_survey_sees(const struct span_survey *survey, enum span_kind kind)
     unsigned int traced =
         survey->request.traced_kinds ? survey->request.traced_kinds : SPAN_KINDS_ON_DEVICE;
     /* Calls show that a tracer was at work, unless it could time nothing that they enqueued. */
-    bool is_blind = span_is_on_device(kind) && survey->has_enqueued && !survey->has_executed;
+    bool is_blind = span_is_on_device(kind) && survey->has_enqueued && !survey->has_executed &&
+                    !survey->has_work_elsewhere;
     return survey->sums.of[kind][MEASURE_COUNT] ||
            (survey->sums.of[SPAN_CALL][MEASURE_COUNT] && traced >> kind & 1 && !is_blind);
 }

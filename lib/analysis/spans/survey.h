@@ -52,7 +52,8 @@ struct span_survey {
     stretch_list stretches;              /* of the timed kinds, by start */
     ARRAY(struct counter_kind) counters; /* of the counted kinds */
     bool has_more_counters, has_probes, has_enqueued, has_executed;
-    bool knows_launches; /* some work says which thread launched it */
+    bool has_work_elsewhere; /* on another GPU of the recording, and so not surveyed */
+    bool knows_launches;     /* some work says which thread launched it */
     ARRAY(struct span_counter) kept_counters;
     struct key_index threads, processes;
     ARRAY(struct surveyed_thread) thread_facts;
