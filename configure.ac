@@ -32,6 +32,11 @@ AC_CHECK_DECL([VK_EXT_shader_module_identifier], [AC_SUBST([HAVE_VULKAN], [yes])
     [AC_MSG_WARN([the Vulkan headers are missing, or older than 1.3.219: --vulkan will not work])],
     [#include <vulkan/vk_layer.h>])
 
+# And the Level Zero tracer.
+AC_CHECK_DECL([zeDevicePciGetPropertiesExt], [AC_SUBST([HAVE_LEVEL_ZERO], [yes])],
+    [AC_MSG_WARN([the Level Zero headers are missing, or older than API 1.3: --level-zero will not work])],
+    [#include <level_zero/ze_api.h>])
+
 # NVIDIA's counters need CUPTI from CUDA 12.6 or later. The driver need not be installed.
 AC_ARG_WITH([cuda],
     [AS_HELP_STRING([--with-cuda=DIR], [the CUDA toolkit, for NVIDIA's counters (default: /usr/local/cuda, if it is there)])])

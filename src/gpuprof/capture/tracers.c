@@ -89,6 +89,19 @@ static const struct tracer {
      .implies = "opencl",
      /* With a warm cache pyopencl would load binaries, which cannot be probed. */
      .settings = {{PROBE_VARIABLE, .value = SET_ARGUMENT}, {"PYOPENCL_NO_CACHE", .text = "1"}}},
+    {{"level-zero", 0, NULL,
+      "trace the Level Zero calls, kernels and copies of the command and its children", option_flag,
+      0},
+     .library = "libgpuprof-level-zero.so",
+     .built_by = "Level Zero's headers",
+     .preload = PRELOAD_ALWAYS,
+     .settings = {{GPU_VENDOR_VARIABLE, .value = SET_VENDOR}},
+     .span_kinds = 1U << SPAN_CALL | 1U << SPAN_KERNEL | 1U << SPAN_TRANSFER,
+     .producer = "level-zero",
+     .absent = {.id = WARN_TRACER_NOT_ATTACHED,
+                .message = "the Level Zero tracer never attached: the command used no Level Zero, "
+                           "is static or setuid, cleared its environment, or has a network "
+                           "namespace of its own"}},
     {{"vulkan", 0, NULL, "trace the frames, submissions, passes and dispatches of Vulkan programs",
       option_flag, 0},
      .library = "libgpuprof-vulkan.so",

@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 /*
- * Never call the driver between these: it runs the program's callbacks with locks of its own held,
+ * Never call a driver that has callbacks between these: it runs them with locks of its own held,
  * and they may call the API.
  */
 void books_lock(void);

@@ -1,7 +1,7 @@
 #include "probe/common/lookup.h"
 
 #include <dlfcn.h>
-#include <stddef.h>
+#include <stdatomic.h>
 
 typedef void *lookup_function(void *library, const char *name);
 
@@ -34,6 +34,17 @@ void *lookup_hidden(const char *name, const char *const *libraries)
     }
     dlerror();
     return found;
+}
+
+size_t lookup_claim_place(void *_Atomic *held, void *const *stand_ins, size_t count, void *found)
+{
+    for (size_t place = 0; place < count; place++) {
+        void *other = NULL;
+        if (found == stand_ins[place] ||
+            atomic_compare_exchange_strong(&held[place], &other, found) || other == found)
+            return place;
+    }
+    return count;
 }
 
 static void *look_up_and_answer(void *library, const char *name)

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* Runs for most lookups in the process, even before any constructor, so it must call nothing. */
 bool lookup_concerns(const char *name);
@@ -19,6 +20,12 @@ static inline bool lookup_names_agree(const char *one, const char *other)
 
 /* What the program gets for `found`, which may be the tracer's own. NULL: it is to be missing. */
 void *lookup_answer(const char *name, void *found);
+
+/*
+ * Each stand-in of a function calls what its place in `held` holds. Gives the place that serves
+ * `found`, and takes a free one if need be. `count` when all are taken.
+ */
+size_t lookup_claim_place(void *_Atomic *held, void *const *stand_ins, size_t count, void *found);
 
 /* dlsym() as it would be without the tracer. */
 void *lookup_plainly(void *library, const char *name);

@@ -1,6 +1,4 @@
 /* Gets between the program and OpenGL, whether it links with that, opens it, or asks it. */
-#include <stdatomic.h>
-
 #include "base/array.h"
 #include "probe/common/lookup.h"
 #include "probe/opengl/call.h"
@@ -71,7 +69,7 @@ static any_function *const exported[FUNCTION_COUNT] = {
 /* A process may have several libraries of OpenGL, so each function that it finds gets a stand-in.
  */
 enum { STAND_INS = 8 };
-static any_function *_Atomic found_functions[FUNCTION_COUNT][STAND_INS];
+static void *_Atomic found_functions[FUNCTION_COUNT][STAND_INS];
 
 // clang-format off
 #define EACH_PLACE(DO, name) \
@@ -99,13 +97,10 @@ void *lookup_answer(const char *name, void *found)
     enum function_number number = number_of(name);
     if (found == exported[number])
         return hidden_by(number) ? found : NULL;
-    for (size_t place = 0; place < STAND_INS; place++) {
-        any_function *held = NULL;
-        if (found == stand_ins[number][place] ||
-            atomic_compare_exchange_strong(&found_functions[number][place], &held, found) ||
-            held == found)
-            return stand_ins[number][place];
-    }
+    size_t place = lookup_claim_place(found_functions[number], (void *const *)stand_ins[number],
+                                      STAND_INS, found);
+    if (place < STAND_INS)
+        return stand_ins[number][place];
     channel_warn(WARN_UNTRACED_WORK,
                  "the program found %s at more than %d addresses, so some of its calls are missing",
                  name, STAND_INS);
