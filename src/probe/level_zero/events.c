@@ -56,26 +56,37 @@ void events_assign(ze_event_handle_t handle, uint64_t id)
     books_unlock();
 }
 
-static struct event_traits traits_of(const ze_event_pool_desc_t *asked, uint32_t given_flags)
+static bool is_of_counters(const ze_event_pool_desc_t *asked)
 {
     const ze_base_desc_t *extension = asked->pNext;
-    bool is_counter = extension && (int)extension->stype == TYPE_COUNTER_POOL && !extension->pNext;
-    if (extension && !is_counter)
+    return extension && (int)extension->stype == TYPE_COUNTER_POOL && !extension->pNext;
+}
+
+static struct event_traits traits_of(const ze_event_pool_desc_t *asked, uint32_t given_flags)
+{
+    if (asked->pNext && !is_of_counters(asked))
         return (struct event_traits){0};
     return (struct event_traits){
         .has_stamps = (given_flags & POOL_READABLE) == POOL_READABLE,
         .is_relayable =
             !(asked->flags & (ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP | POOL_MAPPED_STAMPS)),
-        .is_counter = is_counter};
+        .is_counter = is_of_counters(asked)};
 }
 
-/* Gives the flags that the pool was made with. Those of other processes can have no stamps. */
+/* A pool for other processes can have no stamps, and counters that want none are relayed. */
+static bool is_to_be_readable(const ze_event_pool_desc_t *asked)
+{
+    bool has_stamps = asked->flags & ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP;
+    return !leaves_pools_alone && (asked->flags | POOL_READABLE) == POOL_READABLE &&
+           (!asked->pNext || (is_of_counters(asked) && has_stamps));
+}
+
+/* Gives the flags that the pool was made with. */
 static uint32_t make_pool(struct call *call, const ze_event_pool_desc_t *asked)
 {
     ze_event_pool_desc_t readable = *asked;
-    readable.flags |= POOL_READABLE;
-    if (!leaves_pools_alone && !asked->pNext && readable.flags == POOL_READABLE &&
-        asked->flags != POOL_READABLE) {
+    readable.flags = POOL_READABLE;
+    if (asked->flags != POOL_READABLE && is_to_be_readable(asked)) {
         union word own = call->words[1];
         call->words[1].pointer = &readable;
         bool is_made = call_forward(call);

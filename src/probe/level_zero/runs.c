@@ -264,9 +264,10 @@ static struct event *claim(ze_event_handle_t handle, struct flight *successor)
     if (!event || !event->traits.has_stamps)
         return NULL;
     bool was_awaited = event->reader && !examine_or_give_up(event->reader);
+    if (event->traits.is_counter)
+        return event;
     successor->has_stale = read_stamps(handle, &successor->stale);
-    if (was_awaited || (event->is_promised && !successor->has_stale))
-        event->is_contended = !event->traits.is_counter;
+    event->is_contended |= was_awaited || (event->is_promised && !successor->has_stale);
     event->is_promised = false;
     return event;
 }
