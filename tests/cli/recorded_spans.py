@@ -34,7 +34,7 @@ def events(path):
                 yield sender, record.number(), record.block()
 
 
-Span = namedtuple("Span", "kind name start end queued address")
+Span = namedtuple("Span", "kind name start end queued address thread")
 
 
 def spans(path):
@@ -45,16 +45,20 @@ def spans(path):
             number = body.number()
             names[sender, number] = body.read().decode()
         elif event == SPAN_EVENT:
-            kind, name, _, start, length = (body.number() for _ in range(5))
+            kind, name, thread, start, length = (body.number() for _ in range(5))
             fields = {}
             while body.has_more():
                 tag = body.number()
                 fields[tag] = body.block() if tag % 2 else body.number()
             lead = fields.get(QUEUED_TAG, 0)
             yield Span(kind, names.get((sender, name)), start, start + length, start - (lead >> 1 ^ -(lead & 1)),
-                       names[sender, fields[ADDRESS_TAG]] if ADDRESS_TAG in fields else None)
+                       names[sender, fields[ADDRESS_TAG]] if ADDRESS_TAG in fields else None, thread)
+
+
+def device_spans(path):
+    return [span for span in spans(path) if span.kind in (KERNEL, TRANSFER, COMMAND)]
 
 
 def device_addresses(path):
     """Of each span on a device; None where it has none."""
-    return [span.address for span in spans(path) if span.kind in (KERNEL, TRANSFER, COMMAND)]
+    return [span.address for span in device_spans(path)]

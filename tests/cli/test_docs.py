@@ -15,6 +15,7 @@ EXAMPLE = re.compile(r"^    (?:\$ )?((?:zcat \S+ \| )?gpuprof(?:-sim)? (?:.*\\\n
 NOT_RUN = re.compile(r"OLD NEW|&$|--cuda")
 APP = f"""#!/bin/sh
 {BUILD}/tests/probe-client -n 2 {ROOT}/tests/programs/straggler.cl uneven >/dev/null
+ZE_ENABLE_ALT_DRIVERS={BUILD}/tests/mock-level-zero.so {BUILD}/tests/level-zero-client long_kernel 100
 exec {BUILD}/tests/region_client +upload sleep sleep sleep sleep -upload
 """
 GAME = f"""#!/bin/sh
