@@ -188,6 +188,14 @@ def test_intels_adapters(new_loader, way, flags):
     assert [(row["name"], row["count"]) for row in rows] == [("saxpy", 40)]
 
 
+@pytest.mark.parametrize("way", ["regular", "second"])
+def test_the_loaders_validation_layer_accepts_the_tracers_calls(new_loader, monkeypatch, way):
+    for name in "VALIDATION_LAYER", "PARAMETER_VALIDATION":
+        monkeypatch.setenv(f"ZE_ENABLE_{name}", "1")
+    trace_adapter(way, "e")
+    assert_all_is_timed()
+
+
 @pytest.mark.parametrize("machine", [{}, {"MOCK_ZE_STAMP_BITS": "64"}, {"MOCK_ZE_QUIRKS": "own-host-clock"}], ids=str)
 def test_a_kernel_during_which_the_clock_wraps(machine):
     """It is long enough to show a tick that is rounded to 52 ns."""
