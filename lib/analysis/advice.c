@@ -6,8 +6,9 @@
 
 static void lead_to_gaps(struct finding *finding, const struct result *result)
 {
-    const char *tracer =
-        result->gpu.vendor_id == PCI_VENDOR_NVIDIA ? "--cuda or --opencl" : "--opencl";
+    const char *tracer = result->gpu.vendor_id == PCI_VENDOR_NVIDIA
+                             ? "--cuda, --opencl or --vulkan"
+                             : "--level-zero, --opencl or --vulkan";
     if (result->table->by == BY_GAP)
         text_append(finding->advice, sizeof finding->advice,
                     " To name a gap that has no name, mark regions with libgpuprof, NVTX or ITT.");

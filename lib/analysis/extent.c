@@ -67,9 +67,8 @@ static bool explain_no_data(const struct outlet *outlet, const struct decoder *d
                             quantity_duration(result->capture.duration_ns).text,
                             decoded.losses.buffers ? ", and has holes that -i shows" : "");
     if (*result->command && !outlet->plan.has_counters && !outlet->plan.reading_period_ns)
-        return fail_measure(error,
-                            "no data: no GPU was sampled, and the command sent no events; "
-                            "mark regions with libgpuprof, or trace with --opencl or --cuda");
+        return fail_measure(error, "no data: no GPU was sampled, and the command sent no events; "
+                                   "mark regions with libgpuprof, or trace with " WORK_TRACERS);
     if (decoded.reports > 1)
         return fail_measure(error, "no data: no two reports follow each other without a hole; "
                                    "record with a shorter --period");

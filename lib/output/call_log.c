@@ -147,8 +147,9 @@ static bool end(struct output *output, const struct result *result, struct error
 {
     (void)result;
     return output->marks > 0 ||
-           fail_measure(error, "no data for --calls: record a program with --opencl, or widen "
-                               "--from and --to");
+           fail_measure(error,
+                        "no data for --calls: record a program with " WORK_TRACERS ", or widen "
+                        "--from and --to");
 }
 
 static bool end_json(struct output *output, const struct result *result, struct error *error)

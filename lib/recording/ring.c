@@ -3,15 +3,19 @@
 #include "base/array.h"
 #include "base/clock.h"
 #include "base/unit.h"
-#include "recording/span_batch.h"
-#include "wire/span.h"
+#include "recording/span_names.h"
+
+/* The chunks so far of a RECORD_SPANS. */
+struct spans_data {
+    ARRAY(uint8_t) bytes;
+    bool is_whole;
+};
 
 struct ring {
     struct record_sink sink;
     enum dialect dialect;
-    /* What is never dropped: the header, the warnings and the names of spans. */
+    /* What is never dropped: the header and the warnings. */
     ARRAY(uint8_t) preamble;
-    struct record_sink preamble_sink;
     uint8_t *bytes;
     size_t capacity;
     uint64_t oldest, next; /* positions, which only grow */
@@ -19,9 +23,10 @@ struct ring {
     /* The last two that were dropped: a report may be a little older than the one before it. */
     struct correlation dropped[2];
     size_t dropped_count;
-    size_t dropped_turn;          /* the stream of the last, plus one; 0 when none was */
-    bool oldest_is_torn;          /* it is a later chunk of a long record */
-    ARRAY(uint8_t) dropped_spans; /* the chunks so far of the RECORD_SPANS being dropped */
+    size_t dropped_turn; /* the stream of the last, plus one; 0 when none was */
+    bool oldest_is_torn; /* it is a later chunk of a long record */
+    struct spans_data dropped_spans;
+    struct span_names dropped_names;
 
     /* The newest correlation: its time, and the position behind it. */
     int64_t correlated_ns;
@@ -59,47 +64,27 @@ static void copy_out(const struct ring *ring, uint64_t position, void *target, s
            size - first);
 }
 
-static bool add_to_preamble(struct record_sink *sink, const void *bytes, size_t size,
-                            struct error *error)
+/* Adds the chunk whose payload is at `position`. */
+static bool gather_spans(const struct ring *ring, uint64_t position, struct spans_data *data,
+                         struct error *error)
 {
-    struct ring *ring = CONTAINER_OF(sink, struct ring, preamble_sink);
-    return array_extend(&ring->preamble, bytes, size) || fail_no_memory(error);
-}
-
-/*
- * A span's name is spelled out once and then given by number, so it must not be dropped. This
- * writes the data of a RECORD_SPANS again with its names alone; nothing if it has none.
- */
-static bool rewrite_names(const uint8_t *data, size_t size, struct record_sink *sink,
-                          struct error *error)
-{
-    struct varint_cursor events = {.next = data, .end = data + size};
-    struct span_batch names;
-    names.sender = (uint32_t)varint_take(&events);
-    names.pid = (uint32_t)varint_take(&events);
-    names.size = names.dropped = 0;
-    varint_take(&events); /* events dropped back then do not concern what is left */
-    while (varint_more(&events)) {
-        uint64_t type = varint_take(&events);
-        struct varint_cursor body = varint_take_block(&events);
-        if ((type == SPAN_EVENT_NAME || type == SPAN_EVENT_PROCESS) &&
-            !span_batch_add(&names, sink, (uint8_t)type, body.next,
-                            (uint16_t)varint_bytes_left(&body), error))
-            return false;
-    }
-    return span_batch_flush(&names, sink, error);
-}
-
-static bool save_span_names(struct ring *ring, struct private_header chunk, uint64_t position,
-                            struct error *error)
-{
-    size_t size = ring->dropped_spans.count + chunk.length;
-    if (!array_reserve(&ring->dropped_spans, size + 1))
+    struct private_header chunk;
+    copy_out(ring, position, &chunk, sizeof chunk);
+    size_t gathered = data->is_whole ? 0 : data->bytes.count;
+    if (!array_reserve(&data->bytes, gathered + chunk.length + 1))
         return fail_no_memory(error);
-    copy_out(ring, position, ring->dropped_spans.items + ring->dropped_spans.count, chunk.length);
-    bool continues = chunk.flags & PRIVATE_CONTINUES;
-    ring->dropped_spans.count = continues ? size : 0;
-    return continues || rewrite_names(ring->dropped_spans.items, size, &ring->preamble_sink, error);
+    copy_out(ring, position + sizeof chunk, data->bytes.items + gathered, chunk.length);
+    data->bytes.count = gathered + chunk.length;
+    data->is_whole = !(chunk.flags & PRIVATE_CONTINUES);
+    return true;
+}
+
+static bool drop_spans(struct ring *ring, uint64_t position, struct error *error)
+{
+    struct spans_data *data = &ring->dropped_spans;
+    return gather_spans(ring, position, data, error) &&
+           (!data->is_whole ||
+            span_names_save(&ring->dropped_names, data->bytes.items, data->bytes.count, error));
 }
 
 static bool drop_oldest(struct ring *ring, struct error *error)
@@ -119,8 +104,7 @@ static bool drop_oldest(struct ring *ring, struct error *error)
         ring->dropped_turn = chunk.stream + 1U;
     ring->oldest_is_torn = chunk.flags & PRIVATE_CONTINUES;
     ring->oldest += header.size;
-    return header.type != RECORD_SPANS ||
-           save_span_names(ring, chunk, payload + sizeof chunk, error);
+    return header.type != RECORD_SPANS || drop_spans(ring, payload, error);
 }
 
 static bool keep(struct ring *ring, struct record_header header, const uint8_t *record,
@@ -149,9 +133,10 @@ static bool take(struct record_sink *sink, const void *bytes, size_t size, struc
     for (size_t done = 0; done < size; done += header.size) {
         const uint8_t *record = (const uint8_t *)bytes + done;
         memcpy(&header, record, sizeof header);
-        bool kept = is_preamble(ring, header)
-                        ? add_to_preamble(&ring->preamble_sink, record, header.size, error)
-                        : keep(ring, header, record, error);
+        bool kept =
+            is_preamble(ring, header)
+                ? array_extend(&ring->preamble, record, header.size) || fail_no_memory(error)
+                : keep(ring, header, record, error);
         if (!kept)
             return false;
     }
@@ -171,11 +156,7 @@ struct ring *ring_new(size_t capacity, enum dialect dialect, struct error *error
                   quantity_size(capacity).text);
         return NULL;
     }
-    *ring = (struct ring){.sink = {take},
-                          .preamble_sink = {add_to_preamble},
-                          .dialect = dialect,
-                          .bytes = bytes,
-                          .capacity = capacity};
+    *ring = (struct ring){.sink = {take}, .dialect = dialect, .bytes = bytes, .capacity = capacity};
     return ring;
 }
 
@@ -189,10 +170,32 @@ struct ring_level ring_level(const struct ring *ring)
     return (struct ring_level){ring->next, ring->oldest, ring->correlated_ns};
 }
 
+/* Of the names that were dropped, those that the spans before `end` still refer to. */
+static bool write_names(const struct ring *ring, uint64_t end, struct record_sink *sink,
+                        struct error *error)
+{
+    struct key_index uses = {0};
+    struct spans_data data = {0};
+    struct record_header header;
+    bool is_fine = true;
+    for (uint64_t at = ring->oldest; is_fine && at < end; at += header.size) {
+        copy_out(ring, at, &header, sizeof header);
+        if (header.type == RECORD_SPANS)
+            is_fine = gather_spans(ring, at + sizeof header, &data, error) &&
+                      (!data.is_whole ||
+                       span_names_find_uses(&uses, data.bytes.items, data.bytes.count, error));
+    }
+    is_fine = is_fine && span_names_write_used(&ring->dropped_names, &uses, sink, error);
+    array_free(&data.bytes);
+    key_index_free(&uses);
+    return is_fine;
+}
+
 static bool write_up_to(const struct ring *ring, uint64_t end, struct record_sink *sink,
                         struct error *error)
 {
     if (!sink->write(sink, ring->preamble.items, ring->preamble.count, error) ||
+        (ring->dropped_names.senders.count && !write_names(ring, end, sink, error)) ||
         (ring->dropped_turn && !record_write_turn(sink, ring->dropped_turn - 1, error)))
         return false;
     for (size_t i = LENGTH(ring->dropped) - ring->dropped_count; i < LENGTH(ring->dropped); i++)
@@ -226,6 +229,7 @@ void ring_free(struct ring *ring)
         return;
     free(ring->bytes);
     array_free(&ring->preamble);
-    array_free(&ring->dropped_spans);
+    array_free(&ring->dropped_spans.bytes);
+    span_names_free(&ring->dropped_names);
     free(ring);
 }

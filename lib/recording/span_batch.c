@@ -16,10 +16,8 @@ bool span_batch_add(struct span_batch *batch, struct record_sink *sink, uint8_t 
     return batch->size < SPAN_BATCH_SIZE || span_batch_flush(batch, sink, error);
 }
 
-bool span_batch_flush(struct span_batch *batch, struct record_sink *sink, struct error *error)
+static bool write_record(struct span_batch *batch, struct record_sink *sink, struct error *error)
 {
-    if (batch->size == 0 && batch->dropped == 0)
-        return true;
     uint8_t head[HEAD_ROOM];
     uint8_t *end = varint_put(varint_put(head, batch->sender), batch->pid);
     size_t head_size = (size_t)(varint_put(end, batch->dropped) - head);
@@ -27,6 +25,16 @@ bool span_batch_flush(struct span_batch *batch, struct record_sink *sink, struct
     size_t size = head_size + batch->size;
     batch->size = batch->dropped = 0;
     return record_write_private(sink, RECORD_SPANS, record, size, error);
+}
+
+bool span_batch_flush(struct span_batch *batch, struct record_sink *sink, struct error *error)
+{
+    return (batch->size == 0 && batch->dropped == 0) || write_record(batch, sink, error);
+}
+
+bool span_batch_end(struct span_batch *batch, struct record_sink *sink, struct error *error)
+{
+    return span_batch_flush(batch, sink, error) && write_record(batch, sink, error);
 }
 
 struct warning span_drop_warning(uint64_t count)

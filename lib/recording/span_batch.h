@@ -22,5 +22,8 @@ bool span_batch_add(struct span_batch *batch, struct record_sink *sink, uint8_t 
 /* Writes a record unless there is nothing to tell. */
 bool span_batch_flush(struct span_batch *batch, struct record_sink *sink, struct error *error);
 
+/* Writes a record that tells nothing, which says that the sender has ended. */
+bool span_batch_end(struct span_batch *batch, struct record_sink *sink, struct error *error);
+
 /* What both the recorder and a report say about `count` dropped events. */
 struct warning span_drop_warning(uint64_t count);

@@ -8,23 +8,20 @@ GROUPING(BY_CONTEXT, by_context, "context", .takes_windows = true, .needs_counte
          .needs_contexts = true)
 GROUPING(BY_REPORT, by_report, "report", .follows_time = true, .needs_counters = true)
 GROUPING(BY_KERNEL, by_span, "kernel", "Kernel", 1U << SPAN_KERNEL, "kernel",
-         "record a program with --opencl, --vulkan or --cuda", .compares = true,
-         .takes_sizes = true)
+         "record a program with " WORK_TRACERS, .compares = true, .takes_sizes = true)
 /* What the GPU does during a call has little to do with that call. */
 GROUPING(BY_CALL, by_span, "call", "Call", 1U << SPAN_CALL, "call",
-         "record a program with a tracer, such as --opencl or --cuda", .compares = true,
-         .lacks_counters = true)
+         "record a program with " WORK_TRACERS, .compares = true, .lacks_counters = true)
 GROUPING(BY_REGION, by_span, "region", "Region", 1U << SPAN_REGION, "region",
          "mark some with libgpuprof, or record NVTX or ITT with --markers", .compares = true,
          .may_be_absent = true)
 GROUPING(BY_COPY, by_span, "copy", "Copy", 1U << SPAN_TRANSFER, "transfer",
-         "record a program with --opencl or --cuda", .compares = true)
+         "record a program with " COMPUTE_TRACERS, .compares = true)
 GROUPING(BY_LAUNCH, by_launch, "launch", "Launch",
          SPAN_KINDS_OF_WORK | 1U << SPAN_CALL | 1U << SPAN_REGION, "span",
-         "record a program with --opencl, --vulkan or --cuda, or mark regions with libgpuprof",
+         "record a program with " WORK_TRACERS ", or mark regions with libgpuprof",
          .is_single = true)
 GROUPING(BY_GAP, by_gap, "gap", "Open on the CPU", SPAN_KINDS_OF_WORK, "kernel",
-         "record a program with --opencl, --vulkan or --cuda", .is_single = true,
-         .lacks_counters = true)
+         "record a program with " WORK_TRACERS, .is_single = true, .lacks_counters = true)
 GROUPING(BY_FRAME, by_launch, "frame", "Frame", 1U << SPAN_FRAME, "frame",
          "record a program that draws with --vulkan or --opengl", .is_single = true)

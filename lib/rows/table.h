@@ -12,6 +12,10 @@ enum grouping {
     GROUPING_COUNT
 };
 
+/* For messages: what records copies, and what records kernels and calls. */
+#define COMPUTE_TRACERS "--opencl, --level-zero or --cuda"
+#define WORK_TRACERS "--opencl, --level-zero, --cuda or --vulkan"
+
 enum { SPAN_KINDS_OF_WORK = 1U << SPAN_KERNEL | 1U << SPAN_TRANSFER | 1U << SPAN_SUBMISSION };
 
 struct grouping_facts {

@@ -52,6 +52,12 @@ enum span_tag {
     SPAN_TAG_STAY = 7,
 };
 
+static inline bool span_tag_takes_name(uint64_t tag)
+{
+    return tag == SPAN_TAG_DEVICE || tag == SPAN_TAG_ORIGIN || tag == SPAN_TAG_RESULT_NAME ||
+           tag == SPAN_TAG_ADDRESS;
+}
+
 /* What a call's time goes on, where that explains a frame. */
 enum call_purpose {
     PURPOSE_NONE,
@@ -133,7 +139,7 @@ struct span {
     span_name origin;  /* the call that enqueued it */
     int64_t queued_ns, submitted_ns;
     uint64_t bytes;
-    uint64_t untimed; /* of a submission: the kernels and regions in it that have no span */
+    uint64_t untimed; /* of a submission or call: its commands and regions that have no span */
     enum call_purpose purpose;
 
     bool has_result;

@@ -103,7 +103,7 @@ def test_a_region_overlaps_only_what_runs_on_other_threads_or_sticks_out():
     assert overlaps(Stream().add(REGION, "a", 0, 100).add(REGION, "b", 50, 250)) == {"a": 50, "b": 25}
 
 
-@pytest.mark.parametrize("by, words", [("gap", "--opencl, --vulkan or --cuda"), ("copy", "no transfers"), ("launch", "libgpuprof")])
+@pytest.mark.parametrize("by, words", [("gap", "--level-zero, --cuda or --vulkan"), ("copy", "no transfers"), ("launch", "libgpuprof")])
 def test_what_is_needed_is_told(by, words):
     assert words in gpuprof("report", ours().run(3).save(), "--by", by, status=3).stderr
 

@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "base/bytes.h"
 #include "recording/ring.h"
 #include "recording/span_batch.h"
@@ -83,26 +85,89 @@ TEST(a_ring_holds_the_latest_reports_behind_their_correlation)
     }
 }
 
-TEST(a_ring_drops_spans_but_not_their_names)
+enum { NAMES = 20, SENDER = 3 };
+
+/* The texts are "name 1." and so on, and come in the second chunk of a record. */
+static void send_names(struct span_batch *batch, struct ring *ring)
 {
-    static struct span_batch batch = {.sender = 3, .pid = 77}, names = {.sender = 3, .pid = 77};
-    static const uint8_t long_span[50000] = "a span";
-    struct collected expected = {.sink = {collect}}, collected = {.sink = {collect}};
+    static const uint8_t filler[30000];
+    struct error error;
+    CU_ASSERT(span_batch_add(batch, ring_sink(ring), SPAN_EVENT_PROCESS, "app", 3, &error));
+    for (int i = 0; i < 2; i++)
+        CU_ASSERT(
+            span_batch_add(batch, ring_sink(ring), SPAN_EVENT_SPAN, filler, sizeof filler, &error));
+    for (int name = 1; name <= NAMES; name++) {
+        char body[6000] = {(char)name};
+        snprintf(body + 1, sizeof body - 1, "name %d.", name);
+        CU_ASSERT(span_batch_add(batch, ring_sink(ring), SPAN_EVENT_NAME, body,
+                                 name == 1 ? sizeof body : (uint16_t)strlen(body), &error));
+    }
+    CU_ASSERT(span_batch_flush(batch, ring_sink(ring), &error));
+}
+
+static void drop_all(struct ring *ring)
+{
+    static const uint8_t filler[LONG_SIZE];
+    struct error error;
+    CU_ASSERT(record_write_private(ring_sink(ring), RECORD_READING, filler, LONG_SIZE, &error));
+}
+
+/* Uses names 1 to 9, each in its own way. Its other numbers are no names. */
+static void send_span(struct span_batch *batch, struct ring *ring)
+{
+    const struct span_argument arguments[] = {{6, ARGUMENT_NAME, .number = 7},
+                                              {6, ARGUMENT_UNSIGNED, .number = 10}};
+    const struct span_counter counter = {8, 9, .value = value_integer(11)};
+    const struct span span = {SPAN_KERNEL,
+                              1,
+                              .thread = 12,
+                              .end_ns = 13,
+                              .device = 2,
+                              .address = 3,
+                              .origin = 4,
+                              .result_name = 5,
+                              .id = 14,
+                              .arguments = arguments,
+                              .argument_count = LENGTH(arguments),
+                              .counters = &counter,
+                              .counter_count = 1};
+    uint8_t body[1024];
+    struct error error;
+    CU_ASSERT(span_batch_add(batch, ring_sink(ring), SPAN_EVENT_SPAN, body,
+                             (uint16_t)span_encode(&span, body), &error));
+    CU_ASSERT(span_batch_flush(batch, ring_sink(ring), &error));
+}
+
+static void expect_names(const struct ring *ring, int count)
+{
+    struct collected collected = {.sink = {collect}};
+    struct error error;
+    REQUIRE(ring_write_all(ring, &collected.sink, &error));
+    CU_ASSERT_EQUAL(holds(&collected, "app", 3), count > 0);
+    for (int name = 1; name <= NAMES; name++) {
+        char text[32];
+        size_t size = (size_t)snprintf(text, sizeof text, "name %d.", name);
+        CU_ASSERT_EQUAL(holds(&collected, text, size), name <= count);
+    }
+    array_free(&collected.bytes);
+}
+
+TEST(a_ring_writes_the_dropped_names_that_its_spans_use_and_no_others)
+{
+    static struct span_batch batch = {.sender = SENDER}, other = {.sender = SENDER + 1};
     struct error error;
     struct ring *ring = ring_new(CAPACITY, DIALECT_I915, &error);
     REQUIRE(ring);
-    /* The name comes in the second chunk of a record that is larger than the ring. */
-    CU_ASSERT(span_batch_add(&batch, ring_sink(ring), SPAN_EVENT_PROCESS, "app", 3, &error));
-    CU_ASSERT(span_batch_add(&batch, ring_sink(ring), SPAN_EVENT_SPAN, long_span, 50000, &error));
-    CU_ASSERT(span_batch_add(&batch, ring_sink(ring), SPAN_EVENT_NAME, long_span, 20000, &error));
-    CU_ASSERT(ring_write_all(ring, &collected.sink, &error));
-
-    CU_ASSERT(span_batch_add(&names, &expected.sink, SPAN_EVENT_PROCESS, "app", 3, &error));
-    CU_ASSERT(span_batch_add(&names, &expected.sink, SPAN_EVENT_NAME, long_span, 20000, &error));
-    CU_ASSERT(span_batch_flush(&names, &expected.sink, &error));
-    CU_ASSERT_EQUAL(collected.bytes.count, expected.bytes.count);
-    CU_ASSERT(holds(&collected, expected.bytes.items, expected.bytes.count));
-    array_free(&expected.bytes);
-    array_free(&collected.bytes);
+    send_names(&batch, ring);
+    drop_all(ring);
+    send_span(&other, ring);
+    expect_names(ring, 0);
+    send_span(&batch, ring);
+    CU_ASSERT(span_batch_end(&batch, ring_sink(ring), &error));
+    expect_names(ring, 9);
+    /* No sender speaks after its end; here that shows that its names have been freed. */
+    drop_all(ring);
+    send_span(&batch, ring);
+    expect_names(ring, 0);
     ring_free(ring);
 }

@@ -95,5 +95,5 @@ bool ring_reader_drain(struct ring_reader *reader, bool last, struct ring_output
     if (!read_entries(reader, head, last, output, error))
         return false;
     atomic_store(&reader->ring->tail, reader->tail);
-    return span_batch_flush(&output->batch, output->sink, error);
+    return (last ? span_batch_end : span_batch_flush)(&output->batch, output->sink, error);
 }

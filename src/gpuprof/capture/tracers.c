@@ -90,8 +90,9 @@ static const struct tracer {
      /* With a warm cache pyopencl would load binaries, which cannot be probed. */
      .settings = {{PROBE_VARIABLE, .value = SET_ARGUMENT}, {"PYOPENCL_NO_CACHE", .text = "1"}}},
     {{"level-zero", 0, NULL,
-      "trace the Level Zero calls, kernels and copies of the command and its children", option_flag,
+      "trace the command's Level Zero calls, kernels and copies; implies --markers", option_flag,
       0},
+     .implies = "markers",
      .library = "libgpuprof-level-zero.so",
      .built_by = "Level Zero's headers",
      .preload = PRELOAD_ALWAYS,

@@ -18,11 +18,13 @@ $(call install_files,include,644,src/probe/regions/gpuprof.h)
 
 # Users of the library include <gpuprof.h>, and so do its example and tests.
 PROJECT_CPPFLAGS += -Isrc/probe/regions
-REGION_PROGRAMS := $(BUILD)/tests/page_faults $(BUILD)/tests/region_client $(BUILD)/tests/region_cost
+REGION_PROGRAMS := $(BUILD)/tests/page_faults $(BUILD)/tests/region_client $(BUILD)/tests/region_cost \
+	$(BUILD)/tests/region_names
 
 $(BUILD)/tests/page_faults: $(call shared_objects,examples/page_faults.c)
 $(BUILD)/tests/region_client: $(call shared_objects,tests/programs/region_client.c)
 $(BUILD)/tests/region_cost: $(call shared_objects,tests/bench/region_cost.c)
+$(BUILD)/tests/region_names: $(call shared_objects,tests/bench/region_names.c)
 $(REGION_PROGRAMS): $(BUILD)/libgpuprof.so
 	@mkdir -p $(@D)
 	$(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) -L$(BUILD) -lgpuprof -Wl,-rpath,'$$ORIGIN/..'
