@@ -115,6 +115,17 @@ def test_the_worst_frames_come_first_each_with_its_cause():
     assert len(series) == 1
 
 
+def test_a_long_hitch_does_not_hide_the_cause_of_a_short_one():
+    def load(length):
+        return lambda game: game.add(REGION, "load", game.now, game.now + length)
+
+    game = Game().frames(20, 9 * MS, MS).frame(5009 * MS, MS, during=load(5000 * MS)).frames(20, 9 * MS, MS)
+    game.frame(49 * MS, MS, during=load(40 * MS)).frames(20, 9 * MS, MS)
+    _, long, short = report(save(game))["verdict"]
+    assert (long["code"], short["code"]) == ("hitch-cpu", "hitch-cpu")
+    assert short["figures"].endswith("the CPU's part was 49.0 ms, usually 9.00 ms; load took 40.0 ms, usually 0 s")
+
+
 @pytest.mark.parametrize("rule, status", [
     ("Fps >= 90fps", 0), ("Fps >= 101", 1), ("FrameTimeMax < 33ms", 0), ("FrameTimeP99 <= 9ms", 1),
     ("Fps1PercentLow > 50", 0), ("Frames == 151", 0), ("FrameTimeMedian <= baseline + 5%", 1)])

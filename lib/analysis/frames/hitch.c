@@ -2,9 +2,14 @@
 
 #include <inttypes.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "base/unit.h"
 #include "rows/elision.h"
+
+/* A frame that misses one refresh takes twice the time, less what it made up for. */
+#define HITCH_FACTOR 1.8
+#define HITCH_EXCESS_MIN_NS (4 * NS_PER_MS)
 
 /* A cause must account for this part of the time by which the frame was late. */
 #define TELLING_PART 0.5
@@ -37,9 +42,38 @@ static const struct {
                     "It waited for GPU work that is not seen here, or for the display."},
 };
 
-/* Some part of the time: in the hitch, and in all frames of its swapchain. */
+bool is_hitch(const struct stretch *frame, const struct swapchain *chain)
+{
+    return (double)stretch_ns(frame) >= HITCH_FACTOR * (double)chain->median_ns &&
+           stretch_ns(frame) - chain->median_ns >= HITCH_EXCESS_MIN_NS;
+}
+
+struct frame_parts swapchain_usual_parts(const struct swapchain *chain,
+                                         const struct presenters *presenters)
+{
+    struct frame_parts sum = {0};
+    double count = 0, gpu_known_ns = 0;
+    for (size_t i = 0; i < chain->count; i++) {
+        const struct stretch *frame = chain->frames[i];
+        if (is_hitch(frame, chain))
+            continue;
+        struct frame_parts parts = frame_parts_in(presenters, frame, stretch_time(frame));
+        count++;
+        sum.whole_ns += parts.whole_ns;
+        sum.cpu_ns += parts.cpu_ns;
+        sum.present_ns += parts.present_ns;
+        sum.compile_ns += parts.compile_ns;
+        sum.gpu_ns += isnan(parts.gpu_ns) ? 0 : parts.gpu_ns;
+        gpu_known_ns += isnan(parts.gpu_ns) ? 0 : parts.whole_ns;
+    }
+    double gpu_share = 2 * gpu_known_ns >= sum.whole_ns ? sum.gpu_ns / gpu_known_ns : NAN;
+    return (struct frame_parts){sum.whole_ns / count, gpu_share * sum.whole_ns / count,
+                                sum.cpu_ns / count, sum.present_ns / count, sum.compile_ns / count};
+}
+
+/* Some part of the time: in the hitch, and in the mean of the frames that are none. */
 struct portion_of_time {
-    double in_hitch_ns, in_all_ns;
+    double in_hitch_ns, usual_ns;
 };
 
 struct inquiry {
@@ -48,48 +82,28 @@ struct inquiry {
     double telling_ns;
 };
 
-static double usual_ns(const struct inquiry *inquiry, struct portion_of_time part)
+static double excess_ns(struct portion_of_time part)
 {
-    return (part.in_all_ns - part.in_hitch_ns) / (double)(inquiry->hitch->chain.count - 1);
-}
-
-static double excess_ns(const struct inquiry *inquiry, struct portion_of_time part)
-{
-    return part.in_hitch_ns - usual_ns(inquiry, part);
-}
-
-/* In all frames, where the counters missed some: as if those were like the rest. */
-static double estimate_gpu_ns(const struct inquiry *inquiry)
-{
-    const struct swapchain *chain = &inquiry->hitch->chain;
-    double sum_ns = 0, known = 0;
-    for (const struct stretch *const *frame = chain->frames; frame < chain->frames + chain->count;
-         frame++) {
-        double ns = frame_parts_in(inquiry->presenters, *frame, stretch_time(*frame)).gpu_ns;
-        sum_ns += isnan(ns) ? 0 : ns;
-        known += !isnan(ns);
-    }
-    return sum_ns * (double)chain->count / known;
+    return part.in_hitch_ns - part.usual_ns;
 }
 
 static enum cause find_cause(const struct inquiry *inquiry, struct portion_of_time *part)
 {
     const struct stretch *frame = inquiry->hitch->frame;
     struct frame_parts own = frame_parts_in(inquiry->presenters, frame, stretch_time(frame));
-    struct frame_parts all =
-        frame_parts_in(inquiry->presenters, frame, swapchain_time(&inquiry->hitch->chain));
-    if (isnan(all.gpu_ns))
-        all.gpu_ns = estimate_gpu_ns(inquiry);
+    struct frame_parts usual = swapchain_usual_parts(&inquiry->hitch->chain, inquiry->presenters);
     const struct portion_of_time parts[] = {
-        [CAUSE_GPU] = {own.gpu_ns, all.gpu_ns},
-        [CAUSE_COMPILE] = {own.compile_ns, all.compile_ns},
-        [CAUSE_CPU] = {own.cpu_ns, all.cpu_ns},
-        [CAUSE_PRESENT] = {own.present_ns, all.present_ns},
-        [CAUSE_WAIT] = {own.whole_ns - own.cpu_ns, all.whole_ns - all.cpu_ns},
+        [CAUSE_GPU] = {own.gpu_ns, usual.gpu_ns},
+        [CAUSE_COMPILE] = {own.compile_ns, usual.compile_ns},
+        [CAUSE_CPU] = {own.cpu_ns, usual.cpu_ns},
+        [CAUSE_PRESENT] = {own.present_ns, usual.present_ns},
+        [CAUSE_WAIT] = {own.whole_ns - own.cpu_ns, usual.whole_ns - usual.cpu_ns},
     };
     enum cause cause = 0;
-    while (cause < CAUSE_WAIT && !(excess_ns(inquiry, parts[cause]) >= inquiry->telling_ns))
+    while (cause < CAUSE_WAIT && !(excess_ns(parts[cause]) >= inquiry->telling_ns))
         cause++;
+    if (cause == CAUSE_WAIT && excess_ns(parts[CAUSE_CPU]) > excess_ns(parts[CAUSE_WAIT]))
+        cause = CAUSE_CPU;
     *part = parts[cause];
     return cause;
 }
@@ -110,16 +124,28 @@ static bool may_be_blamed(const struct inquiry *inquiry, enum cause cause,
            (cause != CAUSE_CPU || stretch->thread == frame->thread);
 }
 
+/* Weighted so that what it has of a span is that span's part of their mean. */
+static bool trace_usual_frames(const struct swapchain *chain, work_curve *usual)
+{
+    double count = 0;
+    for (size_t i = 0; i < chain->count; i++)
+        count += !is_hitch(chain->frames[i], chain);
+    for (size_t i = 0; i < chain->count; i++)
+        if (!is_hitch(chain->frames[i], chain) &&
+            !work_curve_add(usual, stretch_time(chain->frames[i]), 1 / count))
+            return false;
+    return true;
+}
+
 static void gather_suspects(const struct inquiry *inquiry, enum cause cause,
-                            struct suspect *suspects)
+                            const work_curve *usual, struct suspect *suspects)
 {
     struct range own = stretch_time(inquiry->hitch->frame);
-    struct range all = swapchain_time(&inquiry->hitch->chain);
     ARRAY_FOREACH (stretch, &inquiry->presenters->survey->stretches) {
-        if (!stretch_meets(stretch, all) || !may_be_blamed(inquiry, cause, stretch))
+        if (!may_be_blamed(inquiry, cause, stretch))
             continue;
         struct suspect *suspect = &suspects[stretch->name];
-        suspect->part.in_all_ns += (double)stretch_ns_within(stretch, all);
+        suspect->part.usual_ns += work_curve_ns(usual, stretch_time(stretch));
         if (!stretch_meets(stretch, own))
             continue;
         suspect->part.in_hitch_ns += (double)stretch_ns_within(stretch, own);
@@ -135,7 +161,7 @@ static struct suspect choose_suspect(const struct inquiry *inquiry, const struct
     struct suspect best = {0};
     for (size_t name = 0; name < inquiry->presenters->survey->name_limit; name++) {
         const struct suspect *suspect = &suspects[name];
-        if (suspect->longest && excess_ns(inquiry, suspect->part) >= inquiry->telling_ns &&
+        if (suspect->longest && excess_ns(suspect->part) >= inquiry->telling_ns &&
             (suspect->longest->kind != SPAN_REGION ||
              stretch_ns(suspect->longest) < stretch_ns(inquiry->hitch->frame)) &&
             (!best.longest || suspect->part.in_hitch_ns < best.part.in_hitch_ns))
@@ -144,12 +170,11 @@ static struct suspect choose_suspect(const struct inquiry *inquiry, const struct
     return best;
 }
 
-static void quote(struct finding *finding, const struct inquiry *inquiry, const char *what,
-                  struct portion_of_time part)
+static void quote(struct finding *finding, const char *what, struct portion_of_time part)
 {
     text_append(finding->figures, sizeof finding->figures, "; %s %s, usually %s", what,
                 quantity_duration((int64_t)part.in_hitch_ns).text,
-                quantity_duration((int64_t)usual_ns(inquiry, part)).text);
+                quantity_duration(llround(part.usual_ns)).text);
 }
 
 /* With frames in flight, the one that is late is not the one that gave the GPU too much. */
@@ -170,17 +195,21 @@ static bool name_suspect(struct finding *finding, const struct inquiry *inquiry,
 {
     const struct span_survey *survey = inquiry->presenters->survey;
     struct suspect *suspects = calloc(survey->name_limit + 1, sizeof *suspects);
-    if (!suspects)
-        return false;
-    gather_suspects(inquiry, cause, suspects);
-    struct suspect suspect = choose_suspect(inquiry, suspects);
+    work_curve usual = {0};
+    struct suspect suspect = {0};
+    bool has_room = suspects && trace_usual_frames(&inquiry->hitch->chain, &usual);
+    if (has_room) {
+        gather_suspects(inquiry, cause, &usual, suspects);
+        suspect = choose_suspect(inquiry, suspects);
+    }
+    array_free(&usual);
     free(suspects);
     if (!suspect.longest)
-        return true;
+        return has_room;
     struct short_text name =
         elision_of(span_reader_text(survey->reader, suspect.longest->name), NAME_COLUMNS);
     text_append(name.text, sizeof name.text, " took");
-    quote(finding, inquiry, name.text, suspect.part);
+    quote(finding, name.text, suspect.part);
     if (cause == CAUSE_GPU)
         name_submitter(finding, inquiry->hitch, suspect.longest);
     return true;
@@ -200,6 +229,6 @@ bool hitch_explain(const struct hitch *hitch, const struct presenters *presenter
     TEXT_SET(finding->advice, causes[cause].advice);
     text_append(finding->figures, sizeof finding->figures, "%s against a median of %s",
                 quantity_duration(length_ns).text, quantity_duration(hitch->chain.median_ns).text);
-    quote(finding, &inquiry, causes[cause].activity, part);
+    quote(finding, causes[cause].activity, part);
     return name_suspect(finding, &inquiry, cause);
 }

@@ -12,10 +12,14 @@ struct swapchain {
     size_t steady; /* those that are near that */
 };
 
-static inline struct range swapchain_time(const struct swapchain *chain)
-{
-    return (struct range){(*chain->frames)->start_ns, chain->frames[chain->count - 1]->end_ns};
-}
+bool is_hitch(const struct stretch *frame, const struct swapchain *chain);
+
+/*
+ * The mean of the frames that are no hitch, of which one could outweigh all others. The GPU's part
+ * is that of those where it is known, and NaN if they have less than half of the time.
+ */
+struct frame_parts swapchain_usual_parts(const struct swapchain *chain,
+                                         const struct presenters *presenters);
 
 struct hitch {
     const struct stretch *frame;

@@ -8,9 +8,6 @@
 
 enum { FRAMES_MIN = 5 };
 
-/* A frame that misses one refresh takes twice the time, less what it made up for. */
-#define HITCH_FACTOR 1.8
-#define HITCH_EXCESS_MIN_NS (4 * NS_PER_MS)
 #define STEADY_PART 0.1
 #define REFRESH_TOLERANCE 0.02
 
@@ -70,32 +67,13 @@ static enum limit_of_frames find_limit(const struct swapchain *chain, struct sha
     return isnan(stalled) ? LIMIT_UNTOLD : LIMIT_PRESENT;
 }
 
-static bool is_hitch(const struct stretch *frame, const struct swapchain *chain)
-{
-    return (double)stretch_ns(frame) >= HITCH_FACTOR * (double)chain->median_ns &&
-           stretch_ns(frame) - chain->median_ns >= HITCH_EXCESS_MIN_NS;
-}
-
-/* Without the hitches, of which one could outweigh all other frames. */
 static struct shares_of_time measure_shares(const struct swapchain *chain,
                                             const struct presenters *presenters)
 {
-    struct frame_parts sum = {0};
-    double gpu_known_ns = 0;
-    for (const struct stretch *const *frame = chain->frames; frame < chain->frames + chain->count;
-         frame++) {
-        if (is_hitch(*frame, chain))
-            continue;
-        struct frame_parts parts = frame_parts_in(presenters, *frame, stretch_time(*frame));
-        sum.whole_ns += parts.whole_ns;
-        sum.cpu_ns += parts.cpu_ns;
-        sum.present_ns += parts.present_ns;
-        sum.gpu_ns += isnan(parts.gpu_ns) ? 0 : parts.gpu_ns;
-        gpu_known_ns += isnan(parts.gpu_ns) ? 0 : parts.whole_ns;
-    }
-    return (struct shares_of_time){
-        2 * gpu_known_ns >= sum.whole_ns ? 100 * sum.gpu_ns / gpu_known_ns : NAN,
-        100 * sum.cpu_ns / sum.whole_ns, 100 * sum.present_ns / sum.whole_ns};
+    struct frame_parts usual = swapchain_usual_parts(chain, presenters);
+    return (struct shares_of_time){100 * usual.gpu_ns / usual.whole_ns,
+                                   100 * usual.cpu_ns / usual.whole_ns,
+                                   100 * usual.present_ns / usual.whole_ns};
 }
 
 static void judge_rate(struct finding *finding, const struct swapchain *chain,
