@@ -173,6 +173,12 @@ def test_kernels_and_frames_get_the_counters_of_their_gpu():
     assert sum(row["metrics"]["Frames"] for row in windows) == 30
 
 
+def test_only_the_gpu_that_drew_the_frames_judges_them():
+    record(CLIENT, "frames", 20, flags=["--vulkan", "-d", "all"], sim=["tgl,dg2"], env=POSING)
+    (limit,) = (finding for finding in report(DATA)["verdict"] if finding["code"].startswith("frames-"))
+    assert limit["gpu"] == "0000:00:02.0" and "of the time, GPU " in limit["figures"]
+
+
 def test_a_long_frame_fires_the_flight_recorder():
     flags = ["--vulkan", "--ring", "1M", "--after", "0", "--trigger"]
     assert "the trigger fired" in record(CLIENT, "frames", 20, "cpu", 10, flags=[*flags, "FrameTimeMax > 600ms"]).stderr

@@ -152,6 +152,14 @@ static void take_swapchain(struct judging *judging, struct swapchain chain)
     judging->chain_count++;
 }
 
+/* With several GPUs, each has all frames but only its own submissions. */
+static bool is_judged_elsewhere(const struct presenters *presenters, const struct stretch *frame)
+{
+    const struct presenter *presenter = presenter_of(presenters, frame);
+    return presenters->survey->has_work_elsewhere && presenter->pairs && !presenter->submissions &&
+           frame->is_elsewhere;
+}
+
 static bool find_swapchains(struct judging *judging, struct range range)
 {
     const struct presenters *presenters = judging->presenters;
@@ -169,7 +177,7 @@ static bool find_swapchains(struct judging *judging, struct range range)
         if (end < frames->count &&
             !by_swapchain(frames->items[first], frames->items[end], presenters))
             continue;
-        if (end - first >= FRAMES_MIN)
+        if (end - first >= FRAMES_MIN && !is_judged_elsewhere(presenters, frames->items[first]))
             take_swapchain(judging,
                            (struct swapchain){frames->items + first, .count = end - first});
         first = end;
