@@ -187,6 +187,13 @@ def test_a_long_frame_fires_the_flight_recorder():
     assert "the trigger fired" in record(CLIENT, "work", flags=[*flags, "region:inn* Count >= 1"]).stderr
 
 
+@pytest.mark.parametrize("rule, frames, words", [("FrameTimeP99 > 1us", 101, "the trigger fired"), ("FrameTimeP99 > 1us", 100, "never fired"),
+                                                 ("Fps1PercentLow < 1000", 101, "the trigger fired")])
+def test_a_trigger_on_the_slowest_hundredth_waits_for_a_hundred_frames(rule, frames, words):
+    flags = ["--vulkan", "--ring", "1M", "--trigger", rule]
+    assert words in record(CLIENT, "frames", frames, flags=flags, env={**POSING, "POSE_VSYNC_HZ": "240"}).stderr
+
+
 def test_the_users_own_data_folders_stay(monkeypatch):
     show = ["sh", "-c", "echo $XDG_DATA_DIRS"]
     assert record(*show).stdout == f"{BUILD}:/usr/local/share:/usr/share\n"

@@ -3,9 +3,6 @@
 #include "analysis/spans/durations.h"
 #include "base/clock.h"
 
-/* With fewer, the slowest hundredth is less than a frame. */
-enum { FRAMES_FOR_A_PERCENT = 100 };
-
 bool frame_log_add(struct frame_log *log, const struct span *span)
 {
     struct logged_frame frame = {span->end_ns, span->end_ns - span->start_ns};

@@ -5,6 +5,9 @@
 #include "base/array.h"
 #include "rows/span_metrics.h"
 
+/* With fewer, the slowest hundredth is less than a frame. */
+enum { FRAMES_FOR_A_PERCENT = 100 };
+
 struct logged_frame {
     int64_t end_ns;
     int64_t length_ns; /* 0 when unknown */

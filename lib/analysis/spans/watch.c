@@ -28,6 +28,7 @@ struct span_watch {
     int64_t window_end_ns; /* 0 while none is open */
     int64_t latest_ns;
     struct frame_log frames;
+    size_t timed_frames; /* in the open window */
     ARRAY(struct watched_name) names;
     ARRAY(span_name) open; /* those with a group */
 };
@@ -53,9 +54,11 @@ static bool send_group(struct span_watch *watch, struct watched_name *name, stru
 
 bool span_watch_reach(struct span_watch *watch, int64_t ns, struct error *error)
 {
-    if (!watch->window_end_ns || ns < watch->window_end_ns)
+    if (!watch->window_end_ns || ns < watch->window_end_ns ||
+        watch->timed_frames < watch->request.frames_min)
         return true;
     watch->window_end_ns = 0;
+    watch->timed_frames = 0;
     if (watch->request.by == BY_TOTAL) {
         struct value values[FRAME_METRIC_COUNT];
         frame_log_take(&watch->frames, RANGE_OF_ALL, values);
@@ -114,6 +117,7 @@ static bool take_span(struct decode_listener *listener, const struct decoded_spa
         __builtin_add_overflow(span->end_ns, watch->request.window_ns, &watch->window_end_ns))
         watch->window_end_ns = INT64_MAX;
     watch->latest_ns = MAX(watch->latest_ns, span->end_ns);
+    watch->timed_frames += is_of_frames && span->end_ns > span->start_ns;
     return (is_of_frames ? frame_log_add(&watch->frames, span) : add_by_name(watch, decoded)) ||
            fail_no_memory(error);
 }

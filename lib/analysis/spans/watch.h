@@ -12,6 +12,7 @@ struct span_watch_request {
     bool (*take)(void *context, const struct table *table, const struct value *values,
                  int64_t end_ns, struct error *error);
     void *context;
+    size_t frames_min; /* a window goes on until so many of its frames have a time */
 };
 
 struct span_watch;

@@ -1,5 +1,6 @@
 #include "gpuprof/capture/trigger.h"
 
+#include "analysis/frames/log.h"
 #include "analysis/plan.h"
 #include "base/clock.h"
 #include "base/text.h"
@@ -61,6 +62,14 @@ static bool check_metric(const struct rule *rule, const struct table *table, str
                       rule->metric, names);
 }
 
+/* A window of the usual length has too few frames for these, so they would never be known. */
+static size_t frames_needed(const struct rule *rule)
+{
+    ptrdiff_t metric =
+        rule->by == BY_TOTAL ? column_find(frame_metrics, FRAME_METRIC_COUNT, rule->metric) : -1;
+    return metric == FRAMES_P99_TIME || metric == FRAMES_LOW_RATE ? FRAMES_FOR_A_PERCENT : 0;
+}
+
 static bool watch_program(struct trigger *trigger, int64_t window_ns,
                           const struct recording_header *header, struct error *error)
 {
@@ -72,7 +81,8 @@ static bool watch_program(struct trigger *trigger, int64_t window_ns,
     if (tracing_lacks(header->traced_kinds, grouping->span_kinds, flags, sizeof flags))
         return fail_input(error, "it needs a trace of the %ss; add %s", grouping->noun, flags);
     trigger->of_program = span_watch_new(&(struct span_watch_request){
-        rule->by, rule->name, window_ns ? window_ns : DEFAULT_WINDOW_NS, test_values, trigger});
+        rule->by, rule->name, window_ns ? window_ns : DEFAULT_WINDOW_NS, test_values, trigger,
+        frames_needed(rule)});
     if (!trigger->of_program)
         return fail_no_memory(error);
     const struct table *table = span_watch_table(trigger->of_program);
