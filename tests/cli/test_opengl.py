@@ -51,6 +51,14 @@ def test_gpu_time_comes_from_the_counters_unless_the_cpu_draws():
     assert all(row["metrics"]["FrameGpuTime"] is None and row["flags"] == ["other-device"] for row in rows)
 
 
+@pytest.mark.parametrize("vendor, renderer", [("NVIDIA Corporation", "Quadro T1000/PCIe/SSE2"), ("Mesa", "AMD Radeon RX 7600")])
+def test_frames_of_another_makers_gpu_get_no_counters(vendor, renderer):
+    record(program("glmark2"), "-s", "64x64", "-b", "build:nframes=10", flags=OPENGL, sim=["tgl"],
+           env={"force_gl_vendor": vendor, "force_gl_renderer": renderer})
+    rows = report(DATA, "--by", "frame")["rows"][1:]
+    assert [(row["metrics"]["FrameGpuTime"], row["flags"]) for row in rows] == [(None, ["other-device"])] * 9
+
+
 def test_a_program_without_opengl_finds_none():
     script = "import ctypes; c = ctypes.CDLL(None); print(hasattr(c, 'eglSwapBuffers'), hasattr(c, 'getpid'))"
     result = record(sys.executable, "-c", script, flags=OPENGL)

@@ -120,6 +120,7 @@ static const struct tracer {
      .library = "libgpuprof-opengl.so",
      .built_by = "its OpenGL tracer",
      .preload = PRELOAD_ALWAYS,
+     .settings = {{GPU_VENDOR_VARIABLE, .value = SET_VENDOR}},
      .span_kinds = 1U << SPAN_CALL | 1U << SPAN_FRAME,
      .producer = FRAMES_PRODUCER,
      .absent = {.id = WARN_TRACER_NOT_ATTACHED,

@@ -1,11 +1,8 @@
 #include "probe/opengl/call.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-#include <string.h>
 
-#include "probe/common/frames.h"
-#include "probe/common/lookup.h"
+#include "probe/opengl/renderer.h"
 
 const char channel_producer[] = FRAMES_PRODUCER;
 const struct warning channel_unfinished;
@@ -14,51 +11,11 @@ _Atomic bool gpuprof_vulkan_presents;
 /* One library of OpenGL may draw through another, as ANGLE does. Only the outer call counts. */
 static __thread bool is_in_call __attribute__((tls_model("initial-exec")));
 
-/* The name of what draws for this thread, from the library that has `swap`. Sets no GL error. */
-static const char *ask_renderer(any_function *swap, bool is_glx)
-{
-    enum { GL_RENDERER = 0x1f01 };
-    Dl_info place;
-    void *library =
-        dladdr((void *)swap, &place) ? dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-    if (!library)
-        return "";
-    void *(*context)(void) =
-        lookup_plainly(library, is_glx ? "glXGetCurrentContext" : "eglGetCurrentContext");
-    void *(*find)(const char *) =
-        lookup_plainly(library, is_glx ? "glXGetProcAddressARB" : "eglGetProcAddress");
-    const char *(*get_string)(unsigned int) =
-        context && find && context() ? find("glGetString") : NULL;
-    const char *renderer = get_string ? get_string(GL_RENDERER) : NULL;
-    dlclose(library);
-    dlerror();
-    return renderer ? renderer : "";
-}
-
-struct renderer {
-    const void *window; /* for which it was asked */
-    struct drawing_device device;
-    bool is_vulkan;
-};
-
-static struct renderer renderer_of(const void *window, any_function *swap, bool is_glx)
-{
-    static __thread struct renderer latest __attribute__((tls_model("initial-exec")));
-    if (latest.window == window)
-        return latest;
-    const char *text = ask_renderer(swap, is_glx);
-    bool is_cpu =
-        strstr(text, "llvmpipe") || strstr(text, "softpipe") || strstr(text, "SwiftShader");
-    return latest = (struct renderer){window,
-                                      {*text ? channel_name(text) : SPAN_NO_NAME,
-                                       is_cpu ? channel_name("cpu") : SPAN_NO_NAME},
-                                      strstr(text, "zink") || strstr(text, "Vulkan")};
-}
-
 static void note_swap(const struct function *function, any_function *real, const void *window,
                       int64_t end_ns)
 {
-    struct renderer renderer = renderer_of(window, real, function->role == ROLE_GLX_SWAP);
+    struct renderer renderer =
+        renderer_of(window, (const void *)real, function->role == ROLE_GLX_SWAP);
     if (!renderer.is_vulkan || !gpuprof_vulkan_presents)
         frames_present(window, end_ns, renderer.device);
 }
