@@ -65,6 +65,29 @@ def test_a_program_without_opengl_finds_none():
     assert result.stdout == "False True\n" and "never attached" in result.stderr
 
 
+PLUGINS = """
+import _ctypes, ctypes
+def draw(name):
+    plugin = ctypes.CDLL(f"./{name}.so")
+    plugin.draw()
+    return plugin
+_ctypes.dlclose(draw("one")._handle)
+draw("two"), draw("one")
+"""
+
+
+@pytest.mark.parametrize("optimise, printed", [("-O0", "one two one"), ("-O2", "one one one")], ids=["call", "tail-call"])
+def test_a_plugin_reaches_the_opengl_that_it_brings_also_after_it_was_closed(optimise, printed):
+    """A tail call hides who makes it, so that case has a single OpenGL."""
+    for name, library in zip(("one", "two"), printed.split(), strict=False):
+        run("cc", "-shared", "-fPIC", "-xc", "-o", f"lib{library}.so", "-",
+            input=f'#include <stdio.h>\nvoid glFinish(void) {{ puts("{library}"); }}')
+        run("cc", "-shared", "-fPIC", optimise, "-o", f"{name}.so", "-xc", "-", "-L.", f"-l{library}", "-Wl,-rpath,$ORIGIN",
+            input="void glFinish(void); void draw(void) { glFinish(); }")
+    assert record(sys.executable, "-c", PLUGINS, flags=OPENGL).stdout.split() == printed.split()
+    assert calls() == {"glFinish": 3}
+
+
 def test_other_preloaded_libraries_still_find_the_next_function():
     """The simulator's does so for every call that it stands in for. Two tracers share LD_PRELOAD."""
     result = record("sh", "-c", f"echo $LD_PRELOAD; {BUILD}/gpuprof list devices", flags=["--opencl", *OPENGL], sim=["tgl"],

@@ -36,6 +36,16 @@ void *lookup_hidden(const char *name, const char *const *libraries)
     return found;
 }
 
+void *library_pin(const void *address)
+{
+    Dl_info place;
+    void *library = dladdr(address, &place)
+                        ? dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE)
+                        : NULL;
+    dlerror();
+    return library;
+}
+
 size_t lookup_claim_place(void *_Atomic *held, void *const *stand_ins, size_t count, void *found)
 {
     for (size_t place = 0; place < count; place++) {

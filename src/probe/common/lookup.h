@@ -36,3 +36,6 @@ void *lookup_plainly(void *library, const char *name);
  * NULL.
  */
 void *lookup_hidden(const char *name, const char *const *libraries);
+
+/* The library that holds `address`, which then stays loaded. NULL for the program itself. */
+void *library_pin(const void *address);

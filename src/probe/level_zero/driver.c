@@ -10,16 +10,6 @@ struct driver driver;
 static _Atomic bool is_open;
 static bool is_inherited;
 
-void *library_pin(const void *address)
-{
-    Dl_info place;
-    void *library = dladdr(address, &place)
-                        ? dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE)
-                        : NULL;
-    dlerror();
-    return library;
-}
-
 static bool find_all(void *library, struct driver *found)
 {
     bool is_whole = true;

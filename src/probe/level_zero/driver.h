@@ -36,6 +36,3 @@ bool driver_serves(void *maker);
 
 /* False in the forked child of a process that used the driver. */
 bool driver_is_ours(void);
-
-/* The library that holds `address`, which then stays loaded. NULL for the program itself. */
-void *library_pin(const void *address);

@@ -2,6 +2,7 @@
 #include "base/array.h"
 #include "probe/common/lookup.h"
 #include "probe/opengl/call.h"
+#include "probe/opengl/hidden.h"
 
 #define PARAMETERS void *a, void *b, void *c, void *d, void *e, void *f
 #define WORDS ((void *const[WORD_COUNT]){a, b, c, d, e, f})
@@ -40,21 +41,19 @@ static void *pass_on(enum function_number number, any_function *real, void *cons
                : returned;
 }
 
-static any_function *hidden_by(enum function_number number)
+static any_function *hidden_by(enum function_number number, const void *caller)
 {
-    static const char *const libraries[] = {"libGL.so.1",     "libGLX.so.0",    "libEGL.so.1",
-                                            "libOpenGL.so.0", "libGLESv2.so.2", NULL};
-    static any_function *_Atomic hidden[FUNCTION_COUNT];
-    if (!hidden[number])
-        hidden[number] = (any_function *)lookup_hidden(functions[number].text, libraries);
-    return hidden[number];
+    static void *_Atomic global[FUNCTION_COUNT];
+    static __thread struct hidden_memo memos[FUNCTION_COUNT];
+    return hidden_find(functions[number].text, caller, &global[number], &memos[number]);
 }
 
 /* For a program that links with them. The second name is ours whatever else is preloaded. */
 #define FUNCTION(name, role)                                                                       \
     static void *own_##name(PARAMETERS)                                                            \
     {                                                                                              \
-        return pass_on(NUMBER_OF_##name, hidden_by(NUMBER_OF_##name), WORDS);                      \
+        return pass_on(NUMBER_OF_##name, hidden_by(NUMBER_OF_##name, __builtin_return_address(0)), \
+                       WORDS);                                                                     \
     }                                                                                              \
     __attribute__((visibility("default"), alias("own_" #name))) any_function name;
 #include "probe/opengl/functions.h"
@@ -96,7 +95,7 @@ void *lookup_answer(const char *name, void *found)
 {
     enum function_number number = number_of(name);
     if (found == exported[number])
-        return hidden_by(number) ? found : NULL;
+        return hidden_by(number, NULL) ? found : NULL;
     size_t place = lookup_claim_place(found_functions[number], (void *const *)stand_ins[number],
                                       STAND_INS, found);
     if (place < STAND_INS)
