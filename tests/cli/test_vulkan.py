@@ -215,6 +215,7 @@ def test_top_shows_the_frame_rate_and_afterwards_what_the_command_wrote(terminal
 
 def test_top_streams_every_frame_and_ends_with_the_command():
     result = run(BUILD / "gpuprof-sim", "tgl", "--", BUILD / "gpuprof", "top", "-i", "100ms", "-f", "csv", "-c", "Frames",
-                 "--", "sh", "-c", f"{CLIENT} frames 30 cpu 10; exit 7", status=7)
+                 "--", "sh", "-c", f"echo said by the game; {CLIENT} frames 30 cpu 10; exit 7", status=7)
+    assert "said by the game" in result.stderr and "said" not in result.stdout
     frames = [row["Frames"] for row in csv.DictReader(result.stdout.splitlines())]
     assert sum(int(count or 0) for count in frames) == 30 and "0" in frames

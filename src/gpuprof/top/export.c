@@ -111,6 +111,10 @@ static bool follow(struct exporter *exporter, struct error *error)
 {
     tell_new_warnings(exporter, NULL, NULL);
     exporter->feed.loop.tick = exporter->output.may_resume ? end_for_a_better_capture : NULL;
+    /* What the command writes must not land between the rows. */
+    static const int aside[] = {STDIN_FILENO, STDERR_FILENO, STDERR_FILENO};
+    if (!exporter->output.path || exporter->output.file.descriptor == STDOUT_FILENO)
+        exporter->feed.loop.streams = aside;
     bool finished = roster_call(&exporter->roster, exporter->feed.loop.capture, error) &&
                     feed_finish(&exporter->feed, error);
     tell_new_warnings(exporter, NULL, NULL);
