@@ -61,6 +61,13 @@ def test_python(script):
     assert found["load"][1] == "iteration"
 
 
+def test_only_a_running_number_is_cut():
+    kept, cut = ["writer 1", "WAITER_2", "layer 3"], ["iter", "train_iter", "trainIter", "minibatch"]
+    names = [*kept, *(f"{name} 4" for name in cut)]
+    found, _ = regions(CLIENTS / "bin/python3", "-c", f"import nvtx\nfor name in {names}: nvtx.push_range(name); nvtx.pop_range()")
+    assert set(found) == {*kept, *cut}
+
+
 def test_cpu_counters_go_with_markers():
     gpuprof("record", "--no-gpu", "--markers", "--cpu", "active", "--", CLIENTS / "bin/python3", "-c", NVTX)
     (row,) = report("gpuprof.data", "--by", "region", "--only", "iteration")["rows"]

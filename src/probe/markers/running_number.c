@@ -1,5 +1,6 @@
 #include "probe/markers/running_number.h"
 
+#include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
 #include <strings.h>
@@ -30,6 +31,17 @@ static size_t trim(const char *name, size_t length, const char *letters)
     return length;
 }
 
+/* "minibatch" and "timestep" count too, but a writer or a limiter is no "iter". */
+static bool ends_in(const char *name, size_t length, const char *word)
+{
+    size_t size = strlen(word);
+    if (size > length || strncasecmp(name + length - size, word, size) != 0)
+        return false;
+    const unsigned char *start = (const unsigned char *)name + length - size;
+    return strcmp(word, "iter") != 0 || size == length || !isalpha(start[-1]) ||
+           (islower(start[-1]) && isupper(*start));
+}
+
 size_t length_without_running_number(const char *name)
 {
     size_t length = length_without_details(name);
@@ -37,9 +49,7 @@ size_t length_without_running_number(const char *name)
     if (number == length || stem == 0)
         return length;
     bool counts = name[number - 1] == '#';
-    for (size_t i = 0; i < LENGTH(counted); i++) {
-        size_t word = strlen(counted[i]);
-        counts |= word <= stem && strncasecmp(name + stem - word, counted[i], word) == 0;
-    }
+    for (size_t i = 0; i < LENGTH(counted); i++)
+        counts |= ends_in(name, stem, counted[i]);
     return counts ? stem : length;
 }
