@@ -26,10 +26,10 @@ def test_a_c_program_with_both():
     assert printed == "levels 0 1 1\n"
     assert found == {"outer": (1, None), "grün": (1, "outer"), "aten::add": (70000, "outer"), "registered": (1, None),
                      "across threads": (1, None), "overlapping": (1, None), "left open by a thread": (1, None),
-                     "task": (1, None), "Step": (1, "task"), "layer 3": (1, None),
+                     "task": (1, None), "Step": (1, "task"), "layer 3": (1, None), "same id": (1, None),
                      "left open": (1, None), "never ended": (1, None)}
     ends = {row["name"]: row["end_ns"] for row in report("gpuprof.data", "--by", "region")["rows"]}
-    assert ends["registered"] >= ends["outer"] + 1_000_000
+    assert ends["registered"] >= ends["outer"] + 1_000_000 and ends["layer 3"] >= ends["same id"] + 1_000_000
     lanes, _ = program_lanes("gpuprof.data", "--from", f"{ends['registered']}ns")
     assert "across threads" in [name for _, _, name in lanes["Ranges 1"]] and "Ranges 2" in lanes
 

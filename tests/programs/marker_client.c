@@ -50,6 +50,10 @@ static void use_itt(void)
     __itt_task_end(domain);
     __itt_id id = __itt_id_make(task, 1);
     __itt_task_begin_overlapped(domain, id, __itt_null, __itt_string_handle_create("layer 3"));
+    __itt_domain *other = __itt_domain_create("theirs");
+    __itt_task_begin_overlapped(other, id, __itt_null, __itt_string_handle_create("same id"));
+    __itt_task_end_overlapped(other, id);
+    usleep(1000);
     __itt_task_end_overlapped(domain, id);
 }
 

@@ -75,15 +75,21 @@ ITT(void, task_end, const struct domain *domain)
     marker_pop(all_tasks);
 }
 
+/* Each domain has ids of its own. By its name, since one may have been made twice. */
+static uint64_t key_of(const struct domain *domain, struct task_id id)
+{
+    const char *name = domain && domain->name ? domain->name : "";
+    return hash_bytes(&id, sizeof id) ^ hash_bytes(name, strlen(name));
+}
+
 ITT(void, task_begin_overlapped, const struct domain *domain, struct task_id id,
     struct task_id parent, const struct string_handle *name)
 {
-    (void)domain, (void)parent;
-    range_start(name ? name->text : NULL, hash_bytes(&id, sizeof id));
+    (void)parent;
+    range_start(name ? name->text : NULL, key_of(domain, id));
 }
 
 ITT(void, task_end_overlapped, const struct domain *domain, struct task_id id)
 {
-    (void)domain;
-    range_end(hash_bytes(&id, sizeof id));
+    range_end(key_of(domain, id));
 }
