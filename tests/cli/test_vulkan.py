@@ -99,6 +99,11 @@ def test_the_layer_never_waits_and_a_semaphore_is_no_work():
     assert len(starts) == 50 and starts[1] >= signalled and counts("kernel") == {"spin": 50}
 
 
+def test_a_wait_for_a_query_is_a_call():
+    record(CLIENT, "query")
+    assert counts("call")["vkGetQueryPoolResults"] == 1
+
+
 def test_a_killed_program_keeps_what_it_had_waited_for():
     record(CLIENT, "fills", 3, "kill", status=137)
     assert sum(span.kind == SUBMISSION for span in spans(DATA)) == 3

@@ -149,6 +149,27 @@ static void run_blocked(const struct rig *rig, VkPipeline named, char **argument
     vkDestroySemaphore(rig->device, gate, NULL);
 }
 
+/* Reads a timestamp of its own: once with a wait for it, and once without. */
+static void run_query(const struct rig *rig, VkPipeline named, char **arguments)
+{
+    (void)arguments;
+    const VkQueryPoolCreateInfo info = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                        .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 1};
+    VkQueryPool pool;
+    MUST(vkCreateQueryPool(rig->device, &info, NULL, &pool));
+    VkCommandBuffer commands = begin_primary(rig);
+    vkCmdResetQueryPool(commands, pool, 0, 1);
+    rig_dispatch(rig, commands, named, 1, 1);
+    vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool, 0);
+    rig_submit(rig, &(VkCommandBuffer){ended(commands)}, 1, NULL);
+    MUST(vkQueueWaitIdle(rig->queue));
+    uint32_t ticks;
+    MUST(vkGetQueryPoolResults(rig->device, pool, 0, 1, sizeof ticks, &ticks, sizeof ticks,
+                               VK_QUERY_RESULT_WAIT_BIT));
+    MUST(vkGetQueryPoolResults(rig->device, pool, 0, 1, sizeof ticks, &ticks, sizeof ticks, 0));
+    vkDestroyQueryPool(rig->device, pool, NULL);
+}
+
 /* COUNT [kill]: fills, 20 ms apart, which any queue family can do. */
 static void run_fills(const struct rig *rig, VkPipeline named, char **arguments)
 {
@@ -201,6 +222,7 @@ static const struct mode {
     {"work", "spin", run_work},       {"awkward", "spin", run_awkward},
     {"blocked", "spin", run_blocked}, {"fills", "spin", run_fills},
     {"loop", "spin", run_loop},       {"copy", "copy", run_loop},
+    {"query", "spin", run_query},
 };
 
 int main(int argc, char **argv)

@@ -38,3 +38,15 @@ VkResult traced_WaitSemaphores(VkDevice handle, const VkSemaphoreWaitInfo *info,
                                                     handle, info, timeout)
                                       : device->next.WaitSemaphores(handle, info, 0));
 }
+
+VkResult traced_GetQueryPoolResults(VkDevice handle, VkQueryPool pool, uint32_t first,
+                                    uint32_t count, size_t size, void *data, VkDeviceSize stride,
+                                    VkQueryResultFlags flags)
+{
+    struct device *device = device_of(handle);
+    if (!(flags & VK_QUERY_RESULT_WAIT_BIT))
+        return device->next.GetQueryPoolResults(handle, pool, first, count, size, data, stride,
+                                                flags);
+    return after_wait(device, CALL_LOGGED(device, GetQueryPoolResults, PURPOSE_GPU_WAIT, handle,
+                                          pool, first, count, size, data, stride, flags));
+}
