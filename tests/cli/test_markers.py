@@ -68,6 +68,26 @@ def test_only_a_running_number_is_cut():
     assert set(found) == {*kept, *cut}
 
 
+ENDS_WITHIN_A_PUSH = """
+#include <nvtx3/nvToolsExt.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+static __thread int is_last;
+int clock_gettime(clockid_t clock, struct timespec *now) {
+    if (is_last) { is_last = 0; exit(0); }
+    return syscall(SYS_clock_gettime, clock, now);
+}
+int main(void) { nvtxRangePushA("begun"); is_last = 1; nvtxRangePushA("not yet"); return 1; }
+"""
+
+
+def test_a_range_that_has_no_start_yet_as_the_process_ends_is_none():
+    run("cc", "-rdynamic", "-o", "client", f"-I{CLIENTS}/targets/x86_64-linux/include", "-xc", "-", "-ldl", input=ENDS_WITHIN_A_PUSH)
+    assert regions("./client")[0] == {"begun": (1, None)}
+
+
 def test_cpu_counters_go_with_markers():
     gpuprof("record", "--no-gpu", "--markers", "--cpu", "active", "--", CLIENTS / "bin/python3", "-c", NVTX)
     (row,) = report("gpuprof.data", "--by", "region", "--only", "iteration")["rows"]

@@ -182,11 +182,12 @@ static void begin(struct thread *thread, const char *name, uintptr_t domain)
     region->name = number;
     region->domain = domain;
     region->is_settled = false;
-    set_depth(thread, depth + 1);
-    channel_count_open(1);
     if (thread_counters_wanted())
         thread_counters_begin(&thread->counters, &region->start_counts);
     region->start_ns = clock_now_ns();
+    /* Last, since a thread that ends the process sends what it finds open. */
+    channel_count_open(1);
+    set_depth(thread, depth + 1);
 }
 
 static void end(struct thread *thread, const char *name)
