@@ -13,13 +13,13 @@ bool work_curve_add(work_curve *curve, struct range time, double share)
 {
     struct work_step step = {time.from_ns, time.to_ns, 0, share};
     struct work_step *last = curve->count ? &curve->items[curve->count - 1] : NULL;
-    if (last) {
+    if (curve->count) {
         step.start_ns = MAX(step.start_ns, last->end_ns);
         step.before_ns = last->before_ns + last->share * (double)(last->end_ns - last->start_ns);
     }
     if (!(share > 0) || step.start_ns >= step.end_ns)
         return true;
-    if (!last || last->end_ns < step.start_ns || last->share != share)
+    if (!curve->count || last->end_ns < step.start_ns || last->share != share)
         return array_extend(curve, &step, 1);
     last->end_ns = step.end_ns;
     return true;

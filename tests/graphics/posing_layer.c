@@ -31,7 +31,8 @@ OF_DEVICE(DECLARE_NEXT)
 
 static long setting(const char *name)
 {
-    return getenv(name) ? strtol(getenv(name), NULL, 10) : 0;
+    const char *text = getenv(name);
+    return text ? strtol(text, NULL, 10) : 0;
 }
 
 static uint64_t ticks_at(uint64_t ns)
@@ -123,9 +124,10 @@ static VkResult own_GetCalibratedTimestampsEXT(VkDevice device, uint32_t count,
 static VkResult own_QueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info)
 {
     VkResult result = next_QueuePresentKHR(queue, info);
-    if (!setting("POSE_VSYNC_HZ"))
+    long hz = setting("POSE_VSYNC_HZ");
+    if (!hz)
         return result;
-    int64_t period_ns = NS_PER_S / setting("POSE_VSYNC_HZ");
+    int64_t period_ns = NS_PER_S / hz;
     const struct timespec refresh = timespec_from_ns((clock_now_ns() / period_ns + 1) * period_ns);
     clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &refresh, NULL);
     return result;
@@ -168,7 +170,8 @@ static void own_GetPhysicalDeviceProperties2(VkPhysicalDevice gpu, VkPhysicalDev
 static void own_GetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice gpu, uint32_t *count,
                                                        VkQueueFamilyProperties *families)
 {
-    const char *kind = getenv("POSE_FAMILY") ? getenv("POSE_FAMILY") : "";
+    const char *kind = getenv("POSE_FAMILY");
+    kind = kind ? kind : "";
     next_GetPhysicalDeviceQueueFamilyProperties(gpu, count, families);
     if (families)
         families->timestampValidBits = strcmp(kind, "blind") == 0 ? 0 : BITS;

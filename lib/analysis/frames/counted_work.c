@@ -10,7 +10,7 @@ bool counted_work_add(struct counted_work *work, struct blend *blend,
 {
     size_t count;
     const struct column *columns = blend_columns(blend, &count);
-    if (!work->values.items)
+    if (!work->values.capacity)
         work->column = column_find(columns, count, "GpuBusyTime");
     if (!array_reserve(&work->values, 2 * count + 1))
         return false;

@@ -101,7 +101,9 @@ static bool measure_submitted(const stretch_refs *launches, struct range time, d
     size_t count = count_launched_before(launches, time.to_ns) - first;
     stretch_refs own = {0};
     work_curve on_gpu = {0};
-    bool has_room = array_extend(&own, launches->items + first, count);
+    bool has_room = true;
+    for (size_t i = 0; has_room && i < count; i++)
+        has_room = array_extend(&own, &launches->items[first + i], 1);
     int64_t debt = 0;
     array_sort(&own, by_place);
     ARRAY_FOREACH (launch, &own) {

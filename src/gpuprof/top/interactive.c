@@ -283,6 +283,12 @@ static int64_t time_to_wait(const struct session *session)
     return session->follow_ns ? MAX(session->follow_ns - clock_now_ns(), 0) : WAIT_MAX_NS;
 }
 
+static bool is_over(const struct capture_loop *loop)
+{
+    return loop->outcome.interrupted || loop->has_hung_up ||
+           (loop->capture && capture_ended(loop->capture));
+}
+
 static bool run_loop(struct session *session, struct error *error)
 {
     struct view *view = &session->view;
@@ -294,8 +300,7 @@ static bool run_loop(struct session *session, struct error *error)
         struct capture_loop *loop = &session->feed.loop;
         if (!loop_turn(loop, wait_ns, error) || !check_metrics(session, error))
             return false;
-        session->has_quit = loop->outcome.interrupted || loop->has_hung_up ||
-                            (loop->capture && capture_ended(loop->capture));
+        session->has_quit = is_over(loop);
         bool follows = time_to_wait(session) == 0 && !session->has_quit;
         if (follows && !follow_choice(session, error))
             return false;

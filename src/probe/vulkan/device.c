@@ -5,14 +5,15 @@
 #include "probe/vulkan/objects.h"
 #include "probe/vulkan/queues.h"
 
-static const char *const function_of[EXTENSION_COUNT] = {
+/* For the extensions that the layer may add. */
+static const char *const function_of[] = {
     [EXTENSION_CLOCKS] = "vkGetCalibratedTimestampsEXT",
     [EXTENSION_HOST_RESET] = "vkResetQueryPoolEXT",
 };
 
 bool device_hides(const struct device *device, const char *function)
 {
-    for (unsigned int i = 0; i < EXTENSION_COUNT; i++)
+    for (unsigned int i = 0; i < LENGTH(function_of); i++)
         if (device->added_extensions >> i & 1 && strcmp(function, function_of[i]) == 0)
             return true;
     return false;
