@@ -15,7 +15,8 @@
 #define SHORTEST_PERIOD_NS (100 * NS_PER_US)
 /* An SM counts up to 64 warps a cycle in 32 bits, which at 3 GHz lasts 22 ms. */
 #define LONGEST_PERIOD_NS (10 * NS_PER_MS)
-#define DRAIN_PERIOD_NS (50 * NS_PER_MS)
+/* Each fetch costs about 3 ms, however little it brings. */
+#define DRAIN_PERIOD_NS (100 * NS_PER_MS)
 #define RETRY_NS (2 * NS_PER_MS)
 #define SAMPLE_PATIENCE_NS NS_PER_S
 /* A sample can be fetched within this time of its end. */

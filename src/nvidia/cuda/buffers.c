@@ -9,8 +9,8 @@
 #include "nvidia/cuda/records.h"
 #include "probe/channel/channel.h"
 
-/* Small, since every wait of the program's takes a new one. */
-enum { BUFFER_SIZE = 16 << 10, RECORD_ALIGNMENT = 8 };
+/* Every wait of the program's takes a new one, and so does a launch that finds its own full. */
+enum { BUFFER_SIZE = 64 << 10, RECORD_ALIGNMENT = 8 };
 
 struct buffer {
     LIST_ENTRY(buffer) link;

@@ -27,6 +27,7 @@ struct pm_sampler {
     CUpti_PmSampling_Object *object;
     bool running;
     struct image data;
+    struct image blank;  /* `data` as it was when empty */
     size_t capacity;     /* of `data`, in samples */
     size_t first, end;   /* of the last fetch, in `data` */
     bool has_unfinished; /* the sample at `end` has begun to arrive */
@@ -136,27 +137,35 @@ static bool hold(struct pm_sampler *sampler, bool is_turn, struct refusal *refus
     return false;
 }
 
-/* Empties the image, and sizes it for at least `room` samples. */
+static bool make_images(struct pm_sampler *sampler, size_t capacity, struct refusal *refusal)
+{
+    const struct name_list *list = sampler->schedule.list;
+    PARAMETERS(PmSampling_GetCounterDataSize, size, .pPmSamplingObject = sampler->object,
+               .pMetricNames = (const char **)list->names, .numMetrics = list->count,
+               .maxSamples = (uint32_t)capacity);
+    if (!CUPTI(refusal, cuptiPmSamplingGetCounterDataSize, &size) ||
+        !image_resize(&sampler->data, size.counterDataSize, refusal) ||
+        !image_resize(&sampler->blank, size.counterDataSize, refusal))
+        return false;
+    sampler->capacity = capacity;
+    PARAMETERS(PmSampling_CounterDataImage_Initialize, clear, .pPmSamplingObject = sampler->object,
+               .counterDataSize = sampler->blank.size, .pCounterData = sampler->blank.bytes);
+    return CUPTI(refusal, cuptiPmSamplingCounterDataImageInitialize, &clear);
+}
+
+/* Empties the image, and sizes it for at least `room` samples. A copy is faster than CUPTI. */
 static bool renew_image(struct pm_sampler *sampler, size_t room, struct refusal *refusal)
 {
     size_t capacity = CAPACITY_MIN;
     while (capacity < MIN(room, CAPACITY_MAX))
         capacity *= 2;
-    if (capacity > sampler->capacity || capacity < sampler->capacity / 2) {
-        const struct name_list *list = sampler->schedule.list;
-        PARAMETERS(PmSampling_GetCounterDataSize, size, .pPmSamplingObject = sampler->object,
-                   .pMetricNames = (const char **)list->names, .numMetrics = list->count,
-                   .maxSamples = (uint32_t)capacity);
-        if (!CUPTI(refusal, cuptiPmSamplingGetCounterDataSize, &size) ||
-            !image_resize(&sampler->data, size.counterDataSize, refusal))
-            return false;
-        sampler->capacity = capacity;
-    }
+    if ((capacity > sampler->capacity || capacity < sampler->capacity / 2) &&
+        !make_images(sampler, capacity, refusal))
+        return false;
+    memcpy(sampler->data.bytes, sampler->blank.bytes, sampler->blank.size);
     sampler->end = 0;
     sampler->has_unfinished = false;
-    PARAMETERS(PmSampling_CounterDataImage_Initialize, clear, .pPmSamplingObject = sampler->object,
-               .counterDataSize = sampler->data.size, .pCounterData = sampler->data.bytes);
-    return CUPTI(refusal, cuptiPmSamplingCounterDataImageInitialize, &clear);
+    return true;
 }
 
 static bool start(struct pm_sampler *sampler, struct refusal *refusal)
@@ -227,6 +236,7 @@ static void release(struct pm_sampler *sampler)
     disable(sampler);
     schedule_free(&sampler->schedule);
     image_free(&sampler->data);
+    image_free(&sampler->blank);
     free(sampler);
 }
 
