@@ -246,10 +246,17 @@ static int64_t cpu_now_ns(void)
     return now.tv_sec * NS_PER_S + now.tv_nsec;
 }
 
+/* The CPU nanoseconds of a launch, and the peak memory in KiB. */
+static void print_cost(int64_t start_ns, long count)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    printf("%f %ld\n", (double)(cpu_now_ns() - start_ns) / (double)count, usage.ru_maxrss);
+}
+
 /*
- * Prints the CPU nanoseconds of a launch and the peak memory in KiB. With `events`, every other
- * launch asks for its event, and the queue is kept short so that the driver's own memory stays
- * flat.
+ * With `events`, every other launch asks for its event, and the queue is kept short so that the
+ * driver's own memory stays flat.
  */
 static void time_launches(long count, bool events)
 {
@@ -266,9 +273,29 @@ static void time_launches(long count, bool events)
         if (i == count || (events && i % LAUNCHES_A_FINISH == 0))
             CHECK(clFinish(queue));
     }
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    printf("%f %ld\n", (double)(cpu_now_ns() - start_ns) / (double)count, usage.ru_maxrss);
+    print_cost(start_ns, count);
+}
+
+/* The least that a program pays to know when its launches ran: four times of each one's event. */
+static void time_self_timed(long count)
+{
+    cl_command_queue queue = new_queue(CL_QUEUE_PROFILING_ENABLE);
+    cl_kernel kernel = new_kernel("increment", new_buffer());
+    cl_event *events = calloc((size_t)count, sizeof(cl_event));
+    CHECK(events ? launch(queue, kernel, NULL, NULL) : CL_OUT_OF_HOST_MEMORY);
+    CHECK(clFinish(queue));
+    int64_t start_ns = cpu_now_ns();
+    for (long i = 0; i < count; i++)
+        CHECK(launch(queue, kernel, NULL, &events[i]));
+    CHECK(clFinish(queue));
+    for (long i = 0; i < count; i++) {
+        cl_ulong ns;
+        for (cl_uint key = CL_PROFILING_COMMAND_QUEUED; key <= CL_PROFILING_COMMAND_END; key++)
+            CHECK(clGetEventProfilingInfo(events[i], key, sizeof ns, &ns, NULL));
+        CHECK(clReleaseEvent(events[i]));
+    }
+    print_cost(start_ns, count);
+    free(events);
 }
 
 static void time_plain(long count)
@@ -311,6 +338,7 @@ static const struct {
     {"make", make_objects},
     {"time", time_plain},
     {"time-events", time_with_events},
+    {"time-self", time_self_timed},
     {"raise", raise_signal},
     {"signal-parent", signal_parent},
     {"command-buffer", replay_command_buffer},
