@@ -71,7 +71,7 @@ struct grouper_kind {
 #include "rows/grouping_table.h"
 #undef GROUPING
 
-extern const struct grouper_kind by_total, context_marks, span_marks;
+extern const struct grouper_kind by_total, context_marks, span_marks, bare_span_marks;
 
 /* The windows that -i lays from time zero. With no interval there is one, which never ends. */
 int64_t window_start(const struct grouper *grouper, int64_t ns);

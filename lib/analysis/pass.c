@@ -4,8 +4,8 @@
 #include "analysis/tracer_cost.h"
 #include "base/text.h"
 
-/* Marks of two kinds, the timeline, the kernels, the user's table and the total. */
-enum { GROUPERS_MAX = 6 };
+/* Marks of two kinds, the timeline, the total, and at most one table of each grouping. */
+enum { GROUPERS_MAX = 4 + GROUPING_COUNT };
 
 /* What a read is for. With one read, the survey and the rows are made together. */
 enum stage { STAGE_SURVEY, STAGE_LEARNING, STAGE_ROWS, STAGE_DONE };
@@ -54,40 +54,42 @@ static void ask_for_intervals(struct pass *pass)
         pass->options.by != BY_TOTAL || outlet->sink->wants.marks & MARKS_OF_COUNTERS;
 }
 
-static bool start_groupers(struct pass *pass, struct error *error)
+/* False when memory runs out. */
+static bool add_grouper(struct pass *pass, bool is_needed, const struct grouper_kind *kind,
+                        struct row_maker *maker)
+{
+    struct grouper *grouper = is_needed ? calloc(1, kind->size) : NULL;
+    if (!grouper)
+        return !is_needed;
+    *grouper = (struct grouper){kind, &pass->outlet, maker, maker ? row_maker_table(maker) : NULL};
+    pass->groupers[pass->grouper_count++] = grouper;
+    return true;
+}
+
+static bool add_groupers(struct pass *pass)
 {
     static const struct grouper_kind *const kinds[GROUPING_COUNT] = {
 #define GROUPING(id, grouper, ...) &(grouper),
 #include "rows/grouping_table.h"
 #undef GROUPING
     };
-    struct outlet *outlet = &pass->outlet;
-    struct plan *plan = &outlet->plan;
-    const struct table *table = outlet->result.table;
-    unsigned int marks = outlet->sink->wants.marks;
-    const struct {
-        bool is_needed;
-        const struct grouper_kind *kind;
-        struct row_maker *maker;
-    } lineup[GROUPERS_MAX] = {
-        {marks & MARKS_OF_COUNTERS, &context_marks, NULL},
-        {marks & MARKS_OF_PROGRAM, &span_marks, NULL},
-        {plan->timeline, &by_window, plan->timeline},
-        {plan->kernels, &by_span, plan->kernels},
-        {!table_is_total(table), kinds[table->by], plan->rows},
-        {true, &by_total, plan->total},
-    };
-    for (size_t i = 0; i < GROUPERS_MAX; i++) {
-        if (!lineup[i].is_needed)
-            continue;
-        struct row_maker *maker = lineup[i].maker;
-        struct grouper *grouper = calloc(1, lineup[i].kind->size);
-        if (!grouper)
-            return fail_no_memory(error);
-        *grouper =
-            (struct grouper){lineup[i].kind, outlet, maker, maker ? row_maker_table(maker) : NULL};
-        pass->groupers[pass->grouper_count++] = grouper;
-    }
+    struct plan *plan = &pass->outlet.plan;
+    const struct table *table = pass->outlet.result.table;
+    struct sink_wants wants = pass->outlet.sink->wants;
+    bool added = add_grouper(pass, wants.marks & MARKS_OF_COUNTERS, &context_marks, NULL) &&
+                 add_grouper(pass, wants.marks & MARKS_OF_PROGRAM,
+                             wants.bare_marks ? &bare_span_marks : &span_marks, NULL) &&
+                 add_grouper(pass, plan->timeline, &by_window, plan->timeline);
+    for (enum grouping by = 0; by < GROUPING_COUNT; by++)
+        added = added && add_grouper(pass, plan->sides[by], kinds[by], plan->sides[by]);
+    return added && add_grouper(pass, !table_is_total(table), kinds[table->by], plan->rows) &&
+           add_grouper(pass, true, &by_total, plan->total);
+}
+
+static bool start_groupers(struct pass *pass, struct error *error)
+{
+    if (!add_groupers(pass))
+        return fail_no_memory(error);
     ask_for_intervals(pass);
     pass->stage = STAGE_ROWS;
     return TELL_GROUPERS(pass, start, error);
@@ -307,7 +309,8 @@ void pass_expect_file(struct pass *pass, struct row_relay *relay)
 {
     pass->is_from_file = true;
     struct row_sink **rows = &pass->outlet.sink;
-    if (pass->options.by == BY_REPORT && relay && !(*rows)->wants.marks && !(*rows)->wants.kernels)
+    if (pass->options.by == BY_REPORT && relay && !(*rows)->wants.marks &&
+        !(*rows)->wants.side_tables)
         *rows = row_relay_sink(relay, *rows);
 }
 

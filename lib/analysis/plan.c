@@ -92,6 +92,25 @@ static bool choose_over_time(struct row_maker *maker, const struct recording_hea
            add_program(maker, error) && select_columns(maker, options, error);
 }
 
+static bool make_timeline(struct plan *plan, const struct recording_header *header,
+                          const struct analysis_options *options, struct error *error)
+{
+    return row_maker_new(&plan->timeline, (struct table){0}, plan->blend, error) &&
+           choose_over_time(plan->timeline, header, options, ROWS_TIMELINE, error);
+}
+
+static bool make_side_tables(struct plan *plan, const struct recording_header *header,
+                             unsigned int wanted, struct error *error)
+{
+    if (!traces_frames(header))
+        wanted &= ~(1U << BY_FRAME);
+    for (enum grouping by = 0; by < GROUPING_COUNT; by++)
+        if (wanted >> by & 1 &&
+            !row_maker_new(&plan->sides[by], (struct table){.by = by}, plan->blend, error))
+            return false;
+    return true;
+}
+
 static bool make_tables(struct plan *plan, const struct recording_header *header,
                         const struct analysis_options *options, struct sink_wants wants,
                         struct error *error)
@@ -99,22 +118,28 @@ static bool make_tables(struct plan *plan, const struct recording_header *header
     struct table asked = {.by = options->by, .interval_ns = options->interval_ns};
     struct blend *blend = groupings[options->by].lacks_counters ? NULL : plan->blend;
     if (!row_maker_new(&plan->rows, asked, blend, error) ||
-        (wants.kernels && options->by != BY_KERNEL &&
-         !row_maker_new(&plan->kernels, (struct table){.by = BY_KERNEL}, plan->blend, error)))
+        !make_side_tables(plan, header, wants.side_tables & ~(1U << options->by), error))
         return false;
     plan->total = plan->rows;
+    static const struct analysis_options usual;
     if (grouping_is_by_span(options->by))
         return row_maker_new(&plan->total, (struct table){0}, plan->blend, error) &&
-               choose_over_time(plan->total, header, &(struct analysis_options){0}, ROWS_TOTAL,
-                                error);
+               choose_over_time(plan->total, header, &usual, ROWS_TOTAL, error) &&
+               (!wants.side_tables || make_timeline(plan, header, &usual, error));
     if (options->by != BY_TOTAL)
         return select_columns(plan->rows, options, error);
     bool wants_timeline = wants.windows && !options->interval_ns;
     return choose_over_time(plan->rows, header, options,
                             options->interval_ns ? ROWS_WINDOWS : ROWS_TOTAL, error) &&
-           (!wants_timeline ||
-            (row_maker_new(&plan->timeline, asked, plan->blend, error) &&
-             choose_over_time(plan->timeline, header, options, ROWS_TIMELINE, error)));
+           (!wants_timeline || make_timeline(plan, header, options, error));
+}
+
+static unsigned int side_span_kinds(const struct plan *plan)
+{
+    unsigned int kinds = 0;
+    for (enum grouping by = 0; by < GROUPING_COUNT; by++)
+        kinds |= plan->sides[by] ? groupings[by].span_kinds : 0;
+    return kinds;
 }
 
 static void plan_survey(struct plan *plan, const struct analysis_options *options,
@@ -126,23 +151,24 @@ static void plan_survey(struct plan *plan, const struct analysis_options *option
     bool has_range = options->from_ns || options->to_ns;
     struct survey_request *request = &plan->survey;
     const struct grouping_facts *grouping = &groupings[options->by];
-    plan->attributes = (is_by_span && row_maker_blend(plan->rows)) ||
-                       (plan->kernels && row_maker_blend(plan->kernels));
+    unsigned int side_kinds = side_span_kinds(plan);
+    plan->attributes = (is_by_span && row_maker_blend(plan->rows)) || (side_kinds && plan->blend);
     request->wants_sizes =
         plan->attributes || plan->tracer_cost == COST_REMOVED || options->by == BY_LAUNCH;
     plan->divides_by_size = options->split.by_size;
     request->keeps_counters = options->by == BY_LAUNCH;
     request->counted_kinds = options->by == BY_GAP ? 0 : grouping->span_kinds;
+    /* Beside the user's spans, the counters of others would become columns of theirs. */
+    request->counted_kinds |= is_by_span ? 0 : side_kinds;
     request->timed_kinds =
-        grouping->span_kinds |
-        (wants.kernels || request->wants_sizes || options->by == BY_REGION ? SPAN_KINDS_ON_DEVICE
-                                                                           : 0);
+        grouping->span_kinds | side_kinds |
+        (request->wants_sizes || options->by == BY_REGION ? SPAN_KINDS_ON_DEVICE : 0);
     if (windows_count_spans || options->by == BY_GAP || plan->explains_frames ||
         (has_range && row_maker_has(plan->total, BLOCK_PROGRAM)))
         request->timed_kinds = ~0U;
-    request->keeps_commands = wants.marks & MARKS_OF_PROGRAM;
+    request->keeps_commands = wants.marks & MARKS_OF_PROGRAM && !wants.bare_marks;
     plan->reads_again = options->waits_for_end || is_by_span || windows_count_spans ||
-                        request->keeps_commands || plan->timeline || plan->kernels ||
+                        wants.marks & MARKS_OF_PROGRAM || plan->timeline || side_kinds ||
                         plan->tracer_cost == COST_REMOVED ||
                         (plan->explains_frames && options->interval_ns);
 }
@@ -204,16 +230,40 @@ static void settle_timeline(struct plan *plan, const struct analysis_options *op
     row_maker_table(plan->timeline)->interval_ns = round_length(MAX(even_ns, period_ns));
 }
 
+static bool has_spans_for(const struct span_survey *survey, enum grouping by)
+{
+    for (enum span_kind kind = 0; kind < SPAN_KIND_COUNT; kind++)
+        if (groupings[by].span_kinds >> kind & 1 && survey->sums.of[kind][MEASURE_COUNT])
+            return true;
+    return false;
+}
+
+static bool settle_side_tables(struct plan *plan, struct span_survey *survey, bool are_counted,
+                               struct error *error)
+{
+    for (enum grouping by = 0; by < GROUPING_COUNT; by++) {
+        struct row_maker **side = &plan->sides[by];
+        if (!has_spans_for(survey, by)) {
+            row_maker_free(*side);
+            *side = NULL;
+        }
+        bool takes_counters = are_counted && !groupings[by].is_single;
+        if (*side && !(span_columns_add(*side, takes_counters ? survey : NULL, error) &&
+                       row_maker_select(*side, (struct metric_choice){0}, error)))
+            return false;
+    }
+    return true;
+}
+
 bool plan_settle(struct plan *plan, const struct analysis_options *options, struct sink_wants wants,
                  struct span_survey *survey, const struct decoded *decoded, struct error *error)
 {
-    plan->reads_spans_again = plan->survey.keeps_commands || survey->counters.count ||
+    plan->reads_spans_again = wants.marks & MARKS_OF_PROGRAM || survey->counters.count ||
                               survey->has_probes || options->by == BY_CALL ||
                               span_split_divides_regions(options->split);
     if (plan->timeline)
         settle_timeline(plan, options, wants.windows, decoded);
-    if (plan->kernels && !(span_columns_add(plan->kernels, NULL, error) &&
-                           row_maker_select(plan->kernels, (struct metric_choice){0}, error)))
+    if (!settle_side_tables(plan, survey, !grouping_is_by_span(options->by), error))
         return false;
     if (grouping_is_by_span(options->by))
         return span_columns_add(plan->rows, survey, error) &&
@@ -231,6 +281,7 @@ void plan_free(struct plan *plan)
         row_maker_free(plan->total);
     row_maker_free(plan->rows);
     row_maker_free(plan->timeline);
-    row_maker_free(plan->kernels);
+    for (enum grouping by = 0; by < GROUPING_COUNT; by++)
+        row_maker_free(plan->sides[by]);
     blend_free(plan->blend);
 }

@@ -7,11 +7,11 @@
 #include "rows/sink.h"
 
 struct plan {
-    struct blend *blend;                  /* NULL without counters */
-    size_t tally_count;                   /* in a group: one for each set, and one at least */
-    struct row_maker *rows;               /* of the user's table */
-    struct row_maker *total;              /* the same, unless those are spans */
-    struct row_maker *timeline, *kernels; /* NULL unless the sink wants them */
+    struct blend *blend;     /* NULL without counters */
+    size_t tally_count;      /* in a group: one for each set, and one at least */
+    struct row_maker *rows;  /* of the user's table */
+    struct row_maker *total; /* the same, unless those are spans */
+    struct row_maker *timeline, *sides[GROUPING_COUNT]; /* NULL unless the sink wants them */
 
     bool has_counters, has_contexts;
     int64_t reading_period_ns; /* 0 when rows take no readings */

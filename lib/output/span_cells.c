@@ -27,7 +27,7 @@ static const struct {
     const char *word, *letter, *meaning;
 } flag_marks[ROW_FLAG_COUNT] = {
     [FLAG_OVERLAP] = {"overlap", "o", "ran at the same time as others"},
-    [FLAG_SHORT] = {"short", "", ""},
+    [FLAG_SHORT] = {"short", "", "shorter than the sampling period, so its counters are estimates"},
     [FLAG_UNSAMPLED] = {"unsampled", "p", "only partly sampled"},
     [FLAG_SHARED] = {"shared", "s", "other processes used the GPU meanwhile"},
     [FLAG_UNRESOLVED] = {"unresolved", "?",
@@ -72,13 +72,23 @@ bool span_column_has_rate(const struct table *table, const struct column *column
             table_find(table, span_metrics[METRIC_TOTAL_TIME].column.name) >= 0);
 }
 
+static double counted_ns(const struct row *row, size_t number)
+{
+    return is_counted_in_spans(&row->table->columns[number])
+               ? value_as_real(row_value(row, span_metrics[METRIC_TOTAL_TIME].column.name))
+               : (double)row->measured_ns;
+}
+
+double span_cell_rate(const struct row *row, size_t column)
+{
+    return value_as_real(row->values[column]) / counted_ns(row, column);
+}
+
 static void say_rate(struct phrase *cell, const struct row *row, size_t number)
 {
-    double ns = is_counted_in_spans(&row->table->columns[number])
-                    ? value_as_real(row_value(row, span_metrics[METRIC_TOTAL_TIME].column.name))
-                    : (double)row->measured_ns;
-    struct value rate = value_real(value_as_real(row->values[number]) / ns),
-                 uncertainty = value_real(value_as_real(uncertainty_of(row, number)) / ns);
+    struct value rate = value_real(span_cell_rate(row, number));
+    struct value uncertainty =
+        value_real(value_as_real(uncertainty_of(row, number)) / counted_ns(row, number));
     PHRASE_ADD(*cell, "%s", quantity_estimate(rate, uncertainty, unit_find("gbps")).text);
 }
 
@@ -106,6 +116,12 @@ static const struct peak *telling_peak(const struct row *row)
     return best;
 }
 
+ptrdiff_t span_telling_peak(const struct row *row)
+{
+    const struct peak *peak = telling_peak(row);
+    return peak ? table_find(row->table, peak->metric) : -1;
+}
+
 static void say_peak(struct phrase *cell, const struct row *row)
 {
     const struct peak *peak = telling_peak(row);
@@ -130,6 +146,23 @@ static void say_flags(struct phrase *cell, const struct row *row, bool is_brief)
                        is_brief ? flag_marks[flag].letter : flag_marks[flag].word);
 }
 
+struct phrase span_doubts(const struct row *row)
+{
+    struct phrase doubts = {""};
+    for (enum row_flag flag = 0; flag < ROW_FLAG_COUNT; flag++)
+        if (row_has_flag(row, flag))
+            PHRASE_ADD(doubts, "%s%s", *doubts.text ? "; " : "", flag_marks[flag].meaning);
+    return doubts;
+}
+
+struct phrase span_metric_cell(const struct row *row, size_t column)
+{
+    struct phrase cell;
+    *cell.text = '\0';
+    say_metric(&cell, row, column);
+    return cell;
+}
+
 struct phrase span_cell(const struct span_layout *layout, const struct span_field *field,
                         const struct row *row)
 {
@@ -149,8 +182,7 @@ struct phrase span_cell(const struct span_layout *layout, const struct span_fiel
     case FIELD_COUNT:
         return phrase_row_count(row);
     case FIELD_METRIC:
-        say_metric(&cell, row, field->number);
-        break;
+        return span_metric_cell(row, field->number);
     case FIELD_SPREAD:
         return phrase_row_spread(row, field->number);
     case FIELD_RATE:

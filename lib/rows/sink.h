@@ -61,8 +61,17 @@ static inline bool result_is_of_last_gpu(const struct result *result)
 /* What a sink takes besides the user's table. None of it changes that table, or time zero. */
 struct sink_wants {
     size_t windows;     /* beside a total: a timeline of at most so many, of a round length */
-    bool kernels;       /* a table of the kernels, unless the user's is one */
     unsigned int marks; /* a bit for each enum mark_kind */
+    /*
+     * A bit for each grouping of spans that is wanted beside the user's, should there be such
+     * spans. Who asks for any gets the timeline beside rows of spans too.
+     */
+    unsigned int side_tables;
+    /*
+     * Of the program's marks only the kind, times, name, id and lane, which takes no memory for
+     * each. Commands on a lane may then overlap, and a frame's name has no number.
+     */
+    bool bare_marks;
 };
 
 /*

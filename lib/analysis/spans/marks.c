@@ -88,22 +88,30 @@ static size_t describe_command(struct span_marks *marks, const struct device_com
     return (size_t)(command - outlet->survey.commands.items) + 1;
 }
 
+/* A bare mark has no `command`. */
+static void name_queue(struct span_marks *marks, const struct decoded_span *decoded,
+                       const struct device_command *command)
+{
+    /* The lane lies under the measured GPU's name, so only another device's is news. */
+    span_name device = !command || command->is_elsewhere ? decoded->span.device : 0;
+    bool is_spill = command && command->is_spill;
+    snprintf(marks->lane_name, sizeof marks->lane_name,
+             "Queue %" PRIu32 " of pid %" PRIu32 "%s%s%s%.400s", decoded->span.queue,
+             decoded->sender->pid, decoded->span.kind == SPAN_SUBMISSION ? ", submissions" : "",
+             is_spill ? ", at the same time" : "", device ? ": " : "",
+             device ? span_reader_text(decoded->reader, device) : "");
+    TEXT_SET(marks->lane_name, marks->lane_name);
+}
+
 static void place_on_queue(struct span_marks *marks, const struct decoded_span *decoded,
                            const struct device_command *command, struct mark *mark)
 {
-    /* The lane lies under the measured GPU's name, so only another device's is news. */
-    span_name device = command->is_elsewhere ? decoded->span.device : 0;
     mark->number = describe_command(marks, command, mark);
     const command_list *commands = &marks->grouper.outlet->survey.commands;
     const struct device_command *first = commands_find_id(commands, command->sender, command->id);
     mark->cause = first ? (size_t)(first - commands->items) + 1 + commands->count : 0;
     mark->lane.number = command->lane;
-    snprintf(marks->lane_name, sizeof marks->lane_name,
-             "Queue %" PRIu32 " of pid %" PRIu32 "%s%s%s%.400s", command->queue,
-             decoded->sender->pid, command->is_submission ? ", submissions" : "",
-             command->is_spill ? ", at the same time" : "", device ? ": " : "",
-             device ? span_reader_text(decoded->reader, device) : "");
-    TEXT_SET(marks->lane_name, marks->lane_name);
+    name_queue(marks, decoded, command);
 }
 
 /* The frames of a swapchain, or the regions of a queue. False when memory runs out. */
@@ -154,6 +162,13 @@ static bool place_on_thread(struct span_marks *marks, const struct decoded_span 
     return true;
 }
 
+static bool place_on_host(struct span_marks *marks, const struct decoded_span *decoded,
+                          struct mark *mark)
+{
+    bool has_thread = mark->kind == MARK_CALL || (mark->kind == MARK_ON_THREAD && !mark->queue);
+    return (has_thread ? place_on_thread : place_beside_threads)(marks, decoded, mark);
+}
+
 static struct mark mark_of(const struct decoded_span *decoded, int64_t zero_ns)
 {
     const struct span *span = &decoded->span;
@@ -181,14 +196,13 @@ static bool take_span(struct grouper *grouper, const struct span_part *part, str
     struct span_marks *marks = CONTAINER_OF(grouper, struct span_marks, grouper);
     const struct decoded_span *decoded = part->decoded;
     struct mark mark = mark_of(decoded, grouper->outlet->result.zero_ns);
-    bool has_thread = mark.kind == MARK_CALL || (mark.kind == MARK_ON_THREAD && !mark.queue);
     if (mark.kind == MARK_ON_QUEUE) {
         const struct device_command *command =
             commands_find(&grouper->outlet->survey.commands, decoded);
         if (!command)
             return fail_input(error, "it changed while it was being read; try again");
         place_on_queue(marks, decoded, command, &mark);
-    } else if (!(has_thread ? place_on_thread : place_beside_threads)(marks, decoded, &mark)) {
+    } else if (!place_on_host(marks, decoded, &mark)) {
         return fail_no_memory(error);
     }
     struct keys_label label = keys_label(&part->keys);
@@ -205,6 +219,29 @@ static bool take_span(struct grouper *grouper, const struct span_part *part, str
     return sent;
 }
 
+/* Without the commands, a queue is one lane, and its submissions another. */
+static bool take_span_bare(struct grouper *grouper, const struct span_part *part,
+                           struct error *error)
+{
+    struct span_marks *marks = CONTAINER_OF(grouper, struct span_marks, grouper);
+    const struct decoded_span *decoded = part->decoded;
+    struct mark mark = mark_of(decoded, grouper->outlet->result.zero_ns);
+    struct stretch stretch = stretch_of(part);
+    struct range range = outlet_range(grouper->outlet);
+    if (mark.kind == MARK_FRAME ? !range_has(range, stretch.end_ns)
+                                : !stretch_meets(&stretch, range))
+        return true;
+    if (mark.kind == MARK_ON_QUEUE) {
+        mark.lane.number = 2 * (int64_t)mark.queue + (stretch.kind == SPAN_SUBMISSION);
+        name_queue(marks, decoded, NULL);
+    } else if (!place_on_host(marks, decoded, &mark)) {
+        return fail_no_memory(error);
+    }
+    mark.name = mark.kind == MARK_FRAME ? "Frame" : part->keys.items->text;
+    mark.lane.name = marks->lane_name;
+    return outlet_mark(grouper->outlet, &mark, error);
+}
+
 static void release(struct grouper *grouper)
 {
     struct span_marks *marks = CONTAINER_OF(grouper, struct span_marks, grouper);
@@ -214,3 +251,5 @@ static void release(struct grouper *grouper)
 
 const struct grouper_kind span_marks = {sizeof(struct span_marks), .span = take_span,
                                         .free = release};
+const struct grouper_kind bare_span_marks = {sizeof(struct span_marks), .cuts_for_itself = true,
+                                             .span = take_span_bare, .free = release};

@@ -1,12 +1,13 @@
-/* The timeline as SVG that stretches to any width. Labels are HTML, so that they do not. */
+/* The timeline without a script: SVG that stretches to any width, and HTML labels that do not. */
 #include <inttypes.h>
 
 #include "output/html/markup.h"
 #include "output/html/sections.h"
 #include "output/level.h"
+#include "output/phrases.h"
 
-/* A chart's coordinates are whole cells across, and this many steps down. */
-enum { HEIGHT = 100 };
+/* A chart's coordinates are whole cells across, each a pixel or more, and so many steps down. */
+enum { CELLS_ACROSS_MAX = 512, HEIGHT = 100 };
 
 /* As many as fit a phone. Labels stay this share of the width clear of the right edge. */
 #define AXIS_STEPS_MAX 6.0
@@ -42,14 +43,8 @@ static long y_of(const struct chart *chart, int64_t number, enum edge edge)
 {
     struct cell cell = timeline_cell(chart->track, number);
     double value = edge == EDGE_LOW ? cell.low : cell.high;
-    if (chart->track->kind == TRACK_CONTEXT) {
-        const struct timeline *timeline = chart->timeline;
-        double width = fmin(x_of(timeline, (double)timeline->end_ns),
-                            (double)(number + 1 - timeline_first(timeline))) -
-                       fmax(x_of(timeline, (double)timeline->start_ns),
-                            (double)(number - timeline_first(timeline)));
-        value = 100 * (double)cell.covered_ns / (width * (double)timeline->cell_ns);
-    }
+    if (track_is_of_shares(chart->track))
+        value = timeline_share(chart->timeline, chart->track, number);
     return HEIGHT - lrint(HEIGHT * fmin(fmax(value / chart->top, 0), 1));
 }
 
@@ -87,29 +82,14 @@ static void print_shapes(const struct chart *chart, bool is_band)
     fputs("\"/>", chart->page);
 }
 
-static const struct track *find_holes(const struct timeline *timeline)
-{
-    ARRAY_FOREACH (track, &timeline->tracks)
-        if (track->kind == TRACK_HOLES)
-            return track;
-    return NULL;
-}
-
 /* Defined once, and used by every chart. */
-static void define_holes(FILE *page, const struct timeline *timeline, const struct track *holes,
-                         struct html_id id)
+static void define_holes(FILE *page, const struct timeline *timeline, struct html_id id)
 {
     markup(page, "<svg class=definitions><defs><path id=%s d=\"", id.text);
-    for (int64_t n = timeline_first(timeline), last = timeline_last(timeline); n <= last; n++) {
-        struct cell hole = timeline_cell(holes, n);
-        if (!hole.covered_ns)
-            continue;
-        while (n < last && timeline_cell(holes, n + 1).covered_ns &&
-               timeline_cell(holes, n + 1).low == hole.high)
-            hole.high = timeline_cell(holes, ++n).high;
+    int64_t number = timeline_first(timeline);
+    for (struct cell hole; (hole = timeline_next_hole(timeline, &number)).covered_ns;)
         fprintf(page, "M%.2f -9H%.2fV%dH%.2fZ", x_of(timeline, hole.low), x_of(timeline, hole.high),
                 2 * HEIGHT, x_of(timeline, hole.low));
-    }
     fputs("\"/></defs></svg>\n", page);
 }
 
@@ -121,22 +101,11 @@ static void print_plot(const struct chart *chart, const char *label)
     fprintf(chart->page, " viewBox=\"%g 0 %g %d\" preserveAspectRatio=none>", left,
             x_of(timeline, (double)timeline->end_ns) - left, HEIGHT);
     print_shapes(chart, false);
-    if (chart->track->kind != TRACK_CONTEXT)
+    if (!track_is_of_shares(chart->track))
         print_shapes(chart, true);
-    if (find_holes(timeline))
+    if (timeline_holes(timeline) && chart->track->kind != TRACK_LANE)
         markup(chart->page, "<use href=\"#%s\"/>", chart->holes.text);
     fputs("</svg>", chart->page);
-}
-
-/* The first of 1, 2, 5, 10, 20, ..., times any power of ten, that is not below `number`. */
-static double round_up(double number)
-{
-    static const double leading_digits[] = {1, 2, 5};
-    double power = pow(10, floor(log10(number)));
-    for (size_t i = 0; i < LENGTH(leading_digits); i++)
-        if (leading_digits[i] * power >= number)
-            return leading_digits[i] * power;
-    return 10 * power;
 }
 
 /* A row of labels as wide as the chart above it. */
@@ -164,43 +133,47 @@ static struct quantity level_text(double level, const struct unit *unit)
                                : quantity_text(value_real(level), unit);
 }
 
-static void print_chart(struct chart chart, const char *name, const char *title,
-                        const struct unit *unit)
+static void print_chart(struct chart chart)
 {
-    struct cell range = track_summary(chart.track);
+    struct cell range = track_summary(chart.timeline, chart.track);
     if (!range.covered_ns)
         return;
-    chart.top = range.high > 0 ? round_up(range.high) : 1;
-    if (unit->kind == UNIT_PERCENT && range.high <= POSSIBLE_PERCENT_MAX)
-        chart.top = 100;
+    struct track_wording wording = track_wording(chart.timeline, chart.track);
+    const struct unit *unit = wording.unit;
+    chart.top = track_top(unit, range.high);
     markup(chart.page,
            "<figure><figcaption><b>%s</b> <span>%s</span> <small>%s to %s</small></figcaption>"
            "<div class=top>%s</div>",
-           name, title, level_text(range.low, unit).text, level_text(range.high, unit).text,
-           level_text(chart.top, unit).text);
-    print_plot(&chart, name);
+           wording.name, wording.title, level_text(range.low, unit).text,
+           level_text(range.high, unit).text, level_text(chart.top, unit).text);
+    print_plot(&chart, wording.name);
     print_time_axis(chart.page, chart.timeline->start_ns, chart.timeline->end_ns);
     fputs("</figure>\n", chart.page);
 }
 
-static void print_contexts(FILE *page, const struct timeline *timeline, struct html_id holes)
+static void print_shares(struct chart chart, enum track_kind kind, const char *name,
+                         const char *title)
 {
-    bool has_contexts = false;
+    const struct timeline *timeline = chart.timeline;
+    size_t shown = 0;
     ARRAY_FOREACH (track, &timeline->tracks) {
-        if (track->kind != TRACK_CONTEXT)
+        if (track->kind != kind)
             continue;
-        if (!has_contexts)
-            fputs("<figure class=contexts><figcaption><b>Contexts</b> "
-                  "<span>Share of the time on the GPU</span></figcaption>",
-                  page);
-        has_contexts = true;
-        markup(page, "<div class=top>%s: %s</div>", track->name,
-               quantity_duration(track_summary(track).covered_ns).text);
-        print_plot(&(struct chart){page, timeline, track, 100, holes}, track->name);
+        if (shown++ == 0)
+            markup(chart.page,
+                   "<figure class=contexts><figcaption><b>%s</b> <span>%s</span></figcaption>",
+                   name, title);
+        markup(chart.page, "<div class=top>%s", track->name);
+        if (kind == TRACK_CONTEXT)
+            markup(chart.page, ": %s",
+                   quantity_duration(track_summary(timeline, track).covered_ns).text);
+        fputs("</div>", chart.page);
+        chart.track = track;
+        print_plot(&chart, track->name);
     }
-    if (has_contexts) {
-        print_time_axis(page, timeline->start_ns, timeline->end_ns);
-        fputs("</figure>\n", page);
+    if (shown) {
+        print_time_axis(chart.page, timeline->start_ns, timeline->end_ns);
+        fputs("</figure>\n", chart.page);
     }
 }
 
@@ -215,33 +188,63 @@ static void print_legend(FILE *page, const struct timeline *timeline)
                timeline->table->interval_ns ? "window" : "report");
     if (timeline->rows)
         fputs("The line breaks where a value is unknown. ", page);
-    if (timeline->rows && timeline->metrics_left_out)
-        fprintf(page, "%zu more metrics have no chart; choose fewer with -c. ",
-                timeline->metrics_left_out);
-    if (find_holes(timeline))
+    if (timeline_holes(timeline))
         fputs("<i class=hole></i> marks lost data.", page);
     fputs("</p>\n", page);
 }
 
-void html_print_timeline(FILE *page, const struct result *result, const struct timeline *timeline)
+/* Marks that were joined are drawn as one, at the start of their piece. */
+static bool paint_lanes(struct timeline *timeline, const struct lanes *lanes,
+                        struct html_stretch shown)
 {
-    if (timeline->start_ns == timeline->end_ns)
-        return;
-    struct html_id holes = html_id(result, "holes");
-    markup(page, "<section id=%s><h2>Timeline</h2>", html_id(result, "timeline").text);
+    struct track *track = NULL;
+    int64_t painted_ns = 0;
+    ARRAY_FOREACH (piece, &lanes->pieces) {
+        if (!track || piece->lane != piece[-1].lane) {
+            const struct program_lane *lane = &lanes->list.items[piece->lane];
+            struct phrase name = {""};
+            PHRASE_ADD(name, "%s: %s", html_lane_kinds[lane->kind], lane->title);
+            if (!(track = timeline_track(timeline, TRACK_LANE, name.text, LANES_MAX)))
+                return false;
+            painted_ns = MAX(shown.from_ns, 0);
+        }
+        int64_t from_ns = MAX(piece->start_ns, painted_ns), to_ns = piece->end_ns;
+        if (piece->count > 1)
+            to_ns = (int64_t)fmin((double)from_ns + piece->busy_ns, (double)to_ns);
+        timeline_paint(timeline, track, from_ns, MIN(to_ns, shown.to_ns), 0);
+        painted_ns = MAX(painted_ns, to_ns);
+    }
+    return true;
+}
+
+bool html_print_charts(FILE *page, const struct result *result, struct html_gpu *gpu)
+{
+    struct timeline *timeline = &gpu->timeline;
+    if (!paint_lanes(timeline, &gpu->lanes, html_shown(result, gpu)))
+        return false;
+    timeline_coarsen_to(timeline, CELLS_ACROSS_MAX);
+    if (timeline_is_empty(timeline))
+        return true;
+    struct chart chart = {page, timeline, .top = 100, .holes = html_id(result, "holes")};
+    fputs("<div class=still>", page);
     print_legend(page, timeline);
-    if (find_holes(timeline))
-        define_holes(page, timeline, find_holes(timeline), holes);
+    if (timeline_holes(timeline))
+        define_holes(page, timeline, chart.holes);
     fputs("<div class=charts>", page);
     ARRAY_FOREACH (track, &timeline->tracks) {
-        struct chart chart = {.page = page, .timeline = timeline, .track = track, .holes = holes};
-        if (track->kind == TRACK_METRIC) {
-            const struct column *column = &timeline->table->columns[track->column];
-            print_chart(chart, column->name, column->title, unit_find(column->unit));
-        } else if (track->kind == TRACK_ENGINE) {
-            print_chart(chart, track->name, "Engine class busy", unit_find("percent"));
-        }
+        chart.track = track;
+        if (track->kind == TRACK_METRIC || track->kind == TRACK_ENGINE)
+            print_chart(chart);
     }
-    print_contexts(page, timeline, holes);
-    fputs("</div></section>\n", page);
+    print_shares(chart, TRACK_CONTEXT, "Contexts", "Share of the time on the GPU");
+    print_shares(chart, TRACK_LANE, "Program", "Share of the time with a span");
+    fputs("</div></div>\n", page);
+    return true;
+}
+
+void html_print_frame_chart(FILE *page, struct timeline *frames, const struct track *track)
+{
+    timeline_coarsen_to(frames, CELLS_ACROSS_MAX);
+    if (!timeline_is_empty(frames))
+        print_chart((struct chart){page, frames, .track = track});
 }

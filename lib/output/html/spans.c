@@ -1,4 +1,7 @@
 /* Rows of spans on the page: every field of their layout, since its table scrolls. */
+#include <inttypes.h>
+
+#include "base/text.h"
 #include "output/html/markup.h"
 #include "output/html/sections.h"
 #include "output/span_cells.h"
@@ -6,20 +9,35 @@
 /* About one line of the first column. Pointing at a name shows all of it. */
 enum { NAME_WIDTH = 48 };
 
-static bool shorten_names(struct elisions *names, const struct span_layout *layout,
-                          const struct run *kept)
+static const struct side_table {
+    const char *id, *title;
+} side_tables[GROUPING_COUNT] = {
+    [BY_KERNEL] = {"kernels", "Kernels"},
+    [BY_COPY] = {"copies", "Copies"},
+    [BY_REGION] = {"regions", "Regions"},
+    [BY_FRAME] = {"frames", "Frames"},
+};
+
+const char *html_side_title(enum grouping by)
 {
-    ARRAY_FOREACH (row, &kept->rows)
-        ARRAY_FOREACH (field, &layout->fields)
-            if (field->kind == FIELD_NAME && !elisions_add(names, span_cell_name(field, row)))
-                return false;
-    return elisions_settle(names, NAME_WIDTH);
+    return side_tables[by].title;
+}
+
+bool html_shorten_names(struct html_gpu *gpu, const struct result *result)
+{
+    for (const struct kept_rows *kept = gpu->tables; kept < gpu->tables + GROUPING_COUNT; kept++)
+        ARRAY_FOREACH (row, &kept->rows)
+            for (const struct key *key = (*row)->keys.items;
+                 key < (*row)->keys.items + (*row)->keys.count; key++)
+                if (key->text && !elisions_add(&gpu->names, key->text))
+                    return false;
+    return elisions_add_all(&gpu->names, result->names) && elisions_settle(&gpu->names, NAME_WIDTH);
 }
 
 static void print_name(FILE *page, const char *tag, const char *name, const struct elisions *names)
 {
     const char *shown = elisions_find(names, name);
-    if (shown == name)
+    if (strcmp(shown, name) == 0)
         markup(page, "<%s>%s", tag, name);
     else
         markup(page, "<%s title=\"%s\">%s", tag, name, shown);
@@ -37,42 +55,96 @@ static unsigned int print_row(FILE *page, const struct span_layout *layout,
             continue;
         }
         struct phrase cell = span_cell(layout, field, row);
-        markup(page, "<td>%s", cell.text);
+        markup(page, field == layout->fields.items ? "<th>%s" : "<td>%s", cell.text);
         legend |= span_cell_legend(layout, field, row, cell.text);
     }
     fputc('\n', page);
     return legend;
 }
 
-static void print_table(FILE *page, const struct result *result, const struct first_rows *spans,
+/* A cell has three digits and a prefix, which is too little to sort by. NaN where its text will do.
+ */
+static double rank_of(const struct span_field *field, const struct row *row)
+{
+    switch (field->kind) {
+    case FIELD_METRIC:
+        return value_as_real(row->values[field->number]);
+    case FIELD_RATE:
+        return span_cell_rate(row, field->number);
+    default:
+        return NAN;
+    }
+}
+
+static void print_row_facts(FILE *page, const struct span_layout *layout, const struct row *row)
+{
+    fputs("<data data-ranks=\"", page);
+    ARRAY_FOREACH (field, &layout->fields) {
+        double rank = rank_of(field, row);
+        if (isfinite(rank))
+            fprintf(page, "%.9g", rank);
+        fputc(',', page);
+    }
+    fputc('"', page);
+    if (groupings[row->table->by].is_single)
+        fprintf(page, " data-from=%" PRId64 " data-to=%" PRId64, row->start_ns, row->end_ns);
+    if (row_name(row))
+        markup(page, " data-name=\"%s\"", row_name(row));
+    markup(page, " title=\"%s\">", span_doubts(row).text);
+    for (size_t i = 0; i < row->table->column_count; i++)
+        markup(page, "%s\t", span_metric_cell(row, i).text);
+    fputs("</data>\n", page);
+}
+
+/* For script/tables.js: the columns, and then what each row has beyond its cells. */
+static void print_facts(FILE *page, const struct span_layout *layout, const struct kept_rows *spans)
+{
+    const struct table *table = (*spans->rows.items)->table;
+    markup(page, "<div hidden class=rows data-by=%s><data>", groupings[table->by].name);
+    for (const struct column *column = table->columns;
+         column < table->columns + table->column_count; column++)
+        markup(page, "%s\t%s\n", column->name, column->description);
+    fputs("</data>\n", page);
+    ARRAY_FOREACH (row, &spans->rows)
+        print_row_facts(page, layout, *row);
+    fputs("</div>\n", page);
+}
+
+static void print_table(FILE *page, const struct result *result, const struct kept_rows *spans,
                         const struct span_layout *layout, const struct elisions *names)
 {
-    bool is_asked_for = spans->kept.rows.items->table == result->table;
-    char title[32];
-    snprintf(title, sizeof title, "By %s", groupings[result->table->by].name);
-    html_open_table(page, html_id(result, is_asked_for ? "groups" : "kernels"),
-                    is_asked_for ? title : "Kernels");
+    const struct table *table = (*spans->rows.items)->table;
+    bool is_asked_for = table == result->table;
+    char title[48] = "", option[32] = "-f json";
+    if (is_asked_for) {
+        snprintf(title, sizeof title, "By %s", groupings[table->by].name);
+    } else {
+        TEXT_SET(title, side_tables[table->by].title);
+        snprintf(option, sizeof option, "--by %s -f csv", groupings[table->by].name);
+    }
+    text_append(title, sizeof title, "%s", spans->are_longest ? ", the longest first" : "");
+    html_open_table(page, html_id(result, is_asked_for ? "groups" : side_tables[table->by].id),
+                    title);
     ARRAY_FOREACH (field, &layout->fields)
         markup(page, "<th>%s", field->heading);
     fputs("<tbody>\n", page);
     unsigned int legend = 0;
-    ARRAY_FOREACH (row, &spans->kept.rows)
-        legend |= print_row(page, layout, names, row);
-    html_close_table(page, spans->left_out, is_asked_for ? "-f json" : "--by kernel", legend);
+    ARRAY_FOREACH (row, &spans->rows)
+        legend |= print_row(page, layout, names, *row);
+    html_close_table(page, spans->left_out, option, legend);
 }
 
-bool html_print_spans(FILE *page, const struct result *result, const struct first_rows *spans)
+bool html_print_spans(FILE *page, const struct result *result, const struct kept_rows *spans,
+                      const struct elisions *names)
 {
-    if (spans->kept.rows.count == 0)
+    if (spans->rows.count == 0)
         return true;
     struct span_layout layout = {0};
-    struct elisions names = {0};
-    bool is_ready = span_layout_make(&layout, result, spans->kept.rows.items) &&
-                    elisions_add_all(&names, result->names) &&
-                    shorten_names(&names, &layout, &spans->kept);
-    if (is_ready)
-        print_table(page, result, spans, &layout, &names);
-    elisions_free(&names);
+    bool is_ready = span_layout_make(&layout, result, *spans->rows.items);
+    if (is_ready) {
+        print_table(page, result, spans, &layout, names);
+        print_facts(page, &layout, spans);
+    }
     array_free(&layout.fields);
     return is_ready;
 }

@@ -1,7 +1,9 @@
-/* The top of the page: what was measured, what to beware of, the verdict and the main figures. */
+/* The top of the page: what was measured, what to beware of, and the verdict. */
+#include <inttypes.h>
+
+#include "base/clock.h"
 #include "output/html/markup.h"
 #include "output/html/sections.h"
-#include "output/level.h"
 #include "output/phrases.h"
 
 struct html_id html_id(const struct result *result, const char *name)
@@ -15,7 +17,7 @@ struct html_id html_id(const struct result *result, const char *name)
 static void print_fact(FILE *page, const char *label, const char *class, const char *text)
 {
     if (*text)
-        markup(page, "<dt>%s<dd class=\"%s\">%s", label, class, text);
+        markup(page, "<div><dt>%s<dd class=\"%s\">%s</div>", label, class, text);
 }
 
 static void print_facts(FILE *page, const struct result *result)
@@ -27,7 +29,7 @@ static void print_facts(FILE *page, const struct result *result)
     if (result->wall_zero_ns > 0)
         strftime(started, sizeof started, "%F %T UTC",
                  gmtime_r(&(time_t){result->wall_zero_ns / NS_PER_S}, &(struct tm){0}));
-    fputs("<dl>", page);
+    fputs("<dl class=facts>", page);
     print_fact(page, "GPU", "", phrase_device(&result->gpu).text);
     print_fact(page, "Command", "code", result->command);
     print_fact(page, "Set", "", result->set);
@@ -35,8 +37,8 @@ static void print_facts(FILE *page, const struct result *result)
     print_fact(page, "Started", "", started);
     print_fact(page, "Capture", is_lossy ? "lossy" : "", phrase_capture(result).text);
     if (!result->run_count && (total->start_ns > 0 || total->end_ns < capture->duration_ns))
-        markup(page, "<dt>Shown<dd>from %s to %s", quantity_duration(total->start_ns).text,
-               quantity_duration(total->end_ns).text);
+        markup(page, "<div><dt>Shown<dd>from %s to %s</div>",
+               quantity_duration(total->start_ns).text, quantity_duration(total->end_ns).text);
     print_fact(page, "Hidden", "", phrase_hidden_rows(result).text);
     print_fact(page, "Throttled", "lossy", total->usage ? total->usage->throttle_reasons : "");
     print_fact(page, "Note", "", phrase_power_note(result, total));
@@ -57,36 +59,55 @@ void html_print_heading(FILE *page, const struct result *result)
     fputs("</header>\n", page);
 }
 
-void html_print_verdict(FILE *page, const struct result *result)
+void html_print_gpu_link(FILE *page, const struct result *result)
+{
+    struct value busy = row_value(result->total, LEADING_METRIC);
+    markup(page, "<a href=\"#%s\"><strong>%s</strong> <small>%s%s</small>",
+           html_id(result, "gpu").text, result->gpu.name, result->gpu.address,
+           result->gpu.simulated == SIMULATED_YES ? ", simulated" : "");
+    if (value_known(busy))
+        markup(page, "<span>%s %s</span>", LEADING_METRIC,
+               quantity_text(busy, unit_find("percent")).text);
+    if (result->verdict.count)
+        markup(page, "<span>%s</span>",
+               phrase_finding(&result->verdict, result->verdict.findings, NULL).text);
+    if (result->warnings.count)
+        fprintf(page, "<em class=doubt>%zu warning%s</em>", result->warnings.count,
+                text_plural(result->warnings.count));
+    fputs("</a>\n", page);
+}
+
+/* What stands between backquotes is to be typed. */
+static void print_advice(FILE *page, struct phrase advice)
+{
+    bool is_code = false;
+    for (char *rest = advice.text; rest; is_code = !is_code)
+        markup(page, is_code ? "<code>%s</code>" : "%s", strsep(&rest, "`"));
+}
+
+/* Findings that follow one another with the same advice share it. */
+void html_print_verdict(FILE *page, const struct result *result, const struct elisions *names)
 {
     const struct verdict *verdict = &result->verdict;
     if (verdict->count == 0)
         return;
     markup(page, "<section id=%s><h2>Verdict <small>a heuristic</small></h2>",
            html_id(result, "verdict").text);
-    for (size_t i = 0; i < verdict->count; i++)
-        markup(page, "<p class=finding><b>%s</b> %s</p>\n",
-               phrase_finding(verdict, &verdict->findings[i], NULL).text,
-               phrase_advice(&verdict->findings[i]).text);
-    fputs("</section>\n", page);
-}
-
-void html_print_cards(FILE *page, const struct result *result)
-{
-    size_t headlines[BAND_SIZE_MAX],
-        count = table_band(result->total->table, BAND_HEADLINE, headlines), shown = 0;
-    for (size_t i = 0; i < count; i++) {
-        const struct column *column = &result->total->table->columns[headlines[i]];
-        struct value value = result->total->values[headlines[i]];
-        if (!value_known(value))
-            continue;
-        if (shown++ == 0)
-            markup(page, "<section id=%s><h2>Summary</h2><div class=cards>",
-                   html_id(result, "summary").text);
-        markup(page, "<div title=\"%s\"><span>%s</span><b>%s</b>", column->description,
-               column->name, quantity_text(value, unit_find(column->unit)).text);
-        html_print_measure(page, result, headlines[i]);
-        fputs("</div>\n", page);
+    const struct finding *end = verdict->findings + verdict->count;
+    bool is_open = false;
+    for (const struct finding *finding = verdict->findings; finding < end; finding++) {
+        struct phrase advice = phrase_advice(finding);
+        fputs(is_open ? "<span" : "<p class=finding><span", page);
+        if (*finding->kernel)
+            markup(page, " data-name=\"%s\"", finding->kernel);
+        if (finding->frame)
+            fprintf(page, " data-frame=%" PRIu32, finding->frame);
+        markup(page, "><b>%s</b></span> ", phrase_finding(verdict, finding, names).text);
+        is_open = finding + 1 < end && strcmp(advice.text, phrase_advice(finding + 1).text) == 0;
+        if (!is_open) {
+            print_advice(page, advice);
+            fputs("</p>\n", page);
+        }
     }
-    fputs(shown ? "</div></section>\n" : "", page);
+    fputs("</section>\n", page);
 }

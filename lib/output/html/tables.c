@@ -70,9 +70,9 @@ void html_close_table(FILE *page, size_t left_out, const char *option, unsigned 
     fputs("</section>\n", page);
 }
 
-void html_print_groups(FILE *page, const struct result *result, const struct first_rows *groups)
+void html_print_groups(FILE *page, const struct result *result, const struct kept_rows *groups)
 {
-    if (groups->kept.rows.count == 0)
+    if (groups->rows.count == 0)
         return;
     const struct table *table = result->table;
     const char *name = table->by == BY_TOTAL ? "window" : groupings[table->by].name;
@@ -83,7 +83,8 @@ void html_print_groups(FILE *page, const struct result *result, const struct fir
            name);
     struct column_choice shown = choose_columns(table, result->choice.sort);
     print_metric_headings(page, table, &shown);
-    ARRAY_FOREACH (row, &groups->kept.rows) {
+    ARRAY_FOREACH (kept, &groups->rows) {
+        const struct row *row = *kept;
         markup(page, "<tr><th>%s", keys_label(&row->keys).text);
         if (table_is_series(table))
             markup(page, "<td>%s", quantity_duration(row->start_ns).text);

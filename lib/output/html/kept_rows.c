@@ -1,0 +1,47 @@
+#include "output/html/kept_rows.h"
+
+#include "rows/span_metrics.h"
+
+enum { ROWS_MAX = 200, NAMES_MAX = 500 };
+
+static double frame_ns(const struct row *row)
+{
+    struct value time = row_value(row, span_metrics[METRIC_FRAME_TIME].column.name);
+    return value_known(time) ? value_as_real(time) : (double)(row->end_ns - row->start_ns);
+}
+
+static size_t place_by_length(const struct kept_rows *kept, const struct row *row)
+{
+    double ns = frame_ns(row);
+    size_t place = kept->rows.count;
+    while (place && frame_ns(kept->rows.items[place - 1]) < ns)
+        place--;
+    return place;
+}
+
+bool kept_rows_add(struct kept_rows *kept, const struct result *result, const struct row *row)
+{
+    enum grouping by = row->table->by;
+    size_t limit = grouping_is_by_span(by) && !groupings[by].is_single ? NAMES_MAX : ROWS_MAX;
+    kept->are_longest = by == BY_FRAME && !(row->table == result->table && result->choice.sort);
+    size_t place = kept->are_longest ? place_by_length(kept, row) : kept->rows.count;
+    kept->left_out += kept->rows.count == limit;
+    if (place == limit)
+        return true;
+    if (kept->rows.count == limit)
+        free(kept->rows.items[--kept->rows.count]);
+    struct row *copy = array_reserve(&kept->rows, kept->rows.count + 1) ? row_copy(row) : NULL;
+    if (!copy)
+        return false;
+    struct row **at = kept->rows.items + place;
+    memmove(at + 1, at, (kept->rows.count++ - place) * sizeof(struct row *));
+    *at = copy;
+    return true;
+}
+
+void kept_rows_free(struct kept_rows *kept)
+{
+    ARRAY_FOREACH (row, &kept->rows)
+        free(*row);
+    array_free(&kept->rows);
+}
