@@ -68,9 +68,9 @@ void html_print_gpu_link(FILE *page, const struct result *result)
     if (value_known(busy))
         markup(page, "<span>%s %s</span>", LEADING_METRIC,
                quantity_text(busy, unit_find("percent")).text);
-    if (result->verdict.count)
+    for (size_t i = 0; i < MIN(result->verdict.count, KERNEL_FINDINGS_MAX); i++)
         markup(page, "<span>%s</span>",
-               phrase_finding(&result->verdict, result->verdict.findings, NULL).text);
+               phrase_finding(&result->verdict, &result->verdict.findings[i], NULL).text);
     if (result->warnings.count)
         fprintf(page, "<em class=doubt>%zu warning%s</em>", result->warnings.count,
                 text_plural(result->warnings.count));

@@ -155,16 +155,21 @@ bool timeline_add_row(struct timeline *timeline, const struct row *row)
     return true;
 }
 
-bool timeline_add_mark(struct timeline *timeline, const struct mark *mark)
+static bool paint_mark(struct timeline *timeline, const struct mark *mark, enum track_kind kind)
 {
-    if (!make_room(timeline, mark->start_ns, mark->end_ns) || mark->kind == MARK_IDLE)
-        return true;
-    struct track *track = mark->kind == MARK_HOLE ? timeline_track(timeline, TRACK_HOLES, "", 1)
-                                                  : timeline_track(timeline, TRACK_CONTEXT,
-                                                                   mark->name, CONTEXT_TRACKS_MAX);
+    struct track *track =
+        timeline_track(timeline, kind, kind == TRACK_CONTEXT ? mark->name : "", CONTEXT_TRACKS_MAX);
     if (track)
         paint(timeline, track, mark->start_ns, mark->end_ns, 0);
     return track != NULL;
+}
+
+bool timeline_add_mark(struct timeline *timeline, const struct mark *mark)
+{
+    if (!make_room(timeline, mark->start_ns, mark->end_ns))
+        return true;
+    return paint_mark(timeline, mark, mark->kind == MARK_HOLE ? TRACK_HOLES : TRACK_SAMPLED) &&
+           (mark->kind != MARK_CONTEXT || paint_mark(timeline, mark, TRACK_CONTEXT));
 }
 
 void timeline_free(struct timeline *timeline)
@@ -175,20 +180,28 @@ void timeline_free(struct timeline *timeline)
     free(timeline->spare);
 }
 
+static const struct track *track_of_kind(const struct timeline *timeline, enum track_kind kind)
+{
+    ARRAY_FOREACH (track, &timeline->tracks)
+        if (track->kind == kind)
+            return track;
+    return NULL;
+}
+
 double timeline_share(const struct timeline *timeline, const struct track *track, int64_t number)
 {
     int64_t from_ns = number * timeline->cell_ns;
     int64_t ns =
         MIN(timeline->end_ns - from_ns, timeline->cell_ns) - MAX(timeline->start_ns - from_ns, 0);
-    return 100 * (double)timeline_cell(track, number).covered_ns / (double)ns;
+    const struct track *sampled = track_of_kind(timeline, TRACK_SAMPLED);
+    if (track->kind == TRACK_CONTEXT && sampled)
+        ns = timeline_cell(sampled, number).covered_ns;
+    return ns ? 100 * (double)timeline_cell(track, number).covered_ns / (double)ns : NAN;
 }
 
 const struct track *timeline_holes(const struct timeline *timeline)
 {
-    ARRAY_FOREACH (track, &timeline->tracks)
-        if (track->kind == TRACK_HOLES)
-            return track;
-    return NULL;
+    return track_of_kind(timeline, TRACK_HOLES);
 }
 
 struct cell timeline_next_hole(const struct timeline *timeline, int64_t *number)

@@ -20,7 +20,8 @@ enum track_kind {
     TRACK_FRAMES,
     TRACK_CONTEXT,
     TRACK_LANE,
-    TRACK_HOLES
+    TRACK_HOLES,
+    TRACK_SAMPLED, /* the time in which it is known which context ran, if any */
 };
 
 struct track {
@@ -86,7 +87,7 @@ static inline bool track_is_of_shares(const struct track *track)
     return track->kind == TRACK_CONTEXT || track->kind == TRACK_LANE;
 }
 
-/* That, in percent. */
+/* That, in percent: for a context, of the time that was sampled, and NaN with none. */
 double timeline_share(const struct timeline *timeline, const struct track *track, int64_t number);
 
 /* All of a track's cells as one. */

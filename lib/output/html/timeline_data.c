@@ -43,13 +43,10 @@ static struct step step_of(const struct timeline *timeline, const struct track *
                            int64_t number, double scale)
 {
     struct cell cell = timeline_cell(track, number);
-    const struct track *holes = timeline_holes(timeline);
-    if (track_is_of_shares(track) && !(holes && timeline_cell(holes, number).covered_ns))
-        cell.covered_ns = 1;
-    if (!cell.covered_ns)
-        return (struct step){"?"};
     if (track_is_of_shares(track))
         cell.low = cell.high = timeline_share(timeline, track, number);
+    if (track_is_of_shares(track) ? isnan(cell.low) : !cell.covered_ns)
+        return (struct step){"?"};
     struct step step, high;
     snprintf(step.text, sizeof step.text, "%.3g", cell.low / scale);
     snprintf(high.text, sizeof high.text, "%.3g", cell.high / scale);

@@ -56,6 +56,17 @@ function groupTracks(gpus) {
     .map(({ title, sources }) => ({ title, tracks: sources.map(makeTrack) }));
 }
 
+/**
+ * Zoomed in on a short kernel, its counters could be taken for its own.
+ * @param {string} title
+ * @param {Track[]} tracks
+ */
+function makeHeading(title, tracks) {
+  const step = tracks.find(({ level }) => level && !level.isOfFrames)?.level?.step;
+  const note = step ? `counters are the whole GPU's, in steps of ${duration(step)}` : "";
+  return make("h3", "", title, " ", make("small", "", note));
+}
+
 class Timeline {
   /** @param {Gpu[]} gpus */
   constructor(gpus) {
@@ -76,7 +87,7 @@ class Timeline {
     this.chosen = make("span", "choice");
     this.element = make("div", "timeline", make("div", "track ruler", make("div", ""), this.axis));
     for (const { title, tracks } of groups)
-      this.element.append(make("h3", "", title), ...tracks.map((track) => track.element));
+      this.element.append(makeHeading(title, tracks), ...tracks.map((track) => track.element));
     this.element.append(make("div", "over", this.band, this.cursor), this.tip);
     this.show(this.work ?? this.extent);
   }
