@@ -78,7 +78,7 @@ static bool add_groupers(struct pass *pass)
     struct sink_wants wants = pass->outlet.sink->wants;
     bool added = add_grouper(pass, wants.marks & MARKS_OF_COUNTERS, &context_marks, NULL) &&
                  add_grouper(pass, wants.marks & MARKS_OF_PROGRAM,
-                             wants.bare_marks ? &bare_span_marks : &span_marks, NULL) &&
+                             wants.is_bare ? &bare_span_marks : &span_marks, NULL) &&
                  add_grouper(pass, plan->timeline, &by_window, plan->timeline);
     for (enum grouping by = 0; by < GROUPING_COUNT; by++)
         added = added && add_grouper(pass, plan->sides[by], kinds[by], plan->sides[by]);
@@ -212,6 +212,19 @@ static bool take_pause(struct decode_listener *listener, int64_t cpu_ns, struct 
            TELL_GROUPERS(pass, skip_to, cpu_ns - pass->outlet.result.zero_ns, error);
 }
 
+static bool tell_reading(struct pass *pass, const struct reading *reading, struct error *error)
+{
+    struct reading bare = *reading;
+    bare.processes.count = 0;
+    for (struct grouper **at = pass->groupers; at < pass->groupers + pass->grouper_count; at++) {
+        bool is_bare =
+            pass->outlet.sink->wants.is_bare && (*at)->maker == pass->outlet.plan.timeline;
+        if ((*at)->kind->reading && !(*at)->kind->reading(*at, is_bare ? &bare : reading, error))
+            return false;
+    }
+    return true;
+}
+
 static bool take_reading(struct decode_listener *listener, const struct reading *reading,
                          struct error *error)
 {
@@ -230,7 +243,7 @@ static bool take_reading(struct decode_listener *listener, const struct reading 
                fail_no_memory(error);
     return (!pass->grouper_count ||
             usage_add(&pass->outlet.usage, reading, range.from_ns, range.to_ns, error)) &&
-           TELL_GROUPERS(pass, reading, reading, error);
+           tell_reading(pass, reading, error);
 }
 
 static bool take_part(void *context, const struct span_part *part, struct error *error)

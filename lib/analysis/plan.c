@@ -166,7 +166,7 @@ static void plan_survey(struct plan *plan, const struct analysis_options *option
     if (windows_count_spans || options->by == BY_GAP || plan->explains_frames ||
         (has_range && row_maker_has(plan->total, BLOCK_PROGRAM)))
         request->timed_kinds = ~0U;
-    request->keeps_commands = wants.marks & MARKS_OF_PROGRAM && !wants.bare_marks;
+    request->keeps_commands = wants.marks & MARKS_OF_PROGRAM && !wants.is_bare;
     plan->reads_again = options->waits_for_end || is_by_span || windows_count_spans ||
                         wants.marks & MARKS_OF_PROGRAM || plan->timeline || side_kinds ||
                         plan->tracer_cost == COST_REMOVED ||

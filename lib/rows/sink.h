@@ -69,9 +69,10 @@ struct sink_wants {
     unsigned int side_tables;
     /*
      * Of the program's marks only the kind, times, name, id and lane, which takes no memory for
-     * each. Commands on a lane may then overlap, and a frame's name has no number.
+     * each. Commands on a lane may then overlap, and a frame's name has no number. And no
+     * processes in the wanted windows, each of which would take time for every process.
      */
-    bool bare_marks;
+    bool is_bare;
 };
 
 /*

@@ -42,10 +42,10 @@ def make_recording(path, launches, kinds):
     return recording.save(path)
 
 
-def measure(programs, path, runs=RUNS):
+def measure(programs, path, runs=RUNS, options=("--by", "kernel", "-f", "csv")):
     """For each, the median seconds and the peak memory in MB. They take turns."""
     def once(program):
-        command = ["/usr/bin/time", "-f", "%e %M", program, "report", path, "--by", "kernel", "-f", "csv"]
+        command = ["/usr/bin/time", "-f", "%e %M", program, "report", path, *options]
         output = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, check=True)
         return [float(figure) for figure in output.stderr.split()[-2:]]
 

@@ -156,8 +156,8 @@ static void print_thinning(FILE *page, const struct html_gpu *gpu)
     if (joined)
         fprintf(page,
                 "Thinned: %" PRIu64 " of %" PRIu64 " spans are joined with others of their name "
-                "that start within the same %s; longer ones stand alone. The tables count all of "
-                "them, and --from and --to give a part in full. ",
+                "that start within the same %s; longer ones stand alone. The tables are whole, "
+                "and --from and --to give a part in full. ",
                 joined, lanes->marks, quantity_duration(lanes->cell_ns).text);
     if (lanes->folds_names)
         fprintf(page, "Only the first %zu names are told apart. ", MAX(lanes->names_max, 1) - 1);
