@@ -39,7 +39,8 @@ class Browser:
     def settle(self):
         """Waits for what is due to be drawn. An error of the script's or a refused fetch fails the test."""
         self.value("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
-        assert self.driver.get_log("browser") == []
+        complaints = self.driver.get_log("browser")
+        assert not complaints, complaints
         return self
 
     def all(self, selector):

@@ -28,6 +28,15 @@ def igt_recorder():
         yield path
 
 
+@pytest.fixture(scope="session")
+def browser():
+    """Starting it takes longer than most tests that use it."""
+    from browser import chromium
+
+    with chromium() as opened:
+        yield opened
+
+
 @pytest.fixture
 def terminal():
     """Starts gpuprof in tmux, with its pid in the file `pid`."""

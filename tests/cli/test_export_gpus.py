@@ -98,7 +98,7 @@ def test_a_trace_has_a_process_for_each_gpu_and_true_arrows():
         ("enqueue", ("enqueue", number), (name, number)) for number, name in enumerate(["blur", "blur", "gemm", "fill"], 1)]
 
 
-def test_the_page_has_a_section_for_each_gpu():
+def test_the_page_has_a_section_for_each_gpu(browser):
     page = text(two_gpus(program(), holes=[FIRST, SECOND]), "-f", "html")
     ids = re.findall(r" id=([\w-]+)", page)
     assert len(ids) == len(set(ids)) and set(re.findall(r'href="#(.*?)"', page)) <= set(ids)
@@ -106,7 +106,7 @@ def test_the_page_has_a_section_for_each_gpu():
     assert "OnlyFirst" in first and "gemm" not in first and '"#holes"' in first
     assert "OnlySecond" in second and "gemm" in second and '"#holes"' not in second
     assert "<tgl>" not in page
-    in_chromium(light=page)
+    in_chromium(browser, page, "light")
 
 
 @pytest.mark.parametrize("more", [["-i", "50ms"], ["-r", "2"]], ids=" ".join)

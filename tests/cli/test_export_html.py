@@ -1,39 +1,34 @@
-"""The HTML page, as text and as Chromium lays it out."""
+"""The HTML page with its script off: as text, and as Chromium lays it out."""
 
 import html
-import json
-import os
 import re
-import tempfile
 from pathlib import Path
 
 import pytest
 import synthetic
 from exports import AWKWARD, with_clients, with_hole
-from harness import gpuprof, program, run, simulated
+from harness import gpuprof, simulated
 from synthetic import MS
 
-# Follows some frames, and writes what it finds in each over them.
-INSPECTOR = """<script>onload = () => document.body.textContent = JSON.stringify(
-  [...document.querySelectorAll('iframe')].map(({contentDocument: page, contentWindow: view}) => {
-    const all = (selector, within = page) => [...within.querySelectorAll(selector)];
-    const box = element => element.getBoundingClientRect();
-    const chart = page.querySelector('figure svg'), area = chart.querySelector('.area');
-    const {width, height} = chart.viewBox.baseVal;
-    const filled = (x, y) => area.isPointInFill(new view.DOMPoint(x * width, (1 - y) * height));
-    return {
-      text: page.body.innerText,
-      tags: [...new Set(all('*').map(element => element.localName))],
-      background: view.getComputedStyle(page.body).backgroundColor,
-      overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
-      fetched: view.performance.getEntriesByType('resource').length,
-      narrowest_chart: Math.min(...all('figure svg').map(svg => box(svg).width)),
-      labels_overlap: all('.axis span + span').some(
-        label => box(label).left < box(label.previousSibling).right),
-      heights: [.125, .5, .875].map(x => [...Array(100).keys()].filter(y => filled(x, (y + .5) / 100)).length),
-      holes: all('use', chart).map(use => [use.getBBox().x / width, use.getBBox().width / width]),
-    };
-  }));</script>"""
+INSPECTOR = """(() => {
+  const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+  const box = element => element.getBoundingClientRect();
+  const chart = document.querySelector('figure svg'), area = chart.querySelector('.area');
+  const {width, height} = chart.viewBox.baseVal;
+  const filled = (x, y) => area.isPointInFill(new DOMPoint(x * width, (1 - y) * height));
+  return {
+    text: document.body.innerText,
+    tags: all('script, img, link, iframe').map(element => element.localName),
+    background: getComputedStyle(document.body).backgroundColor,
+    overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
+    fetched: performance.getEntriesByType('resource').length,
+    narrowest_chart: Math.min(...all('figure svg').map(svg => box(svg).width)),
+    labels_overlap: all('.axis span + span').some(
+      label => box(label).left < box(label.previousSibling).right),
+    heights: [.125, .5, .875].map(x => [...Array(100).keys()].filter(y => filled(x, (y + .5) / 100)).length),
+    holes: all('use', chart).map(use => [use.getBBox().x / width, use.getBBox().width / width]),
+  };
+})()"""
 
 
 def page(recording, *arguments):
@@ -41,25 +36,20 @@ def page(recording, *arguments):
     return Path("page.html").read_text()
 
 
-def in_chromium(**pages):
-    """What the inspector finds in the page for each colour scheme, on a desktop and on a phone."""
-    for scheme, text in pages.items():
-        Path(f"{scheme}.html").write_text(text)
-    frames = [f'<iframe src={scheme}.html width={width} height=800 style="color-scheme:{scheme}"></iframe>'
-              for scheme in pages for width in (1280, 360)]
-    Path("inspector.html").write_text("<!doctype html><meta charset=utf-8>" + "".join(frames) + INSPECTOR)
-    sandbox = ["--no-sandbox"] if os.geteuid() == 0 else []
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
-        dom = run(program("chromium"), "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
-                  "--disable-background-networking", "--disable-component-update", "--disable-sync",
-                  f"--user-data-dir={profile}", "--allow-file-access-from-files", *sandbox,
-                  "--dump-dom", Path("inspector.html").resolve().as_uri()).stdout
-    views = json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom, re.S)[1]))
+def still(text):
+    """Without the script, its data and the style."""
+    return re.sub(r"<(script|style)\b.*?</\1>|<div hidden.*?</div>", "", text, flags=re.S)
+
+
+def in_chromium(browser, text, scheme):
+    """What the inspector finds in the page on a desktop and on a phone."""
+    Path("page.html").write_text(text)
+    views = [browser.open("page.html", width, scheme=scheme, scripts=False).value(INSPECTOR) for width in (1280, 360)]
     for view in views:
         assert view["overflow"] == view["fetched"] == 0
         assert view["narrowest_chart"] > 250 and not view["labels_overlap"]
-        assert not {"script", "img", "link", "iframe"} & set(view["tags"])
-    return views[:2], views[2:]
+        assert view["tags"] == ["script"]
+    return views
 
 
 def brightness(view):
@@ -82,12 +72,11 @@ def an_hour():
     return recording.save()
 
 
-def test_chromium_shows_values_holes_and_names_as_they_are():
-    """One test for both pages, since starting a browser takes most of its time."""
+def test_chromium_shows_values_holes_and_names_as_they_are(browser):
     command = "</title><script>alert(1)</script><img src=x> " + "w" * 150
     counter = synthetic.counter_xml("Odd", "1", "number", title="&lt;img src=x&gt;", group="&lt;link&gt;")
-    short, hour = in_chromium(light=page(with_hole(counter, name=AWKWARD, command=command)),
-                              dark=page(an_hour()))
+    short = in_chromium(browser, page(with_hole(counter, name=AWKWARD, command=command)), "light")
+    hour = in_chromium(browser, page(an_hour()), "dark")
     assert len(short) == len(hour) == 2
     for view in short:
         assert view["heights"] == [25, 0, 75] and view["holes"] == [[0.25, 0.5]]
@@ -97,14 +86,15 @@ def test_chromium_shows_values_holes_and_names_as_they_are():
     for view in hour:
         assert view["heights"] == [20, 0, 80]
         assert view["holes"] == [pytest.approx([1500 / 3600, 600 / 3600])]
-        assert "Each step is 20.0 s" in view["text"] and "30 min" in view["text"]
+        assert "Each step is 8.00 s" in view["text"] and "30 min" in view["text"]
         assert brightness(view) < 50
 
 
 @pytest.mark.parametrize("rows", [["-i", "1s"], ["--by", "report"]])
 def test_many_rows_keep_their_spikes_in_a_small_page(rows):
     text = page(an_hour(), *rows)
-    assert len(text) < 20_000 and "20.0 % to 100.0 %" in text and "the lowest and the highest" in text
+    assert len(still(text)) < 20_000 and len(text) < 150_000
+    assert "20.0 % to 100.0 %" in text and "the lowest and the highest" in text
     assert re.match(r"M0 100V80h\d+V0h[12]V80h\d+V100ZM\d+ 100V20h\d+V100Z$", first_chart(text, "area"))
 
 
@@ -113,7 +103,8 @@ def test_noise_in_every_window_does_not_grow_the_page():
     for number in range(20_000):
         recording.run(1, context=0x20 * (1 + number % 50), busy=number * 37 % 101 / 100)
     text = page(recording.save(), "-i", "1ms")
-    assert len(text) < 60_000 and text.count("<svg role=img") == 3 + 8 + 1 and "others: " in text
+    assert len(still(text)) < 60_000 and len(text) < 500_000
+    assert text.count("<svg role=img") == 3 + 8 + 1 and "others: " in text
 
 
 def test_a_part_of_a_recording_fills_the_width():

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import random
 from pathlib import Path
 
@@ -75,7 +76,8 @@ def test_only_takes_whole_names_shortened_ones_and_globs(pattern):
                                              ("jsonl", "stderr"), ("prometheus", "stderr")])
 def test_every_format_leaves_rows_out_and_says_so(format, told_on):
     done = gpuprof("report", kernels(), "--by", "kernel", "--sort", "Count", "--top", "1", "-f", format)
-    assert "often" in done.stdout and "brief" not in done.stdout
+    rows = re.sub(r"<section id=timeline>.*?</section>|<script.*", "", done.stdout, flags=re.S)  # it has every span
+    assert "often" in rows and "brief" not in rows
     assert "2 more rows are left out by --top 1" in getattr(done, told_on)
 
 
