@@ -6,7 +6,7 @@
 /* In the picture's own units, which are about pixels on a phone. */
 enum { WIDTH = 440, HEIGHT = 280, LEFT = 66, RIGHT = 418, TOP = 14, BOTTOM = 236 };
 enum { LINEAR_STEPS = 4, LOGARITHMIC_STEPS_MAX = 6 };
-#define RADIUS_OF_ALL 42.0
+#define RADIUS_OF_ALL 32.0
 #define RADIUS_MIN 2.5
 
 /* From 0 to 1. What lies beyond the axis is drawn at its end. */
