@@ -28,6 +28,9 @@ static inline bool column_is_coverage(const struct column *column)
     return strcmp(column->group, COVERAGE_GROUP) == 0;
 }
 
+/* Of the device monitor's columns. */
+#define MONITOR_GROUP "Device"
+
 /* The figure that comes first wherever people read. */
 #define LEADING_METRIC "GpuUtilization"
 

@@ -97,3 +97,8 @@ def test_a_cut_recording_gives_what_it_has(size):
     Path("cut.data").write_bytes(PYTORCH.read_bytes()[:size])
     capture = report("cut.data")["capture"]
     assert not capture["complete"] and capture["measured_ns"] == approx((capture["reports"] - 1) * 5e6, rel=1e-3)
+
+
+def test_the_reason_for_throttling_stands_with_the_devices_readings():
+    groups = gpuprof("report", PYTORCH).stdout.split("\n\n")
+    assert [group.split("\n")[0] for group in groups if "  Throttled by: power-cap" in group] == ["Device"]

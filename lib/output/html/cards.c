@@ -6,8 +6,6 @@
 #include "rows/span_metrics.h"
 #include "rows/traits.h"
 
-#define MONITOR_GROUP "Device"
-
 static void print_doubts(FILE *page, const struct result *result, const struct column *column)
 {
     bool is_of_gpu = !metric_is_of_spans(BY_TOTAL, column->name);

@@ -70,6 +70,22 @@ static bool starts_group(const struct row *row, size_t place)
     return table_lists(row, index);
 }
 
+static void add_throttle_reasons(struct grid *grid, const struct terminal *terminal,
+                                 const struct reading *usage)
+{
+    if (!usage || !*usage->throttle_reasons)
+        return;
+    struct phrase words = {""};
+    PHRASE_ADD(words, "Throttled by: %s", usage->throttle_reasons);
+    for (const char *rest = words.text; *rest; rest += strspn(rest, " ")) {
+        int length = (int)text_wrap(rest, MAX(terminal->width, 3) - 2);
+        struct phrase line = {""};
+        PHRASE_ADD(line, "  %.*s", length, rest);
+        grid_add_line(grid, STYLE_WARNING, line.text);
+        rest += length;
+    }
+}
+
 static void add_group(struct grid *grid, const struct terminal *terminal, const struct row *row,
                       size_t first)
 {
@@ -84,6 +100,8 @@ static void add_group(struct grid *grid, const struct terminal *terminal, const 
         if (is_under(row, index, leader))
             add_metric(grid, terminal, &table->columns[index], row, index);
     }
+    if (strcmp(heading, MONITOR_GROUP) == 0 && !table->columns_were_chosen)
+        add_throttle_reasons(grid, terminal, row->usage);
 }
 
 bool table_print_metrics(const struct terminal *terminal, const struct row *row,

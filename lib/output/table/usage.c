@@ -101,11 +101,6 @@ static bool print_processes(const struct terminal *terminal, const struct readin
 bool table_print_usage(const struct terminal *terminal, const struct reading *usage,
                        struct error *error)
 {
-    if (*usage->throttle_reasons) {
-        char text[sizeof usage->throttle_reasons + 16];
-        snprintf(text, sizeof text, "Throttled by: %s", usage->throttle_reasons);
-        terminal_paragraph(terminal, STYLE_WARNING, 2, text);
-    }
     return (usage->sensor_count == 0 || print_sensors(terminal, usage, error)) &&
            (usage->engine_count == 0 || print_engines(terminal, usage, error)) &&
            (usage->processes.count == 0 || print_processes(terminal, usage, error));
