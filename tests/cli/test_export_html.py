@@ -132,6 +132,10 @@ def test_processes_engines_and_throttling():
     assert "<b>render</b>" in text and "pl1,thermal" in text
 
 
+def test_the_label_is_among_the_facts():
+    assert "<dt>Label<dd class=\"\">v1 &#60;rc&#62;<" in page(with_hole(label="v1 <rc>"))
+
+
 def test_stat_makes_a_page_without_counters():
     simulated("bmg", "stat", "--no-oa", "-t", "300ms", "-f", "html", "-o", "page.html")
     text = Path("page.html").read_text()

@@ -32,6 +32,7 @@ static void print_facts(FILE *page, const struct result *result)
     fputs("<dl class=facts>", page);
     print_fact(page, "GPU", "", phrase_device(&result->gpu).text);
     print_fact(page, "Command", "code", result->command);
+    print_fact(page, "Label", "", result->provenance.label);
     print_fact(page, "Set", "", result->set);
     print_fact(page, "Coverage", "", phrase_coverage(total).text);
     print_fact(page, "Started", "", started);
