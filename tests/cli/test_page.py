@@ -263,3 +263,13 @@ def test_kernels_lie_at_their_shares_of_the_peaks_and_under_the_roof():
     assert figure.count("class=roof") == 2
     assert "The memory&#39;s roof takes --memory-bandwidth" in page(path)
     assert "Roofline" not in gpuprof("report", PYTORCH, "-f", "html").stdout
+
+
+def test_the_matrix_roof_is_the_rate_at_which_the_share_would_be_whole():
+    """A slot takes two cycles here, as on Xe2, so 96 EUs at 1 GHz have room for 48 G a second."""
+    counters = [counter_xml("XVE_INST_EXECUTED_ALU2_ALL", "A 7 READ 48 UMUL", "events"),
+                counter_xml("TensorActive", "A 7 READ 100 UMUL $GpuCoreClocks FDIV", "percent", "float"),
+                counter_xml("MemoryBytesRead", "A 8 READ", "bytes"), counter_xml("MemoryBytesWritten", "A 8 READ", "bytes")]
+    recording = ours("tgl", *counters).run(10, busy=1, shares=(0.25, 0.5))
+    figure, _ = discs(page(with_spans(recording, Stream().kernel("gemm", 0, 10 * MS))), "Roofline of the matrix engines")
+    assert "slots a byte 12.0, slots a second 12.0 G" in figure and "The roof is 48.0 G slots a second" in figure
