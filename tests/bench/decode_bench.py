@@ -48,7 +48,7 @@ def bench_totals(folder: Path) -> None:
         for work, seconds in zip(("total", "-i 100ms"), ours):
             show(f"2,000,000 {gpu} reports, {work}",
                  f"{seconds:.3f} s: {seconds / cat:.2f}x cat ({cat:.3f} s), {reader / seconds:.1f}x the reader ({reader:.3f} s)",
-                 "<= 1.2x, >= 2.5x", seconds <= 1.2 * cat and reader >= 2.5 * seconds)
+                 "<= 1.0x, >= 2.5x", seconds <= cat and reader >= 2.5 * seconds)
     small, theirs = peak_megabytes(report), peak_megabytes([*READER, path])
     large = peak_megabytes([GPUPROF, "report", make_recording(folder / "long", "tgl", 20_000_000)])
     show("peak memory", f"{small:.1f} MB, {large:.1f} MB at ten times the size; the reader {theirs:.0f} MB",
@@ -65,7 +65,7 @@ def bench_exports(folder: Path) -> None:
     path = make_recording(folder / "long", "tgl", 200_000)
     export = [GPUPROF, "report", path, "--by", "report", "-f"]
     reader, *ours = race(5, [*READER, "-r", path], [*export, "csv"], [*export, "jsonl"])
-    for name, seconds, target in zip(("csv", "jsonl"), ours, (10, 5)):
+    for name, seconds, target in zip(("csv", "jsonl"), ours, (12, 5)):
         show(f"200,000 reports as {name}", f"{seconds:.3f} s: {reader / seconds:.1f}x the reader ({reader:.2f} s)",
              f">= {target}x", reader >= target * seconds)
 
