@@ -6,14 +6,11 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <sched.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 
-/* A turn usually comes sooner than a sleeping core could wake. */
-#define SPIN_NS (300 * NS_PER_US)
 #define FORGIVEN_WAIT_NS (5 * NS_PER_MS)
 
 enum { BLOCK_SIZE = 384 << 10, BLOCK_ALIGNMENT = 4096, SHARED_FILE_SIZE_MIN = 8 * BLOCK_SIZE };
@@ -30,8 +27,7 @@ struct pouring {
     /* Whoever holds the lock on the block whose turn it is may use the sink. */
     pthread_mutex_t lock;
     pthread_cond_t turn_passed;
-    _Atomic uint64_t turn;
-    uint64_t readers, poured;
+    uint64_t turn, readers, poured;
     bool is_over, has_failed;
 };
 
@@ -79,8 +75,6 @@ static bool await_turn(struct reader *reader, uint64_t readers)
 {
     struct pouring *pouring = reader->pouring;
     int64_t start_ns = clock_now_ns();
-    while (pouring->turn < reader->block && clock_now_ns() < start_ns + SPIN_NS)
-        sched_yield();
     pthread_mutex_lock(&pouring->lock);
     while (pouring->turn < reader->block && !pouring->is_over)
         pthread_cond_wait(&pouring->turn_passed, &pouring->lock);
@@ -100,8 +94,7 @@ static void *read_in_turns(void *argument)
             pour_block(pouring, reader);
             goes_on = !pouring->is_over;
             pouring->turn++;
-            /* With a slow sink or a busy machine, waiting costs more than the other reader saves.
-             */
+            /* With a slow sink or a busy machine, waiting costs more than it saves. */
             if (reader->waiting_ns > reader->reading_ns + FORGIVEN_WAIT_NS)
                 readers = pouring->readers = 1;
         }
