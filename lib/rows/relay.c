@@ -1,7 +1,7 @@
 #include "rows/relay.h"
 
 /* Enough work for starting a thread to cost little, and little enough to stay in the caches. */
-enum { BATCH_VALUES = 1 << 15 };
+enum { BATCH_VALUES = 1 << 16 };
 
 static struct row_relay *relay_of(struct row_sink *sink)
 {
