@@ -2,7 +2,7 @@
 # make fuzz-rule FUZZ_SECONDS=30           one of them
 # Put what they find in tests/fuzz/inputs/TARGET, where make check replays it.
 
-FUZZ_TARGETS := recording metric_set rule fdinfo
+FUZZ_TARGETS := recording baseline metric_set rule fdinfo
 FUZZ_SECONDS ?= 600
 FUZZ_FLAGS := -g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZ_CORE := $(patsubst %.c,build/fuzz/obj/%.o,$(call sources_under,lib))
