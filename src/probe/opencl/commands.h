@@ -38,8 +38,8 @@ void commands_add(struct queue *queue, cl_event event, bool shared, const struct
 bool event_has_run(cl_event event);
 
 /*
- * Each sends the spans of commands that have finished. Polling looks at the front of `queue`, or of
- * all queues for NULL, and its cost has a bound however much is pending.
+ * Each sends the spans of commands that have finished. Polling looks at the front of all queues for
+ * NULL, or now and then at that of `queue`. Its cost has a bound however much is pending.
  */
 void commands_poll(struct queue *queue);
 
