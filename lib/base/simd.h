@@ -1,4 +1,7 @@
-/* A function so marked is compiled for wide vectors too, and the loader picks what the CPU has. */
+/*
+ * A function so marked is compiled for wide vectors too, and the loader picks what the CPU has. It
+ * must be static: clang 14 gives it no symbol that another file could call.
+ */
 #pragma once
 
 #ifdef __x86_64__

@@ -9,8 +9,8 @@ enum { QUAD = 4 };
 typedef double quad
     __attribute__((vector_size(QUAD * sizeof(double)), aligned(sizeof(double)), may_alias));
 
-FOR_EACH_CPU void vector_add(double *restrict target, double factor, const double *restrict source,
-                             size_t count)
+FOR_EACH_CPU static void add_quads(double *restrict target, double factor,
+                                   const double *restrict source, size_t count)
 {
     size_t i = 0;
     for (; i + QUAD <= count; i += QUAD)
@@ -19,7 +19,7 @@ FOR_EACH_CPU void vector_add(double *restrict target, double factor, const doubl
         target[i] += factor * source[i];
 }
 
-FOR_EACH_CPU double vector_dot(const double *left, const double *right, size_t count)
+FOR_EACH_CPU static double dot_quads(const double *left, const double *right, size_t count)
 {
     quad sums = {0};
     size_t i = 0;
@@ -29,6 +29,16 @@ FOR_EACH_CPU double vector_dot(const double *left, const double *right, size_t c
     for (; i < count; i++)
         sum += left[i] * right[i];
     return sum;
+}
+
+void vector_add(double *restrict target, double factor, const double *restrict source, size_t count)
+{
+    add_quads(target, factor, source, count);
+}
+
+double vector_dot(const double *left, const double *right, size_t count)
+{
+    return dot_quads(left, right, count);
 }
 
 /* Solves factor * x = vector in place, for the first `count` rows of a lower triangle. */
