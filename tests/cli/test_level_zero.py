@@ -217,6 +217,12 @@ def test_the_programs_own_timestamps_stay_true():
 @pytest.mark.parametrize("scene, count, quirks, expected, untimed", [
     ("stamped_counters", 4, "", {"sharpen": 1}, 3),
     ("shared_event", 4, "", {}, 4),
+    ("counter_in_list", 3, "", {"sharpen": 3}, 3),
+    ("counter_taken", 0, "", {}, 1),
+    ("counter_taken", 1, "", {}, 1),
+    ("counter_taken", 2, "", {}, 1),
+    ("signalled_by_host", 5, "", {"blur": 1}, 0),
+    ("signalled_by_barrier", 6000, "", {"blur": 2}, 1),
     ("ipc", 1, "", {}, 1),
     ("resets", 2, "", {"sharpen": 4}, 4),
     ("cloneable", 3, "", {}, 3),

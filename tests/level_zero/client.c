@@ -384,6 +384,59 @@ static void graph(uint32_t count)
     }
 }
 
+/* Until the list has been given again, the event shows the last kernel of its run before. */
+static void counter_in_list(uint32_t count)
+{
+    list_handle list = make_regular(LIST_IN_ORDER);
+    event_handle event = make_counter(COUNTER_VISIBLE | COUNTER_STAMPS);
+    launch(list, blur, 2, event, NULL);
+    launch(list, sharpen, 5, event, NULL);
+    run_and_destroy(list, count);
+}
+
+/* A list, a graph or a host function takes over the event of a kernel that has not started. */
+static void counter_taken(uint32_t taker)
+{
+    list_handle outer = make_immediate(QUEUE_IN_ORDER), inner = make_regular(LIST_IN_ORDER);
+    event_handle gate = make_event(VISIBLE), event = make_counter(COUNTER_VISIBLE | COUNTER_STAMPS);
+    DO(zeCommandListClose(inner));
+    launch(outer, blur, 20, event, gate);
+    if (taker == 0)
+        DO(extension("zeCommandListImmediateAppendCommandListsExp")(outer, 1, &inner, event, 0,
+                                                                    NULL));
+    else if (taker == 1)
+        DO(extension("zeCommandListAppendGraphExp")(outer, inner, NULL, event, 0, NULL));
+    else
+        DO(extension("zeCommandListAppendHostFunction")(outer, getpid, NULL, NULL, event, 0, NULL));
+    DO(zeEventHostSignal(gate));
+    await(event);
+}
+
+static void signalled_by_host(uint32_t groups)
+{
+    event_handle event = make_event(VISIBLE);
+    launch(make_immediate(0), blur, groups, event, NULL);
+    usleep(2000);
+    DO(zeEventHostSignal(event));
+}
+
+/* The event has stamps from before, and a barrier's for as long as the second kernel runs. */
+static void signalled_by_barrier(uint32_t groups)
+{
+    list_handle list = make_regular(0);
+    event_handle event = make_event(VISIBLE);
+    launch(make_immediate(0), blur, 1, event, NULL);
+    await(event);
+    DO(zeCommandListAppendEventReset(list, event));
+    DO(zeCommandListAppendBarrier(list, event, 0, NULL));
+    launch(list, blur, groups, NULL, NULL);
+    DO(zeCommandListAppendBarrier(list, NULL, 0, NULL));
+    DO(zeCommandListAppendEventReset(list, event));
+    DO(zeCommandListAppendBarrier(list, NULL, 0, NULL));
+    launch(list, sharpen, 5, event, NULL);
+    run_and_destroy(list, 1);
+}
+
 static void unknown_extension(uint32_t groups)
 {
     list_handle list = make_immediate(0);
@@ -473,6 +526,8 @@ static const struct {
     SCENE(resets_in_order), SCENE(cloneable), SCENE(overlap), SCENE(list_in_list), SCENE(graph),
     SCENE(unknown_extension), SCENE(event_address), SCENE(look_around), SCENE(mistakes),
     SCENE(abandon), SCENE(crash_after_wait), SCENE(forked), SCENE(plain_list),
+    SCENE(counter_in_list), SCENE(counter_taken), SCENE(signalled_by_host),
+    SCENE(signalled_by_barrier),
 };
 // clang-format on
 

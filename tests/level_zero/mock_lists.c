@@ -157,6 +157,13 @@ static ze_result_t barrier(list_handle list, EVENT_PARAMETERS)
     return append(list, (struct operation){.follows_all = true, EVENTS});
 }
 
+/* The function is not called. */
+static ze_result_t host_function(list_handle list, UNUSED void *function, UNUSED void *data,
+                                 UNUSED const void *extension, EVENT_PARAMETERS)
+{
+    return barrier(list, event, wait_count, waits);
+}
+
 static ze_result_t append_signal(list_handle list, ze_event_handle_t event)
 {
     return append(list, (struct operation){.event = event});
@@ -221,10 +228,15 @@ static ze_result_t end_capture(list_handle list, list_handle *graph)
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t append_graph(list_handle list, list_handle graph)
+static ze_result_t append_graph(list_handle list, list_handle graph, UNUSED const void *extension,
+                                ze_event_handle_t event)
 {
-    ENTER;
-    return give_list(&list->engine, graph);
+    ze_result_t result;
+    {
+        ENTER;
+        result = give_list(&list->engine, graph);
+    }
+    return result == ZE_RESULT_SUCCESS ? barrier(list, event, 0, NULL) : result;
 }
 
 static ze_result_t create_queue(ze_context_handle_t context, UNUSED ze_device_handle_t device,
@@ -277,6 +289,7 @@ void *mock_list_extension(const char *name)
         {"zeCommandListBeginGraphCaptureExp", begin_capture},
         {"zeCommandListEndGraphCaptureExp", end_capture},
         {"zeCommandListAppendGraphExp", append_graph},
+        {"zeCommandListAppendHostFunction", host_function},
         {"zexCommandListAppendLaunchOfTheFuture", launch},
     };
     for (size_t i = 0; i < LENGTH(extensions); i++)

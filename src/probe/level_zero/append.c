@@ -65,8 +65,10 @@ static struct appending prepare(struct call *call)
                                            .reset = call_pointer(call, MEANS_RESET)}};
     struct step *step = &appending.step;
     if (!list || (list->is_regular ? !array_reserve(&list->steps, list->steps.count + 1)
-                                   : append_may_be_captured()))
+                                   : append_may_be_captured())) {
+        runs_expect_signal(step->signalled);
         return appending;
+    }
     appending.list = list;
     step->source = choose_source(list, step);
     step->lent = step->source == STAMPS_LENT ? stock_lend(list->lane.stock) : NULL;
@@ -153,7 +155,8 @@ void on_append_of_several(struct call *call)
 
 void on_graph(struct call *call)
 {
-    if (call_forward(call))
+    on_event_signal(call);
+    if (call->span.result == ZE_RESULT_SUCCESS)
         channel_warn(WARN_UNTRACED_WORK,
                      "the program ran a Level Zero graph, whose kernels and copies are not seen");
 }

@@ -235,3 +235,11 @@ void on_event_reset(struct call *call)
     books_unlock();
     call_forward(call);
 }
+
+void on_event_signal(struct call *call)
+{
+    books_lock();
+    runs_expect_signal(call_pointer(call, MEANS_SIGNAL));
+    books_unlock();
+    call_forward(call);
+}

@@ -21,10 +21,12 @@ struct event {
     struct flight *reader; /* the command whose times are to be read from it */
     bool is_promised;      /* a signal is on its way */
     bool is_contended;     /* several may be, until the host resets it */
+    bool has_stale;
+    ze_kernel_timestamp_data_t stale; /* what it showed before that signal was given */
 };
 
 call_handler on_pool_create, on_pool_destroy, on_pool_flags, on_event_create,
-    on_counter_event_create, on_event_destroy, on_event_reset;
+    on_counter_event_create, on_event_destroy, on_event_reset, on_event_signal;
 
 /* From now on pools are made as the program asks. */
 void events_leave_pools_alone(void);

@@ -35,6 +35,13 @@ static void add_steps(struct run *run, struct list *list)
     }
 }
 
+static void leave_untimed(struct list *list)
+{
+    list->is_overrun = true;
+    ARRAY_FOREACH (step, &list->steps)
+        runs_expect_signal(step->signalled);
+}
+
 struct execution {
     const void *queue;
     const ze_command_list_handle_t *handles;
@@ -43,7 +50,7 @@ struct execution {
     bool has_strangers; /* lists whose commands are not known */
 };
 
-static void prepare(struct execution *execution, const struct call *call)
+static void prepare(struct execution *execution, struct call *call)
 {
     size_t step_count = 0;
     for (uint32_t i = 0; i < execution->count; i++) {
@@ -62,8 +69,9 @@ static void prepare(struct execution *execution, const struct call *call)
         if (execution->run)
             add_steps(execution->run, list);
         else
-            list->is_overrun = true;
+            leave_untimed(list);
     }
+    runs_expect_signal(call_pointer(call, MEANS_SIGNAL));
 }
 
 static void note_return(const struct execution *execution, struct call *call, bool is_taken)

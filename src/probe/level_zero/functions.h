@@ -64,7 +64,7 @@ FUNCTION(zeEventCounterBasedCreate, on_counter_event_create, UNLOGGED, P_OWNERS,
 FUNCTION(zexCounterBasedEventCreate2, on_counter_event_create, UNLOGGED, P_OWNERS, SKIP, P_MADE)
 FUNCTION(zeEventDestroy, on_event_destroy, UNLOGGED, SKIP)
 FUNCTION(zeEventHostReset, on_event_reset, UNLOGGED, SKIP)
-FUNCTION(zeEventHostSignal, pass_on, LOGGED, P(event, HEX))
+FUNCTION(zeEventHostSignal, on_event_signal, LOGGED, P(event, SIGNAL))
 FUNCTION(zeFenceDestroy, on_fence_destroy, UNLOGGED, SKIP)
 
 FUNCTION(zeEventHostSynchronize, on_event_wait, WAITING, P(event, HEX), P_TIMEOUT)
@@ -118,6 +118,9 @@ FUNCTION(zeCommandListAppendSignalEvent, on_append, LOGGED, P_LIST, P(signal, SI
 FUNCTION(zeCommandListAppendEventReset, on_append, LOGGED, P_LIST, P(event, RESET))
 FUNCTION(zeCommandListAppendWriteGlobalTimestamp, on_append, LOGGED, P_LIST, P(destination, HEX), P_EVENTS)
 FUNCTION(zeCommandListAppendQueryKernelTimestamps, on_append, LOGGED, P_LIST, P(event_count, NUMBER), SKIP, P(destination, HEX), SKIP, P_EVENTS)
+FUNCTION(zeCommandListAppendHostFunction, on_append, LOGGED, P_LIST, P(function, HEX), SKIP, SKIP, P_EVENTS)
+FUNCTION(zeCommandListAppendSignalExternalSemaphoreExt, on_append, LOGGED, P_LIST, P(semaphore_count, NUMBER), SKIP, SKIP, P_EVENTS)
+FUNCTION(zeCommandListAppendWaitExternalSemaphoreExt, on_append, LOGGED, P_LIST, P(semaphore_count, NUMBER), SKIP, SKIP, P_EVENTS)
 FUNCTION(zeCommandListAppendWaitOnEvents, pass_on, LOGGED, P_LIST, P_WAITS)
 FUNCTION(zeCommandListAppendMemoryPrefetch, pass_on, LOGGED, P_LIST, P(pointer, HEX), P(size, SIZE))
 FUNCTION(zeCommandListAppendMemAdvise, pass_on, LOGGED, P_LIST, P(device, HEX), P(pointer, HEX), P(size, SIZE), P(advice, NUMBER))
@@ -128,6 +131,6 @@ FUNCTION(zeCommandListBeginCaptureIntoGraphExp, on_capture_begin, LOGGED, P_LIST
 FUNCTION(zeCommandListBeginCaptureIntoGraphExt, on_capture_begin, LOGGED, P_LIST)
 FUNCTION(zeCommandListEndGraphCaptureExp, on_capture_end, LOGGED, P_LIST)
 FUNCTION(zeCommandListEndGraphCaptureExt, on_capture_end, LOGGED, P_LIST)
-FUNCTION(zeCommandListAppendGraphExp, on_graph, LOGGED, P_LIST, P(graph, HEX))
-FUNCTION(zeCommandListAppendGraphExt, on_graph, LOGGED, P_LIST, P(graph, HEX))
+FUNCTION(zeCommandListAppendGraphExp, on_graph, LOGGED, P_LIST, P(graph, HEX), SKIP, P(signal, SIGNAL))
+FUNCTION(zeCommandListAppendGraphExt, on_graph, LOGGED, P_LIST, P(graph, HEX), SKIP, P(signal, SIGNAL))
 // clang-format on

@@ -13,8 +13,6 @@ struct flight {
     ze_event_handle_t handle; /* NULL once it has been settled */
     struct event *borrowed;
     size_t *open_count;
-    bool has_stale;
-    ze_kernel_timestamp_data_t stale; /* what a borrowed event showed before the command */
 };
 
 struct run {
@@ -94,14 +92,25 @@ static void return_event(const struct flight *flight)
         stock_take_back(flight->run->lane->stock, flight->handle);
 }
 
+static bool are_stale(const struct event *event, ze_kernel_timestamp_data_t stamps)
+{
+    return event && event->has_stale && memcmp(&stamps, &event->stale, sizeof stamps) == 0;
+}
+
+/* Until the driver has taken the command, a counter stands for the one before. */
+static bool is_too_early(const struct flight *flight)
+{
+    return flight->run->is_in_call && flight->borrowed && flight->borrowed->traits.is_counter;
+}
+
 /* Says whether it is settled. */
 static bool examine(struct flight *flight)
 {
     ze_kernel_timestamp_data_t stamps;
     if (!flight->handle)
         return true;
-    if (!read_stamps(flight->handle, &stamps) ||
-        (flight->has_stale && memcmp(&stamps, &flight->stale, sizeof stamps) == 0))
+    if (is_too_early(flight) || !read_stamps(flight->handle, &stamps) ||
+        are_stale(flight->borrowed, stamps))
         return false;
     bool is_timed = send_command(flight, stamps);
     if (flight->borrowed)
@@ -258,7 +267,7 @@ struct run *run_begin(struct lane *lane, const struct call *call, size_t step_co
 }
 
 /* The device is about to change the event. If a signal is still to come, none can be told apart. */
-static struct event *claim(ze_event_handle_t handle, struct flight *successor)
+static struct event *claim(ze_event_handle_t handle)
 {
     struct event *event = event_find(handle);
     if (!event || !event->traits.has_stamps)
@@ -266,26 +275,39 @@ static struct event *claim(ze_event_handle_t handle, struct flight *successor)
     bool was_awaited = event->reader && !examine_or_give_up(event->reader);
     if (event->traits.is_counter)
         return event;
-    successor->has_stale = read_stamps(handle, &successor->stale);
-    event->is_contended |= was_awaited || (event->is_promised && !successor->has_stale);
+    ze_kernel_timestamp_data_t shown;
+    bool is_signalled = read_stamps(handle, &shown);
+    bool is_owed = event->is_promised && (!is_signalled || are_stale(event, shown));
+    event->is_contended |= was_awaited || is_owed;
     event->is_promised = false;
+    event->has_stale = is_signalled;
+    event->stale = shown;
     return event;
+}
+
+static struct event *claim_for_signal(ze_event_handle_t handle)
+{
+    struct event *event = claim(handle);
+    if (event)
+        event->is_promised = true;
+    return event;
+}
+
+void runs_expect_signal(ze_event_handle_t handle)
+{
+    claim_for_signal(handle);
 }
 
 void run_add(struct run *run, const struct step *step, size_t *open_count)
 {
     struct flight flight = {run, step->command, step->lent, .open_count = open_count};
-    claim(step->reset, &flight);
-    struct event *event = claim(step->signalled, &flight);
-    if (event)
-        event->is_promised = true;
+    claim(step->reset);
+    struct event *event = claim_for_signal(step->signalled);
     if (step->source == STAMPS_BORROWED && event && !event->is_contended) {
         flight.handle = step->signalled;
         flight.borrowed = event;
         event->reader = &run->flights[run->count];
-    } else if (step->source == STAMPS_LENT) {
-        flight.has_stale = false;
-    } else {
+    } else if (step->source != STAMPS_LENT) {
         run->whole.untimed += step->command.kind != SPAN_CALL;
         return;
     }

@@ -58,6 +58,9 @@ void runs_collect(size_t looks);
 /* Sends its command's times, if that has ended. */
 void runs_collect_event(struct event *event);
 
+/* Something that is no step of a run is about to signal it, which puts other stamps there. */
+void runs_expect_signal(ze_event_handle_t handle);
+
 /* The event is about to be reset or destroyed: its command's times are read now or never. */
 void runs_release_event(struct event *event);
 
