@@ -311,6 +311,31 @@ def test_a_trace_has_an_arrow_for_each_launch_and_wait():
     assert between == {("enqueue", LAUNCH, "blur"): 4, ("enqueue", LAUNCH, "sharpen"): 4, ("wait", "blur", "sharpen"): 4}
 
 
+MARKED = """
+import ctypes, sys, {module}
+client = ctypes.CDLL(sys.argv[1])
+def play(*words):
+    client.main(len(words) + 1, (ctypes.c_char_p * (len(words) + 1))(b"client", *words))
+with {marker}("whole"):
+    with {marker}("immediate"):
+        play(b"immediate", b"3")
+    with {marker}("regular"):
+        play(b"plain_list", b"2")
+play(b"long_kernel", b"9")
+"""
+
+
+@pytest.mark.parametrize("module, marker", [("nvtx", "nvtx.annotate"), ("ittapi", "ittapi.task")])
+def test_markers_come_unasked_and_their_regions_get_the_kernels(module, marker):
+    python = ROOT / "build/tools/markers/bin/python3"
+    require(python.exists(), "build/tools/markers")
+    trace(python, "-c", MARKED.format(module=module, marker=marker), f"{CLIENT}.so")
+    assert_all_is_timed()
+    found = {row["name"]: (row.get("parent"), row["metrics"]["Kernels"], round(row["metrics"]["KernelTime"] / 1000))
+             for row in report("gpuprof.data", "--by", "region")["rows"]}
+    assert found == {"whole": (None, 5, 80), "immediate": ("whole", 3, 60), "regular": ("whole", 2, 20)}
+
+
 def test_a_gate_judges_kernels_and_doubts_a_run_with_untimed_ones():
     for name, scene in ("old", ["long_kernel", 100]), ("new", ["long_kernel", 115]), ("lossy", ["long_kernel", 100, "ipc", 1]):
         gpuprof("stat", "--level-zero", "--no-gpu", "--save", name, "--", CLIENT, *scene)
