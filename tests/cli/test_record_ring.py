@@ -5,7 +5,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from harness import gpuprof, report, simulated, warning_codes
+from harness import BUILD, gpuprof, report, simulated, warning_codes
 from recorder import CORRELATIONS, DATA, ENDLESS, SAMPLE, command_pids, recording, records, true_totals, wait_for
 
 BUSY = ["tgl", "-w", "compute-bound"]
@@ -29,6 +29,17 @@ def test_a_ring_keeps_the_latest_data(machine):
     assert 64 * 1024 // 264 - 2 <= capture["reports"] <= 64 * 1024 // 264 < true_totals()["reports"]
     assert "ring-wrapped" in warning_codes(report(DATA))
     assert "lost data" in gpuprof("check", DATA, "--rule", "GpuBusyTime < 100ms", status=3).stdout
+
+
+def test_a_ring_writes_the_names_of_its_spans_and_no_others():
+    """The last process takes up names again that left the ring long before."""
+    names = BUILD / "tests" / "region_names"
+    gpuprof("record", "--no-gpu", "--ring", "128K", "--", "sh", "-c", f"for i in 1 2 3 4; do {names} 5000; done; {names} 20000 2")
+    document = report(DATA, "--by", "region")
+    kept = sorted((int(step), pid) for _, step, _, pid in (row["name"].split() for row in document["rows"]))
+    assert warning_codes(document) == ["ring-wrapped"] and 2000 < len(kept) < 20000
+    assert kept == [(step, kept[0][1]) for step in range(20000 - len(kept), 20000)]
+    assert DATA.read_bytes().count(b"step ") == len(kept)
 
 
 def test_each_sigusr1_writes_a_recording_and_none_is_overwritten():
