@@ -231,6 +231,12 @@ def test_too_many_names_and_threads_are_folded_and_none_is_lost():
     assert len(pieces) <= 100_000 and sum(int(piece[3]) if piece[4:] else 1 for piece in pieces) == 120_001
 
 
+def test_long_names_leave_the_page_small():
+    """Each has 4 KiB, so 32 fill a table and 128 the timeline."""
+    text = page(crowd(600, name=lambda number: f"{number:06}" + "<Op, 4>..." * 409))
+    assert len(text) < 2_000_000 and "Only the first 128 names are told apart" in text and "568 more are left out" in text
+
+
 def test_regions_are_a_tree_with_the_figures_of_by_region():
     path = three_kernels()
     beside, asked = (re.search(rf"<section id={name}>.*?<tbody>(.*?)</table>", page(path, *options), re.S)[1]

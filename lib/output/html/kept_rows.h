@@ -6,7 +6,7 @@
 /* A zeroed one is empty. */
 struct kept_rows {
     ARRAY(struct row *) rows;
-    size_t left_out;
+    size_t left_out, text_bytes;
     bool are_longest; /* of frames, the longest first; else the first that came */
 };
 

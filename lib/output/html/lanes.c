@@ -112,11 +112,15 @@ static size_t name_number(struct lanes *lanes, const char *name)
 {
     if (!lanes->marks)
         lanes->names_max = LANE_NAMES_MAX;
-    bool has_room = lanes->names.keys.count + 1 < lanes->names_max;
+    size_t known = lanes->names.keys.count;
+    if (lanes->name_bytes >= LANE_NAME_BYTES_MAX)
+        lanes->names_max = MIN(lanes->names_max, known + 1);
+    bool has_room = known + 1 < lanes->names_max;
     size_t place = has_room ? key_index_add(&lanes->names, name, strlen(name))
                             : key_index_find(&lanes->names, name, strlen(name));
     if (has_room && place == KEY_ABSENT)
         return KEY_ABSENT;
+    lanes->name_bytes += place == known ? strlen(name) : 0;
     if (place != KEY_ABSENT && place + 1 < lanes->names_max)
         return place + 1;
     lanes->folds_names = true;

@@ -8,7 +8,7 @@
 #include "rows/mark.h"
 
 /* Further lanes share one for each kind, and further names become one. */
-enum { LANES_MAX = 48, LANE_NAMES_MAX = 4096 };
+enum { LANES_MAX = 48, LANE_NAMES_MAX = 4096, LANE_NAME_BYTES_MAX = 512 << 10 };
 
 /* Stands for all the names that are not kept apart. The others count from 1. */
 enum { NAME_OF_OTHERS = 0 };
@@ -37,6 +37,7 @@ struct lanes {
     uint64_t marks;
     int64_t cell_ns;  /* a power of two; 0 while nothing has been joined */
     size_t names_max; /* 0 until the first mark */
+    size_t name_bytes;
     bool folds_names, folds_lanes;
 };
 

@@ -5,7 +5,7 @@
 
 /* In the picture's own units, which are about pixels on a phone. */
 enum { WIDTH = 440, HEIGHT = 280, LEFT = 66, RIGHT = 418, TOP = 14, BOTTOM = 236 };
-enum { LINEAR_STEPS = 4, LOGARITHMIC_STEPS_MAX = 6 };
+enum { LINEAR_STEPS = 4, LOGARITHMIC_STEPS_MAX = 6, TOOLTIP_COLUMNS = 100 };
 #define RADIUS_OF_ALL 32.0
 #define RADIUS_MIN 2.5
 
@@ -86,7 +86,8 @@ static void print_disc(FILE *page, const struct scatter *scatter, const struct d
     markup(page, "<g data-name=\"%s\"", disc->name);
     if (disc->rank < COLOURED_KERNELS)
         fprintf(page, " class=c%zu", disc->rank);
-    markup(page, "><title>%s\n%s</title>", disc->name, disc->figures);
+    markup(page, "><title>%s\n%s</title>", elision_of(disc->name, TOOLTIP_COLUMNS).text,
+           disc->figures);
     fprintf(page, "<circle cx=%.1f cy=%.1f r=\"%.1f\"/>", x_of(scatter, x.value),
             y_of(scatter, y.value), fmax(RADIUS_OF_ALL * sqrt(disc->share / 100), RADIUS_MIN));
     if (x.margin > 0 || y.margin > 0)
