@@ -110,6 +110,15 @@ def test_a_hole_is_no_zero(browser):
     assert browser.texts(".key span") == ["GPU busy 10.0 ms", "GPU idle 10.0 ms", "not measured 20.0 ms"]
 
 
+@pytest.mark.parametrize("dropped, untimed, doubted", [(0, 0, []), (0, 1, ["Kernels"]), (3, 0, ["Fps", "Kernels", "Regions"])])
+def test_lost_spans_are_told_beside_their_figures(browser, dropped, untimed, doubted):
+    stream = Stream(dropped=dropped).kernel("blur", MS, 2 * MS).add(REGION, "step", 0, 3 * MS)
+    stream.add(FRAME, "window", 0, 5 * MS, id=1).add(CALL, "launch", 0, US, id=untimed, queue=untimed)
+    opened(browser, spans_alone(stream, traced_kinds=1 << FRAME))
+    texts = browser.texts("#time .cards div:first-child, #time h3")
+    assert [text.split()[0] for text in texts if "some may be missing" in text] == doubted and len(texts) == 3
+
+
 def test_tables_sort_by_value_and_filter(browser):
     opened(browser, three_kernels())
 

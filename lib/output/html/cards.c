@@ -6,6 +6,36 @@
 #include "rows/span_metrics.h"
 #include "rows/traits.h"
 
+static bool warns_of_any(const struct result *result, const enum warning_id *ids, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (warnings_find(&result->warnings, ids[i]))
+            return true;
+    return false;
+}
+
+void html_print_span_doubt(FILE *page, const struct result *result, enum grouping by)
+{
+    static const enum warning_id of_all[] = {WARN_DROPPED_EVENTS, WARN_DAMAGED_CHANNEL,
+                                             WARN_MALFORMED_EVENTS, WARN_CHANNEL_REFUSED,
+                                             WARN_CHANNEL_VERSION};
+    static const enum warning_id of_commands[] = {WARN_UNTIMED_COMMANDS,   WARN_UNTRACED_WORK,
+                                                  WARN_UNTRACED_EXTENSION, WARN_CUDA_GRAPHS,
+                                                  WARN_CUDA_SPANS_LOST,    WARN_CUDA_TAIL_LOST};
+    if (warns_of_any(result, of_all, LENGTH(of_all)) ||
+        ((by == BY_KERNEL || by == BY_COPY) &&
+         warns_of_any(result, of_commands, LENGTH(of_commands))))
+        fputs(" <em class=doubt>some may be missing</em>", page);
+}
+
+static bool is_of_frames(const struct column *column)
+{
+    for (enum frame_metric metric = 0; metric < FRAME_METRIC_COUNT; metric++)
+        if (strcmp(column->name, frame_metrics[metric].name) == 0)
+            return true;
+    return false;
+}
+
 static void print_doubts(FILE *page, const struct result *result, const struct column *column)
 {
     bool is_of_gpu = !metric_is_of_spans(BY_TOTAL, column->name);
@@ -14,6 +44,8 @@ static void print_doubts(FILE *page, const struct result *result, const struct c
     if (is_counted && result->total->losses.buffers)
         markup(page, "<em class=doubt>only %s measured</em>",
                quantity_duration(result->total->measured_ns).text);
+    if (!is_of_gpu)
+        html_print_span_doubt(page, result, is_of_frames(column) ? BY_FRAME : BY_KERNEL);
     if (column->is_scaled)
         fputs("<em class=doubt>counted part of the time</em>", page);
     if (is_of_gpu && value_as_real(result->others_percent) >= MATERIAL_PERCENT)

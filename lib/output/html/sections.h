@@ -37,6 +37,9 @@ void html_print_verdict(FILE *page, const struct result *result, const struct el
 void html_print_cards(FILE *page, const struct result *result);
 void html_print_frame_cards(FILE *page, const struct result *result);
 
+/* Beside figures of that kind of span, where a warning says that some were lost. */
+void html_print_span_doubt(FILE *page, const struct result *result, enum grouping by);
+
 /* time_spent.c */
 void html_print_time_spent(FILE *page, const struct result *result, const struct html_gpu *gpu);
 

@@ -113,13 +113,15 @@ static struct row *const *next_leader(const struct kept_rows *kept, struct row *
     return best;
 }
 
-static void print_leaders(FILE *page, const struct kept_rows *kept, size_t count,
-                          const struct elisions *names)
+static void print_leaders(FILE *page, const struct result *result, const struct kept_rows *kept,
+                          size_t count, const struct elisions *names)
 {
     size_t all = kept->rows.count + kept->left_out;
-    markup(page, "<h3>%s", html_side_title((*kept->rows.items)->table->by));
+    enum grouping by = (*kept->rows.items)->table->by;
+    markup(page, "<h3>%s", html_side_title(by));
     if (all > count)
         fprintf(page, " <small>%zu of %zu, by their share of the time of all</small>", count, all);
+    html_print_span_doubt(page, result, by);
     fputs("</h3><ol class=leaders>\n", page);
     struct row *const *row = NULL;
     for (size_t rank = 0; rank < count && (row = next_leader(kept, row)); rank++)
@@ -151,7 +153,7 @@ void html_print_time_spent(FILE *page, const struct result *result, const struct
     html_print_frame_cards(page, result);
     for (size_t i = 0; i < count; i++)
         if (i == 0 || shown[i] != &gpu->tables[BY_COPY] || copies_matter(result))
-            print_leaders(page, shown[i], i || has_frames ? FEW_ROWS : COLOURED_KERNELS,
+            print_leaders(page, result, shown[i], i || has_frames ? FEW_ROWS : COLOURED_KERNELS,
                           &gpu->names);
     fputs("</div></section>\n", page);
 }
