@@ -16,12 +16,30 @@ static bool survey_runs(struct trend *trend, struct lineup *lineup, struct error
         if (!found)
             return fail_no_memory(error);
         circumstances_find(found, *run, previous);
-        evidence_warn_of_gaps(*run, &lineup->warnings, WARN_RUN_LOSSY);
         previous = evidence_emptiness(*run) ? previous : *run;
     }
     const struct evidence *first = *lineup->runs.items;
     return previous || fail_measure(error, "no run has data; %s: %s", first->file_name,
                                     evidence_emptiness(first));
+}
+
+/* One warning stands for all, so it must not read as if only the first lacked data. */
+static void warn_of_gaps(struct lineup *lineup)
+{
+    struct warning first = {0};
+    struct warnings own;
+    size_t count = 0;
+    ARRAY_FOREACH (run, &lineup->runs) {
+        own.count = 0;
+        evidence_warn_of_gaps(*run, &own, WARN_RUN_LOSSY);
+        if (own.count && count++ == 0)
+            first = *own.items;
+    }
+    if (count == 1)
+        warnings_put(&lineup->warnings, &first);
+    else if (count)
+        warnings_add(&lineup->warnings, WARN_RUN_LOSSY, "%zu of %zu runs lack data. The first: %s",
+                     count, lineup->runs.count, first.message);
 }
 
 /* A shell sorts files by name, which for commits is no order at all. */
@@ -174,6 +192,7 @@ bool trend_make(struct trend *trend, struct lineup *lineup, const char *const *m
                 size_t metric_count, struct error *error)
 {
     *trend = (struct trend){.lineup = lineup};
+    warn_of_gaps(lineup);
     if (!survey_runs(trend, lineup, error) || !lineup_settle(lineup, metrics, metric_count, error))
         return false;
     warn_of_order(lineup);

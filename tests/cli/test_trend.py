@@ -94,6 +94,7 @@ def test_a_run_without_data_is_a_gap_and_never_zero():
     document = trend(*files)
     assert document["series"][0]["figures"][2] is None and not any(steps(document).values())
     assert warning_codes(document) == ["run-lossy"] and "--?-" in squeezed(*files)
+    assert "2 of 5 runs lack data. The first: 3.json lacks data" in gpuprof("diff", *files, files[2]).stderr
     assert "no run has data" in gpuprof("diff", *[files[2]] * 3, status=3).stderr
 
 
