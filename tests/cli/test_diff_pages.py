@@ -17,7 +17,8 @@ const observe = frame => {
   const page = frame.contentDocument, each = (selector, look) => Array.from(page.querySelectorAll(selector), look);
   const width = element => element?.getBoundingClientRect().width ?? 0;
   return {
-    text: page.body.innerText, spills: page.documentElement.scrollWidth > frame.width,
+    text: page.body.innerText, spills: page.documentElement.scrollWidth > frame.width
+      || each('td', cell => cell.scrollWidth > cell.clientWidth).includes(true),
     foreign: each('script, img, link, iframe', element => element.tagName),
     changes: each('tbody tr', line => ({name: line.cells[0].innerText, status: line.cells[5].innerText,
                                         bar: width(line.querySelector('i')), noise: width(line.querySelector('s')) / 2})),
@@ -61,6 +62,7 @@ def test_chromium_shows_changes_against_their_noise_and_steps_at_their_runs():
     """One test for all pages, since starting a browser takes most of its time."""
     totals = repeats("old", 100, 50, 10), repeats("new", 110, 70, 8, provenance={"label": HOSTILE})
     kernels = times("k0", same=9, slower=100, **{HOSTILE: 50}), times("k1", same=9, slower=300), "--by", "kernel"
+    Path("k1").write_text(Path("k1").read_text().replace('"count": 1', '"count": 1234567890'))
     runs = history(10, 10.1, 9.9, 10, 12, 12.1, 11.9)
     run_file(runs[1], 1, rows=[], provenance={"label": HOSTILE})
     for total, by_kernel, trend in in_chromium(totals, kernels, runs):
