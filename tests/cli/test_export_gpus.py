@@ -90,7 +90,7 @@ def test_a_trace_has_a_process_for_each_gpu_and_true_arrows():
     def on(address, phase, name):
         return [event for event in events if (event["ph"], event["name"]) == (phase, name) and address in names[event["pid"]]]
     for address, busy, microseconds in (FIRST, 25, 2000), (SECOND, 75, 5000):
-        assert {event["args"]["percent"] for event in on(address, "C", "3. GpuBusy")} == {busy}
+        assert {event["args"]["percent"] for event in on(address, "C", "GpuBusy")} == {busy}
         assert [event["dur"] for event in on(address, "X", "blur")] == [microseconds]
     lanes = {(event["pid"], event["tid"]) for event in events if event["ph"] == "X"}
     assert len({tid for _, tid in lanes}) == len(lanes)

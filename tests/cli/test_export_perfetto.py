@@ -1,6 +1,5 @@
 """Traces, as a real Perfetto imports them."""
 
-import re
 from collections import Counter
 
 import pytest
@@ -24,6 +23,8 @@ QUERIES = dict(
               join slice tail on slice_out = tail.id join slice head on slice_in = head.id""",
     points="""select json_array(name, ts, value) from counter
               join process_counter_track on track_id = process_counter_track.id order by ts""",
+    tracks="""select json_array(process.name, track.name) from process_counter_track track join process using (upid)
+              order by process.name, lower(track.name)""",
 )
 
 
@@ -37,16 +38,18 @@ def imported(recording, *arguments):
     return found
 
 
-def tracks_in_order(found):
-    """Its UI sorts them by name, with numbers by their value."""
-    return sorted({name for name, *_ in found["points"]}, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(9), name.lower()))
+def tracks_in_order(found, are_main):
+    """Its UI sorts processes and their tracks by name."""
+    return [name for process, name in found["tracks"] if process.endswith(": more counters") != are_main]
 
 
 def test_a_real_run_of_pytorch():
     found = imported(ROOT / "examples/h100-pytorch.data")
     assert list(dict.fromkeys(lane for _, lane, *_ in found["slices"])) == ["Summary 1", "Unknown values 3", "Queue 7 of pid 1214 10"]
-    tracks = tracks_in_order(found)
-    assert tracks[0] == "1. GpuUtilization percent"
+    main, more = tracks_in_order(found, True), tracks_in_order(found, False)
+    assert "GpuUtilization percent" in main and "GpuCoreClocks cycles/s" in more
+    tracks = main + more
+    assert [name for _, name in found["tracks"]] == tracks
     flag = next(name for name in tracks if name.endswith("Ipc unknown"))
     assert tracks[tracks.index(flag) - 1].endswith("Ipc number")
     last_value, last_flag = ([point for point in found["points"] if point[0] == name][-1]
@@ -58,7 +61,7 @@ def test_a_hole_chosen_metrics_and_awkward_names():
     found = imported(with_hole(name=AWKWARD), "-c", "GpuBusy,CsThreads")
     assert all(process.startswith(AWKWARD) for process, *_ in found["slices"])
     assert ("Lost data 2", "no data", 10 * MS, 20 * MS) in [each[1:5] for each in found["slices"]]
-    assert tracks_in_order(found) == ["1. GpuBusy percent", "2. CsThreads threads/s"]
+    assert tracks_in_order(found, True) == ["CsThreads threads/s", "GpuBusy percent"]
     assert [point[1:] for point in found["points"] if "GpuBusy" in point[0]] == [(0, 25), (30 * MS, 75)]
 
 

@@ -15,7 +15,7 @@ def ns(microseconds):
 
 
 class Trace:
-    """`tracks` has (ns, value) and `lanes` has (name, start, end, args), by the viewer's names without ranks."""
+    """`tracks` has (ns, value) and `lanes` has (name, start, end, args), by the viewer's names."""
 
     def __init__(self, text):
         events = parse_json(text)["traceEvents"]
@@ -32,7 +32,7 @@ class Trace:
             if event["ph"] == "C":
                 [(key, value)] = event["args"].items()
                 assert type(value) in (int, float)
-                self.tracks[f"{event['name'].split('. ')[-1]} {key}"].append((start, value))
+                self.tracks[f"{event['name']} {key}"].append((start, value))
             elif event["ph"] == "X":
                 assert event["dur"] >= 0
                 self.lanes[lane_names[event["tid"]]].append(

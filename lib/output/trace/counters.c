@@ -11,25 +11,36 @@ struct sample {
     size_t column;
 };
 
-/* Perfetto sorts tracks by name, so those that should come first get a number. Else 0. */
-static size_t rank_of(const struct sample *sample)
+static bool is_main(const struct sample *sample)
 {
-    if (!sample->table)
-        return 0;
-    if (sample->table->columns_were_chosen)
-        return sample->table->column_count > 1 ? sample->column + 1 : 0;
-    size_t columns[BAND_SIZE_MAX], count = table_band(sample->table, BAND_HEADLINE, columns),
-                                   rank = 0;
-    for (size_t i = 0; i < count; i++) {
-        rank += level_is_wanted(sample->table, columns[i]);
+    if (!sample->table || sample->table->columns_were_chosen)
+        return true;
+    size_t columns[BAND_SIZE_MAX], count = table_band(sample->table, BAND_HEADLINE, columns);
+    for (size_t i = 0; i < count; i++)
         if (columns[i] == sample->column)
-            return rank;
+            return true;
+    return false;
+}
+
+/* Perfetto sorts a process's tracks by name, so the main ones stand out only if they are alone. */
+static int64_t choose_process(struct counters *counters, struct line *line,
+                              const struct sample *sample)
+{
+    if (is_main(sample))
+        return counters->pid;
+    int64_t pid = counters->pid + TRACE_GPUS_MAX;
+    if (!counters->has_more) {
+        char name[sizeof counters->device.text + 32];
+        snprintf(name, sizeof name, "%s: more counters", counters->device.text);
+        event_name_process(line, pid, name);
+        counters->has_more = true;
     }
-    return 0;
+    return pid;
 }
 
 /* NULL when memory runs out. */
-static struct counter_track *find_track(struct counters *counters, const struct sample *sample)
+static struct counter_track *find_track(struct counters *counters, struct line *line,
+                                        const struct sample *sample)
 {
     size_t number = key_index_add(&counters->names, sample->name, strlen(sample->name));
     if (number < counters->tracks.count)
@@ -38,14 +49,11 @@ static struct counter_track *find_track(struct counters *counters, const struct 
         number == counters->tracks.count ? array_append(&counters->tracks) : NULL;
     if (!track)
         return NULL;
-    char key[128], *name;
-    size_t rank = rank_of(sample);
-    if (asprintf(&name, "%.0zu%s%s", rank, rank ? ". " : "", sample->name) < 0)
-        return NULL;
+    char key[128];
     snprintf(key, sizeof key, "%s%s", sample->unit, sample->is_rate ? "/s" : "");
-    line_add_number(&track->opening, ",\n{\"ph\":\"C\",\"pid\":", counters->pid);
-    json_line_add(&track->opening, ",\"name\":", json_object_new_string(name));
-    free(name);
+    line_add_number(&track->opening,
+                    ",\n{\"ph\":\"C\",\"pid\":", choose_process(counters, line, sample));
+    json_line_add(&track->opening, ",\"name\":", json_object_new_string(sample->name));
     line_add(&track->opening, ",\"args\":{");
     json_line_add(&track->key, "", json_object_new_string(key));
     line_add(&track->key, ":");
@@ -72,7 +80,7 @@ static void flag_unknown(struct counter_track *track, struct line *line, bool is
 static void add_sample(struct counters *counters, struct line *line, struct sample sample,
                        const struct row *row)
 {
-    struct counter_track *track = find_track(counters, &sample);
+    struct counter_track *track = find_track(counters, line, &sample);
     line->out_of_memory |= !track;
     if (!track)
         return;

@@ -3,6 +3,7 @@
 
 #include "base/key_index.h"
 #include "base/unit.h"
+#include "output/phrases.h"
 #include "output/trace/events.h"
 
 struct counter_track {
@@ -12,9 +13,11 @@ struct counter_track {
     struct value shown;  /* by the viewer, until the next event */
 };
 
-/* Start with the pid set and the rest zero. */
+/* Start with the first two set and the rest zero. */
 struct counters {
     int64_t pid;
+    struct phrase device;
+    bool has_more; /* a second process, for all but the main metrics */
     struct key_index names;
     ARRAY(struct counter_track) tracks;
     /*

@@ -4,7 +4,7 @@
 #include "output/json/row.h"
 
 /* Above every pid that Linux gives out, so the GPU and its lanes never merge with a process. */
-enum { TRACE_GPU_PID = 1 << 22 };
+enum { TRACE_GPU_PID = 1 << 22, TRACE_GPUS_MAX = 1000 };
 
 /* A thread, to the viewer. Slices on one lane must not partly overlap. */
 struct lane {

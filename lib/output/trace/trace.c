@@ -53,12 +53,15 @@ static bool accepts(const struct table *table, const struct row_choice *choice, 
 static bool begin(struct output *output, const struct result *result, struct error *error)
 {
     struct trace_state *state = output_gpu_state(output, result);
-    struct phrase device = phrase_device(&result->gpu);
+    struct phrase *device = &state->counters.device;
+    *device = phrase_device(&result->gpu);
+    if (!*device->text)
+        *device = (struct phrase){"GPU"};
     state->pid = state->counters.pid = gpu_pid(result);
     state->program =
         (struct program_lanes){output->state, state->pid, .has_company = result->gpu_count > 1};
     line_add(&state->line, result->gpu_number ? ",\n" : "{\"traceEvents\":[\n");
-    event_name_gpu(&state->line, state->pid, *device.text ? device.text : "GPU");
+    event_name_gpu(&state->line, state->pid, device->text);
     return line_write(&state->line, output->out, error);
 }
 
