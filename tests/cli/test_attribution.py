@@ -253,6 +253,13 @@ def test_real_short_kernels_agree_with_nsight_compute():
     assert sum(error * ns for error, ns in errors) / known_ns < 2
 
 
+def test_no_real_kernel_is_said_to_run_on_a_stopped_clock():
+    Path("train.data").write_bytes(lzma.decompress(shared("h100", "gpt2-train.data.xz").read_bytes()))
+    known = [(hz, row["uncertainty"]["AvgGpuCoreFrequency"]) for row in rows_of("train.data").values()
+             if (hz := row["metrics"]["AvgGpuCoreFrequency"]) is not None]
+    assert len(known) > 20 and all(hz + margin > 1.2e9 and hz - margin < 2e9 for hz, margin in known)
+
+
 def test_prometheus_has_the_uncertainty_too():
     path = record(loop(random.Random(10), STEPS, 200 * MS))
     text = gpuprof("report", path, "--by", "kernel", "-f", "prometheus").stdout

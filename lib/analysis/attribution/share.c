@@ -1,5 +1,7 @@
 #include "analysis/attribution/share.h"
 
+#include <assert.h>
+
 #include "analysis/attribution/matrix.h"
 
 /* Student's t for the length of the sketch, since the variance is itself an estimate. */
@@ -85,6 +87,19 @@ struct settling {
     double left_open;
 };
 
+/*
+ * The model has cycles only as multiples of their level. A row that the fit gave next to none is in
+ * doubt by as much as one that had the usual share for its time.
+ */
+static double cycles_a_period(const struct settling *row, size_t number)
+{
+    static_assert(SLOT_TIME == 0, "time is the model's first slot");
+    const double *parts = row->share->parts + PROFILE_RATES;
+    const uint64_t *shared = shared_counts(row->share, row->model);
+    double by_time = shared[0] ? parts[0] * (double)shared[number] / (double)shared[0] : 0;
+    return fmax(parts[number], by_time) / row->share->partial;
+}
+
 /* Half the width of the 95% interval of what the row was given of one slot. */
 static double margin_of(const struct settling *row, size_t number)
 {
@@ -100,8 +115,7 @@ static double margin_of(const struct settling *row, size_t number)
     double variance = parts[PROFILE_RATES + row->model->slot_count + number] / parts[PROFILE_TIME];
     double margin =
         hypot(QUANTILE_95 * sqrt(variance) * row->by_chance, slot->rate_range * row->left_open);
-    /* The model has cycles only as multiples of their level. */
-    return fmin(margin * (slot->is_elapsed ? part / row->share->partial : 1), reach);
+    return fmin(margin * (slot->is_elapsed ? cycles_a_period(row, number) : 1), reach);
 }
 
 /* Down, so that rows never add up to more than there was; but not for a mere error of rounding. */
