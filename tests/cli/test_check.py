@@ -1,13 +1,11 @@
 """gpuprof check: what passes, what fails, and what must never pass."""
 
 import json
-import re
 from pathlib import Path
 
 import pytest
 from gate_runs import BASELINE, CAPTURE, DEVICE, DOUBTS, as_json, doubts, judged, row, run_file, warned
-from harness import BUILD, ROOT, SIM, gpuprof, run, simulated
-from junitparser import JUnitXml
+from harness import gpuprof, simulated
 from synthetic import ours
 
 RELATIVE = ["--rule", "GpuBusyTime <= baseline + 5%"]
@@ -195,23 +193,3 @@ def test_an_overflow_on_the_simulator_is_lossy():
 def test_a_report_that_cannot_be_written_is_no_pass():
     result = gpuprof("check", run_file("new", 1), "--rule", "GpuBusy > 1", "-o", "/dev/full", status=3)
     assert "No space left" in result.stderr
-
-
-@pytest.mark.parametrize("recipe, workload, status", [(0, "compute-bound", 0), (0, "idle", 1), (1, "idle", 1)])
-def test_the_recipes_of_the_manual(recipe, workload, status, monkeypatch):
-    manual = (ROOT / "docs" / "gates.md").read_text()
-    job = re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)[recipe]
-    script = "\n".join(re.findall(r"^ *(?:- )?(gpuprof .*)$", job, re.MULTILINE))
-    Path("ci").mkdir()
-    Path("ci/baseline.json").write_bytes(BASELINE.read_bytes())
-    Path("ci/gpu.rules").write_text("GpuBusy >= baseline - 50%\n")
-    Path("bench").write_text("#!/bin/sh\nsleep 0.03\n")
-    Path("bench").chmod(0o755)
-    monkeypatch.setenv("PATH", str(BUILD), prepend=":")
-    run(SIM, "tgl", "-w", workload, "--clients", "command", "--", "sh", "-ec", script, status=status,
-        env={"GITHUB_STEP_SUMMARY": "summary.md"})
-    if recipe == 0:
-        assert ["| PASS |", "| **FAIL** |"][status] in Path("summary.md").read_text()
-    else:
-        (suite,) = JUnitXml.fromfile("gpuprof.xml")
-        assert suite.failures == 1

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 from harness import BUILD, POSING_DRIVER, ROOT, SIM, program, run, with_catalogue
+from manual import STEADY_GAME, opening, script
+from synthetic_spans import Stream, spans_alone
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLE = re.compile(r"^    (?:\$ )?((?:zcat \S+ \| )?gpuprof(?:-sim)? (?:.*\\\n)*.*)$", re.M)
@@ -18,21 +20,10 @@ APP = f"""#!/bin/sh
 ZE_ENABLE_ALT_DRIVERS={BUILD}/tests/mock-level-zero.so {BUILD}/tests/level-zero-client long_kernel 100
 exec {BUILD}/tests/region_client +upload sleep sleep sleep sleep -upload
 """
-GAME = f"""#!/bin/sh
-export VK_ICD_FILENAMES=/usr/share/vulkan/icd.d/lvp_icd.x86_64.json VK_LAYER_PATH={BUILD}/tests/layers
-export VK_INSTANCE_LAYERS=VK_LAYER_TEST_windowless:VK_LAYER_TEST_posing
-unset DISPLAY
-exec {BUILD}/tests/vulkan-client frames 120
-"""
 
 
 def examples(page):
     return [line for line in EXAMPLE.findall(page.read_text()) if not NOT_RUN.search(line)]
-
-
-def script(path, text):
-    Path(path).write_text(text)
-    Path(path).chmod(0o755)
 
 
 @pytest.fixture
@@ -44,24 +35,28 @@ def project(monkeypatch):
     monkeypatch.setenv("GPUPROF_CATALOGUE", with_catalogue()["GPUPROF_CATALOGUE"])
     program("jq")
     script("app", APP)
-    script("game", GAME)
-    for name in "server", "bench":
-        script(name, "#!/bin/sh\nsleep 0.1\n")
+    for name in "game", "bench":
+        script(name, STEADY_GAME)
+    script("server", "#!/bin/sh\nsleep 0.1\n")
     shutil.copy(BUILD / "tests/page_faults", ".")
     monkeypatch.setenv("LD_LIBRARY_PATH", str(BUILD))
     Path("ci").mkdir()
+    Path("ci/gpu.rules").write_text("\n".join(opening("gates")[0]))
     Path("examples").symlink_to(ROOT / "examples")
-    for name in "gpuprof.data", "run.data", "old.data", "new.data":
+    for name in "gpuprof.data", "run.data":
         shutil.copy(ROOT / "tests/data/every-record.data", name)
+    for name, ns in ("old.data", 1000), ("new.data", 1050):
+        spans_alone(Stream().kernel("blur", 0, ns), path=name)
     Path("run.data.gz").write_bytes(gzip.compress(Path("run.data").read_bytes()))
 
 
 def made_brief(line):
     """What waits for Ctrl-C or for a long time gets a count or a duration, and stays in this folder."""
     line = re.sub(r" +#.*", "", line).replace("/var/lib/prometheus/node-exporter/", "")
-    line = re.sub(r" -n \d+| -t \d+s|(?<=top) -i \d+s|(?<=top) -m \w+ -i \w+", lambda found: re.sub(r" -[nti] \w+", "", found[0]), line)
+    line = re.sub(r" -n \d+| -t \d+s", "", line)
+    line = re.sub(r"(gpuprof top(?! --replay)[^|]*?) -i \w+", r"\1", line)
     line = re.sub(r"gpuprof top(?! --replay)", "gpuprof top -i 100ms -n 2", line)
-    line = line.replace("--from 2s --to 5s", "--from 200ms --to 300ms").replace("kernel:blur", "kernel:uneven")
+    line = line.replace("--from 2s --to 5s", "--from 200ms --to 300ms").replace(" -r 5 ", " -r 2 ")
     return line if re.search(r"record.* -- ", line) else line.replace("gpuprof record", "gpuprof record -t 200ms")
 
 
@@ -71,8 +66,7 @@ def test_the_examples_run(page, project):
         shell = ["bash", "-o", "pipefail", "-c", line]
         machine = [] if line.startswith("gpuprof-sim") else [SIM, "tgl", "-w", "compute-bound", "--clients", "command", "--"]
         result = run(*machine, *shell, status=None)
-        # Whether a rule holds depends on timing. That it was understood and judged does not.
-        assert result.returncode == 0 or (" check " in line and "ule" in result.stdout and result.returncode != 2), (line, result.stderr)
+        assert result.returncode == 0, (line, result.stdout, result.stderr)
         assert "--allow shared-gpu" not in result.stdout and "has no metric" not in result.stdout, line
 
 

@@ -13,11 +13,15 @@ $(BUILD)/tests/%-layer.so: $(call shared_objects,tests/graphics/%_layer.c tests/
 	@mkdir -p $(@D)
 	$(LINK_SHARED) -Wl,-Bsymbolic -o $@ $^
 
+$(BUILD)/tests/steady-clock.so: $(call shared_objects,tests/graphics/steady_clock.c)
+	@mkdir -p $(@D)
+	$(LINK_SHARED) -o $@ $^ -ldl
+
 $(BUILD)/tests/layers/%.json: tests/graphics/%_layer.json
 	install -D -m 644 $< $@
 
 test-programs nvidia-workloads: $(addprefix $(BUILD)/tests/,vulkan-client spin.spv copy.spv \
-	$(foreach layer,posing windowless,$(layer)-layer.so layers/$(layer).json))
+	steady-clock.so $(foreach layer,posing windowless,$(layer)-layer.so layers/$(layer).json))
 else
 NOT_COMPILED += $(wildcard tests/graphics/*.c)
 endif
