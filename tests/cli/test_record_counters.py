@@ -56,6 +56,29 @@ def test_the_built_in_set_gives_true_totals_across_wraps(machine):
     assert_true_totals(document, truth, COUNTS)
 
 
+@pytest.mark.parametrize("platform", ["lnl", "bmg", "ptl"])
+def test_the_built_in_set_of_xe2_and_later_gives_true_totals_across_wraps(platform):
+    document, truth, _ = record_with_truth([platform, "--wrap", "30ms"], "-t", "60ms")
+    assert document["set"] == "Basic"
+    assert_true_totals(document, truth)
+
+
+def test_each_context_gets_its_true_totals():
+    _, truth, _ = record_with_truth(["tgl"], "-t", "100ms")
+    found = {row["context"]: row["metrics"] for row in report(DATA, "--by", "context")["rows"]}
+    assert set(found) == set(truth["contexts"]) == {"0x20", "0x40", "0x60", "idle"}
+    for context, metrics in found.items():
+        for name, key in {**EXACT, **COUNTS}.items():
+            assert metrics[name] == truth["contexts"][context][key], (context, name)
+
+
+def test_a_gate_turns_at_the_true_total():
+    _, truth, _ = record_with_truth(["tgl", "-w", "compute-bound", "--clients", "command"], "--", "sleep", "0.05")
+    threads = truth["total"]["cs_threads"]
+    for test, status in (f"<= {threads}", 0), (f"< {threads}", 1), (f">= {threads}", 0), (f"> {threads}", 1):
+        run(GPUPROF, "check", DATA, "--rule", f"CsThreads {test}", status=status)
+
+
 @pytest.mark.parametrize("platform", PLATFORMS)
 def test_intels_default_set_gives_true_totals(platform):
     document, truth, _ = record_with_truth([platform], "-t", "50ms", env=with_catalogue())
@@ -96,7 +119,7 @@ def test_a_media_set_picks_the_media_unit(machine):
 )
 def test_either_of_two_gpus_can_be_chosen(choice, driver):
     sim = ["tgl,bmg", "--cards", "1,0"]
-    document, truth, _ = record_with_truth(sim, *choice, "-t", "20ms", env=with_catalogue())
+    document, truth, _ = record_with_truth(sim, *choice, "-t", "20ms")
     assert document["device"]["driver"] == driver
     assert_true_totals(document, truth)
 
