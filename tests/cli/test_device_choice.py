@@ -3,11 +3,11 @@
 import math
 import os
 import shutil
+import time
 from pathlib import Path
 
 import pytest
 from harness import BUILD, GPUPROF, SIM, parse_json, require, run, simulated
-from pytest import approx
 
 MOCKS = BUILD / "tests" / "mock"
 DRIVER = BUILD / "tests" / "drive-sources"
@@ -77,10 +77,11 @@ def uses(result):
 @pytest.mark.parametrize("card", ["dg2", "bmg"])
 def test_the_scout_sums_the_time_of_ended_clients(card):
     client = "GPUPROF_CHANNEL=x sh -c 'exec 3</dev/dri/renderD129; sleep 0.8'"
+    started = time.monotonic()
     other, used = uses(run(SIM, f"tgl,{card}", "-w", "compute-bound", "--clients", "command", "--",
                            DRIVER, "scout", "sh", "-c", f"{client}; {client}; sleep 0.1"))
     assert not other[0] and math.isnan(other[1])
-    assert used == (True, approx(1.4, abs=0.5))
+    assert used[0] and 0.9 <= used[1] <= time.monotonic() - started
 
 
 def test_the_scout_ignores_strangers_and_wakes_nothing():
@@ -94,9 +95,11 @@ def test_the_scout_ignores_strangers_and_wakes_nothing():
 def test_the_scout_asks_nvml_once_the_command_has_a_node(node, pid, is_held):
     Path("dev").mkdir()
     Path("dev/nvidiactl").touch()
+    started = time.monotonic()
     other, used = uses(on_nvidia(DRIVER, "scout", "sh", "-c", f"echo {pid} >pid; exec sleep 1.2 3<{node}", MOCK_PID_FILE="pid"))
     assert (other[0], used[0]) == (False, is_held) and math.isnan(other[1])
-    assert used[1] == approx(0.65, abs=0.3) if is_held else math.isnan(used[1])
+    # The mock credits the process with 70% of the time.
+    assert 0.35 <= used[1] <= 0.7 * (time.monotonic() - started) if is_held else math.isnan(used[1])
 
 
 def test_sets_take_turns_on_two_gpus_without_a_loss():

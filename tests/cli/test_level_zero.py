@@ -342,7 +342,7 @@ def test_a_gate_judges_kernels_and_doubts_a_run_with_untimed_ones():
     gate = ["--baseline", "old", "--rule"]
     gpuprof("check", "new", *gate, "kernel:blur TotalTime <= baseline + 20%")
     gpuprof("check", "new", *gate, "kernel:blur TotalTime <= baseline + 10%", status=1)
-    assert gpuprof("check", "lossy", *gate, "kernel:blur TotalTime <= baseline + 20%", status=None).returncode not in (0, 2)
+    gpuprof("check", "lossy", *gate, "kernel:blur TotalTime <= baseline + 20%", status=3)
 
 
 def test_kernels_get_the_counters_of_their_time():

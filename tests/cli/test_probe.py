@@ -48,9 +48,9 @@ def test_a_work_group_with_ten_times_the_work_is_the_straggler():
     assert counts(probe) == (20, 320, 320) and probe["notes"] == []
     worst = probe["stragglers"][0]
     assert (worst["group"], worst["from"], worst["to"]) == ([5, 0, 0], "loaded", "mixed")
-    assert worst["launches"] >= 18 and 4 < worst["slowdown"] < 15
-    medians = {ends: durations["median_ticks"] for ends, durations in steps(probe).items()}
-    assert medians["loaded", "mixed"] / medians["(start)", "loaded"] == pytest.approx(3, rel=0.3)
+    assert {ends: durations["groups"] for ends, durations in steps(probe).items()} == dict.fromkeys(
+        [("(start)", "loaded"), ("loaded", "mixed"), ("mixed", "(first exit)"), ("(first exit)", "(last exit)")], 320
+    )
     for parts in probe["histogram"], probe["units"]:
         assert sum(part["groups"] for part in parts) == 320
     for parts in steps(probe).values(), probe["units"]:

@@ -7,11 +7,14 @@ from pathlib import Path
 
 import pytest
 from harness import BUILD, gpuprof, parse_json, report, require, run, simulated, warning_codes, warning_message
+from synthetic import MS
+from synthetic_spans import REGION, Stream, block, spans_alone, varints
 
 CLIENT = BUILD / "tests/region_client"
 CORES = sorted(os.sched_getaffinity(0))[:2]
 # A step of the client may touch a page of code or stack for the first time.
 STRAY_FAULTS = 8
+STAY_TAG = 7
 
 
 def stat(steps, *options, status=0):
@@ -82,8 +85,12 @@ def test_the_rows_of_a_thread_that_moves_add_up(two_cores):
     assert (first["core"], second["core"]) == (CORES[1], CORES[0])
     for name, tolerance in ("TotalTime", 0), ("CpuTime", 0), ("GpuCoreClocks", 2):
         assert first["metrics"][name] + second["metrics"][name] == pytest.approx(whole["metrics"][name], abs=tolerance)
-    time, running = (first["metrics"][name] / whole["metrics"][name] for name in ("TotalTime", "CpuTime"))
-    assert time == pytest.approx(running, abs=0.05)
+
+
+def test_the_time_of_a_thread_that_moves_is_divided_as_it_ran():
+    stays = block(STAY_TAG, varints(5, 1 * MS)), block(STAY_TAG, varints(2, 3 * MS))
+    rows = report(spans_alone(Stream().add(REGION, "a", 0, 40 * MS, *stays)), "--per-core")["rows"]
+    assert {row["core"]: (row["start_ns"], row["metrics"]["TotalTime"]) for row in rows} == {5: (0, 10 * MS), 2: (10 * MS, 30 * MS)}
 
 
 @pytest.mark.parametrize("options", [[], ["--per-core"]])
@@ -130,7 +137,8 @@ def test_an_event_is_either_counted_or_unknown_with_a_reason():
     metrics = {name: value for name, value in document["rows"][0]["metrics"].items()
                if name.startswith("Cpu") and not name.endswith("Coverage")}
     reasons = " ".join(warning["message"] for warning in document["warnings"])
-    assert len(metrics) == 14 and metrics["CpuSwitches"] >= 1 and 0 < metrics["CpuTime"] < 30e6
+    assert len(metrics) == 14 and metrics["CpuSwitches"] >= 1
+    assert 0 < metrics["CpuTime"] < document["rows"][0]["metrics"]["TotalTime"] - 25 * MS, "it slept for 30 ms"
     assert [name for name in metrics if name in reasons and metrics[name] is not None] == []
     assert all(metrics[name] != 0 for name in ("CpuCycles", "CpuInstructions", "CpuLoads"))
 

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 from harness import GPUPROF, SIM, report, shared, simulated
+from recorder import true_totals
+from synthetic import ours
 from tmux import Terminal, wait_for
 
 FAST = ("-i", "100ms")
@@ -24,7 +26,12 @@ def process_names(screen):
 
 
 def clock(screen):
-    return re.search(r"(\d+:\d\d\.\d+) . every", screen)[1]
+    minutes, seconds = re.search(r"(\d+):(\d\d\.\d+) . every", screen).groups()
+    return 60 * int(minutes) + float(seconds)
+
+
+def wait_until_it_shows(top, seconds):
+    wait_for(lambda: clock(top.expect(r"\d+:\d\d\.\d+ . every", absent="paused")) >= seconds, top.screen)
 
 
 def test_every_pane_fits_a_small_terminal_and_follows_a_resize(terminal):
@@ -88,7 +95,7 @@ def test_pause_holds_a_frame_while_the_capture_goes_on(terminal):
     top.press("<")
     top.expect(r"paused 0:00\.100")
     top.press("Space")
-    top.expect(r"0:0[1-9]|0:00\.[3-9]", absent="paused")
+    wait_until_it_shows(top, 0.3)
     top.press("p")
     held = clock(top.expect("paused"))
     wait_for(lambda: top.press("Right") or clock(top.expect("paused")) != held, top.screen)
@@ -123,16 +130,19 @@ def test_the_choice_of_sets_says_how_to_get_more(terminal, platform, listed):
 
 
 def test_a_stopped_terminal_loses_no_reports(terminal):
-    top = terminal("top", *FAST, sim=["tgl"], size=(200, 60))
+    top = terminal("top", *FAST, sim=["tgl", "--truth", "truth.json"], size=(200, 60))
     top.expect("▸ GpuUtilization")
     top.press("C-s")
     time.sleep(0.5)
     top.press("C-q")
-    top.expect(r"0:0[1-9]\.\d+ . every")
+    wait_until_it_shows(top, 1)
     top.press("/", "GpuTime", "Enter")
-    screen = top.expect("▸ GpuTime", absent="Lost data")
-    lowest, highest = map(float, re.search(r"min ([\d.]+) ms . max ([\d.]+) ms", screen).groups())
-    assert 98 <= lowest <= highest <= 102
+    top.expect("▸ GpuTime", absent="Lost data")
+    top.press("q")
+    top.expect_restored(0)
+    truth = true_totals()
+    assert (truth["lost_buffers"], truth["lost_reports"]) == (0, 0)
+    assert truth["total"]["intervals"] == truth["reports"] - 1
 
 
 def test_without_privilege_the_rest_shows_with_the_reason(terminal):
@@ -213,6 +223,12 @@ def test_a_replay_seeks_and_shows_what_report_gives(terminal):
     top.expect(r"paused 0:00\.150 · every 50")
     top.press("m")
     top.expect("A recording's counters cannot be changed")
+
+
+def test_the_plot_gives_the_least_and_the_most_of_its_rows(terminal):
+    recording = ours().report().run(100, busy=0.25).run(100, busy=0.75).run(100, busy=0.5).save()
+    top = terminal("top", "--replay", recording, *FAST, "-c", "GpuBusy", size=(200, 60))
+    top.expect(r"▸ GpuBusy +50\.0 %", r"min 25\.0 % . max 75\.0 %")
 
 
 def test_chosen_metrics_leave_the_header_and_outlast_a_closed_stream(terminal):

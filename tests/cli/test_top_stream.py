@@ -3,12 +3,15 @@
 import html
 import os
 import random
+import re
 import signal
+import statistics
 import subprocess
 import time
 
 import pytest
 from harness import GPUPROF, SIM, gpuprof, parse_json, run, simulated, warning_message
+from recorder import true_totals
 
 JSONL = ("-f", "jsonl", "-i", "100ms")
 
@@ -46,11 +49,13 @@ def test_a_pipe_gets_a_table_and_no_oa_needs_no_note():
 )
 def test_engines_and_processes_match_the_workload(sim, from_pmu):
     sim = [*sim, "-w", "compute-bound", "--cards", "3"]
-    result = simulated([*sim, "--busy", "40"], "top", "--no-oa", "-f", "jsonl", "-i", "400ms", "-n", 1)
-    (row,) = rows_of(result.stdout)
+    result = simulated([*sim, "--busy", "40"], "top", "--no-oa", *JSONL, "-n", 7)
+    rows = rows_of(result.stdout)
+    row = rows[-1]
     (process,) = row["processes"]
     assert process["name"] == "sim-client-1"
-    assert row["metrics"]["EngineBusy"] == pytest.approx(40, abs=10)
+    # A reading that is held up moves time between two rows, which leaves the median alone.
+    assert statistics.median(each["metrics"]["EngineBusy"] for each in rows) == pytest.approx(40, abs=10)
     assert ("lower bound" in result.stderr) != from_pmu
     assert row["metrics"]["GpuPower"] > 0
     # Only a GPU that never rests keeps its clock up at every reading.
@@ -109,28 +114,19 @@ def test_a_pipe_blocked_past_the_buffer_has_its_loss_told():
     assert in_the_hole and all(row["metrics"]["GpuBusy"] is None for row in in_the_hole)
 
 
-def test_a_small_buffer_is_emptied_in_time():
-    arguments = ("-f", "jsonl", "-i", "500ms", "-n", 1, "-p", "50us", "--buffer", "64K")
-    (row,) = rows_of(simulated("tgl", "top", *arguments, timeout=10).stdout)
-    assert row["lost_buffers"] == 0 and row["measured_ns"] == pytest.approx(500e6, rel=0.001)
+def test_a_small_buffer_is_emptied_before_the_interval_ends():
+    """The GPU goes only once it has delivered ten times what the buffer holds."""
+    sim = ["tgl", "--fault", "vanish=2500", "--truth", "truth.json"]
+    result = simulated(sim, "top", "-f", "json", "-i", "1h", "-p", "200us", "--buffer", "64K", status=3)
+    (row,) = parse_json(result.stdout)["rows"]
+    assert row["samples"] == true_totals()["total"]["intervals"] >= 2400
 
 
 def test_the_count_ends_it_when_the_last_row_lies_in_a_hole():
-    arguments = ("-f", "jsonl", "-i", "50ms", "-n", "20", "-p", "7us")
-    script = 'echo $$; exec "$@"'
-    words = [SIM, "tgl", "--", "sh", "-c", script, "sh", GPUPROF, "top", *arguments]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, bufsize=0) as top:
-        try:
-            pid = int(top.stdout.readline())
-            top.stdout.readline()
-            os.kill(pid, signal.SIGSTOP)
-            time.sleep(1.3)
-            os.kill(pid, signal.SIGCONT)
-            rows = rows_of(top.communicate(timeout=20)[0].decode())
-        finally:
-            top.terminate()
-    assert top.returncode == 0 and rows[-1]["end_ns"] == 1e9
-    assert rows[-1]["measured_ns"] == 0
+    """The hole starts at the second report and lasts four periods: from 110 ms at the latest to 270 ms or more."""
+    result = simulated(["tgl", "-w", "idle", "--fault", "overflow=2"], "top", "-f", "jsonl", "-i", "60ms", "-n", 4, "-p", "50ms")
+    rows = rows_of(result.stdout)
+    assert (len(rows), rows[-1]["end_ns"], rows[-1]["measured_ns"]) == (4, 240e6, 0)
 
 
 def test_a_hostile_process_name_stays_text():
@@ -148,6 +144,12 @@ def test_an_overflow_is_told_in_its_row_and_on_standard_error():
     result = simulated(["tgl", "--fault", "overflow"], "top", *JSONL, "-n", 2)
     assert [row["lost_buffers"] for row in rows_of(result.stdout)] == [1, 0]
     assert "lost in row 1" in result.stderr
+
+
+@pytest.mark.parametrize("flags, tracers", [([], {"opengl"}), (["--opencl"], {"opencl", "opengl"}), (["--vulkan"], set())])
+def test_a_command_gets_the_tracers_that_are_asked_for(flags, tracers):
+    result = simulated("tgl", "top", *JSONL, *flags, "--", "sh", "-c", "echo $LD_PRELOAD")
+    assert set(re.findall(r"libgpuprof-(open\w+)\.so", result.stderr)) == tracers
 
 
 def test_a_prometheus_file_is_left_whole(tmp_path):

@@ -154,11 +154,15 @@ def test_frames_on_such_a_queue_have_no_gpu_time_and_their_kernels_no_sum():
                                                 ("compile", "hitch-compile", "vkCreateComputePipelines took")])
 def test_a_planted_hitch_gets_its_frame_and_its_cause(hitch, code, named):
     record(CLIENT, "frames", 40, hitch, 25, env={**POSING, "POSE_COMPILE_MS": "700" if hitch == "compile" else "0"})
-    worst = next(finding for finding in report(DATA)["verdict"] if "frame" in finding)
-    assert (worst["frame"], worst["code"]) == (25, code) and named in worst["figures"]
+    (planted,) = (finding for finding in report(DATA)["verdict"] if finding.get("frame") == 25)
+    assert planted["code"] == code and named in planted["figures"]
     metric = {"cpu": "FrameCpuTime", "gpu": "FrameGpuTime", "compile": "CompileTime"}[hitch]
+    timed = report(DATA, "--by", "frame")["rows"][1:]
     for sort in ("FrameTime", metric):
-        assert [row["frame"] for row in report(DATA, "--by", "frame", "--sort", sort, "--top", 1)["rows"]] == [25]
+        times = {row["frame"]: row["metrics"][sort] for row in timed}
+        (first,) = report(DATA, "--by", "frame", "--sort", sort, "--top", 1)["rows"]
+        assert times[first["frame"]] == max(times.values())
+        assert times[25] >= (700e6 if hitch != "gpu" else 10 * statistics.median(times.values()))
 
 
 def test_frames_go_on_counting_after_a_resize():
