@@ -5,6 +5,7 @@
  */
 #include <dlfcn.h>
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -38,7 +39,7 @@ static int64_t advance(const void *caller)
     Dl_info place;
     if (dladdr(caller, &place) && strstr(place.dli_fname, "libvulkan_lvp"))
         return driver_elapsed_ns += kernel_ns;
-    return gettid() == getpid() ? (elapsed_ns += MAIN_STEP_NS) : elapsed_ns + MAIN_STEP_NS;
+    return atomic_fetch_add(&elapsed_ns, gettid() == getpid() ? MAIN_STEP_NS : 0) + MAIN_STEP_NS;
 }
 
 static int read_clock(clockid_t clock, struct timespec *now)
