@@ -23,7 +23,8 @@ exec {BUILD}/tests/region_client +upload sleep sleep sleep sleep -upload
 
 
 def examples(page):
-    return [line for line in EXAMPLE.findall(page.read_text()) if not NOT_RUN.search(line)]
+    lines = (re.sub(r" +#.*", "", line) for line in EXAMPLE.findall(page.read_text()))
+    return [line for line in lines if not NOT_RUN.search(line)]
 
 
 @pytest.fixture
@@ -52,7 +53,7 @@ def project(monkeypatch):
 
 def made_brief(line):
     """What waits for Ctrl-C or for a long time gets a count or a duration, and stays in this folder."""
-    line = re.sub(r" +#.*", "", line).replace("/var/lib/prometheus/node-exporter/", "")
+    line = line.replace("/var/lib/prometheus/node-exporter/", "")
     line = re.sub(r" -n \d+| -t \d+s", "", line)
     line = re.sub(r"(gpuprof top(?! --replay)[^|]*?) -i \w+", r"\1", line)
     line = re.sub(r"gpuprof top(?! --replay)", "gpuprof top -i 100ms -n 2", line)

@@ -182,7 +182,6 @@ def test_a_recording_of_the_first_release_gives_what_it_gave_then(name):
         if options == ("--by", "kernel"):  # they ran on a CPU, and had the GPU's counters
             for row in stored["rows"]:
                 row.update(flags=[*row["flags"], "other-device"], measured_ns=0, samples=0)
-                row.pop("limit", None)
                 row["metrics"] = {metric: row["metrics"][metric] for metric in OF_SPANS}
         changed |= changes(stored, fresh)
     assert changed == CORRECTED[name]
