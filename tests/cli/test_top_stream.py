@@ -54,8 +54,10 @@ def test_engines_and_processes_match_the_workload(sim, from_pmu):
     row = rows[-1]
     (process,) = row["processes"]
     assert process["name"] == "sim-client-1"
-    # A reading that is held up moves time between two rows, which leaves the median alone.
-    assert statistics.median(each["metrics"]["EngineBusy"] for each in rows) == pytest.approx(40, abs=10)
+    # A reading that is held up moves time between two rows, which without the PMU may leave one unknown.
+    shares = [each["metrics"]["EngineBusy"] for each in rows]
+    assert not from_pmu or None not in shares
+    assert statistics.median(share for share in shares if share is not None) == pytest.approx(40, abs=10)
     assert ("lower bound" in result.stderr) != from_pmu
     assert row["metrics"]["GpuPower"] > 0
     # Only a GPU that never rests keeps its clock up at every reading.
