@@ -59,7 +59,7 @@ static bool count_spans(struct by_window *groups, int64_t end_ns, struct range r
         if (!stretch_cursor_move(&groups->spans, &outlet->survey.stretches, range))
             return false;
         ARRAY_FOREACH (stretch, &groups->spans.met)
-            span_sums_add(&sums, *stretch, range, outlet_range(outlet));
+            span_sums_add(&sums, stretch, range, outlet_range(outlet));
     }
     span_survey_measure(&outlet->survey, &sums, program);
     return true;

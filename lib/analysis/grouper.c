@@ -39,14 +39,14 @@ bool outlet_send(struct outlet *outlet, const struct row *row, struct error *err
             wall_shift_at(outlet->wall_steps, outlet->result.zero_ns + row->end_ns);
         row = &dated;
     }
-    return outlet_begin(outlet, error) &&
+    return long_lists_check(error) && outlet_begin(outlet, error) &&
            (!outlet->sink->row || outlet->sink->row(outlet->sink, &outlet->result, row, error));
 }
 
 bool outlet_mark(struct outlet *outlet, const struct mark *mark, struct error *error)
 {
     return !(outlet->sink->wants.marks >> mark->kind & 1) ||
-           (outlet_begin(outlet, error) &&
+           (long_lists_check(error) && outlet_begin(outlet, error) &&
             outlet->sink->mark(outlet->sink, &outlet->result, mark, error));
 }
 

@@ -422,7 +422,7 @@ bool pass_finish(struct pass *pass, struct error *error)
     tracer_cost_warn(outlet);
     int64_t end_ns = MIN(outlet->result.capture.duration_ns, outlet->to_ns);
     return usage_summarise(&outlet->usage, error) && TELL_GROUPERS(pass, finish, end_ns, error) &&
-           outlet_begin(outlet, error) &&
+           long_lists_check(error) && outlet_begin(outlet, error) &&
            (!outlet->sink->end || outlet->sink->end(outlet->sink, &outlet->result, error));
 }
 

@@ -70,7 +70,7 @@ void tracer_cost_find(struct tracer_cost *cost, const struct recording_header *h
     bool has_cost = false;
     for (size_t i = 0;
          outlet->plan.tracer_cost == COST_REMOVED && !has_cost && i < survey->stretches.count; i++)
-        has_cost = cost_of(survey, &survey->stretches.items[i]) > 0;
+        has_cost = cost_of(survey, &long_at(&survey->stretches, i)) > 0;
     bool lacks_launches =
         outlet->plan.tracer_cost == COST_REMOVED && lost_launches(&outlet->result.warnings);
     if (!has_cost && !(lacks_launches && header->cuda_tracing == CUDA_TRACED))
@@ -91,7 +91,7 @@ const struct interval *tracer_cost_remove(struct tracer_cost *cost, const struct
         return NULL;
     double due = 0, *owed = cost->owed[interval->stream];
     ARRAY_FOREACH (stretch, &cost->cursor.met)
-        due += cost_of(cost->survey, *stretch) * stretch_part_within(*stretch, range);
+        due += cost_of(cost->survey, stretch) * stretch_part_within(stretch, range);
     cost->corrected = *interval;
     for (size_t slot = 0; slot < SLOTS_MAX; slot++) {
         if (!cost->is_inflated[interval->stream][slot])

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/range.h"
-#include "base/array.h"
+#include "base/long_list.h"
 
 struct work_step {
     int64_t start_ns, end_ns;
@@ -11,7 +11,7 @@ struct work_step {
 };
 
 /* Only the times with any work are kept. A zeroed curve is empty. */
-typedef ARRAY(struct work_step) work_curve;
+typedef LONG_LIST(struct work_step) work_curve;
 
 /*
  * The work takes that share of the time, spread evenly. Times must come in order of their starts,

@@ -60,10 +60,9 @@ static bool join_name(struct classifier *classifier, size_t number, struct class
 
 /* Until the kinds are known, a piece has its class for a kind, and its stretch's place for a row.
  */
-static bool add_cause(struct classifier *classifier, const stretch_list *stretches, size_t place,
+static bool add_cause(struct classifier *classifier, const struct stretch *stretch,
                       struct range time)
 {
-    const struct stretch *stretch = &stretches->items[place];
     int64_t duration_ns = time.to_ns - time.from_ns;
     if (duration_ns <= 0)
         return true;
@@ -80,61 +79,61 @@ static bool add_cause(struct classifier *classifier, const stretch_list *stretch
     class->squares += periods * periods;
     class->total_ns += (double)duration_ns;
     classifier->classes.items[class->name_class].total_ns += (double)duration_ns;
-    struct piece piece = {time.from_ns, time.to_ns, (uint32_t)number, (uint32_t)place};
-    return array_extend(&classifier->causes->pieces, &piece, 1);
+    struct piece piece = {time.from_ns, time.to_ns, (uint32_t)number, stretch->place};
+    return long_append(&classifier->causes->pieces, &piece);
 }
 
 /* What a submission does besides its kernels, such as copies. A barrier's moment is no cause. */
 static bool add_remainders(struct classifier *classifier, const stretch_list *stretches,
-                           size_t place)
+                           const struct stretch *submission)
 {
     enum { SHORTEST_NS = 10000 };
-    struct range left = stretch_time(&stretches->items[place]);
-    for (const struct stretch *inner = stretches->items + place + 1;
-         inner < stretches->items + stretches->count && inner->start_ns < left.to_ns; inner++) {
-        if (!stretch_is_work(inner) || stretch_encloses_work(inner))
+    struct range left = stretch_time(submission);
+    for (size_t place = submission->place + 1; place < stretches->count; place++) {
+        struct stretch inner = long_at(stretches, place);
+        if (inner.start_ns >= left.to_ns)
+            break;
+        if (!stretch_is_work(&inner) || stretch_encloses_work(&inner))
             continue;
-        if (inner->start_ns - left.from_ns >= SHORTEST_NS &&
-            !add_cause(classifier, stretches, place, (struct range){left.from_ns, inner->start_ns}))
+        if (inner.start_ns - left.from_ns >= SHORTEST_NS &&
+            !add_cause(classifier, submission, (struct range){left.from_ns, inner.start_ns}))
             return false;
-        left.from_ns = MAX(left.from_ns, inner->end_ns);
+        left.from_ns = MAX(left.from_ns, inner.end_ns);
     }
-    return left.to_ns - left.from_ns < SHORTEST_NS || add_cause(classifier, stretches, place, left);
+    return left.to_ns - left.from_ns < SHORTEST_NS || add_cause(classifier, submission, left);
 }
 
 static bool add_work(struct classifier *classifier, const stretch_list *stretches)
 {
-    for (size_t i = 0; i < stretches->count; i++) {
-        const struct stretch *stretch = &stretches->items[i];
+    LONG_FOREACH (stretch, stretches)
         if (stretch_is_work(stretch) &&
             !(stretch_encloses_work(stretch)
-                  ? add_remainders(classifier, stretches, i)
-                  : add_cause(classifier, stretches, i, stretch_time(stretch))))
+                  ? add_remainders(classifier, stretches, stretch)
+                  : add_cause(classifier, stretch, stretch_time(stretch))))
             return false;
-    }
     return true;
 }
 
 /* Each region for the times in which none within it is open. */
 static bool add_regions(struct classifier *classifier, const stretch_list *stretches)
 {
-    int64_t *alone_from_ns = calloc(stretches->count + 1, sizeof *alone_from_ns);
-    bool added = alone_from_ns != NULL;
-    for (size_t i = 0; added && i < stretches->count; i++) {
-        const struct stretch *inner = &stretches->items[i];
-        alone_from_ns[i] = inner->start_ns;
-        if (!inner->parent || inner->is_elsewhere)
+    LONG_LIST(int64_t) alone_from_ns = {0};
+    bool added = true;
+    LONG_FOREACH (inner, stretches) {
+        added = added && long_append(&alone_from_ns, &inner->start_ns);
+        if (!added || !inner->parent || inner->is_elsewhere)
             continue;
-        int64_t *from_ns = &alone_from_ns[inner->parent - 1];
-        added = add_cause(classifier, stretches, inner->parent - 1,
-                          (struct range){*from_ns, inner->start_ns});
+        struct stretch outer = long_at(stretches, inner->parent - 1);
+        int64_t *from_ns = long_edit(&alone_from_ns, outer.place);
+        added = add_cause(classifier, &outer, (struct range){*from_ns, inner->start_ns});
         *from_ns = MAX(*from_ns, inner->end_ns);
     }
-    for (size_t i = 0; added && i < stretches->count; i++)
-        added = stretches->items[i].kind != SPAN_REGION || stretches->items[i].is_elsewhere ||
-                add_cause(classifier, stretches, i,
-                          (struct range){alone_from_ns[i], stretches->items[i].end_ns});
-    free(alone_from_ns);
+    LONG_FOREACH (region, stretches)
+        if (added && region->kind == SPAN_REGION && !region->is_elsewhere)
+            added =
+                add_cause(classifier, region,
+                          (struct range){long_at(&alone_from_ns, region->place), region->end_ns});
+    long_free(&alone_from_ns);
     return added;
 }
 
@@ -167,13 +166,12 @@ static void place_class(struct classifier *classifier, struct class *class)
 }
 
 /* Each kind uses up an interval. Only causes that have theirs to themselves can spare them all. */
-static size_t room_for_kinds(piece_list *pieces, int64_t period_ns)
+static size_t room_for_kinds(const piece_list *pieces, int64_t period_ns)
 {
     enum { ROOM_MIN = 24, INTERVALS_FOR_A_KIND = 4 };
     double intervals = 0;
     int64_t last = -1;
-    pieces_sort(pieces);
-    ARRAY_FOREACH (piece, pieces) {
+    LONG_FOREACH (piece, pieces) {
         int64_t first = MAX(piece->start_ns / period_ns, last + 1);
         last = MAX(last, piece->end_ns / period_ns);
         intervals += (double)(last + 1 - first);
@@ -202,10 +200,11 @@ static void give_kinds(const struct classifier *classifier, stretch_list *stretc
 {
     if (!classifier->classes.items)
         return;
-    ARRAY_FOREACH (piece, &classifier->causes->pieces) {
+    for (size_t i = 0; i < classifier->causes->pieces.count; i++) {
+        struct piece *piece = long_edit(&classifier->causes->pieces, i);
         const struct class *class = &classifier->classes.items[piece->kind],
                            *name = &classifier->classes.items[class->name_class];
-        struct stretch *stretch = &stretches->items[piece->row];
+        struct stretch *stretch = long_edit(stretches, piece->row);
         piece->kind = class->kind;
         classifier->causes->kinds[class->kind].is_copy =
             stretch->kind == SPAN_TRANSFER && class->kind != KIND_POOL;
@@ -223,7 +222,7 @@ bool causes_find(struct causes *causes, stretch_list *stretches, int64_t period_
     causes->kinds[KIND_UNTRACED] = (struct kind_facts){.launches = 1, .squares = 1};
     bool found = add_work(&classifier, stretches) &&
                  (causes->pieces.count || add_regions(&classifier, stretches)) &&
-                 place_classes(&classifier);
+                 pieces_sort(&causes->pieces) && place_classes(&classifier);
     if (found)
         give_kinds(&classifier, stretches);
     key_index_free(&classifier.keys);

@@ -173,7 +173,7 @@ void learner_free(struct learner *learner)
     if (!learner)
         return;
     sweep_free(&learner->mixer.sweep);
-    array_free(&learner->model.causes.pieces);
+    long_free(&learner->model.causes.pieces);
     free(learner->model.profiles);
     free(learner->rates);
     free(learner->noise);

@@ -42,12 +42,12 @@ bool mixer_advance(struct mixer *mixer, int64_t ns)
     for (int64_t edge_ns; (edge_ns = sweep_peek(sweep)) < ns; mixer->edge_ns = edge_ns) {
         let_pass(mixer, edge_ns);
         bool ends = sweep_meets_end(sweep);
-        const struct piece *piece = ends ? sweep_close(sweep).piece : sweep_open(sweep, 0);
-        if (!piece)
+        struct piece piece;
+        if (!sweep_pass(sweep, &piece))
             return false;
-        catch_up(mixer, piece->kind);
-        mixer->kinds[piece->kind].causes += ends ? -1U : 1;
-        mixer->lanes[mixer->causes->kinds[piece->kind].is_copy].causes += ends ? SIZE_MAX : 1;
+        catch_up(mixer, piece.kind);
+        mixer->kinds[piece.kind].causes += ends ? -1U : 1;
+        mixer->lanes[mixer->causes->kinds[piece.kind].is_copy].causes += ends ? SIZE_MAX : 1;
     }
     let_pass(mixer, ns);
     return true;
@@ -86,5 +86,5 @@ bool mixer_jump(struct mixer *mixer, int64_t ns)
 
 uint32_t mixer_current(const struct mixer *mixer)
 {
-    return mixer->sweep.open.count ? mixer->sweep.open.items->piece->kind : KIND_UNTRACED;
+    return mixer->sweep.open.count ? mixer->sweep.open.items->piece.kind : KIND_UNTRACED;
 }

@@ -68,20 +68,20 @@ size_t phases_of(const struct causes *causes, struct piece whole, struct piece p
     return made;
 }
 
-/* From the back, so that pieces which do not overlap stay in order. */
 bool phases_find(struct causes *causes, size_t room)
 {
-    piece_list *pieces = &causes->pieces;
-    struct piece phases[PHASES_MAX];
-    size_t left = pieces->count, place = 0;
+    size_t undivided = causes->kind_count;
     divide_kinds(causes, room);
-    ARRAY_FOREACH (piece, pieces)
-        place += phases_of(causes, *piece, phases);
-    if (!array_reserve(pieces, place))
-        return false;
-    for (pieces->count = place; left-- > 0;)
-        for (size_t count = phases_of(causes, pieces->items[left], phases); count-- > 0;)
-            pieces->items[--place] = phases[count];
-    pieces_sort(pieces);
-    return true;
+    if (causes->kind_count == undivided)
+        return true;
+    piece_list wholes = causes->pieces;
+    bool has_room = true;
+    causes->pieces = (piece_list){0};
+    LONG_FOREACH (whole, &wholes) {
+        struct piece phases[PHASES_MAX];
+        for (size_t i = 0, count = phases_of(causes, *whole, phases); i < count; i++)
+            has_room = has_room && long_append(&causes->pieces, &phases[i]);
+    }
+    long_free(&wholes);
+    return has_room && pieces_sort(&causes->pieces);
 }

@@ -56,15 +56,15 @@ bool shares_claim(struct shares *shares, const struct stretch *stretch, struct r
     for (const struct piece *phase = phases; phase < phases + count; phase++) {
         struct piece claim = {MAX(phase->start_ns, range.from_ns), MIN(phase->end_ns, range.to_ns),
                               phase->kind | (borrows ? BORROWS_RATES : 0), row};
-        if (claim.start_ns < claim.end_ns && !array_extend(&shares->claims, &claim, 1))
+        if (claim.start_ns < claim.end_ns && !long_append(&shares->claims, &claim))
             return false;
     }
     return true;
 }
 
-void shares_start(struct shares *shares)
+bool shares_start(struct shares *shares)
 {
-    pieces_sort(&shares->claims);
+    return pieces_sort(&shares->claims);
 }
 
 int64_t shares_join_until(const struct shares *shares, int64_t ns)
@@ -126,17 +126,20 @@ static double each_ns(const struct shares *shares, const struct piece *claim)
     return mixer_each_ns(&shares->mixer, claim->kind % BORROWS_RATES);
 }
 
-static bool enter(struct shares *shares, const struct piece *claim)
+static bool enter(struct shares *shares, struct open_piece *open)
 {
-    struct share *share = claim ? touch(shares, claim->row) : NULL;
-    if (share && share->depth++ == 0)
-        book_time(shares, share, claim, -1);
-    return share != NULL;
+    struct share *share = open ? touch(shares, open->piece.row) : NULL;
+    if (!share)
+        return false;
+    open->mark = each_ns(shares, &open->piece);
+    if (share->depth++ == 0)
+        book_time(shares, share, &open->piece, -1);
+    return true;
 }
 
 static void leave(struct shares *shares, struct open_piece open)
 {
-    const struct piece *claim = open.piece;
+    const struct piece *claim = &open.piece;
     struct share *share = shares->rows[claim->row];
     if (--share->depth == 0)
         book_time(shares, share, claim, 1);
@@ -156,10 +159,9 @@ static bool skip_claims(struct shares *shares, int64_t ns)
     for (int64_t edge_ns;
          (edge_ns = sweep_peek(sweep)) < ns || (edge_ns == ns && sweep_meets_end(sweep));
          shares->edge_ns = edge_ns) {
-        const struct piece *claim =
-            sweep_meets_end(sweep) ? sweep_close(sweep).piece : sweep_open(sweep, 0);
-        if (!claim ||
-            ((shares->losses.buffers || shares->losses.reports) && !touch(shares, claim->row)))
+        struct piece claim;
+        if (!sweep_pass(sweep, &claim) ||
+            ((shares->losses.buffers || shares->losses.reports) && !touch(shares, claim.row)))
             return false;
     }
     return true;
@@ -168,18 +170,15 @@ static bool skip_claims(struct shares *shares, int64_t ns)
 static bool walk_claims(struct shares *shares, int64_t end_ns)
 {
     struct sweep *sweep = &shares->sweep;
-    ARRAY_FOREACH (open, &sweep->open) {
-        open->mark = each_ns(shares, open->piece);
-        if (!enter(shares, open->piece))
+    ARRAY_FOREACH (open, &sweep->open)
+        if (!enter(shares, open))
             return false;
-    }
     for (int64_t edge_ns; (edge_ns = sweep_peek(sweep)) < end_ns; shares->edge_ns = edge_ns) {
         if (!mixer_advance(&shares->mixer, edge_ns))
             return false;
         if (sweep_meets_end(sweep))
             leave(shares, sweep_close(sweep));
-        else if (!enter(shares,
-                        sweep_open(sweep, each_ns(shares, &shares->claims.items[sweep->next]))))
+        else if (!enter(shares, sweep_open(sweep)))
             return false;
     }
     if (!mixer_advance(&shares->mixer, end_ns))
@@ -242,7 +241,7 @@ void shares_free(struct shares *shares)
         free(shares->rows[i]);
     sweep_free(&shares->mixer.sweep);
     sweep_free(&shares->sweep);
-    array_free(&shares->claims);
+    long_free(&shares->claims);
     array_free(&shares->takers);
     array_free(&shares->profiles);
     free(shares);

@@ -19,8 +19,8 @@ struct shares *shares_new(const struct model *model, size_t row_count);
 bool shares_claim(struct shares *shares, const struct stretch *stretch, struct range range,
                   uint32_t row, bool is_by_name);
 
-/* After the last claim, and before the first interval. */
-void shares_start(struct shares *shares);
+/* After the last claim, and before the first interval. False when memory runs out. */
+bool shares_start(struct shares *shares);
 
 /* As a decode_listener's. */
 int64_t shares_join_until(const struct shares *shares, int64_t ns);

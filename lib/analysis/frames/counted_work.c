@@ -37,7 +37,7 @@ double counted_work_ns(const struct counted_work *work, struct range time)
 
 void counted_work_free(struct counted_work *work)
 {
-    array_free(&work->measured);
-    array_free(&work->busy);
+    long_free(&work->measured);
+    long_free(&work->busy);
     array_free(&work->values);
 }

@@ -54,7 +54,7 @@ struct frame_parts swapchain_usual_parts(const struct swapchain *chain,
     struct frame_parts sum = {0};
     double count = 0, gpu_known_ns = 0;
     for (size_t i = 0; i < chain->count; i++) {
-        const struct stretch *frame = chain->frames[i];
+        const struct stretch *frame = swapchain_frame(chain, i);
         if (is_hitch(frame, chain))
             continue;
         struct frame_parts parts = frame_parts_in(presenters, frame, stretch_time(frame));
@@ -89,7 +89,7 @@ static double excess_ns(struct portion_of_time part)
 
 static enum cause find_cause(const struct inquiry *inquiry, struct portion_of_time *part)
 {
-    const struct stretch *frame = inquiry->hitch->frame;
+    const struct stretch *frame = &inquiry->hitch->frame;
     struct frame_parts own = frame_parts_in(inquiry->presenters, frame, stretch_time(frame));
     struct frame_parts usual = swapchain_usual_parts(&inquiry->hitch->chain, inquiry->presenters);
     const struct portion_of_time parts[] = {
@@ -111,13 +111,14 @@ static enum cause find_cause(const struct inquiry *inquiry, struct portion_of_ti
 /* The spans of one name. */
 struct suspect {
     struct portion_of_time part;
-    const struct stretch *longest; /* in the hitch */
+    bool is_in_hitch;
+    struct stretch longest; /* there */
 };
 
 static bool may_be_blamed(const struct inquiry *inquiry, enum cause cause,
                           const struct stretch *stretch)
 {
-    const struct stretch *frame = inquiry->hitch->frame;
+    const struct stretch *frame = &inquiry->hitch->frame;
     return causes[cause].kinds >> stretch->kind & 1 &&
            causes[cause].purposes >> stretch->purpose & 1 &&
            presenter_of(inquiry->presenters, stretch) == presenter_of(inquiry->presenters, frame) &&
@@ -129,19 +130,20 @@ static bool trace_usual_frames(const struct swapchain *chain, work_curve *usual)
 {
     double count = 0;
     for (size_t i = 0; i < chain->count; i++)
-        count += !is_hitch(chain->frames[i], chain);
-    for (size_t i = 0; i < chain->count; i++)
-        if (!is_hitch(chain->frames[i], chain) &&
-            !work_curve_add(usual, stretch_time(chain->frames[i]), 1 / count))
+        count += !is_hitch(swapchain_frame(chain, i), chain);
+    for (size_t i = 0; i < chain->count; i++) {
+        const struct stretch *frame = swapchain_frame(chain, i);
+        if (!is_hitch(frame, chain) && !work_curve_add(usual, stretch_time(frame), 1 / count))
             return false;
+    }
     return true;
 }
 
 static void gather_suspects(const struct inquiry *inquiry, enum cause cause,
                             const work_curve *usual, struct suspect *suspects)
 {
-    struct range own = stretch_time(inquiry->hitch->frame);
-    ARRAY_FOREACH (stretch, &inquiry->presenters->survey->stretches) {
+    struct range own = stretch_time(&inquiry->hitch->frame);
+    LONG_FOREACH (stretch, &inquiry->presenters->survey->stretches) {
         if (!may_be_blamed(inquiry, cause, stretch))
             continue;
         struct suspect *suspect = &suspects[stretch->name];
@@ -149,9 +151,10 @@ static void gather_suspects(const struct inquiry *inquiry, enum cause cause,
         if (!stretch_meets(stretch, own))
             continue;
         suspect->part.in_hitch_ns += (double)stretch_ns_within(stretch, own);
-        if (!suspect->longest ||
-            stretch_ns_within(stretch, own) > stretch_ns_within(suspect->longest, own))
-            suspect->longest = stretch;
+        if (!suspect->is_in_hitch ||
+            stretch_ns_within(stretch, own) > stretch_ns_within(&suspect->longest, own))
+            suspect->longest = *stretch;
+        suspect->is_in_hitch = true;
     }
 }
 
@@ -161,10 +164,10 @@ static struct suspect choose_suspect(const struct inquiry *inquiry, const struct
     struct suspect best = {0};
     for (size_t name = 0; name < inquiry->presenters->survey->name_limit; name++) {
         const struct suspect *suspect = &suspects[name];
-        if (suspect->longest && excess_ns(suspect->part) >= inquiry->telling_ns &&
-            (suspect->longest->kind != SPAN_REGION ||
-             stretch_ns(suspect->longest) < stretch_ns(inquiry->hitch->frame)) &&
-            (!best.longest || suspect->part.in_hitch_ns < best.part.in_hitch_ns))
+        if (suspect->is_in_hitch && excess_ns(suspect->part) >= inquiry->telling_ns &&
+            (suspect->longest.kind != SPAN_REGION ||
+             stretch_ns(&suspect->longest) < stretch_ns(&inquiry->hitch->frame)) &&
+            (!best.is_in_hitch || suspect->part.in_hitch_ns < best.part.in_hitch_ns))
             best = *suspect;
     }
     return best;
@@ -182,8 +185,9 @@ static void name_submitter(struct finding *finding, const struct hitch *hitch,
                            const struct stretch *kernel)
 {
     for (size_t i = 0; i < hitch->chain.count; i++) {
-        const struct stretch *frame = hitch->chain.frames[i];
-        if (frame != hitch->frame && range_has(stretch_time(frame), kernel->launched_ns)) {
+        const struct stretch *frame = swapchain_frame(&hitch->chain, i);
+        if (frame->place != hitch->frame.place &&
+            range_has(stretch_time(frame), kernel->launched_ns)) {
             text_append(finding->figures, sizeof finding->figures, ", submitted in frame %" PRIu32,
                         frame->number);
             return;
@@ -202,28 +206,28 @@ static bool name_suspect(struct finding *finding, const struct inquiry *inquiry,
         gather_suspects(inquiry, cause, &usual, suspects);
         suspect = choose_suspect(inquiry, suspects);
     }
-    array_free(&usual);
+    long_free(&usual);
     free(suspects);
-    if (!suspect.longest)
+    if (!suspect.is_in_hitch)
         return has_room;
     struct short_text name =
-        elision_of(span_reader_text(survey->reader, suspect.longest->name), NAME_COLUMNS);
+        elision_of(span_reader_text(survey->reader, suspect.longest.name), NAME_COLUMNS);
     text_append(name.text, sizeof name.text, " took");
     quote(finding, name.text, suspect.part);
     if (cause == CAUSE_GPU)
-        name_submitter(finding, inquiry->hitch, suspect.longest);
+        name_submitter(finding, inquiry->hitch, &suspect.longest);
     return true;
 }
 
 bool hitch_explain(const struct hitch *hitch, const struct presenters *presenters,
                    struct finding *finding)
 {
-    int64_t length_ns = stretch_ns(hitch->frame);
+    int64_t length_ns = stretch_ns(&hitch->frame);
     struct inquiry inquiry = {hitch, presenters,
                               TELLING_PART * (double)(length_ns - hitch->chain.median_ns)};
     struct portion_of_time part;
     enum cause cause = find_cause(&inquiry, &part);
-    finding->frame = hitch->frame->number;
+    finding->frame = hitch->frame.number;
     TEXT_SET(finding->code, causes[cause].code);
     TEXT_SET(finding->title, causes[cause].title);
     TEXT_SET(finding->advice, causes[cause].advice);

@@ -4,10 +4,17 @@
 #include "analysis/frames/presenters.h"
 #include "rows/verdict.h"
 
+struct presented_frame {
+    struct stretch stretch;
+    uint32_t process;
+};
+
+typedef LONG_LIST(struct presented_frame) frame_list;
+
 /* The frames of one swapchain that have a time, in order. */
 struct swapchain {
-    const struct stretch *const *frames;
-    size_t count;
+    const frame_list *frames;
+    size_t first, count; /* of those */
     int64_t median_ns;
     size_t steady; /* those that are near that */
 };
@@ -21,8 +28,14 @@ bool is_hitch(const struct stretch *frame, const struct swapchain *chain);
 struct frame_parts swapchain_usual_parts(const struct swapchain *chain,
                                          const struct presenters *presenters);
 
+/* It lasts until the next call. */
+static inline const struct stretch *swapchain_frame(const struct swapchain *chain, size_t index)
+{
+    return &long_at(chain->frames, chain->first + index).stretch;
+}
+
 struct hitch {
-    const struct stretch *frame;
+    struct stretch frame;
     struct swapchain chain;
 };
 

@@ -46,14 +46,14 @@ static void measure(struct frame_log *log, struct frame_sums sums,
     if (count < sums.timed)
         return;
     int64_t *lengths = log->lengths.items;
-    durations_sort(lengths, count);
-    values[FRAMES_MEDIAN_TIME] = value_integer(durations_median(lengths, count));
+    struct durations durations = durations_sort(lengths, count);
+    values[FRAMES_MEDIAN_TIME] = value_integer(durations_median(&durations));
     if (!slowest)
         return;
     uint64_t slowest_ns = 0;
     for (size_t i = count - slowest; i < count; i++)
         slowest_ns += (uint64_t)lengths[i];
-    values[FRAMES_P99_TIME] = value_integer(durations_percentile(lengths, count, 99));
+    values[FRAMES_P99_TIME] = value_integer((uint64_t)durations.ranked_ns[RANK_P99]);
     values[FRAMES_LOW_RATE] = rate_of(slowest, slowest_ns);
 }
 

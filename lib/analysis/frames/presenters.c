@@ -35,8 +35,7 @@ static bool add_stretch(struct presenter *presenter, const struct stretch *stret
     return (!stretch->purpose || work_curve_add(&presenter->calls[stretch->purpose], time, 1)) &&
            (!holds_frame || work_curve_add(&presenter->waiting, time, 1)) &&
            (!is_submission || work_curve_add(&presenter->on_gpu, time, 1)) &&
-           (!(is_submission || stretch->is_paired) ||
-            array_extend(&presenter->launches, &stretch, 1));
+           (!(is_submission || stretch->is_paired) || long_append(&presenter->launches, stretch));
 }
 
 bool presenters_settle(struct presenters *presenters, const struct span_survey *survey)
@@ -48,15 +47,15 @@ bool presenters_settle(struct presenters *presenters, const struct span_survey *
     bool has_room = presenting != NULL;
     while (has_room && presenters->processes.count < survey->processes.keys.count)
         has_room = array_append(&presenters->processes) != NULL;
-    ARRAY_FOREACH (stretch, &survey->stretches)
+    LONG_FOREACH (stretch, &survey->stretches)
         if (has_room && stretch->kind == SPAN_FRAME)
             presenting[stretch->thread] = process_of(presenters, stretch)->presents = true;
-    ARRAY_FOREACH (stretch, &survey->stretches)
+    LONG_FOREACH (stretch, &survey->stretches)
         if (has_room && process_of(presenters, stretch)->presents)
             has_room =
                 add_stretch(process_of(presenters, stretch), stretch, presenting[stretch->thread]);
     ARRAY_FOREACH (presenter, &presenters->processes)
-        stretch_refs_sort_by_launch(&presenter->launches);
+        has_room = has_room && stretches_sort_by_launch(&presenter->launches);
     free(presenting);
     return has_room;
 }
@@ -83,37 +82,38 @@ struct frame_parts frame_parts_in(const struct presenters *presenters, const str
     };
 }
 
-static size_t count_launched_before(const stretch_refs *launches, int64_t ns)
+static size_t count_launched_before(const stretch_list *launches, int64_t ns)
 {
-    return ARRAY_COUNT_WHILE(launches, launch, (*launch)->launched_ns < ns);
+    return LONG_COUNT_WHILE(launches, launch, launch->launched_ns < ns);
 }
 
 /* Stretches lie in order of their starts. */
 static int by_place(const void *left, const void *right)
 {
-    return COMPARE(*(const struct stretch *const *)left, *(const struct stretch *const *)right);
+    const struct stretch *one = left, *other = right;
+    return COMPARE(one->place, other->place);
 }
 
 /* NaN where a submission is missing, since the rest would pass for all. */
-static bool measure_submitted(const stretch_refs *launches, struct range time, double *ns)
+static bool measure_submitted(const stretch_list *launches, struct range time, double *ns)
 {
     size_t first = count_launched_before(launches, time.from_ns);
     size_t count = count_launched_before(launches, time.to_ns) - first;
-    stretch_refs own = {0};
+    stretch_array own = {0};
     work_curve on_gpu = {0};
     bool has_room = true;
     for (size_t i = 0; has_room && i < count; i++)
-        has_room = array_extend(&own, &launches->items[first + i], 1);
+        has_room = array_extend(&own, &long_at(launches, first + i), 1);
     int64_t debt = 0;
     array_sort(&own, by_place);
     ARRAY_FOREACH (launch, &own) {
-        debt += debt_of(*launch);
-        has_room = has_room && work_curve_add(&on_gpu, stretch_time(*launch),
-                                              (*launch)->kind == SPAN_SUBMISSION);
+        debt += debt_of(launch);
+        has_room = has_room &&
+                   work_curve_add(&on_gpu, stretch_time(launch), launch->kind == SPAN_SUBMISSION);
     }
     *ns = debt > 0 ? NAN : work_curve_ns(&on_gpu, RANGE_OF_ALL);
     array_free(&own);
-    array_free(&on_gpu);
+    long_free(&on_gpu);
     return has_room;
 }
 
@@ -133,11 +133,11 @@ bool frame_parts_own(const struct presenters *presenters, const struct stretch *
 void presenters_free(struct presenters *presenters)
 {
     ARRAY_FOREACH (presenter, &presenters->processes) {
-        array_free(&presenter->on_gpu);
-        array_free(&presenter->waiting);
-        array_free(&presenter->launches);
+        long_free(&presenter->on_gpu);
+        long_free(&presenter->waiting);
+        long_free(&presenter->launches);
         for (size_t i = 0; i < PURPOSE_COUNT; i++)
-            array_free(&presenter->calls[i]);
+            long_free(&presenter->calls[i]);
     }
     array_free(&presenters->processes);
     counted_work_free(&presenters->counted);

@@ -10,7 +10,7 @@ struct presenter {
     work_curve on_gpu;               /* its submissions */
     work_curve waiting;              /* to present; or for the GPU, on a thread that presents */
     work_curve calls[PURPOSE_COUNT]; /* on any thread */
-    stretch_refs launches;           /* submissions, and both of each pair, as they were launched */
+    stretch_list launches;           /* submissions, and both of each pair, as they were launched */
     int64_t submissions, pairs, untimed; /* the last are calls whose command never came */
 };
 

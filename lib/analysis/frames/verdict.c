@@ -80,7 +80,7 @@ static void judge_rate(struct finding *finding, const struct swapchain *chain,
                        const struct presenters *presenters, double engine_percent)
 {
     struct shares_of_time shares = measure_shares(chain, presenters);
-    if (isnan(shares.gpu) && !(*chain->frames)->is_elsewhere)
+    if (isnan(shares.gpu) && !swapchain_frame(chain, 0)->is_elsewhere)
         shares.gpu = engine_percent;
     enum limit_of_frames limit = find_limit(chain, shares);
     TEXT_SET(finding->code, limits[limit].code);
@@ -96,37 +96,29 @@ static void judge_rate(struct finding *finding, const struct swapchain *chain,
 
 struct judging {
     const struct presenters *presenters;
-    stretch_refs frames; /* by swapchain, and then by time */
+    frame_list frames; /* by swapchain, and then by time */
     ARRAY(int64_t) lengths;
     struct swapchain main; /* that with the most frames */
     size_t chain_count;
     struct hitch worst[HITCHES_MAX];
 };
 
-static int by_swapchain(const struct stretch *one, const struct stretch *other,
-                        const struct presenters *presenters)
+static int by_swapchain(const void *left, const void *right)
 {
-    const struct presenter *ours = presenter_of(presenters, one),
-                           *theirs = presenter_of(presenters, other);
-    return ours != theirs ? COMPARE(ours, theirs) : COMPARE(one->name, other->name);
+    const struct presented_frame *one = left, *other = right;
+    return one->process != other->process ? COMPARE(one->process, other->process)
+                                          : COMPARE(one->stretch.name, other->stretch.name);
 }
 
-static int by_swapchain_and_time(const void *left, const void *right, void *presenters)
-{
-    const struct stretch *one = *(const struct stretch *const *)left,
-                         *other = *(const struct stretch *const *)right;
-    int order = by_swapchain(one, other, presenters);
-    return order ? order : COMPARE(one, other);
-}
-
+/* 0 for a zeroed one. */
 static int64_t lateness_ns(const struct hitch *hitch)
 {
-    return hitch->frame ? stretch_ns(hitch->frame) - hitch->chain.median_ns : 0;
+    return stretch_ns(&hitch->frame) - hitch->chain.median_ns;
 }
 
 static void offer_hitch(struct judging *judging, struct hitch hitch)
 {
-    if (!is_hitch(hitch.frame, &hitch.chain))
+    if (!is_hitch(&hitch.frame, &hitch.chain))
         return;
     for (struct hitch *kept = judging->worst; kept < judging->worst + HITCHES_MAX; kept++)
         if (lateness_ns(&hitch) > lateness_ns(kept)) {
@@ -140,13 +132,13 @@ static void take_swapchain(struct judging *judging, struct swapchain chain)
 {
     int64_t *lengths = judging->lengths.items;
     for (size_t i = 0; i < chain.count; i++)
-        lengths[i] = stretch_ns(chain.frames[i]);
-    durations_sort(lengths, chain.count);
-    chain.median_ns = (int64_t)durations_median(lengths, chain.count);
+        lengths[i] = stretch_ns(swapchain_frame(&chain, i));
+    struct durations durations = durations_sort(lengths, chain.count);
+    chain.median_ns = (int64_t)durations_median(&durations);
     for (size_t i = 0; i < chain.count; i++)
         chain.steady += fabs((double)lengths[i] / (double)chain.median_ns - 1) <= STEADY_PART;
     for (size_t i = 0; i < chain.count; i++)
-        offer_hitch(judging, (struct hitch){chain.frames[i], chain});
+        offer_hitch(judging, (struct hitch){*swapchain_frame(&chain, i), chain});
     if (chain.count > judging->main.count)
         judging->main = chain;
     judging->chain_count++;
@@ -160,38 +152,42 @@ static bool is_judged_elsewhere(const struct presenters *presenters, const struc
            frame->is_elsewhere;
 }
 
-static bool find_swapchains(struct judging *judging, struct range range)
+static bool list_frames(const struct span_survey *survey, struct range range, frame_list *frames)
 {
-    const struct presenters *presenters = judging->presenters;
-    stretch_refs *frames = &judging->frames;
-    ARRAY_FOREACH (stretch, &presenters->survey->stretches)
+    LONG_FOREACH (stretch, &survey->stretches)
         if (stretch->kind == SPAN_FRAME && stretch_ns(stretch) &&
             range_has(range, stretch->end_ns) &&
-            !array_extend(frames, &(const struct stretch *){stretch}, 1))
+            !long_append(frames,
+                         &(struct presented_frame){
+                             *stretch, survey->thread_facts.items[stretch->thread].process}))
             return false;
-    if (!frames->count || !array_reserve(&judging->lengths, frames->count))
-        return !frames->count;
-    qsort_r(frames->items, frames->count, sizeof *frames->items, by_swapchain_and_time,
-            (void *)presenters);
-    for (size_t first = 0, end = 1; first < frames->count; end++) {
-        if (end < frames->count &&
-            !by_swapchain(frames->items[first], frames->items[end], presenters))
-            continue;
-        if (end - first >= FRAMES_MIN && !is_judged_elsewhere(presenters, frames->items[first]))
-            take_swapchain(judging,
-                           (struct swapchain){frames->items + first, .count = end - first});
-        first = end;
+    return long_sort(frames, by_swapchain);
+}
+
+static bool find_swapchains(struct judging *judging, struct range range)
+{
+    frame_list *frames = &judging->frames;
+    if (!list_frames(judging->presenters->survey, range, frames) ||
+        !array_reserve(&judging->lengths, frames->count))
+        return false;
+    for (size_t first = 0, end; first < frames->count; first = end) {
+        struct presented_frame leader = long_at(frames, first);
+        end = LONG_COUNT_WHILE(frames, frame, by_swapchain(frame, &leader) <= 0);
+        end = MAX(end, first + 1);
+        if (end - first >= FRAMES_MIN && !is_judged_elsewhere(judging->presenters, &leader.stretch))
+            take_swapchain(judging, (struct swapchain){frames, first, .count = end - first});
     }
     return true;
 }
 
 static struct finding *add_finding(struct verdict *verdict, const struct judging *judging,
-                                   const struct stretch *frame)
+                                   const struct swapchain *chain)
 {
     enum { NAME_COLUMNS = 40 };
     struct finding *finding = &verdict->findings[verdict->count++];
     *finding = (struct finding){.is_of_frames = true};
-    const char *name = span_reader_text(judging->presenters->survey->reader, frame->name);
+    const char *name =
+        span_reader_text(judging->presenters->survey->reader, swapchain_frame(chain, 0)->name);
     if (judging->chain_count > 1)
         text_append(finding->figures, sizeof finding->figures, "in %s, ",
                     text_shorten(name, NAME_COLUMNS).text);
@@ -205,12 +201,12 @@ bool frames_judge(struct verdict *verdict, const struct presenters *presenters, 
     bool has_room = !presenters->processes.count || find_swapchains(&judging, range);
     verdict->has_frames = has_room && judging.main.count;
     if (verdict->has_frames)
-        judge_rate(add_finding(verdict, &judging, *judging.main.frames), &judging.main, presenters,
+        judge_rate(add_finding(verdict, &judging, &judging.main), &judging.main, presenters,
                    engine_percent);
     for (const struct hitch *hitch = judging.worst;
-         has_room && hitch < judging.worst + HITCHES_MAX && hitch->frame; hitch++)
-        has_room = hitch_explain(hitch, presenters, add_finding(verdict, &judging, hitch->frame));
-    array_free(&judging.frames);
+         has_room && hitch < judging.worst + HITCHES_MAX && hitch->chain.count; hitch++)
+        has_room = hitch_explain(hitch, presenters, add_finding(verdict, &judging, &hitch->chain));
+    long_free(&judging.frames);
     array_free(&judging.lengths);
     return has_room;
 }

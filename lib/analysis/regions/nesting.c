@@ -23,19 +23,17 @@ uint32_t *nesting_find(const struct stretch_rows *rows, size_t row_count,
 {
     uint32_t *parents = calloc(row_count + 1, sizeof *parents);
     struct tree_place *places = parents ? calloc(row_count + 1, sizeof *places) : NULL;
-    for (size_t i = 0; places && i < rows->stretches->count; i++) {
-        const struct stretch *region = &rows->stretches->items[i];
-        if (region->kind != SPAN_REGION || !stretch_rows_have(rows, region))
+    LONG_FOREACH (region, rows->stretches) {
+        if (!places || region->kind != SPAN_REGION || !stretch_rows_have(rows, region))
             continue;
-        const struct stretch *outer =
-            owners->outer[i] ? &rows->stretches->items[owners->outer[i] - 1] : NULL;
-        uint32_t row = region->group;
+        uint32_t row = region->group, number = long_at(&owners->outer, region->place);
+        const struct stretch *outer = number ? &long_at(rows->stretches, number - 1) : NULL;
         uint32_t around = outer && stretch_rows_have(rows, outer) && places[outer->group].is_placed
                               ? outer->group + 1
                               : 0;
-        parents[row] = places[row].is_placed
-                           ? common_ancestor(parents, places, parents[row], around, i + 1)
-                           : around;
+        parents[row] = places[row].is_placed ? common_ancestor(parents, places, parents[row],
+                                                               around, region->place + 1)
+                                             : around;
         places[row].is_placed = true;
     }
     if (!places) {

@@ -7,14 +7,14 @@
 enum { OWNERS_MAX = 128 };
 
 struct process_regions {
-    stretch_refs ranges;     /* its own that have begun, which are no thread's */
+    stretch_array ranges;    /* its own that have begun, which are no thread's */
     ARRAY(uint32_t) marking; /* its threads that have regions open, or had */
 };
 
 struct owner_search {
     struct owners *owners;
     const struct span_survey *survey;
-    stretch_refs
+    stretch_array
         *open;       /* for each thread, or queue: its regions that have begun, outermost first */
     bool *is_listed; /* for each: whether it is among its process's `marking` */
     uint32_t *host;  /* for each: the number of its thread without the queue, plus one */
@@ -34,21 +34,21 @@ static const struct surveyed_thread *facts_of(const struct owner_search *search,
     return &search->survey->thread_facts.items[thread];
 }
 
-static const stretch_refs *still_open(stretch_refs *regions, int64_t ns)
+static const stretch_array *still_open(stretch_array *regions, int64_t ns)
 {
     size_t kept = 0;
     ARRAY_FOREACH (region, regions)
-        if ((*region)->end_ns > ns)
+        if (region->end_ns > ns)
             regions->items[kept++] = *region;
     regions->count = kept;
     return regions;
 }
 
 /* Those of the main thread; failing that, of the only other that has any. NULL when none is. */
-static const stretch_refs *borrow(struct owner_search *search, uint32_t own, uint32_t process,
-                                  int64_t ns)
+static const stretch_array *borrow(struct owner_search *search, uint32_t own, uint32_t process,
+                                   int64_t ns)
 {
-    const stretch_refs *found = NULL;
+    const stretch_array *found = NULL;
     __typeof__(search->processes->marking) *marking = &search->processes[process].marking;
     size_t others = 0;
     for (size_t i = marking->count; i-- > 0;) {
@@ -75,24 +75,19 @@ static bool is_delegated(const struct owner_search *search, const struct stretch
                    strlen(DELEGATED_PREFIX)) == 0;
 }
 
-static uint32_t number_of(const struct owner_search *search, const struct stretch *stretch)
-{
-    return (uint32_t)(stretch - search->survey->stretches.items) + 1;
-}
-
 static bool open_region(struct owner_search *search, const struct stretch *region)
 {
     const struct surveyed_thread *facts = facts_of(search, region->thread);
     struct process_regions *process = &search->processes[facts->process];
     bool is_range = facts->identity.thread >= SPAN_FIRST_RANGE_THREAD;
-    stretch_refs *open = is_range ? &process->ranges : &search->open[region->thread];
-    const stretch_refs *lender =
+    stretch_array *open = is_range ? &process->ranges : &search->open[region->thread];
+    const stretch_array *lender =
         !region->parent && is_delegated(search, region)
             ? borrow(search, region->thread + 1, facts->process, region->start_ns)
             : NULL;
-    search->owners->outer[number_of(search, region) - 1] =
-        lender ? number_of(search, lender->items[lender->count - 1]) : region->parent;
-    if (still_open(open, region->start_ns)->count < OWNERS_MAX && !array_extend(open, &region, 1))
+    *long_edit(&search->owners->outer, region->place) =
+        lender ? lender->items[lender->count - 1].place + 1 : region->parent;
+    if (still_open(open, region->start_ns)->count < OWNERS_MAX && !array_extend(open, region, 1))
         return false;
     if (is_range || facts->identity.queue || search->is_listed[region->thread])
         return true;
@@ -102,18 +97,20 @@ static bool open_region(struct owner_search *search, const struct stretch *regio
 static bool open_until(struct owner_search *search, int64_t ns)
 {
     const stretch_list *all = &search->survey->stretches;
-    for (; search->next < all->count && all->items[search->next].start_ns <= ns; search->next++)
-        if (all->items[search->next].kind == SPAN_REGION &&
-            !open_region(search, &all->items[search->next]))
+    for (; search->next < all->count; search->next++) {
+        struct stretch stretch = long_at(all, search->next);
+        if (stretch.start_ns > ns)
+            break;
+        if (stretch.kind == SPAN_REGION && !open_region(search, &stretch))
             return false;
+    }
     return true;
 }
 
-static bool list(struct owner_search *search, const stretch_refs *regions)
+static bool list(struct owner_search *search, const stretch_array *regions)
 {
     for (size_t i = 0; regions && i < regions->count; i++)
-        if (!array_extend(&search->owners->regions,
-                          &(uint32_t){number_of(search, regions->items[i])}, 1))
+        if (!long_append(&search->owners->regions, &(uint32_t){regions->items[i].place + 1}))
             return false;
     return true;
 }
@@ -131,8 +128,8 @@ static bool list_host_regions(struct owner_search *search, const struct stretch 
 {
     uint32_t host = search->host[work->thread], process = facts_of(search, work->thread)->process;
     int64_t ns = work->launched_ns;
-    const stretch_refs *own = host ? still_open(&search->open[host - 1], ns) : NULL;
-    bool borrows = !own || !own->count || is_delegated(search, *own->items);
+    const stretch_array *own = host ? still_open(&search->open[host - 1], ns) : NULL;
+    bool borrows = !own || !own->count || is_delegated(search, own->items);
     return list(search, own) && list(search, borrows ? borrow(search, host, process, ns) : NULL) &&
            list(search, still_open(&search->processes[process].ranges, ns));
 }
@@ -141,8 +138,9 @@ static bool list_host_regions(struct owner_search *search, const struct stretch 
 static bool list_labels(struct owner_search *search, const struct stretch *work)
 {
     struct owners *owners = search->owners;
-    for (size_t i = owners->first[number_of(search, work) - 1]; owners->regions.items[i]; i++)
-        if (!array_extend(&owners->regions, &(uint32_t){owners->regions.items[i]}, 1))
+    for (uint32_t i = long_at(&owners->first, work->place), region;
+         (region = long_at(&owners->regions, i)); i++)
+        if (!long_append(&owners->regions, &region))
             return false;
     return list(search,
                 still_open(&search->open[search->labelled[work->thread] - 1], work->start_ns));
@@ -157,8 +155,8 @@ static bool find_owners(struct owner_search *search, const struct stretch *work,
         return false;
     if (owners->regions.count == first)
         return true;
-    owners->first[number_of(search, work) - 1] = (uint32_t)first;
-    return array_append(&owners->regions) != NULL;
+    *long_edit(&owners->first, work->place) = (uint32_t)first;
+    return long_append(&owners->regions, &(uint32_t){0});
 }
 
 static void rewind_search(struct owner_search *search)
@@ -180,24 +178,24 @@ static bool is_launch(const struct owner_search *search, const struct stretch *s
 static bool sweep(struct owner_search *search)
 {
     const stretch_list *all = &search->survey->stretches;
-    stretch_refs launches = {0};
+    stretch_list launches = {0};
     bool has_room = true;
-    ARRAY_FOREACH (stretch, all)
+    LONG_FOREACH (stretch, all)
         if (is_launch(search, stretch)) {
             search->owners->has_launches[facts_of(search, stretch->thread)->process] |=
                 stretch_is_work(stretch);
-            has_room = has_room && array_extend(&launches, &(const struct stretch *){stretch}, 1);
+            has_room = has_room && long_append(&launches, stretch);
         }
-    stretch_refs_sort_by_launch(&launches);
-    ARRAY_FOREACH (work, &launches)
-        has_room = has_room && find_owners(search, *work, (*work)->launched_ns, count_unmarked);
+    has_room = has_room && stretches_sort_by_launch(&launches);
+    LONG_FOREACH (work, &launches)
+        has_room = has_room && find_owners(search, work, work->launched_ns, count_unmarked);
     rewind_search(search);
-    ARRAY_FOREACH (work, &launches)
-        has_room = has_room && find_owners(search, *work, (*work)->launched_ns, list_host_regions);
-    array_free(&launches);
+    LONG_FOREACH (work, &launches)
+        has_room = has_room && find_owners(search, work, work->launched_ns, list_host_regions);
+    long_free(&launches);
     has_room = has_room && open_until(search, INT64_MAX);
     rewind_search(search);
-    ARRAY_FOREACH (work, all)
+    LONG_FOREACH (work, all)
         if (is_launch(search, work) && search->labelled[work->thread])
             has_room = has_room && find_owners(search, work, work->start_ns, list_labels);
     rewind_search(search);
@@ -225,12 +223,12 @@ bool owners_find(struct owners *owners, const struct span_survey *survey)
                                   calloc(threads, sizeof *search.labelled),
                                   calloc(threads, sizeof *search.unmarked),
                                   .processes = calloc(processes, sizeof *search.processes)};
-    owners->first = calloc(survey->stretches.count + 1, sizeof *owners->first);
-    owners->outer = calloc(survey->stretches.count + 1, sizeof *owners->outer);
     owners->has_launches = calloc(processes, sizeof *owners->has_launches);
     bool is_found = search.open && search.is_listed && search.host && search.labelled &&
-                    search.unmarked && search.processes && owners->first && owners->outer &&
-                    owners->has_launches && array_append(&owners->regions);
+                    search.unmarked && search.processes &&
+                    long_fill(&owners->first, survey->stretches.count) &&
+                    long_fill(&owners->outer, survey->stretches.count) && owners->has_launches &&
+                    long_fill(&owners->regions, 1);
     if (is_found) {
         link_threads(&search);
         is_found = sweep(&search);
@@ -248,8 +246,8 @@ bool owners_find(struct owners *owners, const struct span_survey *survey)
 
 void owners_free(struct owners *owners)
 {
-    free(owners->first);
-    free(owners->outer);
+    long_free(&owners->first);
+    long_free(&owners->outer);
     free(owners->has_launches);
-    array_free(&owners->regions);
+    long_free(&owners->regions);
 }

@@ -5,18 +5,14 @@
 
 /* A zeroed one has none. */
 struct owners {
-    uint32_t *first;         /* for each stretch: where its regions start in `regions` */
-    ARRAY(uint32_t) regions; /* lists of their places plus one, each of which ends with 0 */
-    uint32_t *outer;         /* for each region: the place of the one that it nests in, plus one */
-    bool *has_launches;      /* for each process: whether any was of the measured GPU's work */
+    LONG_LIST(uint32_t) first;   /* for each stretch: where its regions start in `regions` */
+    LONG_LIST(uint32_t) regions; /* lists of their places plus one, each of which ends with 0 */
+    LONG_LIST(uint32_t)
+    outer;              /* for each region: the place of the one that it nests in, plus one */
+    bool *has_launches; /* for each process: whether any was of the measured GPU's work */
 };
 
 /* False when memory runs out. */
 bool owners_find(struct owners *owners, const struct span_survey *survey);
-
-static inline const uint32_t *owners_of(const struct owners *owners, size_t place)
-{
-    return owners->regions.items + owners->first[place];
-}
 
 void owners_free(struct owners *owners);

@@ -5,9 +5,11 @@ enum { NAMING_PERCENT_MIN = 10 };
 
 struct gap {
     struct range time;
-    const struct stretch *next; /* the work that ended it; NULL for the last */
-    const struct stretch *open; /* a call or region of the name that explains it best; or NULL */
-    uint64_t covered_ns;        /* by those of that name */
+    uint64_t covered_ns; /* by the calls or regions that explain it best; 0 when none do */
+    span_name open;      /* their name */
+    span_name next;      /* that of the work that ended it */
+    uint8_t open_kind;   /* an enum span_kind */
+    bool is_last;        /* so no work ended it */
 };
 
 /* What the calls or regions of one name have of the gap in hand. */
@@ -18,7 +20,7 @@ struct cover {
 
 struct by_gap {
     struct grouper grouper;
-    ARRAY(struct gap) gaps;
+    LONG_LIST(struct gap) gaps;
     double all_ns;
     struct stretch_cursor cursor;
     struct cover (*covers)[2]; /* by name: calls, then regions */
@@ -54,21 +56,20 @@ static void explain(struct by_gap *idle, struct gap *gap)
 {
     struct cover *cover, best = {0};
     ARRAY_FOREACH (met, &idle->cursor.met)
-        if ((cover = cover_of(idle, *met))) {
-            struct range time = stretch_within(*met, gap->time);
+        if ((cover = cover_of(idle, met))) {
+            struct range time = stretch_within(met, gap->time);
             cover->covered_ns += (uint64_t)MAX(time.to_ns - MAX(time.from_ns, cover->until_ns), 0);
-            cover->whole_ns += stretch_ns_within(*met, RANGE_OF_ALL);
+            cover->whole_ns += stretch_ns_within(met, RANGE_OF_ALL);
             cover->until_ns = MAX(cover->until_ns, time.to_ns);
         }
     ARRAY_FOREACH (met, &idle->cursor.met)
-        if ((cover = cover_of(idle, *met))) {
+        if ((cover = cover_of(idle, met))) {
             if (explains_better(gap, cover, &best))
-                best = *cover, gap->open = *met;
+                best = *cover, gap->open = met->name, gap->open_kind = met->kind;
             *cover = (struct cover){0};
         }
     /* A call that only brushes a gap would be blamed for all of it. */
     bool is_named = 100 * (double)best.covered_ns >= NAMING_PERCENT_MIN * (double)length_of(gap);
-    gap->open = is_named ? gap->open : NULL;
     gap->covered_ns = is_named ? best.covered_ns : 0;
 }
 
@@ -76,14 +77,15 @@ static bool add_gap(struct by_gap *idle, struct range time, const struct stretch
 {
     struct range range = outlet_range(idle->grouper.outlet);
     struct gap gap = {{MAX(time.from_ns, range.from_ns), MIN(time.to_ns, range.to_ns)},
-                      .next = next};
+                      .next = next ? next->name : 0,
+                      .is_last = !next};
     if (gap.time.from_ns >= gap.time.to_ns)
         return true;
     if (!stretch_cursor_move(&idle->cursor, &idle->grouper.outlet->survey.stretches, gap.time))
         return false;
     explain(idle, &gap);
     idle->all_ns += (double)length_of(&gap);
-    return array_extend(&idle->gaps, &gap, 1);
+    return long_append(&idle->gaps, &gap);
 }
 
 /* They are those of the measured GPU, unless the program left that alone. */
@@ -92,10 +94,10 @@ static bool find_gaps(struct by_gap *idle)
     const struct result *result = &idle->grouper.outlet->result;
     const struct span_survey *survey = &idle->grouper.outlet->survey;
     bool is_elsewhere = true;
-    ARRAY_FOREACH (stretch, &survey->stretches)
+    LONG_FOREACH (stretch, &survey->stretches)
         is_elsewhere &= !stretch_is_work(stretch);
     int64_t since_ns = result->zero_ns;
-    ARRAY_FOREACH (stretch, &survey->stretches) {
+    LONG_FOREACH (stretch, &survey->stretches) {
         if (!(SPAN_KINDS_OF_WORK >> stretch->kind & 1) || stretch->is_elsewhere != is_elsewhere)
             continue;
         if (!add_gap(idle, (struct range){since_ns, stretch->start_ns}, stretch))
@@ -117,18 +119,18 @@ static bool send_gap(struct by_gap *idle, const struct gap *gap, struct error *e
 {
     struct outlet *outlet = idle->grouper.outlet;
     int64_t length_ns = (int64_t)length_of(gap);
-    struct span_group group = {.durations = {&length_ns, 1, 1},
-                               .total_ns = length_of(gap),
-                               .covered_ns = gap->covered_ns,
-                               .peers_ns = idle->all_ns};
+    struct span_group group = {
+        .total_ns = length_of(gap), .covered_ns = gap->covered_ns, .peers_ns = idle->all_ns};
+    durations_add(&group.durations, length_ns);
     struct value values[SPAN_VALUES_MAX];
     span_columns_fill(idle->grouper.maker, &group, 0, values);
     struct row row;
     if (!row_maker_fill(idle->grouper.maker, &(struct row_sums){.spans = values}, &row, error))
         return false;
-    row.keys = stretch_keys(&outlet->survey, gap->open);
-    row.keys.items[row.keys.count++] =
-        (struct key){"next", .text = stretch_keys(&outlet->survey, gap->next).items->text};
+    row.keys = gap->covered_ns ? span_keys(&outlet->survey, gap->open, gap->open_kind)
+                               : (struct keys){{{.name = "name"}, {.name = "kind"}}, 2};
+    row.keys.items[row.keys.count++] = (struct key){
+        "next", .text = gap->is_last ? NULL : span_reader_text(outlet->survey.reader, gap->next)};
     row.count = 1;
     row.start_ns = gap->time.from_ns - outlet->result.zero_ns;
     row.end_ns = row.start_ns + (row.measured_ns = length_ns);
@@ -140,10 +142,9 @@ static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
     (void)end_ns;
     struct by_gap *idle = self(grouper);
     idle->covers = calloc(grouper->outlet->survey.name_limit + 1, sizeof *idle->covers);
-    if (!idle->covers || !find_gaps(idle))
+    if (!idle->covers || !find_gaps(idle) || !long_sort(&idle->gaps, longest_first))
         return fail_no_memory(error);
-    array_sort(&idle->gaps, longest_first);
-    ARRAY_FOREACH (gap, &idle->gaps)
+    LONG_FOREACH (gap, &idle->gaps)
         if (!send_gap(idle, gap, error))
             return false;
     return true;
@@ -151,7 +152,7 @@ static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
 
 static void release(struct grouper *grouper)
 {
-    array_free(&self(grouper)->gaps);
+    long_free(&self(grouper)->gaps);
     stretch_cursor_free(&self(grouper)->cursor);
     free(self(grouper)->covers);
 }

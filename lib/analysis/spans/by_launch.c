@@ -10,10 +10,10 @@ struct launch {
 
 struct by_launch {
     struct span_grouper spans;
-    ARRAY(struct launch) launches; /* in order of their ends */
+    LONG_LIST(struct launch) launches; /* in order of their ends */
     size_t sent;
     struct span_sums sums;
-    struct span_group group; /* lends its memory to each row in turn */
+    struct span_group group; /* of each row in turn */
     struct counter_total counters[COUNTER_KINDS_MAX];
 };
 
@@ -34,17 +34,17 @@ static bool list_launches(struct by_launch *singles)
     const struct stretch_rows *rows = &singles->spans.rows;
     uint32_t(*seen)[SPAN_KIND_COUNT] =
         calloc(singles->spans.grouper.outlet->survey.name_limit + 1, sizeof *seen);
-    bool listed = seen && array_reserve(&singles->launches, singles->spans.row_count);
-    for (size_t i = 0; listed && i < singles->spans.row_count; i++) {
-        const struct stretch *stretch = &rows->stretches->items[i];
-        uint32_t ordinal = ++seen[stretch->name][stretch->kind];
-        if (stretch_rows_have(rows, stretch))
-            singles->launches.items[singles->launches.count++] = (struct launch){
-                span_grouper_end_ns(&singles->spans, stretch), (uint32_t)i, ordinal};
+    bool listed = seen != NULL;
+    for (uint32_t place = 0; listed && place < singles->spans.row_count; place++) {
+        struct stretch stretch = long_at(rows->stretches, place);
+        uint32_t ordinal = ++seen[stretch.name][stretch.kind];
+        if (stretch_rows_have(rows, &stretch))
+            listed = long_append(
+                &singles->launches,
+                &(struct launch){span_grouper_end_ns(&singles->spans, &stretch), place, ordinal});
     }
     free(seen);
-    array_sort_unless_sorted(&singles->launches, by_end);
-    return listed;
+    return listed && long_sort(&singles->launches, by_end);
 }
 
 static bool start(struct grouper *grouper, struct error *error)
@@ -64,22 +64,20 @@ static struct keys keys_of(const struct span_survey *survey, const struct stretc
             (struct key){"swapchain", .text = span_reader_text(survey->reader, stretch->name)};
         return keys;
     }
-    keys = stretch_keys(survey, stretch);
+    keys = span_keys(survey, stretch->name, stretch->kind);
     keys_add_number(&keys, "launch", ordinal);
     keys.items[keys.count++] = launch_size_key(survey->sizes, stretch->size);
     return keys;
 }
 
-static bool gather(struct by_launch *singles, const struct launch *launch)
+static bool gather(struct by_launch *singles, const struct stretch *stretch, uint32_t ordinal)
 {
     const struct outlet *outlet = singles->spans.grouper.outlet;
     const struct span_survey *survey = &outlet->survey;
-    const struct stretch *stretch = &survey->stretches.items[launch->place];
     struct range range = singles->spans.rows.range;
     struct span_group *group = &singles->group;
     *group = (struct span_group){
-        .keys = keys_of(survey, stretch, launch->ordinal),
-        .durations = {group->durations.items, 0, group->durations.capacity},
+        .keys = keys_of(survey, stretch, ordinal),
         .peers_ns = (double)singles->sums.of[stretch->kind][MEASURE_TIME],
         .others_ns = span_grouper_others_ns(&singles->spans, stretch),
         .counters =
@@ -89,21 +87,22 @@ static bool gather(struct by_launch *singles, const struct launch *launch)
         span_group_add_counters(group, survey, stretch, range,
                                 survey->kept_counters.items + stretch->first_counter,
                                 stretch->counter_count);
-    return span_group_add(group, stretch, range, outlet->result.period_ns) &&
-           (stretch->kind != SPAN_FRAME ||
-            frame_parts_own(&outlet->presenters, stretch, &group->frame));
+    span_group_add(group, stretch, range, outlet->result.period_ns);
+    return stretch->kind != SPAN_FRAME ||
+           frame_parts_own(&outlet->presenters, stretch, &group->frame);
 }
 
 static bool send_before(struct by_launch *singles, int64_t cpu_ns, struct error *error)
 {
     for (; singles->sent < singles->launches.count; singles->sent++) {
-        const struct launch *launch = &singles->launches.items[singles->sent];
+        struct launch launch = long_at(&singles->launches, singles->sent);
         struct row row;
-        if (launch->end_ns >= cpu_ns)
+        if (launch.end_ns >= cpu_ns)
             break;
-        if (!gather(singles, launch))
+        struct stretch stretch = long_at(singles->spans.rows.stretches, launch.place);
+        if (!gather(singles, &stretch, launch.ordinal))
             return fail_no_memory(error);
-        if (!span_grouper_fill(&singles->spans, &singles->group, launch->place, &row, error) ||
+        if (!span_grouper_fill(&singles->spans, &singles->group, launch.place, &row, error) ||
             !outlet_send(singles->spans.grouper.outlet, &row, error))
             return false;
     }
@@ -127,8 +126,7 @@ static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
 
 static void release(struct grouper *grouper)
 {
-    array_free(&self(grouper)->launches);
-    array_free(&self(grouper)->group.durations);
+    long_free(&self(grouper)->launches);
     span_grouper_free(grouper);
 }
 

@@ -2,7 +2,6 @@
 #include "analysis/advice.h"
 #include "analysis/probes/totals.h"
 #include "analysis/regions/nesting.h"
-#include "analysis/spans/durations.h"
 #include "analysis/spans/span_grouper.h"
 #include "base/suggest.h"
 
@@ -43,9 +42,9 @@ static struct numbered_group *new_group(const struct outlet *outlet, const struc
         return NULL;
     made->number = first->group;
     made->group.counters = made->counters;
-    made->group.keys = (struct keys){
-        {*stretch_keys(survey, first).items, launch_size_key(survey->sizes, first->size)},
-        1U + outlet->plan.divides_by_size};
+    made->group.keys = (struct keys){{*span_keys(survey, first->name, first->kind).items,
+                                      launch_size_key(survey->sizes, first->size)},
+                                     1U + outlet->plan.divides_by_size};
     return made;
 }
 
@@ -56,8 +55,27 @@ static bool add_stretch(struct by_span *names, const struct stretch *stretch)
     if (!*numbered && !(*numbered = new_group(outlet, stretch)))
         return false;
     (*numbered)->group.others_ns += span_grouper_others_ns(&names->spans, stretch);
-    return span_group_add(&(*numbered)->group, stretch, names->spans.rows.range,
-                          outlet->result.period_ns);
+    span_group_add(&(*numbered)->group, stretch, names->spans.rows.range, outlet->result.period_ns);
+    return true;
+}
+
+static bool fill_groups(struct by_span *names)
+{
+    duration_list list = {0};
+    struct durations **rows = calloc(names->groups.count + 1, sizeof(struct durations *));
+    bool has_room = rows != NULL;
+    LONG_FOREACH (stretch, names->spans.rows.stretches)
+        if (has_room && stretch_rows_have(&names->spans.rows, stretch))
+            has_room =
+                add_stretch(names, stretch) &&
+                long_append(&list, &(struct row_duration){stretch_ns(stretch), stretch->group});
+    ARRAY_FOREACH (numbered, &names->groups)
+        if (has_room && *numbered)
+            rows[(*numbered)->number] = &(*numbered)->group.durations;
+    has_room = has_room && durations_rank(&list, rows, names->groups.count);
+    long_free(&list);
+    free(rows);
+    return has_room;
 }
 
 static bool start(struct grouper *grouper, struct error *error)
@@ -70,10 +88,9 @@ static bool start(struct grouper *grouper, struct error *error)
     while (names->groups.count < names->spans.row_count)
         if (!array_append(&names->groups))
             return fail_no_memory(error);
-    ARRAY_FOREACH (stretch, names->spans.rows.stretches)
-        if (stretch_rows_have(&names->spans.rows, stretch) && !add_stretch(names, stretch))
-            return fail_no_memory(error);
-    return !names->spans.owners.outer ||
+    if (!fill_groups(names))
+        return fail_no_memory(error);
+    return !names->spans.owners.outer.count ||
            (names->parents =
                 nesting_find(&names->spans.rows, names->spans.row_count, &names->spans.owners)) ||
            fail_no_memory(error);
@@ -135,7 +152,6 @@ static bool send_group(struct by_span *names, struct numbered_group *numbered, s
 {
     struct outlet *outlet = names->spans.grouper.outlet;
     struct span_group *group = &numbered->group;
-    durations_sort(group->durations.items, group->durations.count);
     const struct span_group *parent = names->parents && names->parents[numbered->number]
                                           ? find_group(names, names->parents[numbered->number] - 1)
                                           : NULL;
@@ -184,11 +200,8 @@ static bool finish(struct grouper *grouper, int64_t end_ns, struct error *error)
 static void release(struct grouper *grouper)
 {
     struct by_span *names = self(grouper);
-    ARRAY_FOREACH (numbered, &names->groups) {
-        if (*numbered)
-            array_free(&(*numbered)->group.durations);
+    ARRAY_FOREACH (numbered, &names->groups)
         free(*numbered);
-    }
     array_free(&names->groups);
     free(names->parents);
     probe_totals_free(&names->probes);

@@ -2,7 +2,6 @@
 #include <ctype.h>
 #include <stdio.h>
 
-#include "analysis/spans/durations.h"
 #include "analysis/spans/group.h"
 #include "rows/gpu_work.h"
 
@@ -75,16 +74,15 @@ static struct value known_if(bool known, uint64_t number)
 
 void span_group_measure(const struct span_group *group, struct value values[SPAN_METRIC_COUNT])
 {
-    const int64_t *durations = group->durations.items;
-    size_t count = group->durations.count;
-    values[METRIC_COUNT] = value_integer(count);
+    const struct durations *durations = &group->durations;
+    values[METRIC_COUNT] = value_integer(durations->count);
     values[METRIC_TOTAL_TIME] = value_integer(group->total_ns);
-    values[METRIC_MEDIAN_TIME] = value_integer(durations_median(durations, count));
-    values[METRIC_P95_TIME] = value_integer(durations_percentile(durations, count, 95));
-    values[METRIC_P99_TIME] = value_integer(durations_percentile(durations, count, 99));
+    values[METRIC_MEDIAN_TIME] = value_integer(durations_median(durations));
+    values[METRIC_P95_TIME] = value_integer((uint64_t)durations->ranked_ns[RANK_P95]);
+    values[METRIC_P99_TIME] = value_integer((uint64_t)durations->ranked_ns[RANK_P99]);
     values[METRIC_TIME_SHARE] = percent((double)group->total_ns, group->peers_ns);
-    values[METRIC_MIN_TIME] = value_integer((uint64_t)durations[0]);
-    values[METRIC_MAX_TIME] = value_integer((uint64_t)durations[count - 1]);
+    values[METRIC_MIN_TIME] = value_integer((uint64_t)durations->min_ns);
+    values[METRIC_MAX_TIME] = value_integer((uint64_t)durations->max_ns);
     values[METRIC_ACTIVE_TIME] = value_integer((uint64_t)group->activity.active_ns);
     values[METRIC_OVERLAP] =
         percent((double)group->activity.overlap_ns, (double)group->activity.active_ns);

@@ -13,7 +13,7 @@ bool commands_add(command_list *commands, const struct decoded_span *decoded, bo
 {
     struct device_command command = command_of(decoded);
     command.is_elsewhere = is_elsewhere;
-    return !span_is_on_device(decoded->span.kind) || array_extend(commands, &command, 1);
+    return !span_is_on_device(decoded->span.kind) || long_append(commands, &command);
 }
 
 static int by_id(const void *left, const void *right)
@@ -47,14 +47,15 @@ static int by_queue_and_start(const void *left, const void *right)
 }
 
 /* Each command takes its queue's first lane that is free. */
-bool commands_settle(command_list *commands)
+static bool give_lanes(command_list *commands)
 {
     ARRAY(int64_t) free_from = {0};
+    struct device_command before = {0};
     uint32_t queue_lane = 0;
     bool has_memory = true;
-    array_sort(commands, by_queue_and_start);
-    ARRAY_FOREACH (command, commands) {
-        if (command > commands->items && by_queue(command, command - 1))
+    for (size_t place = 0; place < commands->count; place++) {
+        struct device_command *command = long_edit(commands, place);
+        if (by_queue(command, &before))
             queue_lane = (uint32_t)free_from.count;
         uint32_t lane = queue_lane;
         while (lane < free_from.count && free_from.items[lane] > command->start_ns)
@@ -64,27 +65,32 @@ bool commands_settle(command_list *commands)
         free_from.items[lane] = MAX(command->end_ns, command->start_ns + 1);
         command->lane = lane;
         command->is_spill = lane > queue_lane;
+        before = *command;
     }
     array_free(&free_from);
-    array_sort(commands, by_id_and_ordinal);
     return has_memory;
 }
 
-const struct device_command *commands_find_id(const command_list *commands, uint32_t sender,
-                                              uint64_t id)
+bool commands_settle(command_list *commands)
 {
-    struct device_command wanted = {id, .sender = sender};
-    size_t below = ARRAY_COUNT_WHILE(commands, command, by_id(command, &wanted) < 0);
-    return id && below < commands->count && by_id(&commands->items[below], &wanted) == 0
-               ? &commands->items[below]
-               : NULL;
+    return long_sort(commands, by_queue_and_start) && give_lanes(commands) &&
+           long_sort(commands, by_id_and_ordinal);
 }
 
-const struct device_command *commands_find(const command_list *commands,
-                                           const struct decoded_span *decoded)
+static size_t find(const command_list *commands, struct device_command wanted,
+                   int (*compare)(const void *, const void *))
 {
-    struct device_command wanted = command_of(decoded);
-    return commands->count ? bsearch(&wanted, commands->items, commands->count, sizeof wanted,
-                                     by_id_and_ordinal)
-                           : NULL;
+    size_t below = LONG_COUNT_WHILE(commands, command, compare(command, &wanted) < 0);
+    return below < commands->count && compare(&long_at(commands, below), &wanted) == 0 ? below + 1
+                                                                                       : 0;
+}
+
+size_t commands_find_id(const command_list *commands, uint32_t sender, uint64_t id)
+{
+    return id ? find(commands, (struct device_command){id, .sender = sender}, by_id) : 0;
+}
+
+size_t commands_find(const command_list *commands, const struct decoded_span *decoded)
+{
+    return find(commands, command_of(decoded), by_id_and_ordinal);
 }

@@ -1,7 +1,7 @@
 /* The commands that ran on a device, to be found from their calls and from wait lists. */
 #pragma once
 
-#include "base/array.h"
+#include "base/long_list.h"
 #include "decode/span_reader.h"
 
 /* Times are the CPU's. */
@@ -17,7 +17,7 @@ struct device_command {
     bool is_spill; /* it ran beside an earlier command of its queue, and so is on a further lane */
 };
 
-typedef ARRAY(struct device_command) command_list;
+typedef LONG_LIST(struct device_command) command_list;
 
 /* Passes over a span that is no command. These two are false when memory runs out. */
 bool commands_add(command_list *commands, const struct decoded_span *decoded, bool is_elsewhere);
@@ -25,11 +25,11 @@ bool commands_add(command_list *commands, const struct decoded_span *decoded, bo
 /* After the last one. */
 bool commands_settle(command_list *commands);
 
-/* The first, where a call gave several. NULL when that command has no device times, as for a user
- * event. */
-const struct device_command *commands_find_id(const command_list *commands, uint32_t sender,
-                                              uint64_t id);
+/*
+ * These two give a command's number: its place plus one, or else 0. This is the first, where a call
+ * gave several. A command has none without device times, as a user event.
+ */
+size_t commands_find_id(const command_list *commands, uint32_t sender, uint64_t id);
 
 /* That of a span on a device, with or without an id. */
-const struct device_command *commands_find(const command_list *commands,
-                                           const struct decoded_span *decoded);
+size_t commands_find(const command_list *commands, const struct decoded_span *decoded);

@@ -1,28 +1,47 @@
-/* The order statistics of durations. All but the first take a sorted list of one or more. */
+/* The order statistics of durations. */
 #pragma once
 
 #include <stdint.h>
 
-#include "base/array.h"
+#include "base/long_list.h"
 
-static inline int durations_compare(const void *left, const void *right)
+/* A percentile is the shortest duration that so many percent of them do not exceed. */
+enum duration_rank { RANK_LOW_MEDIAN, RANK_HIGH_MEDIAN, RANK_P95, RANK_P99, RANK_COUNT };
+
+/* A zeroed one has none. */
+struct durations {
+    size_t count;
+    int64_t min_ns, max_ns;
+    int64_t ranked_ns[RANK_COUNT]; /* of more than one, only once they have been ranked */
+};
+
+static inline void durations_add(struct durations *durations, int64_t ns)
 {
-    return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
+    if (durations->count++ == 0)
+        *durations = (struct durations){1, ns, ns, {ns, ns, ns, ns}};
+    durations->min_ns = MIN(durations->min_ns, ns);
+    durations->max_ns = MAX(durations->max_ns, ns);
 }
 
-static inline void durations_sort(int64_t *durations, size_t count)
+static inline uint64_t durations_median(const struct durations *durations)
 {
-    if (count)
-        qsort(durations, count, sizeof *durations, durations_compare);
+    return ((uint64_t)durations->ranked_ns[RANK_LOW_MEDIAN] +
+            (uint64_t)durations->ranked_ns[RANK_HIGH_MEDIAN]) /
+           2;
 }
 
-static inline uint64_t durations_median(const int64_t *durations, size_t count)
-{
-    return (uint64_t)(durations[(count - 1) / 2] + durations[count / 2]) / 2;
-}
+/* Sorts one or more, and ranks them. */
+struct durations durations_sort(int64_t *ns, size_t count);
 
-/* The shortest that so many percent of them do not exceed. */
-static inline uint64_t durations_percentile(const int64_t *durations, size_t count, size_t percent)
-{
-    return (uint64_t)durations[howmany(percent * count, 100) - 1];
-}
+struct row_duration {
+    int64_t ns;
+    size_t row;
+};
+
+typedef LONG_LIST(struct row_duration) duration_list;
+
+/*
+ * Ranks those of each row, to which all of the list must have been added. A row with none may be
+ * NULL. False when memory runs out.
+ */
+bool durations_rank(const duration_list *list, struct durations *const *rows, size_t row_count);

@@ -6,7 +6,7 @@ static void add_bytes(struct span_group *group, const struct stretch *stretch, s
     group->transfer_ns += stretch->bytes ? stretch_ns_within(stretch, range) : 0;
 }
 
-bool span_group_add(struct span_group *group, const struct stretch *stretch, struct range range,
+void span_group_add(struct span_group *group, const struct stretch *stretch, struct range range,
                     int64_t period_ns)
 {
     struct range time = stretch_within(stretch, range);
@@ -21,7 +21,7 @@ bool span_group_add(struct span_group *group, const struct stretch *stretch, str
     group->failed += stretch->has_failed;
     if (stretch->kind == SPAN_TRANSFER)
         add_bytes(group, stretch, range);
-    return array_extend(&group->durations, &duration_ns, 1);
+    durations_add(&group->durations, duration_ns);
 }
 
 static struct value add_values(struct value left, struct value right)

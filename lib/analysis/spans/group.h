@@ -3,6 +3,7 @@
 
 #include "analysis/frames/presenters.h"
 #include "analysis/row_maker.h"
+#include "analysis/spans/durations.h"
 #include "analysis/spans/overlap.h"
 #include "analysis/spans/survey.h"
 
@@ -26,7 +27,7 @@ struct span_group {
     struct keys keys;
     const char *parent; /* as a row has it */
     enum span_kind kind;
-    ARRAY(int64_t) durations; /* sorted */
+    struct durations durations;
     uint64_t total_ns;
     uint64_t short_ns;     /* the part of that in runs shorter than the period */
     uint64_t elsewhere_ns; /* and that on another device */
@@ -46,8 +47,8 @@ struct span_group {
     struct counter_total *counters; /* one for each of the survey's */
 };
 
-/* These take a stretch that meets the range. The first is false when memory runs out. */
-bool span_group_add(struct span_group *group, const struct stretch *stretch, struct range range,
+/* These take a stretch that meets the range. */
+void span_group_add(struct span_group *group, const struct stretch *stretch, struct range range,
                     int64_t period_ns);
 void span_group_add_counters(struct span_group *group, const struct span_survey *survey,
                              const struct stretch *stretch, struct range range,
@@ -62,7 +63,7 @@ enum { SPAN_VALUES_MAX = SPAN_METRIC_COUNT + 2 * COUNTER_KINDS_MAX };
 /* Those that suit the maker's grouping, and the counters of `survey` unless that is NULL. */
 bool span_columns_add(struct row_maker *maker, struct span_survey *survey, struct error *error);
 
-/* Of a group with sorted durations. */
+/* Of a group with ranked durations. */
 void span_group_measure(const struct span_group *group, struct value values[SPAN_METRIC_COUNT]);
 
 /* Returns the flags of the group's row. */

@@ -74,9 +74,8 @@ static struct json_object *json_of_waits(const struct span *span)
     return list;
 }
 
-/* Returns the command's number. */
-static size_t describe_command(struct span_marks *marks, const struct device_command *command,
-                               struct mark *mark)
+static void describe_command(struct span_marks *marks, const struct device_command *command,
+                             struct mark *mark)
 {
     const struct outlet *outlet = marks->grouper.outlet;
     int64_t zero_ns = outlet->result.zero_ns;
@@ -85,7 +84,6 @@ static size_t describe_command(struct span_marks *marks, const struct device_com
         command->submitted_ns ? command->submitted_ns - zero_ns : MOMENT_UNKNOWN,
         command->start_ns - zero_ns, command->end_ns - zero_ns};
     mark->command = &marks->moments;
-    return (size_t)(command - outlet->survey.commands.items) + 1;
 }
 
 /* A bare mark has no `command`. */
@@ -103,13 +101,15 @@ static void name_queue(struct span_marks *marks, const struct decoded_span *deco
     TEXT_SET(marks->lane_name, marks->lane_name);
 }
 
+/* The mark has its number. */
 static void place_on_queue(struct span_marks *marks, const struct decoded_span *decoded,
-                           const struct device_command *command, struct mark *mark)
+                           struct mark *mark)
 {
-    mark->number = describe_command(marks, command, mark);
     const command_list *commands = &marks->grouper.outlet->survey.commands;
-    const struct device_command *first = commands_find_id(commands, command->sender, command->id);
-    mark->cause = first ? (size_t)(first - commands->items) + 1 + commands->count : 0;
+    size_t first = commands_find_id(commands, mark->sender, mark->id);
+    const struct device_command *command = &long_at(commands, mark->number - 1);
+    describe_command(marks, command, mark);
+    mark->cause = first ? first + commands->count : 0;
     mark->lane.number = command->lane;
     name_queue(marks, decoded, command);
 }
@@ -138,14 +138,15 @@ static bool place_on_thread(struct span_marks *marks, const struct decoded_span 
 {
     const struct span *span = &decoded->span;
     const command_list *commands = &marks->grouper.outlet->survey.commands;
-    const struct device_command *own = commands_find_id(commands, mark->sender, span->id);
+    size_t own = commands_find_id(commands, mark->sender, span->id);
     bool is_range = span->thread >= SPAN_FIRST_RANGE_THREAD;
     mark->lane.number = span->thread;
     snprintf(marks->lane_name, sizeof marks->lane_name, "%s %" PRIu32,
              is_range ? "Ranges" : "Thread",
              is_range ? span->thread - SPAN_FIRST_RANGE_THREAD + 1 : span->thread);
     if (own) {
-        mark->waiter = describe_command(marks, own, mark);
+        describe_command(marks, &long_at(commands, own - 1), mark);
+        mark->waiter = own;
         mark->number = mark->waiter + commands->count;
     } else if (span->wait_count && !span->id && !span->queue && span->result == 0) {
         mark->waiter = mark->number = 2 * commands->count + ++marks->waiting_calls;
@@ -153,10 +154,9 @@ static bool place_on_thread(struct span_marks *marks, const struct decoded_span 
     if (!array_reserve(&marks->awaited, span->wait_count))
         return false;
     for (size_t i = 0; mark->waiter && i < span->wait_count; i++) {
-        const struct device_command *awaited =
-            commands_find_id(commands, mark->sender, span->waits[i]);
+        size_t awaited = commands_find_id(commands, mark->sender, span->waits[i]);
         if (awaited)
-            marks->awaited.items[mark->awaited_count++] = (size_t)(awaited - commands->items) + 1;
+            marks->awaited.items[mark->awaited_count++] = awaited;
     }
     mark->awaited = marks->awaited.items;
     return true;
@@ -197,11 +197,9 @@ static bool take_span(struct grouper *grouper, const struct span_part *part, str
     const struct decoded_span *decoded = part->decoded;
     struct mark mark = mark_of(decoded, grouper->outlet->result.zero_ns);
     if (mark.kind == MARK_ON_QUEUE) {
-        const struct device_command *command =
-            commands_find(&grouper->outlet->survey.commands, decoded);
-        if (!command)
+        if (!(mark.number = commands_find(&grouper->outlet->survey.commands, decoded)))
             return fail_input(error, "it changed while it was being read; try again");
-        place_on_queue(marks, decoded, command, &mark);
+        place_on_queue(marks, decoded, &mark);
     } else if (!place_on_host(marks, decoded, &mark)) {
         return fail_no_memory(error);
     }

@@ -31,15 +31,16 @@ static void book(struct activity *row, const struct crowd *crowd, int64_t ns, in
 static bool pass_edge(struct sweep *sweep, struct crowd *crowd, struct activity *rows, int64_t ns)
 {
     bool ends = sweep_meets_end(sweep);
-    const struct piece *piece = ends ? sweep_close(sweep).piece : sweep_open(sweep, 0);
-    if (!piece || (crowd->clocks.count == crowd->count && !array_append(&crowd->clocks)))
+    struct piece piece;
+    if (!sweep_pass(sweep, &piece) ||
+        (crowd->clocks.count == crowd->count && !array_append(&crowd->clocks)))
         return false;
-    struct activity *row = &rows[piece->row];
+    struct activity *row = &rows[piece.row];
     book(row, crowd, ns, 1);
     row->depth = ends ? row->depth - 1 : row->depth + 1;
-    if (piece->kind == PIECE_OUTERMOST && ends)
+    if (piece.kind == PIECE_OUTERMOST && ends)
         crowd->clocks.items[--crowd->count] += ns;
-    else if (piece->kind == PIECE_OUTERMOST)
+    else if (piece.kind == PIECE_OUTERMOST)
         crowd->clocks.items[crowd->count++] -= ns;
     book(row, crowd, ns, -1);
     return true;
@@ -61,29 +62,28 @@ static bool measure_pieces(const piece_list *pieces, struct activity *rows)
 static bool recurses(const struct stretch_rows *rows, const struct stretch *inner)
 {
     enum { LEVELS_MAX = 100 };
-    const struct stretch *outer = inner;
-    for (size_t level = 0; outer->parent && level < LEVELS_MAX; level++) {
-        outer = &rows->stretches->items[outer->parent - 1];
-        if (stretch_row(rows, outer) == stretch_row(rows, inner))
+    uint32_t parent = inner->parent;
+    for (size_t level = 0; parent && level < LEVELS_MAX; level++) {
+        struct stretch outer = long_at(rows->stretches, parent - 1);
+        parent = outer.parent;
+        if (stretch_row(rows, &outer) == stretch_row(rows, inner))
             return true;
     }
     return false;
 }
 
-static bool list_pieces(const struct stretch_rows *rows, enum span_kind kind, bool is_elsewhere,
-                        piece_list *pieces)
+/* Each kind has a list for the measured GPU, and one for elsewhere. */
+static bool list_pieces(const struct stretch_rows *rows, piece_list pieces[SPAN_KIND_COUNT][2])
 {
-    pieces->count = 0;
-    ARRAY_FOREACH (stretch, rows->stretches) {
-        if (stretch->kind != kind || stretch->is_elsewhere != is_elsewhere ||
-            !stretch_meets(stretch, rows->range))
+    LONG_FOREACH (stretch, rows->stretches) {
+        if (stretch->kind == SPAN_CALL || !stretch_rows_have(rows, stretch))
             continue;
         struct range time = stretch_within(stretch, rows->range);
         struct piece piece = {time.from_ns, time.to_ns,
                               stretch->parent ? PIECE_NESTED : PIECE_OUTERMOST,
                               stretch_row(rows, stretch)};
         if (!recurses(rows, stretch) && time.from_ns < time.to_ns &&
-            !array_extend(pieces, &piece, 1))
+            !long_append(&pieces[stretch->kind][stretch->is_elsewhere], &piece))
             return false;
     }
     return true;
@@ -91,13 +91,12 @@ static bool list_pieces(const struct stretch_rows *rows, enum span_kind kind, bo
 
 bool overlap_measure(const struct stretch_rows *rows, struct activity *activities)
 {
-    piece_list pieces = {0};
-    bool has_room = true;
+    piece_list pieces[SPAN_KIND_COUNT][2] = {0};
+    bool has_room = list_pieces(rows, pieces);
     for (enum span_kind kind = 0; kind < SPAN_KIND_COUNT; kind++)
-        for (int is_elsewhere = 0;
-             kind != SPAN_CALL && rows->kinds >> kind & 1 && is_elsewhere <= 1; is_elsewhere++)
-            has_room = has_room && list_pieces(rows, kind, is_elsewhere, &pieces) &&
-                       measure_pieces(&pieces, activities);
-    array_free(&pieces);
+        for (int is_elsewhere = 0; is_elsewhere <= 1; is_elsewhere++) {
+            has_room = has_room && measure_pieces(&pieces[kind][is_elsewhere], activities);
+            long_free(&pieces[kind][is_elsewhere]);
+        }
     return has_room;
 }

@@ -25,7 +25,7 @@ static inline bool stretch_rows_have(const struct stretch_rows *rows, const stru
 
 static inline uint32_t stretch_row(const struct stretch_rows *rows, const struct stretch *stretch)
 {
-    return rows->are_single ? (uint32_t)(stretch - rows->stretches->items) : stretch->group;
+    return rows->are_single ? stretch->place : stretch->group;
 }
 
 /*

@@ -45,24 +45,31 @@ static bool claim(struct span_grouper *spans, const struct stretch *stretch, uin
     return true;
 }
 
-static bool give_to_owners(struct span_grouper *spans, size_t place)
+static bool give_to_owner(struct span_grouper *spans, const struct stretch *work,
+                          const struct stretch *region)
 {
     const struct stretch_rows *rows = &spans->rows;
-    const struct stretch *work = &rows->stretches->items[place];
-    for (const uint32_t *owner = owners_of(&spans->owners, place); *owner; owner++) {
-        const struct stretch *region = &rows->stretches->items[*owner - 1];
-        uint32_t row = stretch_row(rows, region);
-        /* A region that calls itself gets it once. */
-        if (!stretch_rows_have(rows, region) || spans->launched[row].last_work == place + 1)
-            continue;
-        struct launched_work *launched = &spans->launched[row];
-        launched->last_work = place + 1;
-        launched->kernels += work->kind == SPAN_KERNEL;
-        launched->kernel_ns += work->kind == SPAN_KERNEL ? stretch_ns_within(work, rows->range) : 0;
-        if (!goes_by_launches(spans, region) || !stretch_is_work(work))
-            continue;
-        launched->others_ns += others_ns(spans, work);
-        if (!claim(spans, work, row, false))
+    uint32_t row = stretch_row(rows, region);
+    /* A region that calls itself gets it once. */
+    if (!stretch_rows_have(rows, region) || spans->launched[row].last_work == work->place + 1)
+        return true;
+    struct launched_work *launched = &spans->launched[row];
+    launched->last_work = work->place + 1;
+    launched->kernels += work->kind == SPAN_KERNEL;
+    launched->kernel_ns += work->kind == SPAN_KERNEL ? stretch_ns_within(work, rows->range) : 0;
+    if (!goes_by_launches(spans, region) || !stretch_is_work(work))
+        return true;
+    launched->others_ns += others_ns(spans, work);
+    return claim(spans, work, row, false);
+}
+
+static bool give_to_owners(struct span_grouper *spans, const struct stretch *work)
+{
+    const struct owners *owners = &spans->owners;
+    for (uint32_t i = long_at(&owners->first, work->place), owner;
+         (owner = long_at(&owners->regions, i)); i++) {
+        struct stretch region = long_at(spans->rows.stretches, owner - 1);
+        if (!give_to_owner(spans, work, &region))
             return false;
     }
     return true;
@@ -72,16 +79,19 @@ static bool claim_all(struct span_grouper *spans)
 {
     const struct stretch_rows *rows = &spans->rows;
     bool is_by_name = !rows->are_single && !spans->grouper.outlet->plan.divides_by_size;
-    for (size_t i = 0; (spans->set_count || spans->launched) && i < rows->stretches->count; i++) {
-        const struct stretch *stretch = &rows->stretches->items[i];
+    if (!spans->set_count && !spans->launched)
+        return true;
+    LONG_FOREACH (stretch, rows->stretches) {
         if (stretch_rows_have(rows, stretch) && !goes_by_launches(spans, stretch) &&
             !claim(spans, stretch, stretch_row(rows, stretch), is_by_name))
             return false;
-        if (spans->launched && stretch_meets(stretch, rows->range) && !give_to_owners(spans, i))
+        if (spans->launched && stretch_meets(stretch, rows->range) &&
+            !give_to_owners(spans, stretch))
             return false;
     }
     for (size_t set = 0; set < spans->set_count; set++)
-        shares_start(spans->shares[set]);
+        if (!shares_start(spans->shares[set]))
+            return false;
     return true;
 }
 
@@ -102,7 +112,7 @@ bool span_grouper_start(struct grouper *grouper, struct error *error)
     struct stretch_rows *rows = &spans->rows;
     *rows = (struct stretch_rows){&grouper->outlet->survey.stretches, grouping->span_kinds,
                                   outlet_range(grouper->outlet), grouping->is_single};
-    ARRAY_FOREACH (stretch, rows->stretches)
+    LONG_FOREACH (stretch, rows->stretches)
         if (stretch_rows_have(rows, stretch))
             spans->row_count = MAX(spans->row_count, (size_t)stretch_row(rows, stretch) + 1);
     spans->activities = calloc(spans->row_count + 1, sizeof *spans->activities);
@@ -238,17 +248,14 @@ void span_grouper_warn(struct span_grouper *spans)
                      COUNTER_KINDS_MAX);
 }
 
-struct keys stretch_keys(const struct span_survey *survey, const struct stretch *stretch)
+struct keys span_keys(const struct span_survey *survey, span_name name, enum span_kind kind)
 {
     static const char *const kinds[SPAN_KIND_COUNT] = {[SPAN_CALL] = "call",
                                                        [SPAN_KERNEL] = "kernel",
                                                        [SPAN_TRANSFER] = "copy",
                                                        [SPAN_REGION] = "region",
                                                        [SPAN_SUBMISSION] = "submission"};
-    struct keys keys = {{{.name = "name"}, {.name = "kind"}}, 2};
-    if (!stretch)
-        return keys;
-    keys.items[0].text = span_reader_text(survey->reader, stretch->name);
-    keys.items[1].text = kinds[stretch->kind];
-    return keys;
+    return (struct keys){
+        {{"name", .text = span_reader_text(survey->reader, name)}, {"kind", .text = kinds[kind]}},
+        2};
 }

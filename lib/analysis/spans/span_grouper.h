@@ -42,5 +42,5 @@ bool span_grouper_fill(struct span_grouper *spans, struct span_group *group, uin
 /* After the last row. */
 void span_grouper_warn(struct span_grouper *spans);
 
-/* The keys `name` and `kind`, which are unknown for NULL. */
-struct keys stretch_keys(const struct span_survey *survey, const struct stretch *stretch);
+/* The keys `name` and `kind`. */
+struct keys span_keys(const struct span_survey *survey, span_name name, enum span_kind kind);

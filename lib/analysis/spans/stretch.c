@@ -10,21 +10,32 @@ static int by_start(const void *left, const void *right)
                                             : COMPARE(other->end_ns, one->end_ns);
 }
 
+/* `latest` is the place of the region before it on its thread, plus one. */
+static uint32_t parent_of(const stretch_list *stretches, const struct stretch *region,
+                          uint32_t latest)
+{
+    uint32_t parent = latest;
+    while (parent && long_at(stretches, parent - 1).end_ns < region->end_ns)
+        parent = long_at(stretches, parent - 1).parent;
+    return parent;
+}
+
 bool stretches_settle(stretch_list *stretches, size_t thread_count)
 {
-    array_sort_unless_sorted(stretches, by_start);
-    uint32_t *latest = calloc(thread_count + 1, sizeof *latest);
+    uint32_t *latest =
+        long_sort(stretches, by_start) ? calloc(thread_count + 1, sizeof *latest) : NULL;
     if (!latest)
         return false;
-    for (size_t i = 0; i < stretches->count; i++) {
-        struct stretch *region = &stretches->items[i];
-        if (region->kind != SPAN_REGION)
-            continue;
-        uint32_t parent = latest[region->thread];
-        while (parent && stretches->items[parent - 1].end_ns < region->end_ns)
-            parent = stretches->items[parent - 1].parent;
-        region->parent = parent;
-        latest[region->thread] = (uint32_t)i + 1;
+    for (uint32_t place = 0; place < stretches->count; place++) {
+        struct stretch stretch = long_at(stretches, place);
+        if (stretch.kind == SPAN_REGION) {
+            stretch.parent = parent_of(stretches, &stretch, latest[stretch.thread]);
+            latest[stretch.thread] = place + 1;
+        }
+        if (stretch.parent || stretch.place != place) {
+            stretch.place = place;
+            *long_edit(stretches, place) = stretch;
+        }
     }
     free(latest);
     return true;
@@ -32,14 +43,13 @@ bool stretches_settle(stretch_list *stretches, size_t thread_count)
 
 static int by_launch_time(const void *left, const void *right)
 {
-    const struct stretch *one = *(const struct stretch *const *)left,
-                         *other = *(const struct stretch *const *)right;
+    const struct stretch *one = left, *other = right;
     return COMPARE(one->launched_ns, other->launched_ns);
 }
 
-void stretch_refs_sort_by_launch(stretch_refs *refs)
+bool stretches_sort_by_launch(stretch_list *stretches)
 {
-    array_sort_unless_sorted(refs, by_launch_time);
+    return long_sort(stretches, by_launch_time);
 }
 
 uint64_t stretch_cut(const struct stretch *stretch, struct range range, uint64_t amount)
@@ -57,13 +67,14 @@ bool stretch_cursor_move(struct stretch_cursor *cursor, const stretch_list *stre
 {
     size_t kept = 0;
     ARRAY_FOREACH (stretch, &cursor->met)
-        if (stretch_meets(*stretch, range))
+        if (stretch_meets(stretch, range))
             cursor->met.items[kept++] = *stretch;
     cursor->met.count = kept;
-    for (; cursor->next < stretches->count && stretches->items[cursor->next].start_ns < range.to_ns;
-         cursor->next++) {
-        const struct stretch *stretch = &stretches->items[cursor->next];
-        if (stretch_meets(stretch, range) && !array_extend(&cursor->met, &stretch, 1))
+    for (; cursor->next < stretches->count; cursor->next++) {
+        struct stretch stretch = long_at(stretches, cursor->next);
+        if (stretch.start_ns >= range.to_ns)
+            break;
+        if (stretch_meets(&stretch, range) && !array_extend(&cursor->met, &stretch, 1))
             return false;
     }
     return true;

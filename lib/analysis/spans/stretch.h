@@ -3,6 +3,7 @@
 
 #include "analysis/range.h"
 #include "analysis/spans/split.h"
+#include "base/long_list.h"
 
 struct stretch {
     int64_t start_ns, end_ns;
@@ -15,6 +16,7 @@ struct stretch {
         uint32_t number; /* of a frame */
     };
     uint32_t thread; /* as the survey numbers each struct thread_identity */
+    uint32_t place;  /* among those of the survey */
     uint32_t parent; /* of a region: the place of the one around it on its thread, plus one; or 0 */
     uint32_t first_counter; /* among those that the survey kept */
     uint16_t counter_count;
@@ -27,11 +29,11 @@ struct stretch {
     bool borrows_rates : 1; /* its kind is of launches of other sizes too */
 };
 
-typedef ARRAY(struct stretch) stretch_list;
-typedef ARRAY(const struct stretch *) stretch_refs;
+typedef LONG_LIST(struct stretch) stretch_list;
+typedef ARRAY(struct stretch) stretch_array; /* for the few that are open at one time */
 
-/* In the order in which the program asked for them. */
-void stretch_refs_sort_by_launch(stretch_refs *refs);
+/* In the order in which the program asked for them. False when memory runs out. */
+bool stretches_sort_by_launch(stretch_list *stretches);
 
 /* With what the span tells by itself. */
 static inline struct stretch stretch_of(const struct span_part *part)
@@ -62,7 +64,7 @@ static inline int64_t stretch_ns(const struct stretch *stretch)
     return stretch->end_ns - stretch->start_ns;
 }
 
-/* Brings them in order of their starts, and gives the regions their parents. */
+/* Brings them in order of their starts, and gives them their places and parents. */
 bool stretches_settle(stretch_list *stretches, size_t thread_count);
 
 /* Whether any of it lies in the range. One of no length does when its start does. */
@@ -111,7 +113,7 @@ static inline bool stretch_encloses_work(const struct stretch *stretch)
 /* A zeroed one is at the beginning. */
 struct stretch_cursor {
     size_t next;
-    stretch_refs met;
+    stretch_array met;
 };
 
 /* Fills `met` with those that meet the range. No range may start or end before the one before. */

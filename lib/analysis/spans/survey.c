@@ -106,7 +106,8 @@ static bool keep_stretch(struct span_survey *survey, struct stretch *stretch,
         if (!array_extend(&survey->kept_counters, span->counters, stretch->counter_count))
             return false;
     }
-    return array_extend(&survey->stretches, stretch, 1);
+    stretch->place = (uint32_t)survey->stretches.count;
+    return stretch->place < UINT32_MAX && long_append(&survey->stretches, stretch);
 }
 
 bool span_survey_take(struct span_survey *survey, const struct span_part *part)
@@ -141,7 +142,7 @@ struct span_sums span_survey_sum(const struct span_survey *survey, struct range 
     if (range.from_ns == INT64_MIN && range.to_ns == INT64_MAX)
         return survey->sums;
     struct span_sums sums = {0};
-    ARRAY_FOREACH (stretch, &survey->stretches)
+    LONG_FOREACH (stretch, &survey->stretches)
         if (stretch_meets(stretch, range))
             span_sums_add(&sums, stretch, range, range);
     return sums;
@@ -175,12 +176,12 @@ bool span_survey_measure(const struct span_survey *survey, const struct span_sum
 
 void span_survey_free(struct span_survey *survey)
 {
-    array_free(&survey->stretches);
+    long_free(&survey->stretches);
     array_free(&survey->counters);
     array_free(&survey->kept_counters);
     key_index_free(&survey->threads);
     key_index_free(&survey->processes);
     array_free(&survey->thread_facts);
-    array_free(&survey->commands);
-    array_free(&survey->bystanders);
+    long_free(&survey->commands);
+    long_free(&survey->bystanders);
 }

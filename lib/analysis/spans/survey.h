@@ -31,7 +31,7 @@ struct surveyed_thread {
     uint32_t process; /* numbered from 0 */
 };
 
-/* What to keep besides sums, in memory that grows with the spans. A bit for each enum span_kind. */
+/* What to keep besides sums, in lists that grow with the spans. A bit for each enum span_kind. */
 struct survey_request {
     unsigned int timed_kinds, counted_kinds;
     unsigned int traced_kinds; /* as the header has them */

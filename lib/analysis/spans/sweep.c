@@ -5,19 +5,19 @@ static int by_start(const void *left, const void *right)
     return COMPARE(((const struct piece *)left)->start_ns, ((const struct piece *)right)->start_ns);
 }
 
-void pieces_sort(piece_list *pieces)
+bool pieces_sort(piece_list *pieces)
 {
-    array_sort_unless_sorted(pieces, by_start);
+    return long_sort(pieces, by_start);
 }
 
 static int64_t end_at(const struct sweep *sweep, size_t place)
 {
-    return place < sweep->open.count ? sweep->open.items[place].piece->end_ns : INT64_MAX;
+    return place < sweep->open.count ? sweep->open.items[place].piece.end_ns : INT64_MAX;
 }
 
 static int64_t next_start(const struct sweep *sweep)
 {
-    return sweep->next < sweep->pieces->count ? sweep->pieces->items[sweep->next].start_ns
+    return sweep->next < sweep->pieces->count ? long_at(sweep->pieces, sweep->next).start_ns
                                               : INT64_MAX;
 }
 
@@ -31,16 +31,16 @@ bool sweep_meets_end(const struct sweep *sweep)
     return sweep->open.count && end_at(sweep, 0) <= next_start(sweep);
 }
 
-const struct piece *sweep_open(struct sweep *sweep, double mark)
+struct open_piece *sweep_open(struct sweep *sweep)
 {
     if (!array_reserve(&sweep->open, sweep->open.count + 1))
         return NULL;
-    const struct piece *piece = &sweep->pieces->items[sweep->next++];
+    struct piece piece = long_at(sweep->pieces, sweep->next++);
     size_t place = sweep->open.count++;
-    for (; place > 0 && end_at(sweep, (place - 1) / 2) > piece->end_ns; place = (place - 1) / 2)
+    for (; place > 0 && end_at(sweep, (place - 1) / 2) > piece.end_ns; place = (place - 1) / 2)
         sweep->open.items[place] = sweep->open.items[(place - 1) / 2];
-    sweep->open.items[place] = (struct open_piece){piece, mark};
-    return piece;
+    sweep->open.items[place] = (struct open_piece){piece, 0};
+    return &sweep->open.items[place];
 }
 
 struct open_piece sweep_close(struct sweep *sweep)
@@ -49,12 +49,24 @@ struct open_piece sweep_close(struct sweep *sweep)
     size_t place = 0;
     for (size_t child = 1;; place = child, child = 2 * place + 1) {
         child += end_at(sweep, child + 1) < end_at(sweep, child);
-        if (end_at(sweep, child) >= last.piece->end_ns)
+        if (end_at(sweep, child) >= last.piece.end_ns)
             break;
         heap[place] = heap[child];
     }
     heap[place] = last;
     return first;
+}
+
+bool sweep_pass(struct sweep *sweep, struct piece *piece)
+{
+    if (sweep_meets_end(sweep)) {
+        *piece = sweep_close(sweep).piece;
+        return true;
+    }
+    const struct open_piece *open = sweep_open(sweep);
+    if (open)
+        *piece = open->piece;
+    return open != NULL;
 }
 
 void sweep_free(struct sweep *sweep)

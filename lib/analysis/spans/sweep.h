@@ -3,20 +3,20 @@
 
 #include <stdint.h>
 
-#include "base/array.h"
+#include "base/long_list.h"
 
 struct piece {
     int64_t start_ns, end_ns;
     uint32_t kind, row; /* the user's own */
 };
 
-typedef ARRAY(struct piece) piece_list;
+typedef LONG_LIST(struct piece) piece_list;
 
-/* Brings them in order of their starts. */
-void pieces_sort(piece_list *pieces);
+/* Brings them in order of their starts. False when memory runs out. */
+bool pieces_sort(piece_list *pieces);
 
 struct open_piece {
-    const struct piece *piece;
+    struct piece piece;
     double mark; /* the user's own */
 };
 
@@ -33,11 +33,14 @@ int64_t sweep_peek(const struct sweep *sweep);
 /* Whether that is an end. One piece ends before another starts at the same time. */
 bool sweep_meets_end(const struct sweep *sweep);
 
-/* Passes the start that is next. NULL when memory runs out. */
-const struct piece *sweep_open(struct sweep *sweep, double mark);
+/* Passes the start that is next, with a mark of 0. NULL when memory runs out. */
+struct open_piece *sweep_open(struct sweep *sweep);
 
 /* Passes the end that is next. */
 struct open_piece sweep_close(struct sweep *sweep);
+
+/* Passes whichever is next, and gives its piece. False when memory runs out. */
+bool sweep_pass(struct sweep *sweep, struct piece *piece);
 
 /* Leaves it at its beginning. */
 void sweep_free(struct sweep *sweep);

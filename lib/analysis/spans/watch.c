@@ -1,7 +1,6 @@
 #include "analysis/spans/watch.h"
 
 #include "analysis/frames/log.h"
-#include "analysis/spans/durations.h"
 #include "analysis/spans/group.h"
 #include "decode/decoder.h"
 #include "rows/elision.h"
@@ -14,6 +13,7 @@ static const enum span_metric watched_metrics[] = {
 struct watched_name {
     enum { NAME_UNSEEN, NAME_IGNORED, NAME_WATCHED } standing;
     struct span_group *group; /* NULL until it has a span in the open window */
+    ARRAY(int64_t) durations; /* of that */
 };
 
 struct span_watch {
@@ -35,7 +35,7 @@ struct span_watch {
 
 static void close_group(struct watched_name *name)
 {
-    array_free(&name->group->durations);
+    array_free(&name->durations);
     free(name->group);
     name->group = NULL;
 }
@@ -43,7 +43,7 @@ static void close_group(struct watched_name *name)
 static bool send_group(struct span_watch *watch, struct watched_name *name, struct error *error)
 {
     struct value all[SPAN_METRIC_COUNT], values[LENGTH(watched_metrics)];
-    durations_sort(name->group->durations.items, name->group->durations.count);
+    name->group->durations = durations_sort(name->durations.items, name->durations.count);
     span_group_measure(name->group, all);
     close_group(name);
     for (size_t i = 0; i < LENGTH(watched_metrics); i++)
@@ -98,7 +98,8 @@ static bool add_by_name(struct span_watch *watch, const struct decoded_span *dec
         watch->open.items[watch->open.count++] = decoded->span.name;
     }
     struct stretch stretch = stretch_of(&(struct span_part){.decoded = decoded});
-    return span_group_add(name->group, &stretch, RANGE_OF_ALL, 0);
+    span_group_add(name->group, &stretch, RANGE_OF_ALL, 0);
+    return array_extend(&name->durations, &(int64_t){stretch_ns(&stretch)}, 1);
 }
 
 static bool take_span(struct decode_listener *listener, const struct decoded_span *decoded,

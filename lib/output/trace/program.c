@@ -45,7 +45,8 @@ static struct json_object *describe(const struct mark *mark)
 
 static struct spot spot_of(const struct program_lanes *lanes, size_t number)
 {
-    return number && number < lanes->spots.count ? lanes->spots.items[number] : (struct spot){0};
+    return number && number < lanes->spots.count ? long_at(&lanes->spots, number)
+                                                 : (struct spot){0};
 }
 
 static struct spot cause_of(const struct program_lanes *lanes, const struct mark *mark)
@@ -78,13 +79,13 @@ static void draw_arrow(struct program_lanes *lanes, struct line *line, const cha
 
 static bool remember(struct program_lanes *lanes, const struct mark *mark, struct spot spot)
 {
-    while (lanes->spots.count <= mark->number)
-        if (!array_append(&lanes->spots))
-            return false;
-    lanes->spots.items[mark->number] = spot;
+    if (!long_fill(&lanes->spots, mark->number + 1))
+        return false;
+    if (mark->number)
+        *long_edit(&lanes->spots, mark->number) = spot;
     for (size_t i = 0; i < mark->awaited_count; i++) {
         struct dependency wait = {mark->awaited[i], mark->waiter, mark->waiter == mark->number};
-        if (!array_extend(&lanes->waits, &wait, 1))
+        if (!long_append(&lanes->waits, &wait))
             return false;
     }
     bool may_be_far = lanes->has_company && mark->kind == MARK_CALL && mark->id && !mark->number;
@@ -105,11 +106,11 @@ void program_lanes_add(struct program_lanes *lanes, struct line *line, const str
 bool program_lanes_finish(struct program_lanes *lanes, struct line *line, FILE *out,
                           struct error *error)
 {
-    ARRAY_FOREACH (wait, &lanes->waits) {
+    LONG_FOREACH (wait, &lanes->waits) {
         struct spot to = spot_of(lanes, wait->waiter);
         draw_arrow(lanes, line, "wait", spot_of(lanes, wait->awaited), to,
                    wait->is_on_host ? to.end_ns - 1 : to.start_ns);
-        if (!line_write(line, out, error))
+        if (!long_lists_check(error) || !line_write(line, out, error))
             return false;
     }
     return true;
@@ -118,8 +119,8 @@ bool program_lanes_finish(struct program_lanes *lanes, struct line *line, FILE *
 void program_lanes_free(struct program_lanes *lanes)
 {
     key_index_free(&lanes->named);
-    array_free(&lanes->spots);
-    array_free(&lanes->waits);
+    long_free(&lanes->spots);
+    long_free(&lanes->waits);
 }
 
 void program_links_free(struct program_links *links)

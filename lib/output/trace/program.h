@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/key_index.h"
+#include "base/long_list.h"
 #include "output/trace/events.h"
 
 /* A slice as it was drawn. `end_ns` is past its start, since an arrow must end inside it. */
@@ -30,9 +31,9 @@ struct program_lanes {
     struct program_links *links;
     int64_t gpu_pid;
     bool has_company;
-    struct key_index named;         /* the processes and lanes that have been given their names */
-    ARRAY(struct spot) spots;       /* by the marks' numbers */
-    ARRAY(struct dependency) waits; /* drawn last, when the slices at both ends are written */
+    struct key_index named;       /* the processes and lanes that have been given their names */
+    LONG_LIST(struct spot) spots; /* by the marks' numbers */
+    LONG_LIST(struct dependency) waits; /* drawn last, when the slices at both ends are written */
 };
 
 void program_lanes_add(struct program_lanes *lanes, struct line *line, const struct mark *mark);
