@@ -11,7 +11,7 @@
 #include "base/error.h"
 #include "base/packing.h"
 
-enum { LONG_BLOCK_ITEMS = PACKED_RECORDS, LONG_BLOCKS_HELD = 256 };
+enum { LONG_BLOCK_ITEMS = PACKED_RECORDS, LONG_BLOCKS_HELD = 128 };
 
 struct long_block {
     char *items;         /* NULL while it is only in the file */
@@ -34,6 +34,7 @@ struct long_store {
 
 struct long_list {
     size_t count;
+    size_t in_order; /* so many of the first were found so as they came */
     struct long_store *store;
 };
 
@@ -41,7 +42,7 @@ struct long_list {
     union {                                                                                        \
         struct long_list untyped;                                                                  \
         struct {                                                                                   \
-            size_t count;                                                                          \
+            size_t count, in_order;                                                                \
             __typeof__(type) *item_type;                                                           \
         };                                                                                         \
         _Static_assert(sizeof(type) % sizeof(uint32_t) == 0, "items are packed by words");         \
@@ -57,10 +58,17 @@ struct long_list {
 #define long_edit(list, place)                                                                     \
     ((LONG_ITEM(list) *)long_list_find(&(list)->untyped, place, sizeof(LONG_ITEM(list)), true))
 
-/* These three are false when memory runs out. The first takes the item's address. */
+/* These four are false when memory runs out. The first takes the item's address. */
 #define long_append(list, ...)                                                                     \
     long_list_append(&(list)->untyped, 1 ? (__VA_ARGS__) : (list)->item_type,                      \
                      sizeof(LONG_ITEM(list)))
+
+/* The same for a list that will next be sorted that way, which is then free if it came in order. */
+#define long_append_to_sort(list, compare, item)                                                   \
+    ((list)->in_order +=                                                                           \
+     (list)->in_order == (list)->count &&                                                          \
+     (!(list)->count || compare(&long_at(list, (list)->count - 1), item) <= 0),                    \
+     long_append(list, item))
 
 /* Adds zeroed items until it has so many. */
 #define long_fill(list, wanted) long_list_fill(&(list)->untyped, wanted, sizeof(LONG_ITEM(list)))

@@ -2,7 +2,7 @@
 #include "base/long_list.h"
 
 /* Each run of a merge needs a block in memory. */
-enum { RUN_BYTES = 4 << 20, MERGED_RUNS_MAX = LONG_BLOCKS_HELD * 3 / 4 };
+enum { RUN_BYTES = 8 << 20, MERGED_RUNS_MAX = LONG_BLOCKS_HELD * 3 / 4 };
 
 struct run {
     size_t next, end;
@@ -107,7 +107,9 @@ static bool sort(struct sorter *sorter, size_t length)
 
 bool long_list_sort(struct long_list *list, int (*compare)(const void *, const void *))
 {
-    if (list->count < 2)
+    size_t in_order = list->in_order;
+    list->in_order = 0;
+    if (list->count <= MAX(in_order, 1))
         return true;
     size_t size = list->store->item_size;
     size_t length = MIN(list->count, MAX(RUN_BYTES / size, MERGED_RUNS_MAX));

@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { PACKED_RECORDS = 256 };
+enum { PACKED_RECORDS = 512 }; /* a power of two */
 
 /* What PACKED_RECORDS of that size may need. The size must be a multiple of 4. */
 size_t packing_room(size_t record_size);

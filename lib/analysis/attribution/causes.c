@@ -18,6 +18,7 @@ struct class
     double total_ns, launches, sum, squares;
     size_t unplaced;     /* of a name: its classes that have no kind of their own */
     bool has_many_sizes; /* of a name */
+    bool is_copy, encloses_work;
 };
 
 struct classifier {
@@ -25,6 +26,7 @@ struct classifier {
     size_t room; /* for kinds */
     struct key_index keys;
     ARRAY(struct class) classes;
+    piece_list wholes; /* with its class for a kind, and its stretch's place for a row */
 };
 
 /*
@@ -58,8 +60,6 @@ static bool join_name(struct classifier *classifier, size_t number, struct class
     return true;
 }
 
-/* Until the kinds are known, a piece has its class for a kind, and its stretch's place for a row.
- */
 static bool add_cause(struct classifier *classifier, const struct stretch *stretch,
                       struct range time)
 {
@@ -74,13 +74,15 @@ static bool add_cause(struct classifier *classifier, const struct stretch *stret
     struct class *class = &classifier->classes.items[number];
     double periods = (double)MIN(duration_ns, classifier->causes->period_ns) /
                      (double)classifier->causes->period_ns;
+    class->is_copy = stretch->kind == SPAN_TRANSFER;
+    class->encloses_work = stretch_encloses_work(stretch);
     class->launches++;
     class->sum += periods;
     class->squares += periods * periods;
     class->total_ns += (double)duration_ns;
     classifier->classes.items[class->name_class].total_ns += (double)duration_ns;
     struct piece piece = {time.from_ns, time.to_ns, (uint32_t)number, stretch->place};
-    return long_append(&classifier->causes->pieces, &piece);
+    return pieces_add(&classifier->wholes, &piece);
 }
 
 /* What a submission does besides its kernels, such as copies. A barrier's moment is no cause. */
@@ -158,6 +160,7 @@ static void place_class(struct classifier *classifier, struct class *class)
     else
         class->kind = name->kind;
     struct kind_facts *kind = &causes->kinds[class->kind];
+    kind->is_copy |= class->is_copy && class->kind != KIND_POOL;
     kind->launches += class->launches;
     kind->length += class == name ? 0 : class->total_ns / (double)causes->period_ns;
     kind->squares += class->squares;
@@ -183,7 +186,7 @@ static size_t room_for_kinds(const piece_list *pieces, int64_t period_ns)
 
 static bool place_classes(struct classifier *classifier)
 {
-    classifier->room = room_for_kinds(&classifier->causes->pieces, classifier->causes->period_ns);
+    classifier->room = room_for_kinds(&classifier->wholes, classifier->causes->period_ns);
     ARRAY(struct class *) ranked = {0};
     if (!array_reserve(&ranked, classifier->classes.count))
         return false;
@@ -196,36 +199,50 @@ static bool place_classes(struct classifier *classifier)
     return true;
 }
 
-static void give_kinds(const struct classifier *classifier, stretch_list *stretches)
+static bool give_kind(const struct classifier *classifier, struct piece whole)
 {
-    if (!classifier->classes.items)
-        return;
-    for (size_t i = 0; i < classifier->causes->pieces.count; i++) {
-        struct piece *piece = long_edit(&classifier->causes->pieces, i);
-        const struct class *class = &classifier->classes.items[piece->kind],
-                           *name = &classifier->classes.items[class->name_class];
-        struct stretch *stretch = long_edit(stretches, piece->row);
-        piece->kind = class->kind;
-        classifier->causes->kinds[class->kind].is_copy =
-            stretch->kind == SPAN_TRANSFER && class->kind != KIND_POOL;
-        stretch->cause = stretch_encloses_work(stretch) ? 0 : (uint16_t) class->kind;
-        stretch->borrows_rates =
-            class->kind == name->kind && name->unplaced > 1 && name->has_many_sizes;
-    }
+    struct causes *causes = classifier->causes;
+    const struct class *class = &classifier->classes.items[whole.kind],
+                       *name = &classifier->classes.items[class->name_class];
+    if (!class->encloses_work)
+        *long_edit(&causes->of_stretches, whole.row) =
+            (struct cause){(uint16_t) class->kind,
+                           class->kind == name->kind && name->unplaced > 1 && name->has_many_sizes};
+    whole.kind = class->kind;
+    struct piece phases[PHASES_MAX];
+    for (size_t i = 0, count = phases_of(causes, whole, phases); i < count; i++)
+        if (!pieces_add(&causes->pieces, &phases[i]))
+            return false;
+    return true;
 }
 
-bool causes_find(struct causes *causes, stretch_list *stretches, int64_t period_ns)
+static bool give_kinds(const struct classifier *classifier)
+{
+    phases_divide_kinds(classifier->causes, classifier->room);
+    LONG_FOREACH (whole, &classifier->wholes)
+        if (!give_kind(classifier, *whole))
+            return false;
+    return true;
+}
+
+bool causes_find(struct causes *causes, const stretch_list *stretches, int64_t period_ns)
 {
     struct classifier classifier = {.causes = causes};
     causes->period_ns = period_ns;
     causes->kind_count = KIND_POOL + 1;
     causes->kinds[KIND_UNTRACED] = (struct kind_facts){.launches = 1, .squares = 1};
     bool found = add_work(&classifier, stretches) &&
-                 (causes->pieces.count || add_regions(&classifier, stretches)) &&
-                 pieces_sort(&causes->pieces) && place_classes(&classifier);
-    if (found)
-        give_kinds(&classifier, stretches);
+                 (classifier.wholes.count || add_regions(&classifier, stretches)) &&
+                 pieces_sort(&classifier.wholes) && place_classes(&classifier) &&
+                 long_fill(&causes->of_stretches, stretches->count) && give_kinds(&classifier);
     key_index_free(&classifier.keys);
     array_free(&classifier.classes);
-    return found && phases_find(causes, classifier.room);
+    long_free(&classifier.wholes);
+    return found && pieces_sort(&causes->pieces);
+}
+
+void causes_free(struct causes *causes)
+{
+    long_free(&causes->pieces);
+    long_free(&causes->of_stretches);
 }

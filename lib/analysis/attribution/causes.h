@@ -24,13 +24,22 @@ struct kind_facts {
     uint16_t second_phase;   /* the first of those, which are numbered in order */
 };
 
-/* A zeroed one is empty. Free its pieces in the end. */
+/* Zeroed for a stretch that encloses work, or is no cause. */
+struct cause {
+    uint16_t kind;
+    bool borrows_rates; /* its kind is of launches of other sizes too */
+};
+
+/* A zeroed one is empty. */
 struct causes {
     piece_list pieces;
+    LONG_LIST(struct cause) of_stretches;
     int64_t period_ns;
     size_t kind_count;
     struct kind_facts kinds[KINDS_MAX];
 };
 
-/* Gives each stretch of the GPU's work its `cause`, too. False when memory runs out. */
-bool causes_find(struct causes *causes, stretch_list *stretches, int64_t period_ns);
+/* False when memory runs out. */
+bool causes_find(struct causes *causes, const stretch_list *stretches, int64_t period_ns);
+
+void causes_free(struct causes *causes);

@@ -38,7 +38,8 @@ static void begin_round(struct learner *learner)
     memset(learner->levels, 0, sizeof learner->levels);
 }
 
-struct learner *learner_new(stretch_list *stretches, const struct stream *stream, int64_t period_ns)
+struct learner *learner_new(const stretch_list *stretches, const struct stream *stream,
+                            int64_t period_ns)
 {
     struct learner *learner = calloc(1, sizeof *learner);
     if (!learner)
@@ -173,7 +174,7 @@ void learner_free(struct learner *learner)
     if (!learner)
         return;
     sweep_free(&learner->mixer.sweep);
-    long_free(&learner->model.causes.pieces);
+    causes_free(&learner->model.causes);
     free(learner->model.profiles);
     free(learner->rates);
     free(learner->noise);

@@ -30,7 +30,7 @@ static struct kind_facts phase_facts(struct kind_facts whole, size_t phase, size
     return whole;
 }
 
-static void divide_kinds(struct causes *causes, size_t room)
+void phases_divide_kinds(struct causes *causes, size_t room)
 {
     for (size_t i = KIND_POOL + 1, undivided = causes->kind_count; i < undivided; i++) {
         struct kind_facts whole = causes->kinds[i];
@@ -66,22 +66,4 @@ size_t phases_of(const struct causes *causes, struct piece whole, struct piece p
         made += phases[made].start_ns < phases[made].end_ns;
     }
     return made;
-}
-
-bool phases_find(struct causes *causes, size_t room)
-{
-    size_t undivided = causes->kind_count;
-    divide_kinds(causes, room);
-    if (causes->kind_count == undivided)
-        return true;
-    piece_list wholes = causes->pieces;
-    bool has_room = true;
-    causes->pieces = (piece_list){0};
-    LONG_FOREACH (whole, &wholes) {
-        struct piece phases[PHASES_MAX];
-        for (size_t i = 0, count = phases_of(causes, *whole, phases); i < count; i++)
-            has_room = has_room && long_append(&causes->pieces, &phases[i]);
-    }
-    long_free(&wholes);
-    return has_room && pieces_sort(&causes->pieces);
 }

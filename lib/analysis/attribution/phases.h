@@ -8,9 +8,8 @@
 
 enum { PHASES_MAX = 6 };
 
-/* Adds such kinds while there are fewer than `room`, and divides the pieces. False without memory.
- */
-bool phases_find(struct causes *causes, size_t room);
+/* Adds such kinds while there are fewer than `room`. */
+void phases_divide_kinds(struct causes *causes, size_t room);
 
 /* Divides a cause of that kind, and returns into how many. None is empty. */
 size_t phases_of(const struct causes *causes, struct piece whole, struct piece phases[PHASES_MAX]);

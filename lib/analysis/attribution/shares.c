@@ -46,17 +46,16 @@ struct shares *shares_new(const struct model *model, size_t row_count)
 bool shares_claim(struct shares *shares, const struct stretch *stretch, struct range range,
                   uint32_t row, bool is_by_name)
 {
-    if (stretch->is_elsewhere || (!stretch_encloses_work(stretch) && !stretch->cause))
+    struct cause cause = long_at(&shares->model->causes.of_stretches, stretch->place);
+    if (stretch->is_elsewhere || (!stretch_encloses_work(stretch) && !cause.kind))
         return true;
-    bool borrows =
-        stretch->cause == KIND_POOL || (stretch->cause && stretch->borrows_rates && !is_by_name);
-    struct piece phases[PHASES_MAX],
-        whole = {stretch->start_ns, stretch->end_ns, stretch->cause, row};
+    bool borrows = cause.kind == KIND_POOL || (cause.borrows_rates && !is_by_name);
+    struct piece phases[PHASES_MAX], whole = {stretch->start_ns, stretch->end_ns, cause.kind, row};
     size_t count = phases_of(&shares->model->causes, whole, phases);
     for (const struct piece *phase = phases; phase < phases + count; phase++) {
         struct piece claim = {MAX(phase->start_ns, range.from_ns), MIN(phase->end_ns, range.to_ns),
                               phase->kind | (borrows ? BORROWS_RATES : 0), row};
-        if (claim.start_ns < claim.end_ns && !long_append(&shares->claims, &claim))
+        if (claim.start_ns < claim.end_ns && !pieces_add(&shares->claims, &claim))
             return false;
     }
     return true;

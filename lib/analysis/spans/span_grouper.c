@@ -112,9 +112,11 @@ bool span_grouper_start(struct grouper *grouper, struct error *error)
     struct stretch_rows *rows = &spans->rows;
     *rows = (struct stretch_rows){&grouper->outlet->survey.stretches, grouping->span_kinds,
                                   outlet_range(grouper->outlet), grouping->is_single};
-    LONG_FOREACH (stretch, rows->stretches)
-        if (stretch_rows_have(rows, stretch))
-            spans->row_count = MAX(spans->row_count, (size_t)stretch_row(rows, stretch) + 1);
+    for (enum span_kind kind = 0; kind < SPAN_KIND_COUNT; kind++)
+        if (rows->kinds >> kind & 1)
+            spans->row_count =
+                MAX(spans->row_count, rows->are_single ? rows->stretches->count
+                                                       : survey_of(spans)->group_limits[kind]);
     spans->activities = calloc(spans->row_count + 1, sizeof *spans->activities);
     bool started =
         spans->activities && overlap_measure(rows, spans->activities) && find_launched(spans);

@@ -10,6 +10,12 @@ static int by_start(const void *left, const void *right)
                                             : COMPARE(other->end_ns, one->end_ns);
 }
 
+bool stretches_add(stretch_list *stretches, struct stretch *stretch)
+{
+    stretch->place = (uint32_t)stretches->count;
+    return stretch->place < UINT32_MAX && long_append_to_sort(stretches, by_start, stretch);
+}
+
 /* `latest` is the place of the region before it on its thread, plus one. */
 static uint32_t parent_of(const stretch_list *stretches, const struct stretch *region,
                           uint32_t latest)
@@ -20,8 +26,10 @@ static uint32_t parent_of(const stretch_list *stretches, const struct stretch *r
     return parent;
 }
 
-bool stretches_settle(stretch_list *stretches, size_t thread_count)
+bool stretches_settle(stretch_list *stretches, size_t thread_count, bool has_regions)
 {
+    if (stretches->in_order == stretches->count && !has_regions)
+        return true;
     uint32_t *latest =
         long_sort(stretches, by_start) ? calloc(thread_count + 1, sizeof *latest) : NULL;
     if (!latest)

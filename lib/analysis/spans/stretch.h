@@ -20,13 +20,11 @@ struct stretch {
     uint32_t parent; /* of a region: the place of the one around it on its thread, plus one; or 0 */
     uint32_t first_counter; /* among those that the survey kept */
     uint16_t counter_count;
-    uint16_t cause;      /* its kind in the attribution; 0 when it has none */
     uint8_t kind;        /* an enum span_kind */
     uint8_t purpose : 2; /* an enum call_purpose */
     bool is_paired : 1;  /* a call that enqueued a command, or such a command */
     bool has_failed : 1;
-    bool is_elsewhere : 1;  /* on another device than the measured GPU */
-    bool borrows_rates : 1; /* its kind is of launches of other sizes too */
+    bool is_elsewhere : 1; /* on another device than the measured GPU */
 };
 
 typedef LONG_LIST(struct stretch) stretch_list;
@@ -64,8 +62,11 @@ static inline int64_t stretch_ns(const struct stretch *stretch)
     return stretch->end_ns - stretch->start_ns;
 }
 
+/* These two are false when memory runs out. */
+bool stretches_add(stretch_list *stretches, struct stretch *stretch);
+
 /* Brings them in order of their starts, and gives them their places and parents. */
-bool stretches_settle(stretch_list *stretches, size_t thread_count);
+bool stretches_settle(stretch_list *stretches, size_t thread_count, bool has_regions);
 
 /* Whether any of it lies in the range. One of no length does when its start does. */
 static inline bool stretch_meets(const struct stretch *stretch, struct range range)

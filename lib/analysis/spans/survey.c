@@ -106,8 +106,9 @@ static bool keep_stretch(struct span_survey *survey, struct stretch *stretch,
         if (!array_extend(&survey->kept_counters, span->counters, stretch->counter_count))
             return false;
     }
-    stretch->place = (uint32_t)survey->stretches.count;
-    return stretch->place < UINT32_MAX && long_append(&survey->stretches, stretch);
+    survey->group_limits[span->kind] =
+        MAX(survey->group_limits[span->kind], (size_t)stretch->group + 1);
+    return stretches_add(&survey->stretches, stretch);
 }
 
 bool span_survey_take(struct span_survey *survey, const struct span_part *part)
@@ -133,7 +134,8 @@ bool span_survey_take(struct span_survey *survey, const struct span_part *part)
 
 bool span_survey_finish(struct span_survey *survey)
 {
-    return stretches_settle(&survey->stretches, survey->threads.keys.count) &&
+    return stretches_settle(&survey->stretches, survey->threads.keys.count,
+                            survey->group_limits[SPAN_REGION] > 0) &&
            commands_settle(&survey->commands);
 }
 

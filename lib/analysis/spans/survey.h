@@ -44,8 +44,9 @@ struct span_survey {
     struct survey_request request;
     const struct launch_sizes *sizes;
 
-    const struct span_reader *reader; /* knows the names */
-    size_t name_limit;                /* the stretches' names are below it */
+    const struct span_reader *reader;     /* knows the names */
+    size_t name_limit;                    /* the stretches' names are below it */
+    size_t group_limits[SPAN_KIND_COUNT]; /* the same for their groups */
     uint64_t count;
     int64_t first_ns, last_ns;
     struct span_sums sums;

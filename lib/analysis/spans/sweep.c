@@ -5,30 +5,14 @@ static int by_start(const void *left, const void *right)
     return COMPARE(((const struct piece *)left)->start_ns, ((const struct piece *)right)->start_ns);
 }
 
+bool pieces_add(piece_list *pieces, const struct piece *piece)
+{
+    return long_append_to_sort(pieces, by_start, piece);
+}
+
 bool pieces_sort(piece_list *pieces)
 {
     return long_sort(pieces, by_start);
-}
-
-static int64_t end_at(const struct sweep *sweep, size_t place)
-{
-    return place < sweep->open.count ? sweep->open.items[place].piece.end_ns : INT64_MAX;
-}
-
-static int64_t next_start(const struct sweep *sweep)
-{
-    return sweep->next < sweep->pieces->count ? long_at(sweep->pieces, sweep->next).start_ns
-                                              : INT64_MAX;
-}
-
-int64_t sweep_peek(const struct sweep *sweep)
-{
-    return MIN(end_at(sweep, 0), next_start(sweep));
-}
-
-bool sweep_meets_end(const struct sweep *sweep)
-{
-    return sweep->open.count && end_at(sweep, 0) <= next_start(sweep);
 }
 
 struct open_piece *sweep_open(struct sweep *sweep)
@@ -37,7 +21,8 @@ struct open_piece *sweep_open(struct sweep *sweep)
         return NULL;
     struct piece piece = long_at(sweep->pieces, sweep->next++);
     size_t place = sweep->open.count++;
-    for (; place > 0 && end_at(sweep, (place - 1) / 2) > piece.end_ns; place = (place - 1) / 2)
+    for (; place > 0 && sweep_end_at(sweep, (place - 1) / 2) > piece.end_ns;
+         place = (place - 1) / 2)
         sweep->open.items[place] = sweep->open.items[(place - 1) / 2];
     sweep->open.items[place] = (struct open_piece){piece, 0};
     return &sweep->open.items[place];
@@ -48,8 +33,8 @@ struct open_piece sweep_close(struct sweep *sweep)
     struct open_piece *heap = sweep->open.items, first = heap[0], last = heap[--sweep->open.count];
     size_t place = 0;
     for (size_t child = 1;; place = child, child = 2 * place + 1) {
-        child += end_at(sweep, child + 1) < end_at(sweep, child);
-        if (end_at(sweep, child) >= last.piece.end_ns)
+        child += sweep_end_at(sweep, child + 1) < sweep_end_at(sweep, child);
+        if (sweep_end_at(sweep, child) >= last.piece.end_ns)
             break;
         heap[place] = heap[child];
     }

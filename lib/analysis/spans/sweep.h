@@ -12,7 +12,8 @@ struct piece {
 
 typedef LONG_LIST(struct piece) piece_list;
 
-/* Brings them in order of their starts. False when memory runs out. */
+/* These two are false when memory runs out. The second brings them in order of their starts. */
+bool pieces_add(piece_list *pieces, const struct piece *piece);
 bool pieces_sort(piece_list *pieces);
 
 struct open_piece {
@@ -27,11 +28,29 @@ struct sweep {
     ARRAY(struct open_piece) open; /* a heap: the first is the next to end */
 };
 
+static inline int64_t sweep_end_at(const struct sweep *sweep, size_t place)
+{
+    return place < sweep->open.count ? sweep->open.items[place].piece.end_ns : INT64_MAX;
+}
+
+static inline int64_t sweep_next_start(const struct sweep *sweep)
+{
+    return sweep->next < sweep->pieces->count ? long_at(sweep->pieces, sweep->next).start_ns
+                                              : INT64_MAX;
+}
+
 /* The time of the next start or end; INT64_MAX when there is none. */
-int64_t sweep_peek(const struct sweep *sweep);
+static inline int64_t sweep_peek(const struct sweep *sweep)
+{
+    int64_t start_ns = sweep_next_start(sweep), end_ns = sweep_end_at(sweep, 0);
+    return MIN(start_ns, end_ns);
+}
 
 /* Whether that is an end. One piece ends before another starts at the same time. */
-bool sweep_meets_end(const struct sweep *sweep);
+static inline bool sweep_meets_end(const struct sweep *sweep)
+{
+    return sweep->open.count && sweep_end_at(sweep, 0) <= sweep_next_start(sweep);
+}
 
 /* Passes the start that is next, with a mark of 0. NULL when memory runs out. */
 struct open_piece *sweep_open(struct sweep *sweep);
