@@ -112,16 +112,21 @@ TEST(a_sort_of_many_runs_keeps_equal_items_in_their_order)
     long_free(&list);
 }
 
+static void reopen_file(const struct long_list *list, int access)
+{
+    char path[sizeof "/proc/self/fd/-2147483647"];
+    int file = fileno(list->store->file);
+    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    int reopened = open(path, access | O_CLOEXEC);
+    REQUIRE(reopened >= 0 && dup2(reopened, file) == file);
+    close(reopened);
+}
+
 TEST(what_a_full_disk_refuses_stays_in_memory)
 {
     item_list list = make_list();
     struct error error;
-    char path[sizeof "/proc/self/fd/2147483647"];
-    int file = fileno(list.untyped.store->file);
-    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
-    int read_only = open(path, O_RDONLY | O_CLOEXEC);
-    REQUIRE(read_only >= 0 && dup2(read_only, file) == file);
-    close(read_only);
+    reopen_file(&list.untyped, O_RDONLY);
     for (size_t place = 0; place < LONG_COUNT; place++)
         long_edit(&list, place)->place = place;
     CU_ASSERT_EQUAL(count_intact(&list), LONG_COUNT);
@@ -137,8 +142,8 @@ TEST(a_block_that_cannot_be_read_back_is_an_error)
     if (child == 0) {
         item_list list = make_list();
         struct error error;
-        _exit(ftruncate(fileno(list.untyped.store->file), 0) != 0 ||
-              count_intact(&list) == LONG_COUNT || long_lists_check(&error) ||
+        reopen_file(&list.untyped, O_WRONLY);
+        _exit(count_intact(&list) == LONG_COUNT || long_lists_check(&error) ||
               !strstr(error.message, "TMPDIR"));
     }
     int status = -1;
