@@ -25,6 +25,7 @@ struct long_store {
     ARRAY(struct long_block) blocks;
     ARRAY(char) first_items;                /* of each block that is in the file */
     size_t held[LONG_BLOCKS_HELD], fetches; /* a ring of those in memory, but for the last block */
+    size_t last_found;                      /* by a search */
     FILE *file;
     off_t file_size;
     bool is_file_unusable;
@@ -86,19 +87,19 @@ struct long_list {
              item##_place < (list)->count && (*item = long_at(list, item##_place), true);          \
              item##_place++)
 
-/* As ARRAY_COUNT_WHILE. It fetches one block at most. */
+/* As ARRAY_COUNT_WHILE. */
 #define LONG_COUNT_WHILE(list, item, condition)                                                    \
     ({                                                                                             \
         size_t below_ = 0;                                                                         \
         for (size_t past_ = (list)->count; below_ < past_;) {                                      \
-            size_t middle_ = long_list_middle(below_, past_);                                      \
+            size_t middle_ = long_list_probe((list)->untyped.store, below_, past_);                \
             const LONG_ITEM(list) *item = &long_at(list, middle_);                                 \
             if (condition)                                                                         \
                 below_ = middle_ + 1;                                                              \
             else                                                                                   \
                 past_ = middle_;                                                                   \
         }                                                                                          \
-        below_;                                                                                    \
+        (list)->count ? (list)->untyped.store->last_found = below_ : 0;                            \
     })
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -134,9 +135,18 @@ static inline bool long_list_append(struct long_list *list, const void *item, si
     return true;
 }
 
-/* The first of a block, while there is one, since that is always at hand. */
-static inline size_t long_list_middle(size_t below, size_t past)
+/*
+ * Where a search looks next: on either side of the last one's result, since most are near that.
+ * Then at the first items of blocks, which need no fetching.
+ */
+static inline size_t long_list_probe(const struct long_store *store, size_t below, size_t past)
 {
+    enum { NEAR = 4 };
+    size_t before = store->last_found - NEAR, after = store->last_found + NEAR;
+    if (before >= below && before < past)
+        return before;
+    if (after >= below && after < past)
+        return after;
     size_t first = howmany(below, LONG_BLOCK_ITEMS), end = howmany(past, LONG_BLOCK_ITEMS);
     return first < end ? (first + end) / 2 * LONG_BLOCK_ITEMS : (below + past) / 2;
 }

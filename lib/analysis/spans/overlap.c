@@ -28,14 +28,14 @@ static void book(struct activity *row, const struct crowd *crowd, int64_t ns, in
     row->overlap_ns += row->depth ? sign * time_above(crowd, row->depth, ns) : 0;
 }
 
-static bool pass_edge(struct sweep *sweep, struct crowd *crowd, struct activity *rows, int64_t ns)
+static bool pass_edge(struct sweep *sweep, struct crowd *crowd, struct activities *rows, int64_t ns)
 {
     bool ends = sweep_meets_end(sweep);
     struct piece piece;
     if (!sweep_pass(sweep, &piece) ||
         (crowd->clocks.count == crowd->count && !array_append(&crowd->clocks)))
         return false;
-    struct activity *row = &rows[piece.row];
+    struct activity *row = activity_of(rows, piece.row);
     book(row, crowd, ns, 1);
     row->depth = ends ? row->depth - 1 : row->depth + 1;
     if (piece.kind == PIECE_OUTERMOST && ends)
@@ -46,7 +46,7 @@ static bool pass_edge(struct sweep *sweep, struct crowd *crowd, struct activity 
     return true;
 }
 
-static bool measure_pieces(const piece_list *pieces, struct activity *rows)
+static bool measure_pieces(const piece_list *pieces, struct activities *rows)
 {
     struct sweep sweep = {.pieces = pieces};
     struct crowd crowd = {0};
@@ -89,14 +89,25 @@ static bool list_pieces(const struct stretch_rows *rows, piece_list pieces[SPAN_
     return true;
 }
 
-bool overlap_measure(const struct stretch_rows *rows, struct activity *activities)
+bool overlap_measure(const struct stretch_rows *rows, size_t row_count,
+                     struct activities *activities)
 {
     piece_list pieces[SPAN_KIND_COUNT][2] = {0};
-    bool has_room = list_pieces(rows, pieces);
+    bool has_room = rows->are_single
+                        ? long_fill(&activities->of_singles, row_count)
+                        : (activities->of_groups =
+                               calloc(row_count + 1, sizeof *activities->of_groups)) != NULL;
+    has_room = has_room && list_pieces(rows, pieces);
     for (enum span_kind kind = 0; kind < SPAN_KIND_COUNT; kind++)
         for (int is_elsewhere = 0; is_elsewhere <= 1; is_elsewhere++) {
             has_room = has_room && measure_pieces(&pieces[kind][is_elsewhere], activities);
             long_free(&pieces[kind][is_elsewhere]);
         }
     return has_room;
+}
+
+void activities_free(struct activities *activities)
+{
+    free(activities->of_groups);
+    long_free(&activities->of_singles);
 }

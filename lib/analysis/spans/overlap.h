@@ -10,6 +10,21 @@ struct activity {
     uint32_t depth;
 };
 
+/* One for each row. A zeroed one has none. */
+struct activities {
+    struct activity *of_groups;            /* which are met in any order */
+    LONG_LIST(struct activity) of_singles; /* where that is NULL */
+};
+
+/* It lasts until the next call. */
+static inline struct activity *activity_of(struct activities *activities, uint32_t row)
+{
+    return activities->of_groups ? &activities->of_groups[row]
+                                 : long_edit(&activities->of_singles, row);
+}
+
+void activities_free(struct activities *activities);
+
 /* Some of the stretches, each in a row: that of its group, or if `are_single` that of its place. */
 struct stretch_rows {
     const stretch_list *stretches;
@@ -29,7 +44,8 @@ static inline uint32_t stretch_row(const struct stretch_rows *rows, const struct
 }
 
 /*
- * Adds to the activity of each row but those of calls. A region within another on one thread is no
+ * Finds the activity of each row but those of calls. A region within another on one thread is no
  * other to it, nor to any. False when memory runs out.
  */
-bool overlap_measure(const struct stretch_rows *rows, struct activity *activities);
+bool overlap_measure(const struct stretch_rows *rows, size_t row_count,
+                     struct activities *activities);

@@ -117,9 +117,8 @@ bool span_grouper_start(struct grouper *grouper, struct error *error)
             spans->row_count =
                 MAX(spans->row_count, rows->are_single ? rows->stretches->count
                                                        : survey_of(spans)->group_limits[kind]);
-    spans->activities = calloc(spans->row_count + 1, sizeof *spans->activities);
     bool started =
-        spans->activities && overlap_measure(rows, spans->activities) && find_launched(spans);
+        overlap_measure(rows, spans->row_count, &spans->activities) && find_launched(spans);
     spans->set_count =
         *grouper->outlet->learners ? blend_set_count(row_maker_blend(grouper->maker)) : 0;
     for (size_t set = 0; started && set < spans->set_count; set++)
@@ -157,7 +156,7 @@ void span_grouper_free(struct grouper *grouper)
 {
     for (size_t set = 0; set < STREAMS_MAX; set++)
         shares_free(self(grouper)->shares[set]);
-    free(self(grouper)->activities);
+    activities_free(&self(grouper)->activities);
     free(self(grouper)->launched);
     owners_free(&self(grouper)->owners);
 }
@@ -209,7 +208,7 @@ bool span_grouper_fill(struct span_grouper *spans, struct span_group *group, uin
     const struct outlet *outlet = spans->grouper.outlet;
     struct gift gift;
     struct value values[SPAN_VALUES_MAX];
-    group->activity = spans->activities[number];
+    group->activity = *activity_of(&spans->activities, number);
     group->launched =
         spans->launched && group->kind == SPAN_REGION ? &spans->launched[number] : NULL;
     group->counted_ns = group->launched ? group->launched->counted_ns : group->activity.active_ns;

@@ -12,7 +12,7 @@ struct span_grouper {
     struct grouper grouper;
     struct stretch_rows rows;
     size_t row_count;
-    struct activity *activities;    /* one for each row */
+    struct activities activities;
     struct owners owners;           /* where rows may be of regions */
     struct launched_work *launched; /* then one for each row; else NULL */
     struct shares *shares[STREAMS_MAX];
