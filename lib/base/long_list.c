@@ -64,11 +64,29 @@ static char *evict(struct long_store *store, size_t number)
     return items;
 }
 
+/* A walk from block to block needs only two, whose memory then stays in the CPU's cache. */
+static char *walk_on(struct long_store *store, size_t number)
+{
+    size_t *newest = &store->held[(store->fetches - 1) % LONG_BLOCKS_HELD],
+           *second = &store->held[(store->fetches - 2) % LONG_BLOCKS_HELD];
+    char *items = *newest + 1 == number && *second + 2 == number ? evict(store, *second) : NULL;
+    if (items) {
+        *second = *newest;
+        *newest = number;
+    }
+    return items;
+}
+
 /* Puts a block in the ring, and returns memory for one: if it can, that of the oldest there. */
 static char *take_turn(struct long_store *store, size_t number)
 {
     size_t *held = &store->held[store->fetches % LONG_BLOCKS_HELD];
-    char *items = store->fetches >= LONG_BLOCKS_HELD ? evict(store, *held) : NULL;
+    char *items = NULL;
+    if (store->fetches >= LONG_BLOCKS_HELD) {
+        if ((items = walk_on(store, number)))
+            return items;
+        items = evict(store, *held);
+    }
     if (!items && !(items = malloc(LONG_BLOCK_ITEMS * store->item_size)))
         return NULL;
     *held = number;
