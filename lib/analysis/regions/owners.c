@@ -24,6 +24,8 @@ struct owner_search {
     size_t next; /* the first stretch that has not begun */
 };
 
+static const stretch_array no_regions;
+
 static uint32_t find_thread(const struct span_survey *survey, struct thread_identity identity)
 {
     return (uint32_t)(key_index_find(&survey->threads, &identity, sizeof identity) + 1);
@@ -44,11 +46,11 @@ static const stretch_array *still_open(stretch_array *regions, int64_t ns)
     return regions;
 }
 
-/* Those of the main thread; failing that, of the only other that has any. NULL when none is. */
+/* Those of the main thread; failing that, of the only other that has any. */
 static const stretch_array *borrow(struct owner_search *search, uint32_t own, uint32_t process,
                                    int64_t ns)
 {
-    const stretch_array *found = NULL;
+    const stretch_array *found = &no_regions;
     __typeof__(search->processes->marking) *marking = &search->processes[process].marking;
     size_t others = 0;
     for (size_t i = marking->count; i-- > 0;) {
@@ -64,7 +66,7 @@ static const stretch_array *borrow(struct owner_search *search, uint32_t own, ui
             others++;
         }
     }
-    return others == 1 ? found : NULL;
+    return others == 1 ? found : &no_regions;
 }
 
 /* A thread that marks little of what it launches works for another, whatever its libraries mark. */
@@ -84,9 +86,9 @@ static bool open_region(struct owner_search *search, const struct stretch *regio
     const stretch_array *lender =
         !region->parent && is_delegated(search, region)
             ? borrow(search, region->thread + 1, facts->process, region->start_ns)
-            : NULL;
+            : &no_regions;
     *long_edit(&search->owners->outer, region->place) =
-        lender ? lender->items[lender->count - 1].place + 1 : region->parent;
+        lender->count ? lender->items[lender->count - 1].place + 1 : region->parent;
     if (still_open(open, region->start_ns)->count < OWNERS_MAX && !array_extend(open, region, 1))
         return false;
     if (is_range || facts->identity.queue || search->is_listed[region->thread])
@@ -109,7 +111,7 @@ static bool open_until(struct owner_search *search, int64_t ns)
 
 static bool list(struct owner_search *search, const stretch_array *regions)
 {
-    for (size_t i = 0; regions && i < regions->count; i++)
+    for (size_t i = 0; i < regions->count; i++)
         if (!long_append(&search->owners->regions, &(uint32_t){regions->items[i].place + 1}))
             return false;
     return true;
@@ -128,9 +130,10 @@ static bool list_host_regions(struct owner_search *search, const struct stretch 
 {
     uint32_t host = search->host[work->thread], process = facts_of(search, work->thread)->process;
     int64_t ns = work->launched_ns;
-    const stretch_array *own = host ? still_open(&search->open[host - 1], ns) : NULL;
-    bool borrows = !own || !own->count || is_delegated(search, own->items);
-    return list(search, own) && list(search, borrows ? borrow(search, host, process, ns) : NULL) &&
+    const stretch_array *own = host ? still_open(&search->open[host - 1], ns) : &no_regions;
+    bool borrows = !own->count || is_delegated(search, own->items);
+    return list(search, own) &&
+           list(search, borrows ? borrow(search, host, process, ns) : &no_regions) &&
            list(search, still_open(&search->processes[process].ranges, ns));
 }
 
