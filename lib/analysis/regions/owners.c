@@ -109,10 +109,10 @@ static bool open_until(struct owner_search *search, int64_t ns)
     return true;
 }
 
-static bool list(struct owner_search *search, const stretch_array *regions)
+static bool list(struct owners *owners, const stretch_array *regions)
 {
     for (size_t i = 0; i < regions->count; i++)
-        if (!long_append(&search->owners->regions, &(uint32_t){regions->items[i].place + 1}))
+        if (!long_append(&owners->regions, &(uint32_t){regions->items[i].place + 1}))
             return false;
     return true;
 }
@@ -132,9 +132,9 @@ static bool list_host_regions(struct owner_search *search, const struct stretch 
     int64_t ns = work->launched_ns;
     const stretch_array *own = host ? still_open(&search->open[host - 1], ns) : &no_regions;
     bool borrows = !own->count || is_delegated(search, own->items);
-    return list(search, own) &&
-           list(search, borrows ? borrow(search, host, process, ns) : &no_regions) &&
-           list(search, still_open(&search->processes[process].ranges, ns));
+    return list(search->owners, own) &&
+           list(search->owners, borrows ? borrow(search, host, process, ns) : &no_regions) &&
+           list(search->owners, still_open(&search->processes[process].ranges, ns));
 }
 
 /* What an earlier sweep found for it comes along. */
@@ -145,7 +145,7 @@ static bool list_labels(struct owner_search *search, const struct stretch *work)
          (region = long_at(&owners->regions, i)); i++)
         if (!long_append(&owners->regions, &region))
             return false;
-    return list(search,
+    return list(search->owners,
                 still_open(&search->open[search->labelled[work->thread] - 1], work->start_ns));
 }
 
