@@ -65,6 +65,11 @@ def test_the_stored_frames_are_those_that_the_format_describes():
     assert [(each["frame"], each["code"]) for each in document["verdict"] if "frame" in each] == [(8, "hitch-compile")]
 
 
+def test_a_label_on_the_device_does_not_overlap_the_ranges_of_the_threads():
+    (label,) = (row for row in report(FRAMES, "--by", "region")["rows"] if row["name"] == "post")
+    assert label["metrics"]["Overlap"] == 0 and "overlap" not in label["flags"]
+
+
 def test_the_stored_baseline_of_kernels_and_frames_gives_the_stored_values():
     path = ROOT / "tests/data/frames-baseline.json"
     means = {"Frames": 120, "FrameTimeMedian": (4_190_327 + 4_193_674) / 2, "FrameTimeP99": (17_189_693 + 14_160_763) / 2,

@@ -8,6 +8,9 @@
 
 enum { PIECE_NESTED, PIECE_OUTERMOST };
 
+/* Spans overlap only those of their kind in the same place. A label is not in a thread's. */
+enum { PLACE_ELSEWHERE = 1, PLACE_LABEL = 2, PLACE_COUNT = 4 };
+
 struct crowd {
     size_t count; /* of the outermost pieces that are open */
     /* For each M, the time so far with more than M. While it runs, less the present time. */
@@ -72,8 +75,8 @@ static bool recurses(const struct stretch_rows *rows, const struct stretch *inne
     return false;
 }
 
-/* Each kind has a list for the measured GPU, and one for elsewhere. */
-static bool list_pieces(const struct stretch_rows *rows, piece_list pieces[SPAN_KIND_COUNT][2])
+static bool list_pieces(const struct stretch_rows *rows,
+                        piece_list pieces[SPAN_KIND_COUNT][PLACE_COUNT])
 {
     LONG_FOREACH (stretch, rows->stretches) {
         if (stretch->kind == SPAN_CALL || !stretch_rows_have(rows, stretch))
@@ -82,8 +85,9 @@ static bool list_pieces(const struct stretch_rows *rows, piece_list pieces[SPAN_
         struct piece piece = {time.from_ns, time.to_ns,
                               stretch->parent ? PIECE_NESTED : PIECE_OUTERMOST,
                               stretch_row(rows, stretch)};
+        size_t place = stretch->is_elsewhere * PLACE_ELSEWHERE | stretch->is_label * PLACE_LABEL;
         if (!recurses(rows, stretch) && time.from_ns < time.to_ns &&
-            !long_append(&pieces[stretch->kind][stretch->is_elsewhere], &piece))
+            !long_append(&pieces[stretch->kind][place], &piece))
             return false;
     }
     return true;
@@ -92,16 +96,16 @@ static bool list_pieces(const struct stretch_rows *rows, piece_list pieces[SPAN_
 bool overlap_measure(const struct stretch_rows *rows, size_t row_count,
                      struct activities *activities)
 {
-    piece_list pieces[SPAN_KIND_COUNT][2] = {0};
+    piece_list pieces[SPAN_KIND_COUNT][PLACE_COUNT] = {0};
     bool has_room = rows->are_single
                         ? long_fill(&activities->of_singles, row_count)
                         : (activities->of_groups =
                                calloc(row_count + 1, sizeof *activities->of_groups)) != NULL;
     has_room = has_room && list_pieces(rows, pieces);
     for (enum span_kind kind = 0; kind < SPAN_KIND_COUNT; kind++)
-        for (int is_elsewhere = 0; is_elsewhere <= 1; is_elsewhere++) {
-            has_room = has_room && measure_pieces(&pieces[kind][is_elsewhere], activities);
-            long_free(&pieces[kind][is_elsewhere]);
+        for (size_t place = 0; place < PLACE_COUNT; place++) {
+            has_room = has_room && measure_pieces(&pieces[kind][place], activities);
+            long_free(&pieces[kind][place]);
         }
     return has_room;
 }

@@ -25,6 +25,7 @@ struct stretch {
     bool is_paired : 1;  /* a call that enqueued a command, or such a command */
     bool has_failed : 1;
     bool is_elsewhere : 1; /* on another device than the measured GPU */
+    bool is_label : 1;     /* a region on a device */
 };
 
 typedef LONG_LIST(struct stretch) stretch_list;
@@ -48,6 +49,7 @@ static inline struct stretch stretch_of(const struct span_part *part)
         .kind = (uint8_t)span->kind,
         .purpose = span->purpose & 3,
         .is_paired = span_enqueues(span) || span_keeps_promise(part->decoded),
+        .is_label = span->kind == SPAN_REGION && span->queue,
         .has_failed = span->result != 0 && !span->is_no_error,
     };
 }
