@@ -75,7 +75,7 @@ def test_windows_of_the_programs_metrics_add_up_and_lie_where_the_trace_has_them
     assert [(row["start_ns"] // MS, *row["metrics"].values()) for row in rows] == [
         (0, 100, 2, 3 * MS), (4, 260, 1, 3 * MS), (8, 190, 1, 4 * MS)]
     events = events_of(path, *CHOSEN, "-i", "4ms")
-    assert [(event["ts"], event["args"]["ns"]) for event in events if event["name"].endswith(". KernelTime")] == [
+    assert [(event["ts"], event["args"]["ns"]) for event in events if event["name"] == "KernelTime"] == [
         (0, 3 * MS), (8000, 4 * MS)]
     slices = {event["name"]: event for event in events if event["ph"] == "X"}
     assert (slices["middle"]["ts"], slices["across"]["ts"], slices["across"]["dur"]) == (4000, 0, 1000)
