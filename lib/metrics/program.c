@@ -234,7 +234,9 @@ run_lanes(struct program *program, enum operation operation, const struct step *
     const union cell *left = program->cells[step->left], *right = program->cells[step->right];
     union cell *result = program->cells[step->result];
     if (operation_gives_real(operation)) {
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
 #pragma GCC unroll 4
         for (size_t lane = 0; lane < PROGRAM_LANES; lane++)
             result[lane].real = operation == OP_TO_REAL
@@ -243,7 +245,9 @@ run_lanes(struct program *program, enum operation operation, const struct step *
         return;
     }
     uint64_t is_immodest = 0;
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
 #pragma GCC unroll 4
     for (size_t lane = 0; lane < PROGRAM_LANES; lane++)
         is_immodest |= try_integer_step(operation, left[lane], right[lane], &result[lane]);

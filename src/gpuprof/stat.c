@@ -158,7 +158,10 @@ static int measure_and_print(struct stat_options *options, char *const *command)
         .sources = &options->capture.sources,
         .repeats = options->repeats,
         .warmups = options->warmups,
-        .saved = {options->save, options->repeats, &options->capture, command},
+        .saved = {.pattern = options->save,
+                  .repeats = options->repeats,
+                  .options = &options->capture,
+                  .command = command},
     };
     struct output output = {0};
     bool succeeded = check_options(&series.measurement, options, &error) &&

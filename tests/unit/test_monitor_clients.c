@@ -25,7 +25,7 @@ static const struct process_reading *process_with(const struct reading *reading,
     ARRAY_FOREACH (process, &reading->processes)
         if (process->pid == pid)
             return process;
-    REQUIRE(!"the process is in the reading");
+    CU_FAIL_FATAL("the process is not in the reading");
     return NULL;
 }
 

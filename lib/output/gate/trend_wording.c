@@ -64,7 +64,8 @@ struct sentence word_latest_machine(const struct lineup *lineup)
 struct height_range range_to_draw(double least, double most)
 {
     double lacking = fmax(LEAST_RANGE * fmax(fabs(least), fabs(most)) - (most - least), 0);
-    return (struct height_range){least - lacking / 2, most || least ? most + lacking / 2 : 1};
+    bool is_all_zero = least == 0 && most == 0;
+    return (struct height_range){least - lacking / 2, is_all_zero ? 1 : most + lacking / 2};
 }
 
 static struct sample means_between(const struct metric_history *history, size_t start, size_t end)

@@ -20,7 +20,8 @@ void monitor_inputs_open(struct monitor_inputs *inputs, const struct monitor_req
         .sys = sys,
         .may_keep_awake = request->may_keep_awake,
         .processes = processes,
-        .clients = {&inputs->device, link_name(path_of("%s/device", device->card_sysfs).text)},
+        .clients = {.device = &inputs->device,
+                    .address = link_name(path_of("%s/device", device->card_sysfs).text)},
         .node = -1,
     };
 }

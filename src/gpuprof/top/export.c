@@ -232,7 +232,7 @@ static bool prepare_for_signals(struct exporter *exporter, bool is_replay, struc
 
 bool export_rows(const struct top_options *options, int *status, struct error *error)
 {
-    struct exporter exporter = {options, .roster = {&options->capture}};
+    struct exporter exporter = {options, .roster = {.options = &options->capture}};
     struct output *output = &exporter.output;
     if (!prepare_for_signals(&exporter, options->replay != NULL, error) ||
         !output_open(output, options->rows.format, options->rows.output, stdout, error))

@@ -343,7 +343,8 @@ bool interactive_run(const struct top_options *options, int *status, struct erro
                 .replay = options->replay,
                 .selected_metric = LEADING_METRIC,
                 .left_asleep = "",
-                .wanted = {options->rows.metrics.items, options->rows.metrics.count},
+                .wanted = {.lists = options->rows.metrics.items,
+                           .list_count = options->rows.metrics.count},
             },
     };
     struct view *view = &session.view;
