@@ -1,8 +1,40 @@
 import fcntl
+import os
 
 import pytest
 
 pytest.register_assert_rewrite("harness")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "unsanitized: left out of the sanitizers' run")
+
+
+def pytest_collection_modifyitems(items):
+    from harness import BUILD
+
+    if BUILD.name == "sanitize":
+        items[:] = [item for item in items if not item.get_closest_marker("unsanitized")]
+
+
+def forbid_skip(report):
+    """In CI the only reason to skip is that the test data, which no clone has, is absent."""
+    from harness import NOTHING_SHARED
+
+    if os.environ.get("CI") and report.skipped and not hasattr(report, "wasxfail"):
+        reason = report.longrepr[-1].removeprefix("Skipped: ")
+        if reason != NOTHING_SHARED:
+            report.outcome, report.longrepr = "failed", f"CI does not skip this: {reason}"
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    forbid_skip((yield).get_result())
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report():
+    forbid_skip((yield).get_result())
 
 
 @pytest.fixture(autouse=True)

@@ -16,22 +16,24 @@ GPUPROF = BUILD / "gpuprof"
 SIM = BUILD / "gpuprof-sim"
 # For OCL_ICD_VENDORS: PoCL, posing as the simulator's GPU. Plain PoCL is a CPU, and gets no counters.
 POSING_DRIVER = BUILD / "tests" / "posing-driver.so"
-SHARED_DATA = ROOT.parent / "shared" / "data"
+MAKE = ["make", "-s", "-C", ROOT, *(["SANITIZE=1"] if BUILD.name == "sanitize" else [])]
+NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
+SHARED = ROOT.parent / "shared"
+NOTHING_SHARED = "../shared is missing"
 
 
 def require(present, what):
-    """Skips the test when `what` is absent. In CI that is a failure."""
-    if present:
-        return
-    if os.environ.get("CI"):
-        pytest.fail(f"{what} is missing, and CI skips nothing")
-    pytest.skip(f"{what} is missing")
+    """Skips the test when `what` is absent. In CI, conftest.py makes that a failure."""
+    if not present:
+        pytest.skip(f"{what} is missing")
 
 
 def shared(*parts):
     """A path in the test data that lies beside the checkout."""
-    require(SHARED_DATA.is_dir(), "../shared/data")
-    return SHARED_DATA.joinpath(*parts)
+    if not SHARED.exists():
+        pytest.skip(NOTHING_SHARED)
+    require((SHARED / "data").is_dir(), "../shared/data")
+    return SHARED.joinpath("data", *parts)
 
 
 def program(name):

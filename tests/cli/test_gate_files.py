@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from gate_runs import doubts, judged, named_file, run_file
-from harness import BUILD, GPUPROF, gpuprof, simulated
+from harness import GPUPROF, gpuprof, simulated
 from synthetic import ours
 from synthetic_spans import Stream, with_spans
 
@@ -101,7 +101,7 @@ def test_piped_json_needs_no_temporary_file():
     gpuprof("check", "-", *HOLDS, input=Path(run_file("new", 1)).read_text(), env={"TMPDIR": "/nonexistent"})
 
 
-@pytest.mark.skipif(BUILD.name == "sanitize", reason="AddressSanitizer cannot start in a small address space")
+@pytest.mark.unsanitized(reason="AddressSanitizer cannot start in a small address space")
 def test_want_of_memory_is_called_that():
     # Each object takes json-c about a kilobyte.
     Path("new").write_text(json.dumps({"rows": [{}] * 500_000}))
@@ -110,7 +110,7 @@ def test_want_of_memory_is_called_that():
     assert result.stderr == "gpuprof: new: out of memory\n"
 
 
-@pytest.mark.skipif(BUILD.name == "sanitize", reason="AddressSanitizer cannot start in a small address space")
+@pytest.mark.unsanitized(reason="AddressSanitizer cannot start in a small address space")
 def test_want_of_memory_is_no_fault_of_a_metric_set():
     Path("set.xml").write_text("<set " + " ".join(f'a{n}=""' for n in range(80_000)) + "/>")
     told = {gpuprof("list", "metrics", "--platform", "tgl", "-m", "set.xml", status=None,

@@ -8,10 +8,8 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from harness import BUILD, ROOT, parse_json, program, require, run
+from harness import BUILD, MAKE, NOBODY, ROOT, parse_json, program, require, run
 
-MAKE = ["make", "-s", "-C", ROOT, *(["SANITIZE=1"] if BUILD.name == "sanitize" else [])]
-NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
 SUBCOMMANDS = ["list", "record", "report", "stat", "top", "diff", "check", "doctor"]
 
 
@@ -77,13 +75,23 @@ COMPLETIONS = [
 ]
 
 
-@pytest.mark.parametrize("typed, offered", COMPLETIONS)
-def test_bash_completes(prefix, typed, offered):
+def completed_by_bash(prefix, typed):
     script = '. "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _gpuprof; echo "${COMPREPLY[@]}"'
     completion = prefix / "share/bash-completion/completions/gpuprof"
     on_two_gpus = [prefix / "bin/gpuprof-sim", "lnl,dg2", "--"]
     result = run(*on_two_gpus, "bash", "-c", script, "-", completion, prefix / "bin/gpuprof", *typed.split())
-    assert set(result.stdout.split()) == offered
+    return set(result.stdout.split())
+
+
+@pytest.mark.parametrize("typed, offered", COMPLETIONS)
+def test_bash_completes(prefix, typed, offered):
+    assert completed_by_bash(prefix, typed) == offered
+
+
+@pytest.mark.parametrize("name", SUBCOMMANDS)
+def test_completion_has_the_options_of_help(prefix, name):
+    in_help = re.findall(r"^ {2,6}(?:-\w, )?(--[\w-]+)", run(prefix / "bin/gpuprof", name, "--help").stdout, re.M)
+    assert "--help" in in_help and completed_by_bash(prefix, f"{name} --") == set(in_help)
 
 
 def test_zsh_completes(prefix):

@@ -20,7 +20,7 @@ bool unit_has_data(const char *path)
     if (access(path, R_OK) == 0)
         return true;
     printf("skipped: %s is missing\n", path);
-    CU_ASSERT_PTR_NULL(getenv("CI"));
+    CU_ASSERT(!getenv("CI") || access(SHARED_FOLDER, F_OK) != 0);
     return false;
 }
 

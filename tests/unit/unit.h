@@ -26,9 +26,10 @@ void unit_register(const char *file, const char *name, CU_TestFunc test);
     } while (0)
 
 /* Test data that lies beside the checkout. */
-#define SHARED_DATA "../shared/data/"
+#define SHARED_FOLDER "../shared"
+#define SHARED_DATA SHARED_FOLDER "/data/"
 
-/* When it is absent the test is to be skipped, which in CI is a failure. */
+/* When it is absent the test is to be skipped, which in CI is a failure if SHARED_FOLDER exists. */
 bool unit_has_data(const char *path);
 
 /* The next number of the sequence that `seed` stands in, the same on every machine. */
