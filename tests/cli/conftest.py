@@ -10,10 +10,11 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "unsanitized: left out of the sanitizers' run")
 
 
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     from harness import BUILD
 
     if BUILD.name == "sanitize":
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("unsanitized")])
         items[:] = [item for item in items if not item.get_closest_marker("unsanitized")]
 
 
