@@ -150,9 +150,7 @@ bool analysis_read(struct analysis *analysis, int fd, struct progress *progress,
 
 const struct result *analysis_result(const struct analysis *analysis)
 {
-    static const struct result nothing;
-    return analysis->fleet.members.count ? pass_result(analysis->fleet.members.items->pass)
-                                         : &nothing;
+    return fleet_first_result(&analysis->fleet);
 }
 
 const struct warnings *analysis_warnings(struct analysis *analysis)

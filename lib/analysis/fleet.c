@@ -72,10 +72,12 @@ static bool pass_on_mark(struct row_sink *tap, const struct result *result, cons
 
 static void warn_of_left_out(const struct fleet *fleet, struct warnings *warnings)
 {
-    ARRAY_FOREACH (member, &fleet->members)
+    ARRAY_FOREACH (member, &fleet->members) {
+        const char *address = pass_result(member->pass)->gpu.address;
         if (!is_shown(member))
             warnings_add(warnings, WARN_GPU_LEFT_OUT, "%s is left out: %s",
-                         pass_result(member->pass)->gpu.address, member->failure.message);
+                         *address ? address : "a GPU", member->failure.message);
+    }
 }
 
 static bool pass_on_end(struct row_sink *tap, const struct result *result, struct error *error)
@@ -188,6 +190,15 @@ bool fleet_may_read_again(const struct fleet *fleet)
     ARRAY_FOREACH (member, &fleet->members)
         may |= is_shown(member) && pass_may_read_again(member->pass);
     return may;
+}
+
+const struct result *fleet_first_result(const struct fleet *fleet)
+{
+    static const struct result nothing;
+    ARRAY_FOREACH (member, &fleet->members)
+        if (is_shown(member) || !count_shown(fleet))
+            return pass_result(member->pass);
+    return &nothing;
 }
 
 void fleet_gather_warnings(const struct fleet *fleet, struct warnings *warnings)

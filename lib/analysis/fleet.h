@@ -30,6 +30,9 @@ bool fleet_settle(struct fleet *fleet, struct error *error);
 
 bool fleet_may_read_again(const struct fleet *fleet);
 
+/* Of the first GPU that is shown, or else of the first. An empty one with none. */
+const struct result *fleet_first_result(const struct fleet *fleet);
+
 /* Adds those of all GPUs, each with its address unless all have it. */
 void fleet_gather_warnings(const struct fleet *fleet, struct warnings *warnings);
 

@@ -60,7 +60,9 @@ static const char *required(const struct element *element, const char *name, str
     const char *value = element_attribute(element, name, NULL);
     if (!value)
         error_set(error, ERROR_INPUT, "<%s> lacks the attribute '%s'", element->tag, name);
-    return value;
+    else if (!*value)
+        error_set(error, ERROR_INPUT, "<%s> has an empty '%s'", element->tag, name);
+    return value && *value ? value : NULL;
 }
 
 /* Names become keys of JSON, CSV and Prometheus, and words of rules. */
