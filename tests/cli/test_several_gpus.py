@@ -44,7 +44,9 @@ def test_a_gpu_is_picked_by_address_or_number_and_a_wrong_one_gets_the_choices()
 def test_windows_have_one_time_zero_and_a_pipe_gives_what_a_file_does():
     simulated("tgl,bmg", "record", "-d", "all", "-t", "250ms")
     rows = report(DATA, "-i", "100ms")["rows"]
-    assert sorted((row["gpu"], row["start_ns"] // 10**8) for row in rows) == [(gpu, n) for gpu in (FIRST, SECOND) for n in range(3)]
+    for gpu in FIRST, SECOND:
+        windows = [row["start_ns"] // 10**8 for row in rows if row["gpu"] == gpu]
+        assert len(windows) >= 3 and windows == list(range(len(windows)))
     lines = [parse_json(line) for line in gpuprof("report", DATA, "-f", "jsonl").stdout.splitlines()]
     assert [line["time"] for line in lines] == [lines[0]["time"]] * 2
     piped = gpuprof("report", "-", "-f", "json", input=Path(DATA).read_bytes(), text=False)

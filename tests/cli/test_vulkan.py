@@ -60,8 +60,8 @@ def test_frame_times_agree_with_mangohud(tmp_path):
     """It takes its times before each present and ours after, so the two differ by the change in that."""
     program("mangohud")
     env = {"MANGOHUD": "1", **POSING, "POSE_VSYNC_HZ": "30",
-           "MANGOHUD_CONFIG": f"output_folder={tmp_path},autostart_log=1,log_duration=1,log_interval=0"}
-    command = [program("vkcube"), "--c", 100, "--width", 64, "--height", 64]
+           "MANGOHUD_CONFIG": f"output_folder={tmp_path},autostart_log=1,log_duration=4,log_interval=0"}
+    command = [program("vkcube"), "--c", 180, "--width", 64, "--height", 64]
     run(BUILD / "gpuprof", "record", "--no-gpu", "--vulkan", "--", *command, env=env)
     (log,) = (path for path in tmp_path.glob("*.csv") if "summary" not in path.name)
     theirs = [1000 * float(line.split(",")[1]) for line in log.read_text().splitlines()[3:]]
