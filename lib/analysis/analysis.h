@@ -20,7 +20,7 @@ bool analysis_finish(struct analysis *analysis, struct error *error);
 bool analysis_read(struct analysis *analysis, int fd, struct progress *progress,
                    struct error *error);
 
-/* That of the first GPU, as far as it has come. */
+/* That of the first GPU that is shown, as far as it has come. */
 const struct result *analysis_result(const struct analysis *analysis);
 
 /* Those of all its GPUs so far, even after a failure. They last until the next call. */
