@@ -16,7 +16,7 @@ struct collected {
 static bool collect(struct record_sink *sink, const void *bytes, size_t size, struct error *error)
 {
     struct collected *collected = CONTAINER_OF(sink, struct collected, sink);
-    return array_extend(&collected->bytes, bytes, size) || fail_no_memory(error);
+    return !size || array_extend(&collected->bytes, bytes, size) || fail_no_memory(error);
 }
 
 static bool holds(const struct collected *collected, const void *bytes, size_t size)
