@@ -196,7 +196,8 @@ bool plan_make(struct plan *plan, const struct recording_header *header,
     plan->is_watched = is_live && table_is_series(row_maker_table(plan->rows));
     if (plan->is_watched && header->cuda_tracing == CUDA_TRACED)
         tracer_cost_withhold(plan, header);
-    plan->explains_frames = options->by == BY_FRAME || (traces_frames(header) && !plan->is_watched);
+    plan->explains_frames = options->by == BY_FRAME || plan->sides[BY_FRAME] ||
+                            (traces_frames(header) && !plan->is_watched);
     plan_survey(plan, options, wants);
     plan->survey.traced_kinds = header->traced_kinds;
     plan->survey.address = first->gpu.address;

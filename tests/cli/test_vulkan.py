@@ -74,6 +74,11 @@ def test_frame_times_agree_with_mangohud(tmp_path):
     assert statistics.median(ours[first : first + len(theirs)]) == pytest.approx(statistics.median(theirs), rel=0.1)
 
 
+def test_the_page_of_a_live_series_has_the_frames():
+    gpuprof("stat", "--no-gpu", "--vulkan", "-i", "100ms", "-f", "html", "-o", "live.html", "--", CLIENT, "frames", 30)
+    assert "Frames are limited by" in Path("live.html").read_text()
+
+
 def test_kernels_go_by_their_name_their_label_or_their_shader():
     assert record(CLIENT, "work").stdout == run(CLIENT, "work").stdout
     kernels = counts("kernel")
