@@ -128,8 +128,8 @@ unsigned int span_columns_fill(struct row_maker *maker, const struct span_group 
 {
     span_group_measure(group, values);
     struct value *next = values + SPAN_METRIC_COUNT;
-    for (const struct counter_total *total = group->counters;
-         total < group->counters + counter_count; total++) {
+    for (size_t i = 0; i < counter_count; i++) {
+        const struct counter_total *total = &group->counters[i];
         /* A sum over only some of the spans would pass for that of all. */
         bool is_whole = total->spans == group->durations.count;
         *next++ = is_whole ? total->sum : value_unknown();
