@@ -41,6 +41,44 @@ TEST(a_correction_does_not_make_neighbours_overlap)
     CU_ASSERT_EQUAL(second.end_ns - second.start_ns, 990);
 }
 
+TEST(commands_keep_the_order_they_ran_in_whatever_order_they_come_in)
+{
+    enum { COUNT = 40, CALL_NS = 3000, RUN_NS = 5000, GAP_NS = 10, FIRST_RUN_NS = 200000 };
+    for (uint64_t round = 1; round <= 200; round++) {
+        uint64_t seed = round;
+        struct device_clock clock = {0};
+        struct command_times ran[COUNT] = {0};
+        for (int64_t left = COUNT; left > 0;) {
+            int64_t i = (int64_t)(unit_random(&seed) % COUNT);
+            if (ran[i].end_ns)
+                continue;
+            struct call_times call = {(i + 1) * CALL_NS, (i + 2) * CALL_NS};
+            int64_t start_ns = FIRST_RUN_NS + i * (RUN_NS + GAP_NS);
+            ran[i] = on_device(call.start_ns + (int64_t)(unit_random(&seed) % CALL_NS), start_ns,
+                               start_ns + RUN_NS);
+            REQUIRE(device_clock_convert(&clock, &ran[i], call, NS_PER_S));
+            CU_ASSERT(ran[i].queued_ns >= call.start_ns && ran[i].queued_ns <= call.end_ns);
+            CU_ASSERT_EQUAL(ran[i].end_ns - ran[i].start_ns, RUN_NS);
+            left--;
+        }
+        for (size_t i = 1; i < COUNT; i++)
+            REQUIRE(ran[i - 1].end_ns <= ran[i].start_ns);
+    }
+}
+
+TEST(a_clock_that_is_set_back_is_found_again)
+{
+    struct device_clock clock = {0};
+    struct command_times before = on_device(900000, 905000, 906000);
+    REQUIRE(device_clock_convert(&clock, &before, (struct call_times){900000, 900100}, 907000));
+    for (int64_t ns = 1000; ns < 50000; ns += 10000) {
+        struct command_times after = on_device(ns, ns + 5000, ns + 6000);
+        struct call_times call = {NS_PER_MS + ns, NS_PER_MS + ns + 100};
+        REQUIRE(device_clock_convert(&clock, &after, call, call.start_ns + 7000));
+        CU_ASSERT_EQUAL(after.start_ns, call.start_ns + 5000);
+    }
+}
+
 TEST(missing_times_stay_unknown)
 {
     struct device_clock clock = {0};

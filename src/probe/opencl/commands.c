@@ -9,17 +9,14 @@
 #include "base/clock.h"
 #include "probe/common/watcher.h"
 
-/*
- * Asking the driver after each command costs a launch a twentieth more. An out-of-order queue pays
- * that, since commands keep their order on the host's clock best if they are seen as they end.
- */
+/* Asking the driver after each command would cost a launch a twentieth more. */
 enum { COMMANDS_A_POLL = 16 };
 
 /*
  * How many unfinished commands of an out-of-order queue to look past. Two for each one added keep
  * its list from growing.
  */
-enum { LOOKS_AT_A_CALL = 2, LOOKS_AT_A_WAIT = 1024 };
+enum { LOOKS_AT_A_CALL = 2 * COMMANDS_A_POLL, LOOKS_AT_A_WAIT = 1024 };
 
 /* What has become of the tracer's reference. */
 enum hold { HOLD_NONE, HOLD_PENDING, HOLD_SPENT, HOLD_RELEASING };
@@ -262,7 +259,7 @@ void commands_poll(struct queue *queue)
     books_lock();
     if (!queue)
         sweep_all(LOOKS_AT_A_WAIT);
-    else if (queue->out_of_order || queue->pending_count % COMMANDS_A_POLL == 0)
+    else if (queue->pending_count % COMMANDS_A_POLL == 0)
         sweep(queue, LOOKS_AT_A_CALL);
     books_unlock();
 }
