@@ -394,7 +394,7 @@ static void counter_in_list(uint32_t count)
     run_and_destroy(list, count);
 }
 
-/* A list, a graph or a host function takes over the event of a kernel that has not started. */
+/* A list, graph, host function or signal takes over the event of a kernel that has not started. */
 static void counter_taken(uint32_t taker)
 {
     list_handle outer = make_immediate(QUEUE_IN_ORDER), inner = make_regular(LIST_IN_ORDER);
@@ -406,10 +406,25 @@ static void counter_taken(uint32_t taker)
                                                                     NULL));
     else if (taker == 1)
         DO(extension("zeCommandListAppendGraphExp")(outer, inner, NULL, event, 0, NULL));
-    else
+    else if (taker == 2)
         DO(extension("zeCommandListAppendHostFunction")(outer, getpid, NULL, NULL, event, 0, NULL));
+    else
+        DO(extension("zeCommandListAppendSignalEventWithParameters")(outer, NULL, event));
     DO(zeEventHostSignal(gate));
     await(event);
+}
+
+/* One list copies an acceleration structure, and another waits for that. */
+static void structure_copy(uint32_t size)
+{
+    static char source[BUFFER_SIZE], destination[BUFFER_SIZE];
+    list_handle first = make_immediate(0), second = make_immediate(QUEUE_IN_ORDER);
+    event_handle copied = make_event(VISIBLE);
+    DO(extension("zeRTASBuilderCommandListAppendCopyExt")(first, destination, source, (size_t)size,
+                                                          copied, 0, NULL));
+    DO(extension("zeCommandListAppendWaitOnEventsWithParameters")(second, NULL, 1, &copied));
+    DO(zeCommandListDestroy(second));
+    DO(zeCommandListDestroy(first));
 }
 
 static void signalled_by_host(uint32_t groups)
@@ -527,7 +542,7 @@ static const struct {
     SCENE(unknown_extension), SCENE(event_address), SCENE(look_around), SCENE(mistakes),
     SCENE(abandon), SCENE(crash_after_wait), SCENE(forked), SCENE(plain_list),
     SCENE(counter_in_list), SCENE(counter_taken), SCENE(signalled_by_host),
-    SCENE(signalled_by_barrier),
+    SCENE(signalled_by_barrier), SCENE(structure_copy),
 };
 // clang-format on
 

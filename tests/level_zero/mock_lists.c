@@ -169,6 +169,12 @@ static ze_result_t append_signal(list_handle list, ze_event_handle_t event)
     return append(list, (struct operation){.event = event});
 }
 
+static ze_result_t append_signal_with(list_handle list, UNUSED const void *extension,
+                                      ze_event_handle_t event)
+{
+    return append_signal(list, event);
+}
+
 static ze_result_t append_reset(list_handle list, ze_event_handle_t event)
 {
     return append(list, (struct operation){.reset = event});
@@ -177,6 +183,12 @@ static ze_result_t append_reset(list_handle list, ze_event_handle_t event)
 static ze_result_t append_waits(list_handle list, uint32_t wait_count, ze_event_handle_t *waits)
 {
     return append(list, (struct operation){.wait_count = wait_count, .waits = waits});
+}
+
+static ze_result_t append_waits_with(list_handle list, UNUSED const void *extension,
+                                     uint32_t wait_count, ze_event_handle_t *waits)
+{
+    return append_waits(list, wait_count, waits);
 }
 
 static ze_result_t give_list(struct engine *engine, list_handle list)
@@ -290,6 +302,9 @@ void *mock_list_extension(const char *name)
         {"zeCommandListEndGraphCaptureExp", end_capture},
         {"zeCommandListAppendGraphExp", append_graph},
         {"zeCommandListAppendHostFunction", host_function},
+        {"zeCommandListAppendSignalEventWithParameters", append_signal_with},
+        {"zeCommandListAppendWaitOnEventsWithParameters", append_waits_with},
+        {"zeRTASBuilderCommandListAppendCopyExt", copy},
         {"zexCommandListAppendLaunchOfTheFuture", launch},
     };
     for (size_t i = 0; i < LENGTH(extensions); i++)

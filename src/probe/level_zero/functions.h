@@ -97,6 +97,7 @@ FUNCTION(zeCommandListAppendLaunchMultipleKernelsIndirect, on_append_of_several,
 
 FUNCTION(zeCommandListAppendMemoryCopy, on_append, GIVES(TRANSFER), P_ENDS, P(size, BYTES), P_EVENTS)
 FUNCTION(zeCommandListAppendMemoryCopyWithParameters, on_append, GIVES(TRANSFER), P_ENDS, P(size, BYTES), SKIP, P_EVENTS)
+FUNCTION(zeRTASBuilderCommandListAppendCopyExt, on_append, GIVES(TRANSFER), P_ENDS, P(size, BYTES), P_EVENTS)
 FUNCTION(zeCommandListAppendMemoryCopyFromContext, on_append, GIVES(TRANSFER), P_LIST, P(destination, HEX),
          P(source_context, HEX), P(source, HEX), P(size, BYTES), P_EVENTS)
 FUNCTION(zeCommandListAppendMemoryCopyRegion, on_append, GIVES(TRANSFER), P_LIST,
@@ -115,6 +116,7 @@ FUNCTION(zeCommandListAppendImageCopyFromMemoryExt, on_append, GIVES(TRANSFER), 
 FUNCTION(zeCommandListAppendBarrier, on_append, LOGGED, P_LIST, P_EVENTS)
 FUNCTION(zeCommandListAppendMemoryRangesBarrier, on_append, LOGGED, P_LIST, P(range_count, NUMBER), SKIP, SKIP, P_EVENTS)
 FUNCTION(zeCommandListAppendSignalEvent, on_append, LOGGED, P_LIST, P(signal, SIGNAL))
+FUNCTION(zeCommandListAppendSignalEventWithParameters, on_append, LOGGED, P_LIST, SKIP, P(signal, SIGNAL))
 FUNCTION(zeCommandListAppendEventReset, on_append, LOGGED, P_LIST, P(event, RESET))
 FUNCTION(zeCommandListAppendWriteGlobalTimestamp, on_append, LOGGED, P_LIST, P(destination, HEX), P_EVENTS)
 FUNCTION(zeCommandListAppendQueryKernelTimestamps, on_append, LOGGED, P_LIST, P(event_count, NUMBER), SKIP, P(destination, HEX), SKIP, P_EVENTS)
@@ -122,6 +124,7 @@ FUNCTION(zeCommandListAppendHostFunction, on_append, LOGGED, P_LIST, P(function,
 FUNCTION(zeCommandListAppendSignalExternalSemaphoreExt, on_append, LOGGED, P_LIST, P(semaphore_count, NUMBER), SKIP, SKIP, P_EVENTS)
 FUNCTION(zeCommandListAppendWaitExternalSemaphoreExt, on_append, LOGGED, P_LIST, P(semaphore_count, NUMBER), SKIP, SKIP, P_EVENTS)
 FUNCTION(zeCommandListAppendWaitOnEvents, pass_on, LOGGED, P_LIST, P_WAITS)
+FUNCTION(zeCommandListAppendWaitOnEventsWithParameters, pass_on, LOGGED, P_LIST, SKIP, P_WAITS)
 FUNCTION(zeCommandListAppendMemoryPrefetch, pass_on, LOGGED, P_LIST, P(pointer, HEX), P(size, SIZE))
 FUNCTION(zeCommandListAppendMemAdvise, pass_on, LOGGED, P_LIST, P(device, HEX), P(pointer, HEX), P(size, SIZE), P(advice, NUMBER))
 
