@@ -165,11 +165,14 @@ static bool load_runs(struct check *check, struct operands runs, struct error *e
     for (size_t i = 0; runs.count > 1 && i < runs.count; i++)
         if (!is_surely_a_run(check, runs.words[i], error))
             return false;
-    for (size_t i = 0; i < runs.count; i++)
-        if (!gate_load_run(&check->gate.runs, runs.words[i], ROLE_LATEST, &check->files, error))
+    for (size_t i = 0; i < runs.count; i++) {
+        size_t first = check->gate.runs.count;
+        if (!gate_load_run(&check->gate.runs, runs.words[i], &check->files, error))
             return false;
+        gate_warn_if_outdated(&check->gate.runs, first, runs.words[i]);
+    }
     ARRAY_FOREACH (path, &check->baseline_files)
-        if (!gate_load_run(&check->gate.baselines, *path, ROLE_BASELINE, &check->files, error))
+        if (!gate_load_run(&check->gate.baselines, *path, &check->files, error))
             return false;
     evidence_list_drop_spare_totals(&check->gate.runs);
     evidence_list_drop_spare_totals(&check->gate.baselines);

@@ -64,12 +64,12 @@ static const struct option_spec specs[] = {
 };
 
 /* The file's own grouping comes first, and any total beside it last. */
-static bool load(struct diff *diff, const char *path, enum run_role role, struct error *error)
+static bool load(struct diff *diff, const char *path, struct error *error)
 {
     evidence_list *side = array_append(&diff->inputs);
     if (!side)
         return fail_no_memory(error);
-    if (!gate_load_run(side, path, role, &diff->files, error))
+    if (!gate_load_run(side, path, &diff->files, error))
         return false;
     const struct evidence *evidence = &side->items[side->count - 1];
     enum grouping by = evidence->run.result.table->by;
@@ -93,6 +93,16 @@ static int by_time(const void *left_item, const void *right_item)
     const struct evidence *const *left = left_item, *const *right = right_item;
     int order = COMPARE((*left)->run.result.wall_zero_ns, (*right)->run.result.wall_zero_ns);
     return order ? order : strcmp((*left)->file_name, (*right)->file_name);
+}
+
+/* Only once they are in order is it known which run is the baseline. */
+static void warn_of_outdated(struct diff *diff, struct operands files)
+{
+    for (size_t i = 0; i < files.count; i++) {
+        evidence_list *side = &diff->inputs.items[i];
+        if (&side->items[side->count - 1] != diff->lineup.runs.items[0])
+            gate_warn_if_outdated(side, 0, files.words[i]);
+    }
 }
 
 static bool begin_output(struct diff *diff, struct error *error)
@@ -136,10 +146,11 @@ static bool compare(struct diff *diff, struct operands files, struct error *erro
         return false;
     diff->files.wants[diff->by] = true;
     for (size_t i = 0; i < files.count; i++)
-        if (!load(diff, files.words[i], i ? ROLE_LATEST : ROLE_BASELINE, error))
+        if (!load(diff, files.words[i], error))
             return false;
     if (diff->is_chronological)
         array_sort(&diff->lineup.runs, by_time);
+    warn_of_outdated(diff, files);
     diff->lineup.is_for_people = diff->format->is_for_people;
     return (files.count == 2 ? write_pair : write_trend)(diff, error) &&
            output_file_finish(output, error);

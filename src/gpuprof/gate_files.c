@@ -167,7 +167,7 @@ static bool index_names(evidence_list *list, size_t first, struct error *error)
 }
 
 /* stat puts the results of a failed run beside an earlier file, which it leaves as it was. */
-static void warn_if_outdated(evidence_list *list, size_t first, const char *path)
+void gate_warn_if_outdated(evidence_list *list, size_t first, const char *path)
 {
     char failed[PATH_MAX];
     struct stat own, later;
@@ -176,9 +176,14 @@ static void warn_if_outdated(evidence_list *list, size_t first, const char *path
         return;
     int order = COMPARE(later.st_mtim.tv_sec, own.st_mtim.tv_sec);
     bool is_outdated = order ? order > 0 : later.st_mtim.tv_nsec > own.st_mtim.tv_nsec;
-    for (size_t i = first; is_outdated && i < list->count; i++)
-        warnings_add(&list->items[i].run.result.warnings, WARN_LATER_RUN_FAILED,
-                     "it is of an earlier run; the latest failed, and is in %s", failed);
+    if (!is_outdated)
+        return;
+    struct warning warning = {.id = WARN_LATER_RUN_FAILED};
+    text_append(warning.message, sizeof warning.message,
+                "it is of an earlier run; the latest failed, and is in %s", failed);
+    for (size_t i = first; i < list->count; i++)
+        warnings_put(&list->items[i].run.result.warnings, &warning);
+    command_note("warning: %s: %s", path, warning.message);
 }
 
 static void print_warnings(const evidence_list *list, size_t first, const char *name)
@@ -190,8 +195,8 @@ static void print_warnings(const evidence_list *list, size_t first, const char *
         command_note("warning: %s: %s", name, warnings.items[i].message);
 }
 
-bool gate_load_run(evidence_list *list, const char *path, enum run_role role,
-                   const struct gate_file_options *options, struct error *error)
+bool gate_load_run(evidence_list *list, const char *path, const struct gate_file_options *options,
+                   struct error *error)
 {
     int fd = command_open_input(path, error);
     if (fd < 0)
@@ -202,8 +207,6 @@ bool gate_load_run(evidence_list *list, const char *path, enum run_role role,
     close(fd);
     if (!loaded)
         return fail_within(error, "%s", name);
-    if (role == ROLE_LATEST)
-        warn_if_outdated(list, first, path);
     print_warnings(list, first, name);
     return true;
 }

@@ -17,15 +17,18 @@ struct gate_file_options {
 #define GATE_OUTPUT_HELP                                                                           \
     "write to FILE, in which %p is the pid and %q{NAME} a variable; - is standard output"
 
-/* An earlier run may be a baseline, but cannot stand in for a later one that failed. */
-enum run_role { ROLE_BASELINE, ROLE_LATEST, ROLE_COUNT };
-
 /*
  * Adds a RUN, a recording or JSON, to the list and prints its warnings. "-" is standard input.
  * A recording with no data is no failure: its evidence says so.
  */
-bool gate_load_run(evidence_list *list, const char *path, enum run_role role,
-                   const struct gate_file_options *options, struct error *error);
+bool gate_load_run(evidence_list *list, const char *path, const struct gate_file_options *options,
+                   struct error *error);
+
+/*
+ * For what `path` added to the list, from `first` on, unless it is a baseline: an earlier run
+ * cannot stand in for a later one that failed.
+ */
+void gate_warn_if_outdated(evidence_list *list, size_t first, const char *path);
 
 bool gate_load_rules(rule_list *rules, const char *path, struct error *error);
 
