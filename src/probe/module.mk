@@ -10,10 +10,9 @@ $(BUILD)/tests/channel-client: $(call shared_objects,tests/programs/channel_clie
 
 test-programs: $(BUILD)/tests/channel-client
 
-# What the tracers of several APIs need alike.
 # It defines dlsym(), so it stays out of the archive.
 LOOKUP_OBJECT := $(call shared_objects,src/probe/common/lookup.c)
-# Each takes from the archive only what it uses.
+# What the tracers of several APIs need alike. Each takes from the archive only what it uses.
 $(BUILD)/libtracer.a: $(filter-out $(LOOKUP_OBJECT),$(call shared_objects,\
 		$(call sources_under,src/probe/common) lib/base/array.c))
 	rm -f $@
