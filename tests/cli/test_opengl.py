@@ -26,6 +26,21 @@ def test_glmark2_which_opens_its_library_gives_the_frames_that_it_was_told_to_dr
     assert metrics["Kernels"] is None and warning_codes(report(DATA)) == []
 
 
+def test_a_tracer_that_the_program_never_used_counts_no_zero():
+    record(program("glmark2"), "-s", "64x64", "-b", "build:nframes=5", flags=["--vulkan", "--opencl", *OPENGL])
+    metrics = report(DATA)["rows"][0]["metrics"]
+    assert [metrics[name] for name in ("Frames", "Kernels", "KernelTime", "Transfers")] == [5, None, None, None]
+
+
+@pytest.mark.parametrize("swap, kind, failure", [("glXSwapBuffersMscOML", "long", -1), ("eglSwapBuffers", "int", 0)])
+def test_a_swap_that_fails_is_a_call_and_no_frame(swap, kind, failure):
+    run("cc", "-shared", "-fPIC", "-xc", "-o", "libgl.so", "-", input=f"{kind} {swap}({kind} result) {{ return result; }}")
+    run("cc", "-o", "game", "-xc", "-", "-L.", "-lgl", "-Wl,-rpath,$ORIGIN",
+        input=f"{kind} {swap}({kind}, long); int main(void) {{ {swap}(1, 7); {swap}({failure}, 7); {swap}(1, 7); }}")
+    record("./game", flags=OPENGL)
+    assert (frames(), calls()) == (2, {swap: 3})
+
+
 def test_glxgears_counts_what_we_count():
     """It is ended as it prints its first count."""
     source = "#include <stdio.h>\n#include <unistd.h>\nint fflush(FILE *f) { fflush_unlocked(f); if (f == stdout) _exit(0); return 0; }"

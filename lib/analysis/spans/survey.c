@@ -111,6 +111,23 @@ static bool keep_stretch(struct span_survey *survey, struct stretch *stretch,
     return stretches_add(&survey->stretches, stretch);
 }
 
+/* Several tracers may be on, and a call shows only that the one of its own API was at work. */
+static unsigned int kinds_traced_with(const char *call)
+{
+    static const struct {
+        const char *prefix;
+        unsigned int kinds;
+    } graphics[] = {
+        {"vk", 1U << SPAN_FRAME | 1U << SPAN_KERNEL | 1U << SPAN_SUBMISSION},
+        {"gl", 1U << SPAN_FRAME},
+        {"egl", 1U << SPAN_FRAME},
+    };
+    for (size_t i = 0; i < LENGTH(graphics); i++)
+        if (strncmp(call, graphics[i].prefix, strlen(graphics[i].prefix)) == 0)
+            return graphics[i].kinds;
+    return SPAN_KINDS_ON_DEVICE;
+}
+
 bool span_survey_take(struct span_survey *survey, const struct span_part *part)
 {
     const struct survey_request *request = &survey->request;
@@ -118,6 +135,8 @@ bool span_survey_take(struct span_survey *survey, const struct span_part *part)
     struct stretch stretch = stretch_of(part);
     survey->reader = part->decoded->reader;
     survey->first_ns = survey->count++ ? MIN(survey->first_ns, span->start_ns) : span->start_ns;
+    if (span->kind == SPAN_CALL)
+        survey->watched_kinds |= kinds_traced_with(span_reader_text(survey->reader, span->name));
     survey->has_enqueued |= span_enqueues(span);
     survey->has_executed |= span_is_on_device(span->kind);
     survey->knows_launches |= span_is_on_device(span->kind) && span->thread;
@@ -159,7 +178,7 @@ bool span_survey_sees(const struct span_survey *survey, enum span_kind kind)
     bool is_blind = span_is_on_device(kind) && survey->has_enqueued && !survey->has_executed &&
                     !survey->has_work_elsewhere;
     return survey->sums.of[kind][MEASURE_COUNT] ||
-           (survey->sums.of[SPAN_CALL][MEASURE_COUNT] && traced >> kind & 1 && !is_blind);
+           ((survey->watched_kinds & traced) >> kind & 1 && !is_blind);
 }
 
 bool span_survey_measure(const struct span_survey *survey, const struct span_sums *sums,

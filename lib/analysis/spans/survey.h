@@ -52,6 +52,7 @@ struct span_survey {
     struct span_sums sums;
     stretch_list stretches;              /* of the timed kinds, by start */
     ARRAY(struct counter_kind) counters; /* of the counted kinds */
+    unsigned int watched_kinds;          /* that the tracers which sent calls can see */
     bool has_more_counters, has_probes, has_enqueued, has_executed;
     bool has_work_elsewhere; /* on another GPU of the recording, and so not surveyed */
     bool knows_launches;     /* some work says which thread launched it */
