@@ -15,16 +15,24 @@ static void note_swap(const struct function *function, any_function *real, const
                       int64_t end_ns)
 {
     struct renderer renderer =
-        renderer_of(window, (const void *)real, function->role == ROLE_GLX_SWAP);
+        renderer_of(window, (const void *)real, function->role != ROLE_EGL_SWAP);
     if (!renderer.is_vulkan || !gpuprof_vulkan_presents)
         frames_present(window, end_ns, renderer.device);
 }
 
 static enum call_purpose purpose_of(enum role role)
 {
-    if (role == ROLE_GLX_SWAP || role == ROLE_EGL_SWAP)
+    if (role == ROLE_GLX_SWAP || role == ROLE_OML_SWAP || role == ROLE_EGL_SWAP)
         return PURPOSE_PRESENT;
     return role == ROLE_COMPILE ? PURPOSE_COMPILE : PURPOSE_GPU_WAIT;
+}
+
+/* The name of a failure, or NULL. Only these two tell of one. */
+static const char *failure_of(enum role role, const void *returned)
+{
+    if (role == ROLE_EGL_SWAP && !(uint32_t)(uintptr_t)returned)
+        return "EGL_FALSE";
+    return role == ROLE_OML_SWAP && (intptr_t)returned == -1 ? "-1" : NULL;
 }
 
 static void log_call(struct function *function, any_function *real, const void *window,
@@ -37,10 +45,11 @@ static void log_call(struct function *function, any_function *real, const void *
                         .purpose = purpose_of(function->role)};
     span.name = cached_name(&function->name, function->text);
     span.thread = channel_thread();
-    span.has_result = function->role == ROLE_EGL_SWAP && !(uint32_t)(uintptr_t)returned;
-    /* Only EGL tells of a failure, and by a 0, which in a span is success. */
-    span.result = span.has_result ? -1 : 0;
-    span.result_name = span.has_result ? channel_name("EGL_FALSE") : SPAN_NO_NAME;
+    const char *failure = failure_of(function->role, returned);
+    span.has_result = failure != NULL;
+    /* EGL fails with a 0, which in a span is success. */
+    span.result = failure ? -1 : 0;
+    span.result_name = failure ? channel_name(failure) : SPAN_NO_NAME;
     channel_send_span(&span);
     if (span.purpose == PURPOSE_PRESENT && !span.has_result)
         note_swap(function, real, window, span.end_ns);

@@ -4,7 +4,8 @@
 #include "probe/channel/channel.h"
 
 enum role {
-    ROLE_GLX_SWAP, /* of these three, the second argument is the window */
+    ROLE_GLX_SWAP, /* of these four, the second argument is the window */
+    ROLE_OML_SWAP,
     ROLE_EGL_SWAP,
     ROLE_DESTROY,
     ROLE_COMPILE,

@@ -1,6 +1,6 @@
 /* What the tracer stands in for: a name and a role. Whoever includes this defines FUNCTION. */
 FUNCTION(glXSwapBuffers, ROLE_GLX_SWAP)
-FUNCTION(glXSwapBuffersMscOML, ROLE_GLX_SWAP)
+FUNCTION(glXSwapBuffersMscOML, ROLE_OML_SWAP)
 FUNCTION(eglSwapBuffers, ROLE_EGL_SWAP)
 FUNCTION(eglSwapBuffersWithDamageKHR, ROLE_EGL_SWAP)
 FUNCTION(eglSwapBuffersWithDamageEXT, ROLE_EGL_SWAP)
