@@ -79,6 +79,11 @@ def test_the_page_of_a_live_series_has_the_frames():
     assert "Frames are limited by" in Path("live.html").read_text()
 
 
+def test_a_label_that_never_ends_is_told():
+    record(CLIENT, "unended")
+    assert counts("kernel") == {"spin": 1} and warning_codes(report(DATA)) == ["unmatched-begin"]
+
+
 def test_kernels_go_by_their_name_their_label_or_their_shader():
     assert record(CLIENT, "work").stdout == run(CLIENT, "work").stdout
     kernels = counts("kernel")

@@ -215,6 +215,16 @@ static void run_loop(const struct rig *rig, VkPipeline named, char **arguments)
         vkDestroyFence(rig->device, fences[i], NULL);
 }
 
+static void run_unended(const struct rig *rig, VkPipeline named, char **arguments)
+{
+    (void)arguments;
+    VkCommandBuffer buffer = begin_primary(rig);
+    rig_label(rig, buffer, "never ended");
+    rig_dispatch(rig, buffer, named, 2, ROUNDS);
+    rig_submit(rig, (VkCommandBuffer[]){ended(buffer)}, 1, NULL);
+    MUST(vkQueueWaitIdle(rig->queue));
+}
+
 static const struct mode {
     const char *name, *shader;
     void (*run)(const struct rig *rig, VkPipeline named, char **arguments);
@@ -222,7 +232,7 @@ static const struct mode {
     {"work", "spin", run_work},       {"awkward", "spin", run_awkward},
     {"blocked", "spin", run_blocked}, {"fills", "spin", run_fills},
     {"loop", "spin", run_loop},       {"copy", "copy", run_loop},
-    {"query", "spin", run_query},
+    {"query", "spin", run_query},     {"unended", "spin", run_unended},
 };
 
 int main(int argc, char **argv)

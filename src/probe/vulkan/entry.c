@@ -2,7 +2,10 @@
 #include "probe/vulkan/layer.h"
 
 const char channel_producer[] = FRAMES_PRODUCER;
-const struct warning channel_unfinished;
+const struct warning channel_unfinished = {
+    .id = WARN_UNMATCHED_BEGIN,
+    .message = "Vulkan labels were still open when their process or the capture ended; they are "
+               "left out"};
 
 static PFN_vkVoidFunction find_in_instance(VkInstance instance, const char *name);
 static PFN_vkVoidFunction find_in_device(VkDevice device, const char *name);

@@ -44,6 +44,7 @@ struct label_stack {
 
 static inline void labels_push(struct label_stack *labels, struct open_label label)
 {
+    channel_count_open(1);
     if (labels->depth++ < LABEL_DEPTH_MAX)
         labels->open[labels->depth - 1] = label;
 }
@@ -58,7 +59,10 @@ static inline struct open_label labels_top(const struct label_stack *labels)
 static inline struct open_label labels_pop(struct label_stack *labels)
 {
     struct open_label top = labels_top(labels);
-    labels->depth -= labels->depth > 0;
+    if (labels->depth) {
+        labels->depth--;
+        channel_count_open(-1);
+    }
     return top;
 }
 

@@ -141,8 +141,8 @@ bool timing_send(struct queue *queue, struct batch *batch, bool settles_call)
     uint64_t edges[BATCH_EDGES];
     struct command_times times;
     bool is_timed = read_edges(queue, batch, edges) && place_batch(queue, batch, edges, &times);
-    if (!is_timed || batch->follows_a_loss)
-        queue->labels.depth = 0;
+    while (queue->labels.depth && (!is_timed || batch->follows_a_loss))
+        labels_pop(&queue->labels);
     if (!is_timed)
         return false;
     time_steps(queue, batch, edges[0], times);
