@@ -8,6 +8,7 @@ import signal
 import statistics
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from harness import GPUPROF, SIM, gpuprof, parse_json, run, simulated, warning_message
@@ -159,6 +160,12 @@ def test_a_prometheus_file_is_left_whole(tmp_path):
     lines = (tmp_path / "gpu.prom").read_text().splitlines()
     series = [line.rsplit(" ", 1)[0] for line in lines if not line.startswith("#")]
     assert any("gpu_busy" in name for name in series) and len(set(series)) == len(series)
+
+
+def test_a_closed_pipe_ends_the_command_too():
+    script = '"$0" top --no-oa -f csv -i 10ms -- sh -c "$1" | { until [ -s pid ]; do sleep 0.01; done; }'
+    run(SIM, "tgl", "--", "sh", "-c", script, GPUPROF, "echo $$ >pid; exec sleep 30 >/dev/null 2>&1")
+    assert not Path("/proc", Path("pid").read_text().strip()).exists()
 
 
 def test_a_closed_pipe_ends_it_quietly():

@@ -237,8 +237,9 @@ bool export_rows(const struct top_options *options, int *status, struct error *e
     if (!prepare_for_signals(&exporter, options->replay != NULL, error) ||
         !output_open(output, options->rows.format, options->rows.output, stdout, error))
         return false;
-    /* `gpuprof top | head` ends quietly, as other filters do. */
-    signal(SIGPIPE, SIG_DFL);
+    /* `gpuprof top | head` ends quietly, as other filters do, unless it has a command to end. */
+    if (!options->command)
+        signal(SIGPIPE, SIG_DFL);
     output->live = true;
     output->may_resume = !options->replay && !options->command && output_can_resume(output);
     splice_open(&exporter.splice, output, !options->replay);
