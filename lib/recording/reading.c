@@ -38,7 +38,6 @@
 #include "wire/varint.h"
 
 enum { READING_VERSION = 1, FLAG_PROFILED = 1, FLAG_OVERDUE = 2, PROCESSES_MAX = 1 << 16 };
-enum { NUMBER_BITS = 7, NUMBER_CONTINUES = 1 << NUMBER_BITS };
 enum value_tag { TAG_UNKNOWN, TAG_INTEGER, TAG_REAL, TAG_REAL_ZERO };
 
 struct encoder {
@@ -142,43 +141,36 @@ bool record_write_reading(struct record_sink *sink, const struct reading *readin
 
 /* After the first fault every field reads as 0, so it is checked once, at the end. */
 struct cursor {
-    const uint8_t *next;
-    size_t left;
+    struct varint_cursor bytes;
     const char *fault;
 };
+
+static const char too_short[] = "it ends too early";
 
 static void refuse(struct cursor *cursor, const char *fault)
 {
     if (!cursor->fault)
         cursor->fault = fault;
-    cursor->left = 0;
+    cursor->bytes.next = cursor->bytes.end;
 }
 
 static const uint8_t *take_bytes(struct cursor *cursor, size_t size)
 {
-    if (size > cursor->left) {
-        refuse(cursor, "it ends too early");
+    if (size > varint_bytes_left(&cursor->bytes)) {
+        refuse(cursor, too_short);
         return NULL;
     }
-    cursor->next += size;
-    cursor->left -= size;
-    return cursor->next - size;
+    cursor->bytes.next += size;
+    return cursor->bytes.next - size;
 }
 
 static uint64_t take_number(struct cursor *cursor, uint64_t maximum)
 {
-    unsigned __int128 number = 0;
-    for (unsigned int shift = 0; shift < 64; shift += NUMBER_BITS) {
-        const uint8_t *byte = take_bytes(cursor, 1);
-        if (!byte)
-            return 0;
-        number |= (unsigned __int128)(*byte % NUMBER_CONTINUES) << shift;
-        if (*byte < NUMBER_CONTINUES && number <= maximum)
-            return (uint64_t)number;
-        if (*byte < NUMBER_CONTINUES)
-            break;
-    }
-    refuse(cursor, "a number is out of range");
+    uint64_t number = varint_take(&cursor->bytes);
+    if (!cursor->bytes.broken && number <= maximum)
+        return number;
+    bool is_cut = cursor->bytes.broken && !varint_bytes_left(&cursor->bytes);
+    refuse(cursor, is_cut ? too_short : "a number is out of range");
     return 0;
 }
 
@@ -282,7 +274,7 @@ static void take_additions(struct cursor *cursor, struct reading *reading)
 
 bool reading_parse(struct reading *reading, const uint8_t *data, size_t size, struct error *error)
 {
-    struct cursor cursor = {.next = data, .left = size};
+    struct cursor cursor = {.bytes = {.next = data, .end = data + size}};
     *reading = (struct reading){.processes = reading->processes};
     reading->processes.count = 0;
 
@@ -300,7 +292,7 @@ bool reading_parse(struct reading *reading, const uint8_t *data, size_t size, st
             return fail_no_memory(error);
         take_process(&cursor, process, reading->engine_count);
     }
-    if (cursor.left > 0)
+    if (varint_more(&cursor.bytes))
         take_additions(&cursor, reading);
     return !cursor.fault || fail_input(error, "a monitor reading is damaged: %s", cursor.fault);
 }

@@ -43,15 +43,18 @@ static inline size_t varint_bytes_left(const struct varint_cursor *cursor)
     return (size_t)(cursor->end - cursor->next);
 }
 
+/* A number of more than 64 bits sets `broken` too, and leaves `next` at its tenth byte. */
 static inline uint64_t varint_take(struct varint_cursor *cursor)
 {
     uint64_t number = 0;
-    for (unsigned int shift = 0; shift < 64 && cursor->next < cursor->end; shift += 7) {
+    for (unsigned int shift = 0; shift < 63 && cursor->next < cursor->end; shift += 7) {
         uint8_t byte = *cursor->next++;
         number |= (uint64_t)(byte & 0x7f) << shift;
         if (byte < 0x80)
             return number;
     }
+    if (cursor->next < cursor->end && *cursor->next <= 1)
+        return number | (uint64_t)*cursor->next++ << 63;
     cursor->broken = true;
     return 0;
 }

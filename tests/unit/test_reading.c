@@ -132,6 +132,7 @@ TEST(impossible_readings_are_refused_with_the_reason)
         {{2}, "version 2"},
         {{1, 0, 0, 0, 0, ENGINES_MAX + 1}, "out of range"},
         {{1, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f, 1}, "out of range"},
+        {{1, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 2}, "out of range"},
         {{1, 0, 0, 1, 4}, "out of range"},
         {{1, 0, 0, 1, 2, 0, 0, 0, 0, 0, 0, 0xf8, 0x7f}, "not finite"},
         {{1, 0, 0, 1, 2, 0, 0, 0, 0, 0, 0, 0xf0, 0xbf}, "negative"},

@@ -201,3 +201,17 @@ TEST(damaged_records_are_survived)
     }
     CU_ASSERT(malformed > 2000);
 }
+
+TEST(a_number_of_more_than_64_bits_is_damage)
+{
+    struct record_bytes record;
+    struct heard heard = {0};
+    begin_record(&record, 0, 0);
+    add_name(&record, 1, "a");
+    /* SPAN_TAG_BYTES, with 2^64 - 1 and then 2^64 + 5. */
+    const struct span copy = {SPAN_TRANSFER, .name = 1};
+    add_span(&record, &copy, "\x0c\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01");
+    add_span(&record, &copy, "\x0c\x85\x80\x80\x80\x80\x80\x80\x80\x80\x02");
+    feed(&heard, &record, 1);
+    CU_ASSERT(heard.spans == 1 && warns_of(&heard, WARN_MALFORMED_EVENTS, "1 of"));
+}
