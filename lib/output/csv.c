@@ -42,10 +42,10 @@ static void add_header(struct output *output, const struct result *result, const
     struct csv_state *state = output->state;
     struct line *line = &output->line;
     const struct table *table = &output->joint.table;
-    /* The first row cannot tell whether another GPU has counters to attribute. */
-    bool others_may_estimate = result->gpu_count > 1 && grouping_is_by_span(table->by) &&
-                               !groupings[table->by].lacks_counters;
-    *state = (struct csv_state){row->spreads != NULL, row->uncertainties || others_may_estimate};
+    /* The first row may be exact though later ones are not, and its GPU may have no counters. */
+    bool may_estimate = (*result->set || result->gpu_count > 1) && grouping_is_by_span(table->by) &&
+                        !groupings[table->by].lacks_counters;
+    *state = (struct csv_state){row->spreads != NULL, row->uncertainties || may_estimate};
     line_add(line, result->gpu_count ? "gpu," : "");
     for (size_t place = 0; place < row->keys.count; place++) {
         line_add(line, key_in_place(row, place)->name);
