@@ -85,8 +85,16 @@ static bool has_any(const struct span_sums *sums, unsigned int kinds)
     return found;
 }
 
-static bool check_spans(const struct outlet *outlet, const struct span_sums *selected,
-                        struct error *error)
+static bool selects_any(const struct outlet *outlet, unsigned int kinds)
+{
+    struct range range = outlet_range(outlet);
+    LONG_FOREACH (stretch, &outlet->survey.stretches)
+        if (kinds >> stretch->kind & 1 && stretch_belongs_to(stretch, range))
+            return true;
+    return false;
+}
+
+static bool check_spans(const struct outlet *outlet, struct error *error)
 {
     enum grouping by = outlet->result.table->by;
     const struct grouping_facts *grouping = &groupings[by];
@@ -97,16 +105,17 @@ static bool check_spans(const struct outlet *outlet, const struct span_sums *sel
                                                               : grouping->remedy);
     /* A range in which nothing runs is a gap. */
     bool lies_in_gap = by == BY_GAP && outlet->from_ns < outlet->result.capture.duration_ns;
-    return lies_in_gap || has_any(selected, grouping->span_kinds) ||
-           fail_measure(error, "no data: no %s runs between --from and --to", grouping->noun);
+    return lies_in_gap || selects_any(outlet, grouping->span_kinds) ||
+           fail_measure(error, "no data: no %s %s between --from and --to", grouping->noun,
+                        by == BY_FRAME ? "ends" : "runs");
 }
 
 bool extent_check(const struct extent *extent, const struct outlet *outlet,
                   const struct decoder *decoder, bool may_have_no_rows, struct error *error)
 {
-    struct span_sums spans = span_survey_sum(&outlet->survey, outlet_range(outlet));
     if (grouping_is_by_span(outlet->result.table->by))
-        return may_have_no_rows || check_spans(outlet, &spans, error);
+        return may_have_no_rows || check_spans(outlet, error);
+    struct span_sums spans = span_survey_sum(&outlet->survey, outlet_range(outlet));
     bool has_data = outlet->plan.has_counters ? extent->selects_counters : extent->selects_readings;
     has_data |= has_any(&spans, ~0U) && row_maker_has(outlet->plan.rows, BLOCK_PROGRAM);
     return has_data || explain_no_data(outlet, decoder, error);

@@ -156,7 +156,7 @@ static bool list_frames(const struct span_survey *survey, struct range range, fr
 {
     LONG_FOREACH (stretch, &survey->stretches)
         if (stretch->kind == SPAN_FRAME && stretch_ns(stretch) &&
-            range_has(range, stretch->end_ns) &&
+            stretch_belongs_to(stretch, range) &&
             !long_append(frames,
                          &(struct presented_frame){
                              *stretch, survey->thread_facts.items[stretch->thread].process}))

@@ -225,9 +225,7 @@ static bool take_span_bare(struct grouper *grouper, const struct span_part *part
     const struct decoded_span *decoded = part->decoded;
     struct mark mark = mark_of(decoded, grouper->outlet->result.zero_ns);
     struct stretch stretch = stretch_of(part);
-    struct range range = outlet_range(grouper->outlet);
-    if (mark.kind == MARK_FRAME ? !range_has(range, stretch.end_ns)
-                                : !stretch_meets(&stretch, range))
+    if (!stretch_belongs_to(&stretch, outlet_range(grouper->outlet)))
         return true;
     if (mark.kind == MARK_ON_QUEUE) {
         mark.lane.number = 2 * (int64_t)mark.queue + (stretch.kind == SPAN_SUBMISSION);

@@ -35,7 +35,7 @@ struct stretch_rows {
 
 static inline bool stretch_rows_have(const struct stretch_rows *rows, const struct stretch *stretch)
 {
-    return rows->kinds >> stretch->kind & 1 && stretch_meets(stretch, rows->range);
+    return rows->kinds >> stretch->kind & 1 && stretch_belongs_to(stretch, rows->range);
 }
 
 static inline uint32_t stretch_row(const struct stretch_rows *rows, const struct stretch *stretch)

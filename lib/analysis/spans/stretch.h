@@ -77,7 +77,14 @@ static inline bool stretch_meets(const struct stretch *stretch, struct range ran
            (stretch->end_ns > range.from_ns || stretch->start_ns >= range.from_ns);
 }
 
-/* The part of it in a range that it meets. */
+/* A frame belongs to the range in which it ends, and any other span to all that it meets. */
+static inline bool stretch_belongs_to(const struct stretch *stretch, struct range range)
+{
+    return stretch->kind == SPAN_FRAME ? range_has(range, stretch->end_ns)
+                                       : stretch_meets(stretch, range);
+}
+
+/* The part of it in a range that it meets or belongs to. */
 static inline struct range stretch_within(const struct stretch *stretch, struct range range)
 {
     return (struct range){MAX(stretch->start_ns, range.from_ns), MIN(stretch->end_ns, range.to_ns)};
