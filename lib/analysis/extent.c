@@ -77,14 +77,6 @@ static bool explain_no_data(const struct outlet *outlet, const struct decoder *d
                         decoded.reports ? "one report, and a measurement takes two" : "no samples");
 }
 
-static bool has_any(const struct span_sums *sums, unsigned int kinds)
-{
-    bool found = false;
-    for (enum span_kind kind = 0; kind < SPAN_KIND_COUNT; kind++)
-        found |= kinds >> kind & 1 && sums->of[kind][MEASURE_COUNT];
-    return found;
-}
-
 static bool selects_any(const struct outlet *outlet, unsigned int kinds)
 {
     struct range range = outlet_range(outlet);
@@ -98,7 +90,7 @@ static bool check_spans(const struct outlet *outlet, struct error *error)
 {
     enum grouping by = outlet->result.table->by;
     const struct grouping_facts *grouping = &groupings[by];
-    if (!has_any(&outlet->survey.sums, grouping->span_kinds))
+    if (!span_sums_have(&outlet->survey.sums, grouping->span_kinds))
         return fail_measure(error, "no data for --by %s: it holds no %ss; %s", grouping->name,
                             grouping->noun,
                             outlet->survey.has_work_elsewhere ? "the traced work ran on another GPU"
@@ -117,6 +109,6 @@ bool extent_check(const struct extent *extent, const struct outlet *outlet,
         return may_have_no_rows || check_spans(outlet, error);
     struct span_sums spans = span_survey_sum(&outlet->survey, outlet_range(outlet));
     bool has_data = outlet->plan.has_counters ? extent->selects_counters : extent->selects_readings;
-    has_data |= has_any(&spans, ~0U) && row_maker_has(outlet->plan.rows, BLOCK_PROGRAM);
+    has_data |= span_sums_have(&spans, ~0U) && row_maker_has(outlet->plan.rows, BLOCK_PROGRAM);
     return has_data || explain_no_data(outlet, decoder, error);
 }

@@ -231,20 +231,12 @@ static void settle_timeline(struct plan *plan, const struct analysis_options *op
     row_maker_table(plan->timeline)->interval_ns = round_length(MAX(even_ns, period_ns));
 }
 
-static bool has_spans_for(const struct span_survey *survey, enum grouping by)
-{
-    for (enum span_kind kind = 0; kind < SPAN_KIND_COUNT; kind++)
-        if (groupings[by].span_kinds >> kind & 1 && survey->sums.of[kind][MEASURE_COUNT])
-            return true;
-    return false;
-}
-
 static bool settle_side_tables(struct plan *plan, struct span_survey *survey, bool are_counted,
                                struct error *error)
 {
     for (enum grouping by = 0; by < GROUPING_COUNT; by++) {
         struct row_maker **side = &plan->sides[by];
-        if (!has_spans_for(survey, by)) {
+        if (!span_sums_have(&survey->sums, groupings[by].span_kinds)) {
             row_maker_free(*side);
             *side = NULL;
         }

@@ -3,17 +3,10 @@
 /* Submissions tell how busy the GPU was while no more than this part of them went untimed. */
 #define UNTIMED_PART_MAX 0.05
 
-static struct presenter *process_of(const struct presenters *presenters,
-                                    const struct stretch *stretch)
+struct presenter *presenter_of(const struct presenters *presenters, const struct stretch *stretch)
 {
     return &presenters->processes
                 .items[presenters->survey->thread_facts.items[stretch->thread].process];
-}
-
-const struct presenter *presenter_of(const struct presenters *presenters,
-                                     const struct stretch *stretch)
-{
-    return process_of(presenters, stretch);
 }
 
 /* A call is owed a command, which settles that. */
@@ -49,11 +42,11 @@ bool presenters_settle(struct presenters *presenters, const struct span_survey *
         has_room = array_append(&presenters->processes) != NULL;
     LONG_FOREACH (stretch, &survey->stretches)
         if (has_room && stretch->kind == SPAN_FRAME)
-            presenting[stretch->thread] = process_of(presenters, stretch)->presents = true;
+            presenting[stretch->thread] = presenter_of(presenters, stretch)->presents = true;
     LONG_FOREACH (stretch, &survey->stretches)
-        if (has_room && process_of(presenters, stretch)->presents)
-            has_room =
-                add_stretch(process_of(presenters, stretch), stretch, presenting[stretch->thread]);
+        if (has_room && presenter_of(presenters, stretch)->presents)
+            has_room = add_stretch(presenter_of(presenters, stretch), stretch,
+                                   presenting[stretch->thread]);
     ARRAY_FOREACH (presenter, &presenters->processes)
         has_room = has_room && stretches_sort_by_launch(&presenter->launches);
     free(presenting);
@@ -69,7 +62,7 @@ static bool has_submissions(const struct presenter *presenter)
 struct frame_parts frame_parts_in(const struct presenters *presenters, const struct stretch *frame,
                                   struct range time)
 {
-    const struct presenter *presenter = process_of(presenters, frame);
+    const struct presenter *presenter = presenter_of(presenters, frame);
     double whole_ns = (double)(time.to_ns - time.from_ns);
     return (struct frame_parts){
         whole_ns,
@@ -120,7 +113,7 @@ static bool measure_submitted(const stretch_list *launches, struct range time, d
 bool frame_parts_own(const struct presenters *presenters, const struct stretch *frame,
                      struct frame_parts *parts)
 {
-    const struct presenter *presenter = process_of(presenters, frame);
+    const struct presenter *presenter = presenter_of(presenters, frame);
     if (!stretch_ns(frame)) {
         *parts = (struct frame_parts){NAN, NAN, NAN, NAN, NAN};
         return true;

@@ -24,8 +24,7 @@ struct presenters {
 /* After the survey is finished. False when memory runs out. */
 bool presenters_settle(struct presenters *presenters, const struct span_survey *survey);
 
-const struct presenter *presenter_of(const struct presenters *presenters,
-                                     const struct stretch *stretch);
+struct presenter *presenter_of(const struct presenters *presenters, const struct stretch *stretch);
 
 /* Nanoseconds within some time of a presenter's. NaN where unknown. */
 struct frame_parts {

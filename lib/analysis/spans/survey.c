@@ -42,6 +42,14 @@ void span_sums_add(struct span_sums *sums, const struct stretch *stretch, struct
     of_kind[MEASURE_BYTES] += stretch_cut(stretch, window, stretch->bytes);
 }
 
+bool span_sums_have(const struct span_sums *sums, unsigned int kinds)
+{
+    bool found = false;
+    for (enum span_kind kind = 0; kind < SPAN_KIND_COUNT; kind++)
+        found |= kinds >> kind & 1 && sums->of[kind][MEASURE_COUNT];
+    return found;
+}
+
 /* A span with no address was on the measured GPU, unless its device is a CPU by its name. */
 static bool is_elsewhere(struct span_survey *survey, const struct decoded_span *decoded)
 {

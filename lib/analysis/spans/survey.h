@@ -79,6 +79,9 @@ bool span_survey_finish(struct span_survey *survey);
 void span_sums_add(struct span_sums *sums, const struct stretch *stretch, struct range window,
                    struct range selected);
 
+/* Whether they count any span of those kinds, which have a bit each. */
+bool span_sums_have(const struct span_sums *sums, unsigned int kinds);
+
 /* Of the spans in the range. Unless that is open at both ends, only the timed kinds count. */
 struct span_sums span_survey_sum(const struct span_survey *survey, struct range range);
 
