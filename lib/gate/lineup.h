@@ -25,6 +25,12 @@ static inline bool lineup_is_named(const struct lineup *lineup)
     return lineup_grouping(lineup) != BY_TOTAL;
 }
 
+/* Whether each name has one metric, so that a line stands for a name and all have one unit. */
+static inline bool lineup_is_by_name(const struct lineup *lineup)
+{
+    return lineup_is_named(lineup) && lineup->columns.count == 1;
+}
+
 /* Whether it leaves out all metrics but the leading one. */
 static inline bool lineup_is_brief(const struct lineup *lineup)
 {

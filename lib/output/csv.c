@@ -1,9 +1,8 @@
 /* One header line, then one line a row. Unknown is an empty field. */
+#include "output/csv.h"
+
 #include "output/formats.h"
 #include "output/line.h"
-
-static const char *const simulated_fields[] = {
-    [SIMULATED_UNKNOWN] = ",\n", [SIMULATED_NO] = ",false\n", [SIMULATED_YES] = ",true\n"};
 
 /* Which further columns the metrics have. */
 struct csv_state {
@@ -12,10 +11,7 @@ struct csv_state {
 
 static void add_text(struct line *line, const char *text)
 {
-    line_add(line, "\"");
-    /* A spreadsheet would run it as a formula, quoted or not. */
-    if (strspn(text + strspn(text, " "), "=+-@"))
-        line_add(line, "'");
+    line_add(line, csv_opening(text));
     for (; *text; text++)
         line_add_bytes(line, *text == '"' ? "\"\"" : text, *text == '"' ? 2 : 1);
     line_add(line, "\"");
@@ -121,7 +117,9 @@ static bool write_row(struct output *output, const struct result *result, const 
     }
     line_add_number(line, ",", (int64_t)row->losses.reports);
     line_add_number(line, ",", (int64_t)row->losses.buffers);
-    line_add(line, simulated_fields[result->gpu.simulated]);
+    line_add(line, ",");
+    line_add(line, csv_simulated(result->gpu.simulated));
+    line_add(line, "\n");
     return line_write(line, output->out, error);
 }
 

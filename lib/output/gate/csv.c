@@ -1,5 +1,7 @@
 /* diff as one header line, then one line a metric, or a metric and run. Unknown is an empty field.
  */
+#include "output/csv.h"
+
 #include "base/date.h"
 #include "base/decimal.h"
 #include "output/gate/formats.h"
@@ -7,8 +9,7 @@
 
 static void put_text(FILE *out, const char *text)
 {
-    bool is_formula = strspn(text + strspn(text, " "), "=+-@") > 0;
-    fputs(is_formula ? "\"'" : "\"", out);
+    fputs(csv_opening(text), out);
     for (; *text; text++)
         fprintf(out, "%s%c", *text == '"' ? "\"" : "", *text);
     fputs("\",", out);
@@ -37,9 +38,6 @@ static void put_side(FILE *out, struct moments moments)
     put_value(out, value_integer(moments.count));
 }
 
-static const char *const simulated_fields[] = {
-    [SIMULATED_UNKNOWN] = "", [SIMULATED_NO] = "false", [SIMULATED_YES] = "true"};
-
 bool diff_write_csv(FILE *out, const struct comparison *comparison, struct error *error)
 {
     (void)error;
@@ -58,7 +56,7 @@ bool diff_write_csv(FILE *out, const struct comparison *comparison, struct error
         put_value(out, change_percent(change->before, change->after));
         put_value(out, change->p_value);
         fprintf(out, "%s,%s,", change_kind_names[change->kind],
-                simulated_fields[lineup_simulated(comparison->lineup)]);
+                csv_simulated(lineup_simulated(comparison->lineup)));
         put_value(out, uncertainty_of(change->before));
         put_field(out, uncertainty_of(change->after), '\n');
     }
@@ -85,7 +83,7 @@ static void put_point(FILE *out, const struct trend *trend, const struct metric_
     put_value(out, shift ? change_percent(shift->step.before, shift->step.after) : value_unknown());
     put_text(out, trend->circumstances.items[run].doubt);
     put_text(out, trend->circumstances.items[run].novelty);
-    fprintf(out, "%s\n", simulated_fields[result->gpu.simulated]);
+    fprintf(out, "%s\n", csv_simulated(result->gpu.simulated));
 }
 
 bool trend_write_csv(FILE *out, const struct trend *trend, struct error *error)

@@ -16,14 +16,9 @@ struct drawn_change {
 typedef ARRAY(struct drawn_change) drawn_changes;
 
 /* Only the changes of one metric can be drawn in its unit. */
-static bool is_in_one_unit(const struct lineup *lineup)
-{
-    return lineup_is_named(lineup) && lineup->columns.count == 1;
-}
-
 static struct drawn_change measure(const struct lineup *lineup, const struct change *change)
 {
-    double scale = is_in_one_unit(lineup) ? 1 : 100 / fabs(change->before.mean);
+    double scale = lineup_is_by_name(lineup) ? 1 : 100 / fabs(change->before.mean);
     return (struct drawn_change){change, scale * change_shift(change),
                                  scale * change_noise(change)};
 }
@@ -55,7 +50,7 @@ static double full_length(const drawn_changes *chosen, const struct lineup *line
     ARRAY_FOREACH (drawn, chosen)
         longest =
             fmax(longest, fmax(fabs(drawn->length), isfinite(drawn->noise) ? drawn->noise : 0));
-    return is_in_one_unit(lineup) ? longest : fmin(longest, PERCENT_DRAWN_MAX);
+    return lineup_is_by_name(lineup) ? longest : fmin(longest, PERCENT_DRAWN_MAX);
 }
 
 static void print_bar(FILE *page, const struct drawn_change *drawn, double full)
@@ -96,7 +91,7 @@ static void print_lead(FILE *page, const drawn_changes *chosen, const struct lin
         significant += drawn->change->kind == CHANGE_SIGNIFICANT;
     }
     fprintf(page, "<p class=diff-lead>Changed: %zu of %zu", loud, chosen->count);
-    if (is_in_one_unit(lineup))
+    if (lineup_is_by_name(lineup))
         markup(page, ", in %s", lineup->leading->name);
     if (lineup->runs.items[0]->repeats > 1 || lineup->runs.items[1]->repeats > 1)
         fprintf(page,

@@ -91,7 +91,7 @@ static bool print_names(const struct terminal *terminal, const struct comparison
 bool diff_write_table(FILE *out, const struct comparison *comparison, struct error *error)
 {
     struct terminal terminal = terminal_of(out);
-    bool is_by_name = lineup_is_named(comparison->lineup) && comparison->lineup->columns.count == 1;
+    bool is_by_name = lineup_is_by_name(comparison->lineup);
     print_labelled(&terminal, STYLE_DIM, "Old", word_evidence(comparison->before).text);
     print_labelled(&terminal, STYLE_DIM, "New", word_evidence(comparison->after).text);
     if (is_by_name)

@@ -77,7 +77,7 @@ static bool print_histories(const struct terminal *terminal, const struct trend 
                             struct error *error)
 {
     const struct lineup *lineup = trend->lineup;
-    bool is_by_name = lineup_is_named(lineup) && lineup->columns.count == 1;
+    bool is_by_name = lineup_is_by_name(lineup);
     const struct grid_column columns[] = {
         {is_by_name ? groupings[lineup_grouping(lineup)].title : "Metric", GRID_LEFT,
          is_by_name ? GRID_NAME : GRID_CUT},

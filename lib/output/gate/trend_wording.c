@@ -133,7 +133,7 @@ struct sentence word_trend_summary(const struct trend *trend)
     SAY(words, "Over %zu runs, %zu of %zu ", lineup->runs.count, moved, shown);
     if (!lineup_is_named(lineup))
         SAY(words, "metric%s stepped.", text_plural(shown));
-    else if (lineup->columns.count == 1)
+    else if (lineup_is_by_name(lineup))
         SAY(words, "name%s came, went or stepped in %s.", text_plural(shown),
             lineup->leading->name);
     else
