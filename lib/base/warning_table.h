@@ -95,6 +95,7 @@ WARNING_ROW(WARN_SET_DIFFERS, "set-differs", WARNING_NOTE, false)
 WARNING_ROW(WARN_SET_FOR_OTHER_CHIP, "set-for-other-chip", WARNING_NOTE, false)
 WARNING_ROW(WARN_SET_MISSING, "set-missing", WARNING_NOTE, false)
 WARNING_ROW(WARN_SHARED, "shared", WARNING_NOTE, false)
+/* Only in baselines of 0.1, which a code with no row would make lossy. */
 WARNING_ROW(WARN_SHORTER_THAN_PERIOD, "shorter-than-period", WARNING_NOTE, false)
 WARNING_ROW(WARN_SIMULATED, "simulated", WARNING_NOTE, false)
 WARNING_ROW(WARN_TRACER_INSTRUCTIONS, "tracer-instructions", WARNING_NOTE, false)

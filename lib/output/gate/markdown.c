@@ -1,4 +1,4 @@
-/* check and diff as GitHub's and GitLab's Markdown, for a job summary or a comment. */
+/* check, diff and a trend as GitHub's and GitLab's Markdown, for a job summary or a comment. */
 #include "base/date.h"
 #include "output/gate/formats.h"
 #include "output/gate/remarks.h"

@@ -14,7 +14,7 @@ struct sentence word_step(const struct trend *trend, const struct shift *shift,
 /* Its novelty and its doubt; may be "". */
 struct sentence word_circumstances(const struct circumstances *circumstances);
 
-/* "Intel Tiger Lake GT2 (0000:00:02.0, i915), set Basic, Linux 6.8.0" */
+/* "Intel Tiger Lake GT2 (0000:00:02.0, i915), Linux 6.8.0, set Basic" */
 struct sentence word_machine(const struct evidence *evidence);
 
 /* The same of the last run that has data. */
@@ -39,7 +39,7 @@ bool run_is_listed(const struct trend *trend, size_t run);
 /* Fills zeroed `names` with those that it has. False when memory runs out. */
 bool shorten_histories(struct elisions *names, const struct trend *trend, size_t columns);
 
-/* "2 of 31 metrics stepped over 12 runs." */
+/* "Over 12 runs, 2 of 31 metrics stepped." */
 struct sentence word_trend_summary(const struct trend *trend);
 
 /* What a step is, what was left out, and what cannot be told. */

@@ -52,7 +52,7 @@ const char *word_untested(const struct judgement *judgement);
 struct sentence word_doubt(const struct gate *gate, const struct judgement *judgement,
                            enum doubt kind);
 
-/* "FAIL: 1 violated, 2 passed" */
+/* "FAIL: of 3 rules, 1 violated, 2 passed" */
 struct sentence word_summary(const struct gate *gate);
 
 /* "within noise" or "gone"; may be "". */
@@ -67,5 +67,5 @@ bool shorten_subjects(struct elisions *names, const struct comparison *compariso
 /* A metric that is zero or unknown on both sides earns no line, unless -c asked for it. */
 bool change_is_shown(const struct comparison *comparison, const struct change *change);
 
-/* What was left out, and what cannot be told; may be "". */
+/* What was left out, and what cannot be told. */
 struct sentence word_diff_footnote(const struct comparison *comparison);
