@@ -1,9 +1,8 @@
 /* One header line, then one line a row. Unknown is an empty field. */
+#include "output/csv.h"
+
 #include "output/formats.h"
 #include "output/line.h"
-
-static const char *const simulated_fields[] = {
-    [SIMULATED_UNKNOWN] = ",\n", [SIMULATED_NO] = ",false\n", [SIMULATED_YES] = ",true\n"};
 
 /* Which further columns the metrics have. */
 struct csv_state {
@@ -12,10 +11,7 @@ struct csv_state {
 
 static void add_text(struct line *line, const char *text)
 {
-    line_add(line, "\"");
-    /* A spreadsheet would run it as a formula, quoted or not. */
-    if (strspn(text + strspn(text, " "), "=+-@"))
-        line_add(line, "'");
+    line_add(line, csv_opening(text));
     for (; *text; text++)
         line_add_bytes(line, *text == '"' ? "\"\"" : text, *text == '"' ? 2 : 1);
     line_add(line, "\"");
@@ -42,10 +38,10 @@ static void add_header(struct output *output, const struct result *result, const
     struct csv_state *state = output->state;
     struct line *line = &output->line;
     const struct table *table = &output->joint.table;
-    /* The first row cannot tell whether another GPU has counters to attribute. */
-    bool others_may_estimate = result->gpu_count > 1 && grouping_is_by_span(table->by) &&
-                               !groupings[table->by].lacks_counters;
-    *state = (struct csv_state){row->spreads != NULL, row->uncertainties || others_may_estimate};
+    /* The first row may be exact though later ones are not, and its GPU may have no counters. */
+    bool may_estimate = (*result->set || result->gpu_count > 1) && grouping_is_by_span(table->by) &&
+                        !groupings[table->by].lacks_counters;
+    *state = (struct csv_state){row->spreads != NULL, row->uncertainties || may_estimate};
     line_add(line, result->gpu_count ? "gpu," : "");
     for (size_t place = 0; place < row->keys.count; place++) {
         line_add(line, key_in_place(row, place)->name);
@@ -121,7 +117,9 @@ static bool write_row(struct output *output, const struct result *result, const 
     }
     line_add_number(line, ",", (int64_t)row->losses.reports);
     line_add_number(line, ",", (int64_t)row->losses.buffers);
-    line_add(line, simulated_fields[result->gpu.simulated]);
+    line_add(line, ",");
+    line_add(line, csv_simulated(result->gpu.simulated));
+    line_add(line, "\n");
     return line_write(line, output->out, error);
 }
 
