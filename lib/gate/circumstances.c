@@ -41,6 +41,7 @@ static void find_novelties(char novelty[REASON_SIZE], const struct evidence *run
     add(novelty, evidence_gpus_differ(previous, run, reason) ? reason : NULL);
     add(novelty, evidence_mixes_simulation(previous, run, reason) ? reason : NULL);
     add(novelty, evidence_mixes_probes(previous, run, reason) ? reason : NULL);
+    add(novelty, evidence_mixes_replays(previous, run, reason) ? reason : NULL);
     add(novelty, previous->definitions != run->definitions
                      ? "a gpuprof that defines some metrics otherwise"
                      : NULL);

@@ -190,6 +190,13 @@ bool evidence_mixes_probes(const struct evidence *left, const struct evidence *r
                           reason);
 }
 
+bool evidence_mixes_replays(const struct evidence *left, const struct evidence *right,
+                            char reason[REASON_SIZE])
+{
+    return only_one_warns(left, right, WARN_REPLAYED,
+                          "ran with --cuda-counters, which repeats each kernel", reason);
+}
+
 static void evidence_free(struct evidence *evidence)
 {
     array_free(&evidence->by_name);

@@ -77,5 +77,7 @@ bool evidence_mixes_simulation(const struct evidence *left, const struct evidenc
                                char reason[REASON_SIZE]);
 bool evidence_mixes_probes(const struct evidence *left, const struct evidence *right,
                            char reason[REASON_SIZE]);
+bool evidence_mixes_replays(const struct evidence *left, const struct evidence *right,
+                            char reason[REASON_SIZE]);
 
 void evidence_list_free(evidence_list *list);

@@ -72,7 +72,8 @@ static void warn_of_neighbours(struct lineup *lineup)
             warnings_add(&lineup->warnings, WARN_OTHER_GPU, "%s", reason);
         if (previous && evidence_mixes_simulation(previous, *run, reason))
             warnings_add(&lineup->warnings, WARN_SIMULATED, "%s", reason);
-        if (previous && evidence_mixes_probes(previous, *run, reason))
+        if (previous && (evidence_mixes_probes(previous, *run, reason) ||
+                         evidence_mixes_replays(previous, *run, reason)))
             warnings_add(&lineup->warnings, WARN_PROBED, "%s", reason);
         previous = *run;
     }

@@ -232,6 +232,9 @@ def test_a_replayed_baseline_is_no_measure_for_a_plain_run():
     new = spans_alone(Stream().kernel("k", 0, MS), path="new")
     rule = ["--rule", "kernel:k TotalTime <= baseline"]
     assert doubts(judged(new, "--baseline", old, *rule, status=3)) == ["probed"]
+    assert "probed" in warning_codes(as_json("diff", old, new, "--by", "kernel"))
+    trend = json.loads(gpuprof("diff", old, new, new, "--by", "kernel", "-f", "json").stdout)
+    assert "--cuda-counters" in trend["files"][1]["novelty"]
     gpuprof("report", old, "--by", "kernel", "-f", "json", "-o", "old.json")
     gpuprof("check", old, "--baseline", "old.json", *rule)
     Path("unmarked").write_text(json.dumps(json.loads(Path("old.json").read_text()) | {"warnings": []}))
