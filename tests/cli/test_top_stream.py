@@ -162,6 +162,11 @@ def test_a_prometheus_file_is_left_whole(tmp_path):
     assert any("gpu_busy" in name for name in series) and len(set(series)) == len(series)
 
 
+def test_with_no_gpu_the_command_is_not_started():
+    result = simulated(["tgl", "--fault", "no-gpu"], "top", "-n", 2, "--", "touch", "ran", status=3)
+    assert "no GPU" in result.stderr and not Path("ran").exists()
+
+
 def test_a_closed_pipe_ends_the_command_too():
     script = '"$0" top --no-oa -f csv -i 10ms -- sh -c "$1" | { until [ -s pid ]; do sleep 0.01; done; }'
     run(SIM, "tgl", "--", "sh", "-c", script, GPUPROF, "echo $$ >pid; exec sleep 30 >/dev/null 2>&1")

@@ -14,6 +14,7 @@ struct source_options {
     /* Set by the subcommand, not by the user. */
     int64_t reading_period_ns; /* of the monitor; 0: 100 ms */
     bool counters_optional;    /* refused counters give the warning "no-oa", not a failure */
+    bool needs_gpu;            /* even with a tracer, since only readings end a live row */
     bool follows_command;      /* without --device, GPUs that the command opens are added */
     bool watches_all;          /* the GPUs that were not chosen are added, with a monitor alone */
     bool takes_one_set;        /* of those that --set names, only that with `set_number` */

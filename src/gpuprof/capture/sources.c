@@ -161,8 +161,9 @@ static bool add_gpus(struct sources *sources, struct error *error)
     const struct source_options *options = sources->options;
     device_list chosen = {0}, all = {0};
     bool is_chosen = choose_devices(&chosen, &all, options, error);
-    bool goes_without = !is_chosen && tracing_needs(&options->tracing).flag &&
-                        !options->definitions.device && !options->definitions.set;
+    bool goes_without = !is_chosen && !options->needs_gpu &&
+                        tracing_needs(&options->tracing).flag && !options->definitions.device &&
+                        !options->definitions.set;
     if (goes_without)
         warnings_add(&sources->of_run, WARN_NO_GPU, "recording the program alone: %s",
                      error->message);

@@ -44,6 +44,7 @@ static bool open_live(struct feed *feed, const struct top_options *options, stru
 {
     feed->capture_options = options->capture;
     feed->capture_options.sources.counters_optional = true;
+    feed->capture_options.sources.needs_gpu = true;
     choose_periods(&feed->capture_options.sources, options->rows.analysis.interval_ns);
     feed->loop.capture = capture_open(&feed->capture_options, options->command, error);
     if (!feed->loop.capture || !capture_start(feed->loop.capture, error))

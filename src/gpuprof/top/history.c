@@ -124,7 +124,9 @@ static bool take_row(struct row_sink *sink, const struct result *result, const s
 
 static bool begin(struct row_sink *sink, const struct result *result, struct error *error)
 {
-    struct gpu_history *track = history_add(CONTAINER_OF(sink, struct history, sink), &result->gpu);
+    struct history *history = CONTAINER_OF(sink, struct history, sink);
+    history->has_frame_rate |= table_find(result->table, "Fps") >= 0;
+    struct gpu_history *track = history_add(history, &result->gpu);
     if (!track)
         return fail_no_memory(error);
     track->gpu = result->gpu;

@@ -30,6 +30,7 @@ struct history {
     uint64_t taken; /* intervals ever measured */
     int64_t interval_ns;
     bool is_uneven; /* some track has a shorter interval than that */
+    bool has_frame_rate;
 
     int64_t zero_ns;    /* of the first capture, on the CPU clock */
     uint64_t forgotten; /* intervals between that and the first place */

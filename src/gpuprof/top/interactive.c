@@ -64,15 +64,25 @@ static bool open_feed(struct session *session, struct error *error)
     return add_gpus(history, session->feed.loop.capture, error);
 }
 
-/* Left to themselves, the GPUs of a recording may be cut into frames of different lengths. */
+/*
+ * Left to themselves, the GPUs of a recording may be cut into frames of different lengths. Those
+ * have no frame rate, and a recording without samples is not cut at all.
+ */
 static bool open_first_feed(struct session *session, struct error *error)
 {
+    int64_t *interval_ns = &session->settings.options.rows.analysis.interval_ns;
+    const struct view *view = &session->view;
     if (!open_feed(session, error))
         return false;
-    if (!session->view.history.is_uneven)
+    if (*interval_ns)
         return true;
-    session->settings.options.rows.analysis.interval_ns = session->view.interval_ns;
-    return open_feed(session, error);
+    if (!view->interval_ns)
+        *interval_ns = NS_PER_S;
+    else if (view->history.has_frame_rate)
+        *interval_ns = MAX(view->interval_ns, LIVE_STEP_MIN_NS);
+    else if (view->history.is_uneven)
+        *interval_ns = view->interval_ns;
+    return !*interval_ns || open_feed(session, error);
 }
 
 /* The columns come with the first frame. It is enough if one GPU has those of -c. */
