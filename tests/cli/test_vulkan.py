@@ -79,6 +79,12 @@ def test_the_page_of_a_live_series_has_the_frames():
     assert "Frames are limited by" in Path("live.html").read_text()
 
 
+def test_under_the_simulator_a_game_finds_the_driver_that_can_draw(monkeypatch):
+    monkeypatch.delenv("VK_ICD_FILENAMES")
+    assert "not simulated" not in record(program("vkcube"), "--c", 5, sim=["tgl"]).stderr
+    assert total()["Frames"] == 5
+
+
 def test_a_label_that_never_ends_is_told():
     record(CLIENT, "unended")
     assert counts("kernel") == {"spin": 1} and warning_codes(report(DATA)) == ["unmatched-begin"]
@@ -230,6 +236,13 @@ def test_top_shows_the_frame_rate_and_afterwards_what_the_command_wrote(terminal
     screen.expect("While a command runs")
     screen.press("q")
     screen.expect("said by the game")
+
+
+@pytest.mark.parametrize("sim, interval", [(["tgl"], "100 ms"), (None, "1.00 s")])
+def test_a_replay_shows_the_frame_rate(terminal, sim, interval):
+    record(CLIENT, "frames", 30, sim=sim)
+    screen = terminal("top", "--replay", DATA)
+    assert f"every {interval}" in screen.expect(r"\d fps|no frames")
 
 
 def test_top_streams_every_frame_and_ends_with_the_command():

@@ -144,7 +144,9 @@ static bool enter_machine(void)
         prctl(PR_CAPBSET_DROP, CAP_PERFMON);
         prctl(PR_CAPBSET_DROP, CAP_SYS_ADMIN);
     }
-    return entered && setenv(MACHINE_VARIABLE, machine->root, 1) == 0;
+    /* Intel's Vulkan driver would take the GPU for one that can draw. */
+    return entered && setenv("VK_LOADER_DRIVERS_DISABLE", "intel*", 0) == 0 &&
+           setenv(MACHINE_VARIABLE, machine->root, 1) == 0;
 }
 
 static _Noreturn void become_command(const struct processes *processes, char **command)
