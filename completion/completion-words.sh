@@ -23,6 +23,20 @@ listed() {
         sed -n "s/^      \"$2\": \"\(.*\)\",\{0,1\}\$/\1/p"
 }
 
+# Beside those of the set, the main ones of the monitor and of a traced program.
+metrics() {
+    listed metrics name "$set"
+    printf '%s\n' EngineBusy GpuActualFrequency GpuPower GpuEnergy GpuTemperature GpuMemoryUsed \
+        Count TimeShare TotalTime MedianTime P95Time P99Time MinTime MaxTime Kernels KernelTime \
+        Frames Fps Fps1PercentLow FrameTimeMedian FrameTimeP99 FrameTimeMax \
+        FrameTime FrameGpuTime FrameCpuTime PresentWaitTime CompileTime
+}
+
+# The word that an option takes beside names, if this subcommand's help has it.
+if_offered() {
+    "$gpuprof" "$subcommand" --help | tr -s ' \n' ' ' | grep -q "$2" && echo "$1"
+}
+
 # The choices that an option names when it is given a wrong one.
 choices() {
     "$gpuprof" "$subcommand" "$option" '?' 2>&1 | sed -n 's/.*choose from //p' | tr -s ', ' '\n' | grep -vx or
@@ -34,16 +48,18 @@ choices() {
         exit
     fi
     case $option in
-    -d | --device) listed devices address ;;
-    --platform) listed platforms name ;;
-    -m | --set) listed sets name ;;
-    -c | --metrics) listed metrics name "$set" | awk -v before="${word%"${word##*,}"}" '{ print before $0 }' ;;
-    --sort)
-        listed metrics name "$set"
-        printf '%s\n' Count TotalTime MedianTime P95Time P99Time MinTime MaxTime Kernels KernelTime \
-            FrameTime FrameGpuTime FrameCpuTime PresentWaitTime CompileTime
+    -d | --device)
+        listed devices address
+        if_offered all 'commas, or all'
         ;;
-    -f | --format | --by | --cpu) choices ;;
+    --platform) listed platforms name ;;
+    -m | --set)
+        listed sets name
+        if_offered verdict "'verdict'"
+        ;;
+    -c | --metrics) metrics | awk -v before="${word%"${word##*,}"}" '{ print before $0 }' ;;
+    --sort) metrics ;;
+    -f | --format | --by | --cpu | --allow) choices ;;
     *)
         case $word in
         -*) "$gpuprof" "$subcommand" --help | sed -n 's/^  ....\(--[a-z-]*\).*/\1/p' ;;

@@ -44,6 +44,15 @@ const struct option_spec device_option_specs[] = {
     {0},
 };
 
+const struct option_spec one_device_option_specs[] = {
+    {"device", 'd', "DEVICE", "the GPU, by PCI address, node or number in 'gpuprof list devices'",
+     option_text, FIELD(device)},
+    {"set", 'm', "SET",
+     "the metric set, by name or as an XML file (default: RenderBasic if installed, else Basic)",
+     option_text, FIELD(set)},
+    {0},
+};
+
 const struct option_spec recorded_device_option_specs[] = {
     {"device", 'd', "DEVICE",
      "of a recording's GPUs only this one, by PCI address or its number there; several with "

@@ -17,8 +17,11 @@ struct definition_options {
  */
 extern const struct option_spec definition_option_specs[];
 
-/* --device and --set, for commands that look at a live GPU. */
+/* --device and --set, for commands that measure live GPUs. */
 extern const struct option_spec device_option_specs[];
+
+/* The same, for those that describe one GPU and one set. */
+extern const struct option_spec one_device_option_specs[];
 
 /* --device, for commands that read a recording. */
 extern const struct option_spec recorded_device_option_specs[];

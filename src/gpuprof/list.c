@@ -57,7 +57,7 @@ static int run_list(const struct command *command, int argc, char **argv)
 {
     struct listing listing = {0};
     bool is_json = false;
-    const struct option_group groups[] = {{device_option_specs, &listing.options},
+    const struct option_group groups[] = {{one_device_option_specs, &listing.options},
                                           {definition_option_specs, &listing.options},
                                           {format_specs, &is_json},
                                           {0}};

@@ -62,7 +62,7 @@ static int run_doctor(const struct command *command, int argc, char **argv)
     struct doctor_options options = {0};
     struct definition_options *definitions = &options.capture.sources.definitions;
     const struct option_group groups[] = {{doctor_option_specs, &options},
-                                          {device_option_specs, definitions},
+                                          {one_device_option_specs, definitions},
                                           {definition_option_specs, definitions},
                                           {0}};
     struct operands operands = options_parse(command, argc, argv, groups, OPERANDS_FILES);
