@@ -241,7 +241,7 @@ static void quote_figure(struct finding *finding, const struct condition *condit
         return;
     char doubt[24] = "";
     if (figure.doubt >= 1)
-        text_append(doubt, sizeof doubt, "+-%.0f", figure.doubt);
+        text_append(doubt, sizeof doubt, PLUS_MINUS "%.0f", ceil(figure.doubt));
     text_append(finding->figures, sizeof finding->figures, "%s%s %.0f%s%%%s%s",
                 *finding->figures ? ", " : "", engine ? engine : name, figure.value, doubt,
                 is_divided(condition, figures->subject) ? " while busy" : "",
