@@ -46,8 +46,9 @@ static bool fail_unknown_metric(const struct rule *rule, const struct table *tab
     struct suggestions suggestions = {.wrong = rule->metric};
     for (size_t i = 0; i < table->column_count; i++)
         suggestions_offer(&suggestions, table->columns[i].name);
-    return fail_input(error, "there is no metric '%s' (see gpuprof list metrics)%s", rule->metric,
-                      suggestions_text(&suggestions));
+    return fail_input(error, "there is no metric '%s'%s", rule->metric,
+                      suggestions.count ? suggestions_text(&suggestions)
+                                        : "; gpuprof stat with the same options shows them all");
 }
 
 bool rule_test(const struct rule *rule, const struct table *table, const struct value *values,

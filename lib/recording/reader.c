@@ -21,6 +21,8 @@ bool recording_recognise(const void *start, enum dialect *dialect, struct error 
             first.size == HEADER_SIZE + sizeof(struct igt_version))
             return true;
     *dialect = DIALECT_I915;
+    if (first.type != RECORD_HEADER && *(const char *)start == '{')
+        return fail_input(error, "not a recording, but JSON, which only check and diff read");
     return first.type == RECORD_HEADER ||
            fail_input(error, "not a recording of gpuprof, i915-perf-recorder or xe-perf-recorder; "
                              "if it is compressed, unpack it first");

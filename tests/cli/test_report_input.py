@@ -129,3 +129,8 @@ def test_a_file_long_enough_for_two_threads_reads_as_a_pipe_does(rows):
     assert gpuprof("report", "long", "-f", "csv", *rows, text=False).stdout == from_pipe
     assert sum(int(row["samples"]) for row in csv.DictReader(from_pipe.decode().splitlines())) == 39_999
     assert "No space" in gpuprof("report", "long", "-f", "csv", *rows, "-o", "/dev/full", status=3).stderr
+
+
+def test_json_in_place_of_a_recording_is_named():
+    gpuprof("report", ours().run(5).save(), "-f", "json", "-o", "run.json")
+    assert "but JSON" in gpuprof("report", "run.json", status=2).stderr
