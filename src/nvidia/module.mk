@@ -18,7 +18,7 @@ $(BUILD)/libgpuprof-cupti.so: $(call shared_objects,$(call sources_under,src/nvi
 # cp-demangle.c, may be linked into any program without restriction.
 $(BUILD)/libgpuprof-cuda.so: $(CUDA_INJECTION_OBJECTS) $(NVIDIA_COMMON) \
 		$(call shared_objects,$(call sources_under,src/probe/channel) \
-			lib/base/warning_codes.c lib/wire/span.c)
+			lib/base/array.c lib/base/warning_codes.c lib/wire/span.c)
 	$(LINK_NVIDIA) -o $@ $^ $(CUPTI_LIBS) -liberty -lm
 
 $(call install_files,lib/gpuprof,644,$(BUILD)/libgpuprof-cupti.so $(BUILD)/libgpuprof-cuda.so)

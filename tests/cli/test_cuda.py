@@ -7,6 +7,7 @@ from recorded_spans import device_addresses
 
 PROGRAM = BUILD / "tests" / "mock-cuda-program"
 CDP_KERNEL, DEVICE_LAUNCH, AUTO_FREE = 18, 4, 1
+LEGACY_STREAM, THREADS_STREAM = 1, 2
 
 pytestmark = pytest.mark.skipif(not (BUILD / "libgpuprof-cuda.so").exists(), reason="built without CUDA")
 
@@ -37,6 +38,40 @@ def test_finished_work_is_kept_without_a_wait():
 def test_the_kernels_of_a_graphs_loop_are_kept_or_reported():
     assert traced("loop 30 call cuStreamSynchronize _exit 0") == (30, [])
     assert traced("kernels 1 finish 1 call cuCtxSynchronize loop 30 _exit 0")[1] == ["cuda-tail-lost"]
+
+
+@pytest.mark.parametrize("steps", [
+    "stream 7 loop 30 call cuStreamQuery",
+    "stream 7 loop 10 loop 30 call cuStreamSynchronize_ptsz",
+    "stream 7 loop 10 stream 8 loop 30 call cuCtxSynchronize",
+    "stream 7 loop 10 stream 8 loop 30 call cuStreamSynchronize stream 7 call cuStreamSynchronize",
+    "stream 7 loop 30 event 5 call cuEventRecord call cuEventSynchronize",
+    "stream 7 loop 30 event 5 call cuEventRecordWithFlags current 2 call cuEventQuery",
+    "loop 30 call cuMemcpyDtoH_v2",
+    f"loop 30 stream {LEGACY_STREAM} call cuStreamSynchronize_ptsz",
+    f"stream {THREADS_STREAM} loop 30 stream 0 call cuStreamSynchronize_ptsz",
+])
+def test_a_wait_for_a_graph_leaves_nothing_to_report(steps):
+    assert traced(f"{steps} _exit 0")[1] == []
+
+
+@pytest.mark.parametrize("steps", [
+    "stream 7 loop 30 stream 8 call cuStreamSynchronize",
+    "stream 7 loop 10 stream 8 loop 30 call cuStreamQuery",
+    "stream 7 loop 30 call cuMemcpyDtoH_v2",
+    "loop 30 call cuMemcpyDtoD_v2",
+    "loop 30 call cuStreamSynchronize_ptsz",
+    "loop 30 current 2 call cuStreamSynchronize",
+    "loop 30 current 2 call cuCtxSynchronize",
+    "loop 30 event 2 call cuCtxSynchronize_v2",
+    "enter cuCtxSynchronize loop 30 leave cuCtxSynchronize",
+    "event 5 call cuEventRecord loop 30 call cuEventSynchronize",
+    "loop 10 event 5 call cuEventRecord loop 30 call cuEventSynchronize",
+    "loop 30 event 5 enter cuEventSynchronize call cuEventRecord leave cuEventSynchronize",
+    "stream 7 loop 30 event 5 call cuEventRecord stream 8 call cuEventRecord call cuEventSynchronize",
+])
+def test_a_wait_for_other_work_does_not_vouch_for_a_graph(steps):
+    assert traced(f"{steps} _exit 0")[1] == ["cuda-tail-lost"]
 
 
 def test_a_record_that_was_read_early_counts_once():

@@ -109,7 +109,7 @@ static void wait_in_threads()
         thread.join();
 }
 
-static void loop_in_graph()
+static cudaGraphExec_t looping_graph(unsigned long long ns)
 {
     cudaGraph_t graph;
     cudaGraphExec_t runnable;
@@ -126,11 +126,27 @@ static void loop_in_graph()
 #endif
     check(cudaStreamBeginCaptureToGraph(stream, loop.conditional.phGraph_out[0], nullptr, nullptr, 0,
                                         cudaStreamCaptureModeGlobal));
-    launch(1);
+    launch(1, stream, ns);
     repeat_until<<<1, 1, 0, stream>>>(loop.conditional.handle, count, launches);
     check(cudaStreamEndCapture(stream, nullptr));
     check(cudaGraphInstantiate(&runnable, graph));
-    run_graph(runnable, 1);
+    return runnable;
+}
+
+static void wait_for_event_behind(cudaGraphExec_t graph)
+{
+    cudaEvent_t event;
+    check(cudaEventCreate(&event));
+    check(cudaGraphLaunch(graph, stream));
+    check(cudaEventRecord(event, stream));
+    check(cudaEventSynchronize(event));
+}
+
+static void wait_beside(cudaGraphExec_t graph)
+{
+    cudaStream_t other = new_stream();
+    check(cudaGraphLaunch(graph, stream));
+    check(cudaStreamSynchronize(other));
 }
 
 /* Keeps the GPU busy and never waits. What had ended 100 ms before the process must be kept. */
@@ -161,7 +177,10 @@ static const std::map<std::string, std::function<void()>> works = {
     {"beside-thread", [] { std::thread([] { linger<<<1, 1, 0, new_stream()>>>(); }).join(), wait_for_each(launches, stream); }},
     {"graph", [] { run_graph(captured([] { launch(1); }), launches); }},
     {"long-graph", [] { run_graph(captured([] { launch(100); }), launches / 100); }},
-    {"loop-graph", loop_in_graph},
+    {"loop-graph", [] { run_graph(looping_graph(0), 1); }},
+    {"graph-event", [] { wait_for_event_behind(captured([] { launch(launches); })); }},
+    {"graph-device", [] { check(cudaGraphLaunch(captured([] { launch(launches); }), stream)), check(cudaDeviceSynchronize()); }},
+    {"beside-loop-graph", [] { wait_beside(looping_graph(2000000)); }},
     {"busy", [] { never_wait([] { launch(launches, stream, 2000000); }); }},
     {"busy-graph", [] { never_wait([] { cudaGraphLaunch(captured([] { launch(launches, stream, 2000000); }), stream); }); }},
 };

@@ -5,9 +5,11 @@
  *   kernels N, peer BYTES, unknown KIND   enqueue work      finish N   the GPU ends that much of it
  *   call NAME   that function of the driver returns         graph FLAGS   one is instantiated
  *   loop N      a graph's loop runs N kernels, whose records only the next flush makes
+ *   enter NAME, leave NAME   the two halves of a call, between which other threads go on
  *   await N     until a flush has seen N records complete, and one more has begun
  *   context ADDRESS   one is made on a further GPU, which is there and gets the work that follows
  *   symbol SYMBOL     of the kernels that follow
+ *   stream N, event N, current N   the handles and the context of the calls that follow
  *   allocate BYTES, _exit STATUS
  */
 #pragma GCC visibility push(default)
@@ -148,15 +150,21 @@ CUptiResult cuptiActivityFlushAll(uint32_t flag)
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
-static void call_back(const char *function, CUpti_ApiCallbackSite site, const void *parameters)
+static struct {
+    void *event, *stream, *context;
+} chosen;
+
+static void call_back(const char *function, CUpti_ApiCallbackSite site, const void *parameters,
+                      uint32_t call_id)
 {
     static uint64_t kept;
-    correlation += site == CUPTI_API_ENTER;
     CUpti_CallbackData call = {.callbackSite = site,
+                               .functionName = function,
                                .functionParams = parameters,
                                .functionReturnValue = &(CUresult){CUDA_SUCCESS},
+                               .context = chosen.context,
                                .correlationData = &kept,
-                               .correlationId = correlation};
+                               .correlationId = call_id};
     for (CUpti_CallbackId id = 0; id < LENGTH(is_followed); id++) {
         const char *name = "";
         if (is_followed[id] &&
@@ -168,8 +176,39 @@ static void call_back(const char *function, CUpti_ApiCallbackSite site, const vo
 
 static void return_from(const char *function, const void *parameters)
 {
-    call_back(function, CUPTI_API_ENTER, parameters);
-    call_back(function, CUPTI_API_EXIT, parameters);
+    call_back(function, CUPTI_API_ENTER, parameters, ++correlation);
+    call_back(function, CUPTI_API_EXIT, parameters, correlation);
+}
+
+/* A stream's functions take it first. The others take another handle, and then the stream. */
+static const void *parameters_of(const char *function)
+{
+    return strstr(function, "Stream") ? &chosen.stream : &chosen.event;
+}
+
+static void *handle(size_t number)
+{
+    return (void *)number; // NOLINT(performance-no-int-to-ptr): CUDA's handles are opaque
+}
+
+static bool take_step_of_driver(const char *word, const char *argument, size_t number)
+{
+    static uint32_t entered;
+    if (strcmp(word, "call") == 0)
+        return_from(argument, parameters_of(argument));
+    else if (strcmp(word, "enter") == 0)
+        call_back(argument, CUPTI_API_ENTER, parameters_of(argument), entered = ++correlation);
+    else if (strcmp(word, "leave") == 0)
+        call_back(argument, CUPTI_API_EXIT, parameters_of(argument), entered);
+    else if (strcmp(word, "stream") == 0)
+        chosen.stream = handle(number);
+    else if (strcmp(word, "event") == 0)
+        chosen.event = handle(number);
+    else if (strcmp(word, "current") == 0)
+        chosen.context = handle(number);
+    else
+        return false;
+    return true;
 }
 
 static void enqueue(union record record)
@@ -191,7 +230,7 @@ static void take_step(const char *word, const char *argument)
         while (number-- > 0)
             enqueue(kernel);
     } else if (strcmp(word, "loop") == 0) {
-        return_from("cuGraphLaunch", NULL);
+        return_from("cuGraphLaunch", parameters_of("cuGraphLaunch"));
         pthread_mutex_lock(&lock);
         kernel.kernel.correlationId = correlation;
         looped = number;
@@ -206,8 +245,6 @@ static void take_step(const char *word, const char *argument)
         pthread_mutex_lock(&lock);
         finished += number;
         pthread_mutex_unlock(&lock);
-    } else if (strcmp(word, "call") == 0) {
-        return_from(argument, NULL);
     } else if (strcmp(word, "allocate") == 0) {
         return_from("cuMemAlloc_v2", &(cuMemAlloc_v2_params){.bytesize = number});
     } else if (strcmp(word, "graph") == 0) {
@@ -223,7 +260,7 @@ static void take_step(const char *word, const char *argument)
     } else if (strcmp(word, "await") == 0) {
         while (completed_before_flush < number)
             usleep(1000);
-    } else {
+    } else if (!take_step_of_driver(word, argument, number)) {
         _exit((int)number);
     }
 }

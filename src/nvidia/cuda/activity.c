@@ -2,7 +2,6 @@
 
 #include <fnmatch.h>
 #include <pthread.h>
-#include <stdatomic.h>
 #include <unistd.h>
 
 #include "base/array.h"
@@ -10,6 +9,7 @@
 #include "base/quiet_threads.h"
 #include "nvidia/cuda/buffers.h"
 #include "nvidia/cuda/calls.h"
+#include "nvidia/cuda/graphs.h"
 #include "nvidia/cuda/records.h"
 #include "probe/channel/channel.h"
 
@@ -17,20 +17,11 @@ static pthread_mutex_t flush_lock = PTHREAD_MUTEX_INITIALIZER;
 static bool has_ended;
 static pid_t owner;
 
-/* Records of a graph's loops and branches appear only in a flush, so no buffer tells of them. */
-static atomic_bool uses_graphs, is_graph_unawaited;
-
-static void set_graph_unawaited(bool is_unawaited)
-{
-    if (atomic_exchange(&is_graph_unawaited, is_unawaited) != is_unawaited)
-        channel_count_open(is_unawaited ? 1 : -1);
-}
-
 /* False once the last flush is done. That one is forced, which gives up on unfinished work. */
 static bool flush(bool is_last)
 {
     pthread_mutex_lock(&flush_lock);
-    if (!has_ended && (is_last || uses_graphs || buffers_are_lent())) {
+    if (!has_ended && (is_last || graphs_are_used() || buffers_are_lent())) {
         cuptiActivityFlushAll(is_last ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0);
         buffers_send_completed();
     }
@@ -55,22 +46,7 @@ static void flush_at_exit(void)
     if (getpid() != owner)
         return;
     flush(true);
-    set_graph_unawaited(false);
-}
-
-/* The process may end at any moment now, as a pool's worker does that has given its result. */
-static void after_wait(const void *parameters)
-{
-    (void)parameters;
-    flush(false);
-    set_graph_unawaited(false);
-}
-
-static void after_graph_launch(const void *parameters)
-{
-    (void)parameters;
-    uses_graphs = true;
-    set_graph_unawaited(true);
+    graphs_forget();
 }
 
 static void beware_of_device_launch(uint64_t flags)
@@ -80,41 +56,46 @@ static void beware_of_device_launch(uint64_t flags)
                                          "the work of such launches is missing");
 }
 
-static void after_graph_with_flags(const void *parameters)
+static void after_graph_with_flags(const CUpti_CallbackData *call)
 {
-    beware_of_device_launch(((const cuGraphInstantiateWithFlags_params *)parameters)->flags);
+    const cuGraphInstantiateWithFlags_params *parameters = call->functionParams;
+    beware_of_device_launch(parameters->flags);
 }
 
-static void after_graph_with_parameters(const void *parameters)
+static void after_graph_with_parameters(const CUpti_CallbackData *call)
 {
-    const cuGraphInstantiateWithParams_params *call = parameters;
-    beware_of_device_launch(call->instantiateParams->flags);
+    const cuGraphInstantiateWithParams_params *parameters = call->functionParams;
+    beware_of_device_launch(parameters->instantiateParams->flags);
 }
 
-typedef void call_follower(const void *parameters);
-
-/* By name, since every release of CUDA adds versions of these, each with an id of its own. */
-static const struct {
+/* By name, since every release of CUDA adds versions of these. The first that matches holds. */
+static const struct follower {
     const char *pattern;
-    call_follower *follow;
+    void (*follow)(const CUpti_CallbackData *call);
+    /* The process may end right after it, as a pool's worker does that has given its result. */
+    bool is_wait;
 } followed_calls[] = {
-    {"cu@(Ctx|Stream|Event)Synchronize*", after_wait},
-    {"cu@(Stream|Event)Query*", after_wait},
-    {"cuMemcpy!(*Async*)", after_wait},
-    {"cuMemFree!(Async*)", after_wait},
-    {"cu@(CtxDestroy|DevicePrimaryCtxReset|DevicePrimaryCtxRelease)*", after_wait},
-    {"cuGraphLaunch?(_ptsz)", after_graph_launch},
-    {"cuGraphInstantiateWithFlags", after_graph_with_flags},
-    {"cuGraphInstantiateWithParams?(_ptsz)", after_graph_with_parameters},
+    {"cuCtxSynchronize", graphs_see_context_wait, .is_wait = true},
+    {"cuCtxSynchronize*", graphs_see_named_context_wait, .is_wait = true},
+    {"cuStream@(Synchronize|Query)*", graphs_see_stream_wait, .is_wait = true},
+    {"cuEvent@(Synchronize|Query)*", graphs_see_event_wait, .is_wait = true},
+    {"cuMemcpyDtoH!(Async*)", graphs_see_default_stream_wait, .is_wait = true},
+    {"cuMemcpy!(*Async*)", .is_wait = true},
+    {"cuMemFree!(Async*)", .is_wait = true},
+    {"cu@(CtxDestroy|DevicePrimaryCtxReset|DevicePrimaryCtxRelease)*", .is_wait = true},
+    {"cuEventRecord*", .follow = graphs_see_event_record},
+    {"cuGraphLaunch?(_ptsz)", .follow = graphs_see_launch},
+    {"cuGraphInstantiateWithFlags", .follow = after_graph_with_flags},
+    {"cuGraphInstantiateWithParams?(_ptsz)", .follow = after_graph_with_parameters},
 };
 
-static call_follower *followers[CUPTI_DRIVER_TRACE_CBID_SIZE];
+static const struct follower *followers[CUPTI_DRIVER_TRACE_CBID_SIZE];
 
-static call_follower *follower_of(const char *name)
+static const struct follower *follower_of(const char *name)
 {
     for (size_t i = 0; i < LENGTH(followed_calls); i++)
         if (fnmatch(followed_calls[i].pattern, name, FNM_EXTMATCH) == 0)
-            return followed_calls[i].follow;
+            return &followed_calls[i];
     return NULL;
 }
 
@@ -135,9 +116,14 @@ static bool follow_calls(CUpti_SubscriberHandle subscriber, struct refusal *refu
 void activity_see(CUpti_CallbackId id, const CUpti_CallbackData *call)
 {
     calls_see(id, call);
-    if (followers[id] && call->callbackSite == CUPTI_API_EXIT &&
-        *(const CUresult *)call->functionReturnValue == CUDA_SUCCESS)
-        followers[id](call->functionParams);
+    const struct follower *follower = followers[id];
+    if (!follower || call->callbackSite != CUPTI_API_EXIT ||
+        *(const CUresult *)call->functionReturnValue != CUDA_SUCCESS)
+        return;
+    if (follower->is_wait)
+        flush(false);
+    if (follower->follow)
+        follower->follow(call);
 }
 
 static uint64_t timestamp(void)
