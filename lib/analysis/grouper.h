@@ -45,11 +45,11 @@ struct grouper {
 
 /*
  * What is decoded bears the CPU's time; the arguments named `ns` count from time zero. Only what
- * lies in the selected range is passed. A function that is NULL is not called.
+ * lies in the selected range is passed, but every span. A function that is NULL is not called.
  */
 struct grouper_kind {
     size_t size;
-    bool cuts_for_itself; /* so it gets the intervals, losses and spans outside the range too */
+    bool cuts_for_itself; /* so it gets the intervals and losses outside the range too */
     bool (*start)(struct grouper *grouper, struct error *error);
     /* As a decode_listener's. */
     int64_t (*join_until)(const struct grouper *grouper, int64_t ns);

@@ -253,8 +253,7 @@ static bool take_part(void *context, const struct span_part *part, struct error 
         return (span_survey_take(&pass->outlet.survey, part) &&
                 frame_log_add(&pass->outlet.frame_log, &part->decoded->span)) ||
                fail_no_memory(error);
-    return TELL_GROUPERS_IF(range_has(outlet_range(&pass->outlet), part->decoded->span.start_ns),
-                            pass, span, part, error);
+    return TELL_GROUPERS(pass, span, part, error);
 }
 
 /* Work goes to the GPU that it ran on, and if that is not in the recording, to the first shown. */

@@ -3,7 +3,8 @@
 import html
 import re
 
-from harness import GPUPROF, ROOT, gpuprof
+import pytest
+from harness import GPUPROF, ROOT, gpuprof, report
 from program_trace import program_lanes
 from synthetic import MS, ours
 from synthetic_spans import CALL, REGION, Stream, spans_alone, with_spans
@@ -43,6 +44,16 @@ def test_no_arrow_leaves_the_range():
     lanes, arrows = program_lanes(with_spans(ours().run(10), diamond()), "--to", "2500us")
     assert "Queue 1 of pid 100, at the same time" not in lanes
     assert len(arrows) == 4
+
+
+@pytest.mark.parametrize("start_us", [0, 2, 4, 1500, 2500, 4500, 5500])
+@pytest.mark.parametrize("length_us", [1000, 3000])
+def test_a_trace_of_a_range_has_the_spans_of_its_table(start_us, length_us):
+    path = with_spans(ours().run(10), diamond())
+    cut = "--from", f"{start_us}us", "--to", f"{start_us + length_us}us"
+    lanes, _ = program_lanes(path, *cut)
+    drawn = [name for lane, slices in lanes.items() if lane.startswith(("Queue", "Thread")) for *_, name in slices]
+    assert sorted(drawn) == sorted(row["name"] for row in report(path, "--by", "launch", *cut)["rows"])
 
 
 def test_the_page_lists_the_kernels_as_text():

@@ -1,5 +1,7 @@
 """A frame belongs to the range in which it ends, as a row just as in the total."""
 
+import json
+
 import pytest
 from harness import gpuprof, report
 from synthetic import MS
@@ -27,6 +29,9 @@ def test_the_rows_are_the_frames_of_the_total(path, cut, frames):
     total = document["total"]["metrics"]
     assert total["Frames"] == len(frames)
     assert total["FrameTimeMax"] == max(row["metrics"]["FrameTime"] or 0 for row in document["rows"])
+    events = json.loads(gpuprof("report", path, "-f", "trace", "-o", "-", *cut).stdout)["traceEvents"]
+    drawn = [event["name"] for event in events if event["ph"] == "X" and event["name"].startswith("Frame")]
+    assert drawn == [f"Frame {frame}" for frame in frames]
 
 
 def test_a_range_within_one_frame_has_no_rows_and_says_so(path):

@@ -191,8 +191,17 @@ static struct mark mark_of(const struct decoded_span *decoded, int64_t zero_ns)
     };
 }
 
+/* Just as a table's rows choose theirs. */
+static bool is_in_range(const struct grouper *grouper, const struct span_part *part)
+{
+    struct stretch stretch = stretch_of(part);
+    return stretch_belongs_to(&stretch, outlet_range(grouper->outlet));
+}
+
 static bool take_span(struct grouper *grouper, const struct span_part *part, struct error *error)
 {
+    if (!is_in_range(grouper, part))
+        return true;
     struct span_marks *marks = CONTAINER_OF(grouper, struct span_marks, grouper);
     const struct decoded_span *decoded = part->decoded;
     struct mark mark = mark_of(decoded, grouper->outlet->result.zero_ns);
@@ -221,14 +230,13 @@ static bool take_span(struct grouper *grouper, const struct span_part *part, str
 static bool take_span_bare(struct grouper *grouper, const struct span_part *part,
                            struct error *error)
 {
+    if (!is_in_range(grouper, part))
+        return true;
     struct span_marks *marks = CONTAINER_OF(grouper, struct span_marks, grouper);
     const struct decoded_span *decoded = part->decoded;
     struct mark mark = mark_of(decoded, grouper->outlet->result.zero_ns);
-    struct stretch stretch = stretch_of(part);
-    if (!stretch_belongs_to(&stretch, outlet_range(grouper->outlet)))
-        return true;
     if (mark.kind == MARK_ON_QUEUE) {
-        mark.lane.number = 2 * (int64_t)mark.queue + (stretch.kind == SPAN_SUBMISSION);
+        mark.lane.number = 2 * (int64_t)mark.queue + (decoded->span.kind == SPAN_SUBMISSION);
         name_queue(marks, decoded, NULL);
     } else if (!place_on_host(marks, decoded, &mark)) {
         return fail_no_memory(error);
@@ -247,5 +255,5 @@ static void release(struct grouper *grouper)
 
 const struct grouper_kind span_marks = {sizeof(struct span_marks), .span = take_span,
                                         .free = release};
-const struct grouper_kind bare_span_marks = {sizeof(struct span_marks), .cuts_for_itself = true,
-                                             .span = take_span_bare, .free = release};
+const struct grouper_kind bare_span_marks = {sizeof(struct span_marks), .span = take_span_bare,
+                                             .free = release};
