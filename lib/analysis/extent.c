@@ -39,7 +39,8 @@ void extent_settle(const struct extent *extent, struct outlet *outlet,
     struct result *result = &outlet->result;
     struct capture_totals *capture = &result->capture;
     const struct span_survey *survey = &outlet->survey;
-    if (!extent_follow(outlet, decoder) && survey->count)
+    capture->is_of_spans_alone = !extent_follow(outlet, decoder) && survey->count;
+    if (capture->is_of_spans_alone)
         set_times(result, decoder, survey->first_ns, survey->last_ns);
     /* A kernel may start after the last sample. */
     result->is_cut = outlet->from_ns > 0 || outlet->to_ns < capture->duration_ns ||

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "base/unit.h"
+#include "output/level.h"
 #include "rows/span_metrics.h"
 
 enum { NAME_COLUMNS_MAX = 60 };
@@ -54,7 +55,8 @@ struct phrase phrase_capture(const struct result *result)
     struct phrase phrase = {""};
     if (result->run_count)
         PHRASE_ADD(phrase, "%zu run%s, in all ", result->run_count, text_plural(result->run_count));
-    PHRASE_ADD(phrase, "%s", duration.text);
+    PHRASE_ADD(phrase, "%s%s", duration.text,
+               capture->is_of_spans_alone ? " from the first event to the last" : "");
     if (strcmp(duration.text, measured.text) != 0)
         PHRASE_ADD(phrase, ", of which %s measured", measured.text);
     if (capture->reports)
@@ -70,6 +72,17 @@ struct phrase phrase_capture(const struct result *result)
                    text_plural(capture->losses.reports));
     PHRASE_ADD(phrase, "%s", capture->complete ? "" : "; incomplete");
     return phrase;
+}
+
+struct quantity phrase_rate(const struct result *result, const struct row *row, size_t index)
+{
+    const struct column *column = &row->table->columns[index];
+    const struct unit *unit = unit_find(column->unit);
+    /* Frames have Fps, which leaves out the time before the first. */
+    bool has_rate = level_is_rate(unit) && value_as_real(row->values[index]) > 0 &&
+                    !result->capture.is_of_spans_alone && strcmp(column->group, FRAME_GROUP) != 0;
+    return has_rate ? quantity_rate(row->values[index], unit, row->measured_ns)
+                    : (struct quantity){""};
 }
 
 /* Without a table to look it up in, it need only differ from the verdict's other kernels. */

@@ -1,6 +1,7 @@
 /* Sentences about a result, worded once for every format that people read. */
 #pragma once
 
+#include "base/unit.h"
 #include "rows/elision.h"
 #include "rows/sink.h"
 #include "rows/traits.h"
@@ -23,6 +24,9 @@ struct phrase phrase_coverage(const struct row *row);
 
 /* "298 ms, 198 ms measured; 200 reports, one every 1.00 ms; 1 buffer lost" */
 struct phrase phrase_capture(const struct result *result);
+
+/* "1.20 GB/s" beside a count in a list of metrics; empty where it would mislead. */
+struct quantity phrase_rate(const struct result *result, const struct row *row, size_t index);
 
 /* "Stalled on memory: EuStall 61% while busy". A kernel goes by its text in `names`, which may be
  * NULL. */

@@ -15,6 +15,7 @@ struct capture_totals {
     int64_t duration_ns, measured_ns;
     struct losses losses;
     bool complete;
+    bool is_of_spans_alone; /* it then lasts as long as they do, and not as the command did */
 };
 
 struct run;

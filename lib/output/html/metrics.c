@@ -2,7 +2,7 @@
 #include "base/key_index.h"
 #include "output/html/markup.h"
 #include "output/html/sections.h"
-#include "output/level.h"
+#include "output/phrases.h"
 #include "output/table/table.h"
 #include "rows/span_metrics.h"
 
@@ -11,11 +11,12 @@ void html_print_measure(FILE *page, const struct result *result, size_t column)
     const struct row *total = result->total;
     const struct unit *unit = unit_find(result->total->table->columns[column].unit);
     struct value value = total->values[column];
+    struct quantity rate = phrase_rate(result, total, column);
     if (unit->kind == UNIT_PERCENT && value_known(value))
         fprintf(page, "<i class=bar><i style=\"width:%.1f%%\"></i></i>",
                 fmin(fmax(value_as_real(value), 0), 100));
-    else if (level_is_rate(unit) && value_as_real(value) > 0)
-        markup(page, "<small>%s</small>", quantity_rate(value, unit, total->measured_ns).text);
+    else if (*rate.text)
+        markup(page, "<small>%s</small>", rate.text);
 }
 
 static void print_metric(FILE *page, const struct result *result, size_t index)

@@ -36,8 +36,10 @@ static bool share_heading(const struct column *left, const struct column *right)
 }
 
 static void add_metric(struct grid *grid, const struct terminal *terminal,
-                       const struct column *column, const struct row *row, size_t index)
+                       const struct result *result, const struct row *row, size_t index)
 {
+    const struct column *column = &row->table->columns[index];
+    struct quantity rate = phrase_rate(result, row, index);
     const struct unit *unit = unit_find(column->unit);
     struct value value = row->values[index];
     bool is_nothing = !value_known(value) || value_as_real(value) == 0;
@@ -46,12 +48,8 @@ static void add_metric(struct grid *grid, const struct terminal *terminal,
     grid_add(grid, STYLE_PLAIN, "%s", phrase_row_spread(row, index).text);
     if (unit->kind == UNIT_PERCENT)
         grid_add(grid, STYLE_ACCENT, "%s", table_bar(terminal, value).text);
-    else if (is_nothing || unit->kind == UNIT_ENERGY || strcmp(column->group, FRAME_GROUP) == 0 ||
-             !*quantity_rate(value, unit, row->measured_ns).text)
-        grid_add(grid, STYLE_PLAIN, "%s", "");
     else
-        grid_add(grid, STYLE_PLAIN, "%*s", BAR_CELLS * 3 / 4,
-                 quantity_rate(value, unit, row->measured_ns).text);
+        grid_add(grid, STYLE_PLAIN, "%*s", *rate.text ? BAR_CELLS * 3 / 4 : 0, rate.text);
     grid_add(grid, STYLE_DIM, "%s", column->title);
 }
 
@@ -86,8 +84,8 @@ static void add_throttle_reasons(struct grid *grid, const struct terminal *termi
     }
 }
 
-static void add_group(struct grid *grid, const struct terminal *terminal, const struct row *row,
-                      size_t first)
+static void add_group(struct grid *grid, const struct terminal *terminal,
+                      const struct result *result, const struct row *row, size_t first)
 {
     const struct table *table = row->table;
     const struct column *leader = &table->columns[column_in_place(table, first)];
@@ -98,14 +96,14 @@ static void add_group(struct grid *grid, const struct terminal *terminal, const 
     for (size_t place = first; place < table->column_count; place++) {
         size_t index = column_in_place(table, place);
         if (is_under(row, index, leader))
-            add_metric(grid, terminal, &table->columns[index], row, index);
+            add_metric(grid, terminal, result, row, index);
     }
     if (strcmp(heading, MONITOR_GROUP) == 0 && !table->columns_were_chosen)
         add_throttle_reasons(grid, terminal, row->usage);
 }
 
-bool table_print_metrics(const struct terminal *terminal, const struct row *row,
-                         struct error *error)
+bool table_print_metrics(const struct terminal *terminal, const struct result *result,
+                         const struct row *row, struct error *error)
 {
     const struct table *table = row->table;
     static const struct grid_column columns[] = {
@@ -120,6 +118,6 @@ bool table_print_metrics(const struct terminal *terminal, const struct row *row,
             if (column_is_coverage(&table->columns[column_in_place(table, first)]) ==
                     wants_coverage &&
                 starts_group(row, first))
-                add_group(&grid, terminal, row, first);
+                add_group(&grid, terminal, result, row, first);
     return grid_print(&grid, terminal, error);
 }

@@ -102,7 +102,7 @@ static bool print_row(struct output *output, const struct result *result, const 
         return span_table_add(&section->spans, terminal, result, row, error) &&
                (!row->probe || run_add(&section->probed, row, error));
     print_row_title(terminal, result, row);
-    return table_print_metrics(terminal, row, error) &&
+    return table_print_metrics(terminal, result, row, error) &&
            (!row->usage || result->table->columns_were_chosen ||
             table_print_usage(terminal, row->usage, error));
 }

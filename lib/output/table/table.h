@@ -27,8 +27,8 @@ struct percent_bar {
 struct percent_bar table_bar(const struct terminal *terminal, struct value percent);
 
 /* One row as a list of metrics, in the set's groups. */
-bool table_print_metrics(const struct terminal *terminal, const struct row *row,
-                         struct error *error);
+bool table_print_metrics(const struct terminal *terminal, const struct result *result,
+                         const struct row *row, struct error *error);
 
 /* Its engines and processes. */
 bool table_print_usage(const struct terminal *terminal, const struct reading *usage,
