@@ -8,6 +8,7 @@
  *   enter NAME, leave NAME   the two halves of a call, between which other threads go on
  *   await N     until a flush has seen N records complete, and one more has begun
  *   context ADDRESS   one is made on a further GPU, which is there and gets the work that follows
+ *   thread NAME   as call, from a thread that then ends
  *   symbol SYMBOL     of the kernels that follow
  *   stream N, event N, current N   the handles and the context of the calls that follow
  *   allocate BYTES, _exit STATUS
@@ -152,19 +153,25 @@ CUptiResult cuptiActivityFlushAll(uint32_t flag)
 
 static struct {
     void *event, *stream, *context;
-} chosen;
+} chosen = {.context = &chosen};
+
+struct call {
+    uint32_t correlation;
+    uint64_t kept;
+};
 
 static void call_back(const char *function, CUpti_ApiCallbackSite site, const void *parameters,
-                      uint32_t call_id)
+                      struct call *own)
 {
-    static uint64_t kept;
+    if (site == CUPTI_API_ENTER)
+        own->correlation = ++correlation;
     CUpti_CallbackData call = {.callbackSite = site,
                                .functionName = function,
                                .functionParams = parameters,
                                .functionReturnValue = &(CUresult){CUDA_SUCCESS},
                                .context = chosen.context,
-                               .correlationData = &kept,
-                               .correlationId = call_id};
+                               .correlationData = &own->kept,
+                               .correlationId = own->correlation};
     for (CUpti_CallbackId id = 0; id < LENGTH(is_followed); id++) {
         const char *name = "";
         if (is_followed[id] &&
@@ -176,14 +183,33 @@ static void call_back(const char *function, CUpti_ApiCallbackSite site, const vo
 
 static void return_from(const char *function, const void *parameters)
 {
-    call_back(function, CUPTI_API_ENTER, parameters, ++correlation);
-    call_back(function, CUPTI_API_EXIT, parameters, correlation);
+    struct call call;
+    call_back(function, CUPTI_API_ENTER, parameters, &call);
+    call_back(function, CUPTI_API_EXIT, parameters, &call);
 }
 
 /* A stream's functions take it first. The others take another handle, and then the stream. */
 static const void *parameters_of(const char *function)
 {
-    return strstr(function, "Stream") ? &chosen.stream : &chosen.event;
+    static _Thread_local void *parameters[2];
+    bool is_of_stream = strstr(function, "Stream");
+    parameters[!is_of_stream] = chosen.stream;
+    parameters[is_of_stream] = chosen.event;
+    return (const void *)parameters;
+}
+
+static void *make_call(void *function)
+{
+    return_from(function, parameters_of(function));
+    return NULL;
+}
+
+static void call_from_new_thread(const char *function)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, make_call, (void *)function) != 0)
+        abort();
+    pthread_join(thread, NULL);
 }
 
 static void *handle(size_t number)
@@ -193,13 +219,15 @@ static void *handle(size_t number)
 
 static bool take_step_of_driver(const char *word, const char *argument, size_t number)
 {
-    static uint32_t entered;
+    static struct call entered;
     if (strcmp(word, "call") == 0)
         return_from(argument, parameters_of(argument));
+    else if (strcmp(word, "thread") == 0)
+        call_from_new_thread(argument);
     else if (strcmp(word, "enter") == 0)
-        call_back(argument, CUPTI_API_ENTER, parameters_of(argument), entered = ++correlation);
+        call_back(argument, CUPTI_API_ENTER, parameters_of(argument), &entered);
     else if (strcmp(word, "leave") == 0)
-        call_back(argument, CUPTI_API_EXIT, parameters_of(argument), entered);
+        call_back(argument, CUPTI_API_EXIT, parameters_of(argument), &entered);
     else if (strcmp(word, "stream") == 0)
         chosen.stream = handle(number);
     else if (strcmp(word, "event") == 0)

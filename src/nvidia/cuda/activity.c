@@ -76,14 +76,16 @@ static const struct follower {
     bool is_wait;
 } followed_calls[] = {
     {"cuCtxSynchronize", graphs_see_context_wait, .is_wait = true},
-    {"cuCtxSynchronize*", graphs_see_named_context_wait, .is_wait = true},
+    {"cuCtx@(Synchronize|Destroy)*", graphs_see_named_context_wait, .is_wait = true},
     {"cuStream@(Synchronize|Query)*", graphs_see_stream_wait, .is_wait = true},
     {"cuEvent@(Synchronize|Query)*", graphs_see_event_wait, .is_wait = true},
     {"cuMemcpyDtoH!(Async*)", graphs_see_default_stream_wait, .is_wait = true},
     {"cuMemcpy!(*Async*)", .is_wait = true},
     {"cuMemFree!(Async*)", .is_wait = true},
-    {"cu@(CtxDestroy|DevicePrimaryCtxReset|DevicePrimaryCtxRelease)*", .is_wait = true},
+    {"cuDevicePrimaryCtx@(Reset|Release)*", .is_wait = true},
     {"cuEventRecord*", .follow = graphs_see_event_record},
+    {"cuStreamWaitEvent*", .follow = graphs_see_stream_await_event},
+    {"cu@(Stream|Event)Destroy*", .follow = graphs_see_destruction},
     {"cuGraphLaunch?(_ptsz)", .follow = graphs_see_launch},
     {"cuGraphInstantiateWithFlags", .follow = after_graph_with_flags},
     {"cuGraphInstantiateWithParams?(_ptsz)", .follow = after_graph_with_parameters},

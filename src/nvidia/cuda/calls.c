@@ -91,7 +91,7 @@ static void send_call(struct logged_function *function, const CUpti_CallbackData
     struct span span = {SPAN_CALL,
                         name_of(function),
                         channel_thread(),
-                        (int64_t)*call->correlationData,
+                        calls_entry_ns(call),
                         clock_now_ns(),
                         .id = kind->launches ? call->correlationId : 0,
                         .purpose = kind->purpose,
@@ -111,16 +111,14 @@ static void send_call(struct logged_function *function, const CUpti_CallbackData
 void calls_see(CUpti_CallbackId id, const CUpti_CallbackData *call)
 {
     struct logged_function *function = &functions[id];
-    if (!function->kind)
-        return;
     if (call->callbackSite == CUPTI_API_EXIT) {
-        send_call(function, call);
+        if (function->kind)
+            send_call(function, call);
         return;
     }
-    int64_t now_ns = clock_now_ns();
-    *call->correlationData = (uint64_t)now_ns;
-    if (function->kind->launches)
-        remember(call, name_of(function), now_ns);
+    *call->correlationData = (uint64_t)clock_now_ns();
+    if (function->kind && function->kind->launches)
+        remember(call, name_of(function), calls_entry_ns(call));
 }
 
 void calls_describe(uint32_t correlation, struct span *work)

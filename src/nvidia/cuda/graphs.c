@@ -4,22 +4,29 @@
 #include <stdatomic.h>
 
 #include "base/array.h"
-#include "probe/channel/channel.h"
+#include "base/clock.h"
+#include "nvidia/cuda/calls.h"
+
+/* What a program can wait for: a context, a stream or an event. All zero is none. */
+struct target {
+    const void *handle;
+    CUcontext context; /* of a default stream */
+    uint64_t thread;   /* of a thread's default stream */
+};
+
+/* A wait for the target that begins from then on ends after the graph. */
+struct successor {
+    struct target target;
+    int64_t since_ns;
+};
+
+/* The later ones replace each other, and a wait for one that is forgotten leaves the graph open. */
+enum { OWN_CONTEXT, OWN_STREAM, FIRST_LATER, LATER_MAX = 14 };
 
 /* The latest graph of a stream, which ends after the earlier ones. */
 struct graph {
-    CUcontext context;
-    const void *stream;
-    CUevent event;               /* the latest that was recorded behind it */
-    uint32_t launched, recorded; /* correlations of those two calls */
-};
-
-/* What a call has waited for: an event, a stream of a context, or else all of the context. */
-struct wait {
-    CUevent event;
-    CUcontext context;
-    const void *stream;
-    uint32_t correlation;
+    struct successor successors[FIRST_LATER + LATER_MAX];
+    size_t later_count;
 };
 
 static ARRAY(struct graph) unawaited;
@@ -31,19 +38,53 @@ bool graphs_are_used(void)
     return are_used;
 }
 
-/* NULL stands for the thread's stream in functions that end in _ptsz or _ptds. */
-static const void *identify(CUstream stream, const CUpti_CallbackData *call)
+static struct target of_handle(const void *handle)
 {
-    static _Thread_local char stream_of_thread;
-    if (!stream)
-        stream = strstr(call->functionName, "_pt") ? CU_STREAM_PER_THREAD : CU_STREAM_LEGACY;
-    return stream == CU_STREAM_PER_THREAD ? (const void *)&stream_of_thread : stream;
+    return (struct target){.handle = handle};
 }
 
-static struct graph *latest_on(CUcontext context, const void *stream)
+/* Unlike its id or an address, this is not given out again when the thread has ended. */
+static uint64_t thread_serial(void)
+{
+    static _Atomic uint64_t threads;
+    static _Thread_local uint64_t serial;
+    if (!serial)
+        serial = ++threads;
+    return serial;
+}
+
+/* NULL stands for the thread's stream in functions that end in _ptsz or _ptds. */
+static struct target of_stream(CUstream stream, const CUpti_CallbackData *call)
+{
+    if (!stream)
+        stream = strstr(call->functionName, "_pt") ? CU_STREAM_PER_THREAD : CU_STREAM_LEGACY;
+    if (stream == CU_STREAM_PER_THREAD)
+        return (struct target){stream, call->context, thread_serial()};
+    return (struct target){stream, .context = stream == CU_STREAM_LEGACY ? call->context : NULL};
+}
+
+static struct successor *successor_of(struct graph *graph, struct target target)
+{
+    for (size_t i = 0; target.handle && i < LENGTH(graph->successors); i++) {
+        const struct target *known = &graph->successors[i].target;
+        if (known->handle == target.handle && known->context == target.context &&
+            known->thread == target.thread)
+            return &graph->successors[i];
+    }
+    return NULL;
+}
+
+/* Another thread may have launched the graph while this call was under way. */
+static bool is_behind(struct graph *graph, struct target target, const CUpti_CallbackData *call)
+{
+    const struct successor *successor = successor_of(graph, target);
+    return successor && successor->since_ns <= calls_entry_ns(call);
+}
+
+static struct graph *latest_on(struct target stream)
 {
     ARRAY_FOREACH (graph, &unawaited)
-        if (graph->context == context && graph->stream == stream)
+        if (successor_of(graph, stream) == &graph->successors[OWN_STREAM])
             return graph;
     return NULL;
 }
@@ -51,99 +92,110 @@ static struct graph *latest_on(CUcontext context, const void *stream)
 void graphs_see_launch(const CUpti_CallbackData *call)
 {
     const cuGraphLaunch_params *launch = call->functionParams;
-    const void *stream = identify(launch->hStream, call);
+    struct target stream = of_stream(launch->hStream, call);
     are_used = true;
     pthread_mutex_lock(&lock);
-    struct graph *graph = latest_on(call->context, stream);
+    struct graph *graph = latest_on(stream);
     if (!graph) {
         /* Without memory for it, it stays open, and is reported. */
         channel_count_open(1);
         graph = array_append(&unawaited);
     }
+    int64_t now_ns = clock_now_ns();
     if (graph)
-        *graph = (struct graph){call->context, stream, .launched = call->correlationId};
+        *graph = (struct graph){.successors = {[OWN_CONTEXT] = {of_handle(call->context), now_ns},
+                                               [OWN_STREAM] = {stream, now_ns}}};
     pthread_mutex_unlock(&lock);
 }
 
-/* Correlations count calls as they begin, and wrap. */
-static bool follows(uint32_t correlation, uint32_t earlier)
-{
-    return (int32_t)(correlation - earlier) >= 0;
-}
-
-void graphs_see_event_record(const CUpti_CallbackData *call)
+static void forget_target(struct target target)
 {
     if (!are_used)
         return;
-    const cuEventRecord_params *record = call->functionParams;
     pthread_mutex_lock(&lock);
-    ARRAY_FOREACH (graph, &unawaited)
-        if (graph->event == record->hEvent)
-            graph->event = NULL;
-    struct graph *graph = latest_on(call->context, identify(record->hStream, call));
-    if (graph && follows(call->correlationId, graph->launched)) {
-        graph->event = record->hEvent;
-        graph->recorded = call->correlationId;
+    ARRAY_FOREACH (graph, &unawaited) {
+        struct successor *successor = successor_of(graph, target);
+        if (successor)
+            *successor = (struct successor){0};
     }
     pthread_mutex_unlock(&lock);
 }
 
-/* Another thread may have launched the graph while this one was waiting. */
-static bool covers(struct wait wait, const struct graph *graph)
+static void put_behind(struct target earlier, struct target later, const CUpti_CallbackData *call)
 {
-    if (wait.event)
-        return wait.event == graph->event && follows(wait.correlation, graph->recorded);
-    return wait.context == graph->context && (!wait.stream || wait.stream == graph->stream) &&
-           follows(wait.correlation, graph->launched);
+    if (!are_used)
+        return;
+    pthread_mutex_lock(&lock);
+    ARRAY_FOREACH (graph, &unawaited)
+        if (is_behind(graph, earlier, call) && !successor_of(graph, later))
+            graph->successors[FIRST_LATER + graph->later_count++ % LATER_MAX] =
+                (struct successor){later, clock_now_ns()};
+    pthread_mutex_unlock(&lock);
 }
 
-static void settle(struct wait wait)
+void graphs_see_event_record(const CUpti_CallbackData *call)
+{
+    const cuEventRecord_params *record = call->functionParams;
+    forget_target(of_handle(record->hEvent));
+    put_behind(of_stream(record->hStream, call), of_handle(record->hEvent), call);
+}
+
+void graphs_see_stream_await_event(const CUpti_CallbackData *call)
+{
+    const cuStreamWaitEvent_params *wait = call->functionParams;
+    put_behind(of_handle(wait->hEvent), of_stream(wait->hStream, call), call);
+}
+
+/* These functions all take their handle first, and CUDA 12 has no type for some of them. */
+static void *first_parameter(const CUpti_CallbackData *call)
+{
+    void *handle;
+    memcpy((void *)&handle, call->functionParams, sizeof handle);
+    return handle;
+}
+
+void graphs_see_destruction(const CUpti_CallbackData *call)
+{
+    forget_target(of_handle(first_parameter(call)));
+}
+
+static void settle(struct target awaited, const CUpti_CallbackData *call)
 {
     if (!are_used)
         return;
     pthread_mutex_lock(&lock);
     for (size_t i = unawaited.count; i-- > 0;)
-        if (covers(wait, &unawaited.items[i])) {
+        if (is_behind(&unawaited.items[i], awaited, call)) {
             unawaited.items[i] = unawaited.items[--unawaited.count];
             channel_count_open(-1);
         }
     pthread_mutex_unlock(&lock);
 }
 
-static void settle_stream(CUstream stream, const CUpti_CallbackData *call)
-{
-    settle((struct wait){.context = call->context,
-                         .stream = identify(stream, call),
-                         .correlation = call->correlationId});
-}
-
 void graphs_see_stream_wait(const CUpti_CallbackData *call)
 {
-    settle_stream(((const cuStreamSynchronize_params *)call->functionParams)->hStream, call);
+    settle(of_stream(first_parameter(call), call), call);
 }
 
 void graphs_see_default_stream_wait(const CUpti_CallbackData *call)
 {
-    settle_stream(NULL, call);
+    settle(of_stream(NULL, call), call);
 }
 
 void graphs_see_event_wait(const CUpti_CallbackData *call)
 {
-    const cuEventSynchronize_params *wait = call->functionParams;
-    settle((struct wait){.event = wait->hEvent, .correlation = call->correlationId});
+    settle(of_handle(first_parameter(call)), call);
 }
 
 void graphs_see_context_wait(const CUpti_CallbackData *call)
 {
-    settle((struct wait){.context = call->context, .correlation = call->correlationId});
+    settle(of_handle(call->context), call);
 }
 
-/* Its one parameter is the context, or NULL for the current one. CUDA 12 has no type for it. */
 void graphs_see_named_context_wait(const CUpti_CallbackData *call)
 {
-    CUcontext named = *(const CUcontext *)call->functionParams;
-    settle((struct wait){.context = named ? named : call->context,
-                         .correlation = call->correlationId});
+    CUcontext named = first_parameter(call);
+    settle(of_handle(named ? named : call->context), call);
 }
 
 void graphs_forget(void)
