@@ -80,7 +80,7 @@ struct quantity phrase_rate(const struct result *result, const struct row *row, 
     const struct unit *unit = unit_find(column->unit);
     /* Frames have Fps, which leaves out the time before the first. */
     bool has_rate = level_is_rate(unit) && value_as_real(row->values[index]) > 0 &&
-                    !result->capture.is_of_spans_alone && strcmp(column->group, FRAME_GROUP) != 0;
+                    result_has_rates(result, row) && strcmp(column->group, FRAME_GROUP) != 0;
     return has_rate ? quantity_rate(row->values[index], unit, row->measured_ns)
                     : (struct quantity){""};
 }

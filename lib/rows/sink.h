@@ -59,6 +59,13 @@ static inline bool result_is_of_last_gpu(const struct result *result)
     return result->gpu_number + 1 >= result->gpu_count;
 }
 
+/* A time that ends where the spans do is no measure of how often they come. */
+static inline bool result_has_rates(const struct result *result, const struct row *row)
+{
+    return !result->capture.is_of_spans_alone ||
+           (!result->run_count && row->end_ns < result->capture.duration_ns);
+}
+
 /* What a sink takes besides the user's table. None of it changes that table, or time zero. */
 struct sink_wants {
     size_t windows;     /* beside a total: a timeline of at most so many, of a round length */

@@ -255,10 +255,11 @@ def test_a_moved_regions_time_is_divided_by_its_stays_or_else_on_no_core():
 
 @pytest.mark.parametrize("form, rate", [("table", r"(\S+) \w?/s"), ("html", r"<small>(\S+) \w?/s</small>")])
 def test_a_total_has_rates_only_over_time_that_was_sampled(form, rate):
-    def shown(path):
-        return gpuprof("report", path, "-f", form, "-o", "-", "-c", "Kernels").stdout
+    def shown(*arguments):
+        return gpuprof("report", *arguments, "-f", form, "-o", "-", "-c", "Kernels").stdout
 
     stream = Stream().kernel("step", 2 * MS, 4 * MS)
     sampled, alone = shown(with_spans(ours(command="app").run(10), stream)), shown(spans_alone(stream))
     assert re.findall(rate, sampled) == ["100"] and "first event" not in sampled
     assert re.findall(rate, alone) == [] and "2.00 ms from the first event to the last" in alone
+    assert re.findall(rate, shown(spans_alone(stream), "--to", "1ms")) == ["1.00"]

@@ -11,6 +11,7 @@ import pytest
 from harness import GPUPROF, SIM, report, shared, simulated
 from recorder import true_totals
 from synthetic import ours
+from synthetic_spans import Stream, spans_alone
 from tmux import Terminal, wait_for
 
 FAST = ("-i", "100ms")
@@ -223,6 +224,14 @@ def test_a_replay_seeks_and_shows_what_report_gives(terminal):
     top.expect(r"paused 0:00\.150 · every 50")
     top.press("m")
     top.expect("A recording's counters cannot be changed")
+
+
+def test_a_replay_of_spans_alone_has_no_rate_where_they_end(terminal):
+    stream = Stream().kernel("k", 0, 10**6).kernel("k", 1000 * 10**6, 1001 * 10**6)
+    top = terminal("top", "--replay", spans_alone(stream), "-i", "1s", "-c", "Kernels", size=(200, 60))
+    top.expect("paused 0:01", r"▸ Kernels +1 ", absent=r"▸ Kernels .*/s")
+    top.press("<")
+    top.expect(r"▸ Kernels +1 +1(\.0+)? +/s")
 
 
 def test_the_plot_gives_the_least_and_the_most_of_its_rows(terminal):

@@ -80,8 +80,12 @@ bool frame_make(struct frame *frame, struct frame_layout *layout, const struct r
         return false;
     copy->table = &layout->table;
     layout->users++;
-    *frame = (struct frame){copy, layout, phrase_power_note(result, row), .load = load_of(row),
-                            .taken_boot_ns = clock_read_ns(CLOCK_BOOTTIME)};
+    *frame = (struct frame){copy,
+                            layout,
+                            phrase_power_note(result, row),
+                            .load = load_of(row),
+                            .taken_boot_ns = clock_read_ns(CLOCK_BOOTTIME),
+                            .has_rates = result_has_rates(result, row)};
     for (size_t set = 0; set < layout->coverage_count; set++)
         if (value_as_real(row->values[layout->first_coverage + set]) == 0)
             frame->resting_sets |= 1U << set;

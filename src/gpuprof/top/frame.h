@@ -26,6 +26,7 @@ struct frame {
     unsigned int resting_sets; /* a bit for each that had no turn while another had */
     struct value load;         /* percent */
     int64_t taken_boot_ns;     /* on CLOCK_BOOTTIME, by which the kernel dates processes */
+    bool has_rates;
 };
 
 /* False when memory runs out. */
