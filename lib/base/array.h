@@ -39,16 +39,6 @@
     ((array)->count ? qsort((array)->items, (array)->count, sizeof *(array)->items, compare)       \
                     : (void)0)
 
-/* For a long array that is mostly in order already. */
-#define array_sort_unless_sorted(array, compare)                                                   \
-    ({                                                                                             \
-        size_t sorted_ = 1;                                                                        \
-        while (sorted_ < (array)->count &&                                                         \
-               compare((array)->items + sorted_ - 1, (array)->items + sorted_) <= 0)               \
-            sorted_++;                                                                             \
-        sorted_ < (array)->count ? array_sort(array, compare) : (void)0;                           \
-    })
-
 /* Of an array that has at least one item. */
 #define array_drop_first(array, dropped)                                                           \
     ((array)->count -= (dropped), (void)memmove((array)->items, (array)->items + (dropped),        \

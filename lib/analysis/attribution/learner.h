@@ -10,7 +10,7 @@
 
 struct learner;
 
-/* The stretches get their causes. NULL when memory runs out. */
+/* NULL when memory runs out. */
 struct learner *learner_new(const stretch_list *stretches, const struct stream *stream,
                             int64_t period_ns);
 

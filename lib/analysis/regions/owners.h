@@ -7,9 +7,8 @@
 struct owners {
     LONG_LIST(uint32_t) first;   /* for each stretch: where its regions start in `regions` */
     LONG_LIST(uint32_t) regions; /* lists of their places plus one, each of which ends with 0 */
-    LONG_LIST(uint32_t)
-    outer;              /* for each region: the place of the one that it nests in, plus one */
-    bool *has_launches; /* for each process: whether any was of the measured GPU's work */
+    LONG_LIST(uint32_t) outer;   /* for each region: the place of the one around it, plus one */
+    bool *has_launches;          /* for each process: whether any was of the measured GPU's work */
 };
 
 /* False when memory runs out. */
