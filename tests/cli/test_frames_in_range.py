@@ -1,9 +1,8 @@
 """A frame belongs to the range in which it ends, as a row just as in the total."""
 
-import json
-
 import pytest
 from harness import gpuprof, report
+from program_trace import program_lanes
 from synthetic import MS
 from synthetic_spans import FRAME, Stream, spans_alone
 
@@ -29,8 +28,8 @@ def test_the_rows_are_the_frames_of_the_total(path, cut, frames):
     total = document["total"]["metrics"]
     assert total["Frames"] == len(frames)
     assert total["FrameTimeMax"] == max(row["metrics"]["FrameTime"] or 0 for row in document["rows"])
-    events = json.loads(gpuprof("report", path, "-f", "trace", "-o", "-", *cut).stdout)["traceEvents"]
-    drawn = [event["name"] for event in events if event["ph"] == "X" and event["name"].startswith("Frame")]
+    lanes, _ = program_lanes(path, *cut)
+    drawn = [name for slices in lanes.values() for *_, name in slices if name.startswith("Frame")]
     assert drawn == [f"Frame {frame}" for frame in frames]
 
 
