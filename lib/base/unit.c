@@ -58,6 +58,11 @@ bool unit_adds_up(const struct unit *unit)
     return unit->kind <= UNIT_DURATION;
 }
 
+bool unit_has_rate(const struct unit *unit)
+{
+    return unit->kind == UNIT_COUNT || unit->kind == UNIT_BYTES;
+}
+
 static int decimals_for(double size)
 {
     if (size >= 99.95)
@@ -133,7 +138,7 @@ struct quantity quantity_estimate(struct value value, struct value uncertainty,
 struct quantity quantity_rate(struct value value, const struct unit *unit, int64_t ns)
 {
     struct value rate = value_real(value_as_real(value) * (double)NS_PER_S / (double)ns);
-    if (!value_known(rate) || !unit_adds_up(unit) || unit->kind == UNIT_DURATION)
+    if (!value_known(rate) || !unit_has_rate(unit))
         return (struct quantity){""};
     struct quantity quantity = quantity_text(rate, unit);
     text_append(quantity.text, sizeof quantity.text, strchr(quantity.text, ' ') ? "/s" : " /s");

@@ -31,6 +31,9 @@ const struct unit *unit_find(const char *name);
 
 bool unit_adds_up(const struct unit *unit);
 
+/* Counts and bytes have one. That of energy is power, which is a metric of its own. */
+bool unit_has_rate(const struct unit *unit);
+
 /* Returned by value, so that `quantity_text(...).text` can be an argument of printf. */
 struct quantity {
     char text[48];

@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "base/unit.h"
-#include "output/level.h"
 #include "rows/span_metrics.h"
 
 enum { NAME_COLUMNS_MAX = 60 };
@@ -79,8 +78,8 @@ struct quantity phrase_rate(const struct result *result, const struct row *row, 
     const struct column *column = &row->table->columns[index];
     const struct unit *unit = unit_find(column->unit);
     /* Frames have Fps, which leaves out the time before the first. */
-    bool has_rate = level_is_rate(unit) && value_as_real(row->values[index]) > 0 &&
-                    result_has_rates(result, row) && strcmp(column->group, FRAME_GROUP) != 0;
+    bool has_rate = value_as_real(row->values[index]) > 0 && result_has_rates(result, row) &&
+                    strcmp(column->group, FRAME_GROUP) != 0;
     return has_rate ? quantity_rate(row->values[index], unit, row->measured_ns)
                     : (struct quantity){""};
 }

@@ -28,14 +28,6 @@ void html_print_span_doubt(FILE *page, const struct result *result, enum groupin
         fputs(" <em class=doubt>some may be missing</em>", page);
 }
 
-static bool is_of_frames(const struct column *column)
-{
-    for (enum frame_metric metric = 0; metric < FRAME_METRIC_COUNT; metric++)
-        if (strcmp(column->name, frame_metrics[metric].name) == 0)
-            return true;
-    return false;
-}
-
 static void print_doubts(FILE *page, const struct result *result, const struct column *column)
 {
     bool is_of_gpu = !metric_is_of_spans(BY_TOTAL, column->name);
@@ -44,8 +36,9 @@ static void print_doubts(FILE *page, const struct result *result, const struct c
     if (is_counted && result->total->losses.buffers)
         markup(page, "<em class=doubt>only %s measured</em>",
                quantity_duration(result->total->measured_ns).text);
+    bool is_of_frames = column_find(frame_metrics, FRAME_METRIC_COUNT, column->name) >= 0;
     if (!is_of_gpu)
-        html_print_span_doubt(page, result, is_of_frames(column) ? BY_FRAME : BY_KERNEL);
+        html_print_span_doubt(page, result, is_of_frames ? BY_FRAME : BY_KERNEL);
     if (column->is_scaled)
         fputs("<em class=doubt>counted part of the time</em>", page);
     if (is_of_gpu && value_as_real(result->others_percent) >= MATERIAL_PERCENT)
@@ -59,12 +52,12 @@ static void print_while_working(FILE *page, const struct result *result,
     const struct row *work = result->verdict.is_of_stretch ? result->judged : NULL;
     const struct unit *unit = unit_find(column->unit);
     ptrdiff_t number = work ? table_find(work->table, column->name) : -1;
-    if (number < 0 || (unit_adds_up(unit) && !level_is_rate(unit)))
+    if (number < 0 || (unit_adds_up(unit) && !unit_has_rate(unit)))
         return;
     struct value level = level_of(work, (size_t)number, unit);
     if (value_known(level))
         markup(page, "<small class=working>%s%s at work</small>", quantity_text(level, unit).text,
-               level_is_rate(unit) ? "/s" : "");
+               unit_has_rate(unit) ? "/s" : "");
 }
 
 static void print_cards(FILE *page, const struct result *result, const size_t *numbers,

@@ -129,7 +129,7 @@ static void print_time_axis(FILE *page, int64_t start_ns, int64_t end_ns)
 
 static struct quantity level_text(double level, const struct unit *unit)
 {
-    return level_is_rate(unit) ? quantity_rate(value_real(level), unit, NS_PER_S)
+    return unit_has_rate(unit) ? quantity_rate(value_real(level), unit, NS_PER_S)
                                : quantity_text(value_real(level), unit);
 }
 

@@ -83,7 +83,7 @@ static void print_track(FILE *page, const struct timeline *timeline, const struc
     double scale = pow(10, ceil(log10(top)) - 2);
     markup(page, "<data class=level data-name=\"%s%s\" title=\"%s\" data-symbol=\"%s%s\"%s",
            prefixes[track->kind], wording.name, wording.title, unit->symbol,
-           level_is_rate(unit) ? "/s" : "", track->kind == TRACK_FRAMES ? " data-of-frames" : "");
+           unit_has_rate(unit) ? "/s" : "", track->kind == TRACK_FRAMES ? " data-of-frames" : "");
     fprintf(page,
             " data-top=%g data-scale=%g data-from=%" PRId64 " data-to=%" PRId64
             " data-step=%" PRId64 "%s>",

@@ -109,7 +109,7 @@ void counters_add_row(struct counters *counters, struct line *line, const struct
     for (size_t i = 0; i < table->column_count; i++) {
         const struct column *column = &table->columns[i];
         const struct unit *unit = unit_find(column->unit);
-        struct sample sample = {column->name,           unit->name, level_is_rate(unit),
+        struct sample sample = {column->name,           unit->name, unit_has_rate(unit),
                                 level_of(row, i, unit), table,      i};
         if (level_is_wanted(table, i))
             add_sample(counters, line, sample, row);

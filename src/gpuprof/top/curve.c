@@ -15,7 +15,7 @@ static struct point point_at(const struct history *history, size_t age, size_t c
     struct value value = frame->row->values[column];
     return (struct point){
         .value = value,
-        .measured_ns = frame->has_rates ? frame->row->measured_ns : 0,
+        .measured_ns = frame->row->measured_ns,
         .is_carried = frame != own && value_known(value),
         .is_hole = own->row->losses.buffers || (own->row->measured_ns == 0 && !value_known(value)),
     };

@@ -6,7 +6,7 @@
 
 struct point {
     struct value value;
-    int64_t measured_ns; /* that the value stands for; 0 if it has no rate */
+    int64_t measured_ns; /* that the value stands for */
     bool is_carried;     /* over from an earlier frame, since its set had no turn in this one */
     bool is_hole;
 };

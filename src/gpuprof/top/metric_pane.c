@@ -161,8 +161,7 @@ static void draw_metric(const struct view *view, int place, struct box box, int 
     draw_quantity(&pen, style, quantity_text(point.value, unit));
     if (history_frame(&view->history)->layout->coverage_count)
         pen_left(&pen, STYLE_PLAIN, 1, point.is_carried ? CARRIED_MARK : "");
-    /* The rate of energy is power, which has a line of its own. */
-    bool has_rate = is_active && unit->kind != UNIT_ENERGY;
+    bool has_rate = is_active && history_frame(&view->history)->has_rates;
     if (box.width >= RATE_MIN_WIDTH)
         draw_quantity(&pen, STYLE_DIM,
                       has_rate ? quantity_rate(point.value, unit, point.measured_ns)
