@@ -51,6 +51,19 @@ TEST(cycles_are_measured_against_total_cycles_even_across_their_wrap)
     fake_machine_free(machine);
 }
 
+/* The clock has 1,000 cycles a step, and the read before the credit comes half a step late. */
+TEST(a_late_read_does_not_stretch_a_job_that_is_credited_late)
+{
+    struct fake_machine *machine = started_with("xe", CYCLES(0, 1000));
+    CU_ASSERT(is_near(busy_after(machine, CYCLES(0, 2000)), 0));
+    CU_ASSERT(is_near(busy_after(machine, CYCLES(0, 3000)), 0));
+    CU_ASSERT(is_near(busy_after(machine, CYCLES(0, 4500)), 0));
+    CU_ASSERT(is_near(busy_after(machine, CYCLES(4000, 5000)), 400));
+    /* Steady work is still a share of its own step, however late that is read. */
+    CU_ASSERT(is_near(busy_after(machine, CYCLES(4750, 6500)), 50));
+    fake_machine_free(machine);
+}
+
 TEST(a_client_without_busy_time_is_listed_with_unknown_use)
 {
     struct fake_machine *machine = started_with("i915", RENDER_MS(1));

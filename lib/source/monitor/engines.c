@@ -52,6 +52,19 @@ static double step_length(const struct fdinfo_engine *engine, const struct engin
     return class->cycles_per_ns * (double)elapsed_ns;
 }
 
+/*
+ * The step's length at the pace of all the steps that its credit may stem from. The clocks are not
+ * read at the same instant, and by one short step's pace a long job would multiply that error.
+ */
+static double evened_length(struct uncredited_steps *steps, double length, int64_t elapsed_ns)
+{
+    if (length > 0) {
+        steps->length += length;
+        steps->ns += elapsed_ns;
+    }
+    return steps->length / (double)steps->ns * (double)elapsed_ns;
+}
+
 static struct value advance(struct engine_counters *counters, const struct engine_class *class,
                             size_t place, const struct fdinfo_engine *engine,
                             struct engine_step step)
@@ -61,11 +74,14 @@ static struct value advance(struct engine_counters *counters, const struct engin
     if (!value_known(busy))
         return value_unknown();
     double length = step_length(engine, class, counters->total_cycles[place], step.elapsed_ns);
+    length = evened_length(&counters->uncredited[place], length, step.elapsed_ns);
     bool is_first = !value_known(counters->busy[place]);
     uint64_t before = is_first ? 0 : counters->busy[place].integer;
     uint64_t after = MAX(before, busy.integer);
     counters->busy[place] = value_integer(after);
     counters->total_cycles[place] = engine->total_cycles;
+    if (after > before)
+        counters->uncredited[place] = (struct uncredited_steps){0};
 
     struct value percent = value_real(100 * (double)(after - before) / (length * class->capacity));
     if (!is_first)

@@ -28,11 +28,18 @@ size_t engine_classes_place(struct engine_classes *classes, const char *name, ui
 void engine_classes_learn(struct engine_classes *classes, const struct fdinfo *info,
                           int64_t now_ns);
 
+/* The steps since a client was last credited, by the engine's clock and by ours. */
+struct uncredited_steps {
+    double length;
+    int64_t ns;
+};
+
 /* What one client's counters were, by the place of their class. Zeroed: never read. */
 struct engine_counters {
     bool was_read;
     struct value busy[ENGINES_MAX]; /* the largest seen, in ns or cycles */
     struct value total_cycles[ENGINES_MAX];
+    struct uncredited_steps uncredited[ENGINES_MAX];
 };
 
 struct engine_step {
