@@ -15,10 +15,10 @@ from pathlib import Path
 import pytest
 import synthetic
 from harness import GPUPROF, SIM, parse_json, run, simulated
+from synthetic_readings import READING
 from test_export_prometheus import by_device, wait_for
 
 FIRST, LAST = "0000:00:02.0", "0000:03:00.0"
-READING = synthetic.PRIVATE + 4
 PROMETHEUS = ("-f", "prometheus", "-o", "gpu.prom")
 
 

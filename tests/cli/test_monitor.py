@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import GPUPROF, SIM, gpuprof, parse_json, require, run, simulated, warning_codes, warning_message
+from synthetic_readings import reading, save_readings
 
 JOBS = ["sh", "-c", "for job in $(seq 10); do sleep 0.05 3</dev/dri/renderD128; done"]
 CONTAINER = "unshare --map-root-user --mount --pid --fork --mount-proc".split()
@@ -71,10 +72,14 @@ def test_a_job_that_is_not_credited_by_the_end_is_unknown(duration):
     assert metrics(parse_json(result.stdout))["EngineBusy"] is None
 
 
-def test_the_exporters_counter_gets_all_of_a_late_credit():
-    simulated("bmg -w compute-bound --fault late-credit=1000,no-pmu".split(), "top", "--no-oa", "-f", "prometheus",
-              "-o", "gpu.prom", "-i", "250ms", "-n", "10")
-    assert float(re.search(r"busiest_engine_seconds_total{.*} (.*)", Path("gpu.prom").read_text())[1]) >= 1.99
+@pytest.mark.parametrize("command", ["top -i 200ms --replay", "report"])
+@pytest.mark.parametrize("credited_at_ms, seconds", [((1000, 2000), 2), ((400, 1400, 2400), 2.4)])
+def test_the_exporters_counter_gets_all_of_a_late_credit_that_lies_in_the_capture(command, credited_at_ms, seconds):
+    """Jobs of a second each, in a capture of 2.4 s."""
+    path = save_readings(b"".join(reading(ms, "render", 1000 * (ms + 100 in credited_at_ms)) for ms in range(0, 2400, 100)))
+    exported = gpuprof(*command.split(), path, "-f", "prometheus").stdout
+    counters = re.findall(r"(?m)^gpuprof_(?:busiest_engine|engine_busy)_seconds_total\S* (.*)", exported)
+    assert [float(it) for it in counters] == pytest.approx([seconds, seconds])
 
 
 def test_the_mean_frequency_does_not_lock_to_the_frames():

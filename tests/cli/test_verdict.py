@@ -1,16 +1,14 @@
 """The verdict is about the time in which the GPU worked, and leads somewhere."""
 
-import json
 import lzma
 import random
 import re
-from pathlib import Path
 
 import pytest
 from harness import ROOT, gpuprof, parse_json, report, shared, simulated, with_catalogue
 from pytest import approx
-from synthetic import BOOT_NS, HEADER, MS, PRIVATE, ours, private
-from synthetic_spans import varints
+from synthetic import MS, ours
+from synthetic_readings import reading, save_readings
 
 PYTORCH = ROOT / "examples/h100-pytorch.data"
 
@@ -88,13 +86,6 @@ def test_a_stray_frame_is_no_working_stretch():
     assert list(verdict) == ["idle"]
 
 
-def reading(start_ms, engine, percent):
-    """100 ms in which one engine class was so busy, and the GPU throttled if at all."""
-    gauges = varints(4, 0, 0, 0, 1, 100 * (percent > 0), 0)
-    engines = varints(1, len(engine)) + engine.encode() + varints(1, 1, percent)
-    return private(PRIVATE + 4, varints(1, BOOT_NS + start_ms * MS, 100 * MS) + gauges + engines + varints(0))
-
-
 @pytest.mark.parametrize("has_counters, engine, codes", [
     (False, "render", ["throttled", "too-few-metrics", "start-up"]),
     (True, "video", ["other-engine", "throttled", "start-up"]),
@@ -106,8 +97,7 @@ def test_readings_give_the_stretch_where_counters_do_not(has_counters, engine, c
         recording.bytes += readings
         recording.save()
     else:
-        header = json.dumps({"format": 1, "reading_period_ns": 100 * MS}).encode()
-        Path("test.data").write_bytes(private(HEADER, header, required=True) + readings)
+        save_readings(readings)
     document = report("test.data")
     assert list(findings(document)) == codes and stretch_ms(document) == approx((1700, 2000))
     assert findings(document)["throttled"]["figures"] == "GpuThrottled 100%"

@@ -43,6 +43,16 @@ static void add_process(struct exposition *exposition, const struct reading *usa
     }
 }
 
+/*
+ * A job that is credited late may have begun before the row. A series of rows counts what of it
+ * lies in the capture, and a total what lies in its own time.
+ */
+static double credited_ns(const struct row *row, size_t engine)
+{
+    int64_t room_ns = row->end_ns - (row->table->interval_ns ? 0 : row->start_ns);
+    return fmin(row->usage->credited_ns[engine], (double)room_ns);
+}
+
 static void add_engine(struct exposition *exposition, const struct result *result,
                        const struct row *row, size_t engine)
 {
@@ -50,7 +60,7 @@ static void add_engine(struct exposition *exposition, const struct result *resul
     double share = value_as_real(row->usage->engines[engine].busy_percent) / 100;
     /* A mean of runs has the credit of them all. */
     double ns = result->run_count ? share * (double)(row->end_ns - row->start_ns)
-                                  : row->usage->credited_ns[engine];
+                                  : credited_ns(row, engine);
     exposition_add(exposition, FAMILY_ENGINE_BUSY, labels, share);
     if (ns > 0 || !isnan(share))
         exposition_add(exposition, FAMILY_ENGINE_TIME, labels, ns / (double)NS_PER_S);
@@ -92,7 +102,7 @@ static struct value exported_value(const struct row *row, size_t column)
         return row->values[column];
     double ns = NAN;
     for (size_t i = 0; i < row->usage->engine_count; i++)
-        ns = fmax(ns, row->usage->credited_ns[i]);
+        ns = fmax(ns, credited_ns(row, i));
     return ns > 0 ? value_rounded(ns) : row->values[column];
 }
 
