@@ -1,9 +1,10 @@
 /* The timeline without a script: SVG that stretches to any width, and HTML labels that do not. */
 #include <inttypes.h>
 
+#include "base/clock.h"
+#include "base/unit.h"
 #include "output/html/markup.h"
 #include "output/html/sections.h"
-#include "output/level.h"
 #include "output/phrases.h"
 
 /* A chart's coordinates are whole cells across, each a pixel or more, and so many steps down. */

@@ -5,9 +5,9 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "base/unit.h"
 #include "output/html/markup.h"
 #include "output/html/sections.h"
-#include "output/level.h"
 
 /* Of all tracks of all GPUs. Each takes about five bytes. */
 enum { NUMBERS_MAX = 260000, CELLS_MIN = 512 };

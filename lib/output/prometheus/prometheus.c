@@ -7,9 +7,10 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/text.h"
+#include "base/unit.h"
 #include "output/formats.h"
-#include "output/level.h"
 #include "output/prometheus/exposition.h"
 
 static double seconds(int64_t ns)
