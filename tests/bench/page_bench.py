@@ -12,8 +12,8 @@ from kernels_bench import make_recording, measure
 
 sys.path.insert(0, str(ROOT / "tests/cli"))
 from browser import chromium  # noqa: E402
+from synthetic_readings import write_jobs  # noqa: E402
 from synthetic_spans import REGION, Stream, spans_alone  # noqa: E402
-from test_exporter_recovery import write_jobs  # noqa: E402
 
 GPUPROF = BUILD / "gpuprof"
 PAGE = ("-f", "html", "-o", "page.html")

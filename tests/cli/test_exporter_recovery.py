@@ -4,7 +4,6 @@ import csv
 import itertools
 import os
 import re
-import struct
 import subprocess
 import time
 from collections.abc import Iterator
@@ -13,9 +12,8 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
-import synthetic
 from harness import GPUPROF, SIM, parse_json, run, simulated
-from synthetic_readings import READING
+from synthetic_readings import write_jobs
 from test_export_prometheus import by_device, wait_for
 
 FIRST, LAST = "0000:00:02.0", "0000:03:00.0"
@@ -228,29 +226,6 @@ def test_a_recording_dates_its_rows_across_a_suspend(options):
     for gpu in {row["device"]["address"] for row in rows}:
         times = [datetime.fromisoformat(row["time"]).timestamp() for row in rows if row["device"]["address"] == gpu]
         assert sorted(round(later - earlier, 1) for earlier, later in itertools.pairwise(times)) == [0.1] * (len(times) - 2) + [7200.1]
-
-
-def number(value: int) -> bytes:
-    return bytes([value]) if value < 128 else bytes([value & 127 | 128]) + number(value >> 7)
-
-
-def text(words: str) -> bytes:
-    return number(len(words)) + words.encode()
-
-
-def write_jobs(path: str, count: int, in_a_reading: int = 10) -> None:
-    """Each job lives for one reading, with a name and a container of its own, and uses 1% of an engine."""
-    period, boot = 100 * synthetic.MS, 10**12
-    with open(path, "wb") as file:
-        file.write(synthetic.private(synthetic.HEADER, b'{"format":1,"name":"GPU","reading_period_ns":%d}' % period))
-        for reading in range(count // in_a_reading):
-            jobs = range(reading * in_a_reading, (reading + 1) * in_a_reading)
-            data = b"\1" + number(boot + reading * period) + number(period) + b"\0\0\1" + text("render")
-            data += b"\1\1" + number(in_a_reading) + number(in_a_reading)
-            data += b"".join(number(job + 2) + b"\0" + text(f"job{job}") + b"\1\1\0" for job in jobs)
-            data += b"\0" + b"".join(text("alice") + text(f"box{job}") for job in jobs)
-            file.write(synthetic.private(READING, data))
-        file.write(synthetic.private(synthetic.END, struct.pack("<q", boot + count // in_a_reading * period)))
 
 
 def test_series_and_memory_follow_the_latest_processes():
