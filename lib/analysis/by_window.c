@@ -18,6 +18,7 @@ struct by_window {
     tally_list tallies;               /* a group for each */
     size_t sent;                      /* of them */
     ARRAY(struct reading) readings;   /* that reach past `next_ns` */
+    struct credit_book credits;
     struct stretch_cursor spans;
 };
 
@@ -70,7 +71,7 @@ static bool send_row(struct by_window *groups, const struct tally *tallies, int6
 {
     struct outlet *outlet = groups->grouper.outlet;
     int64_t zero_ns = outlet->result.zero_ns;
-    struct usage usage = {0};
+    struct usage usage = {.credits = groups->credits};
     struct value program[PROGRAM_METRIC_COUNT] = {0}, frames[FRAME_METRIC_COUNT];
     bool is_last = (groups->is_finishing || outlet->plan.reads_again) &&
                    end_ns >= MIN(outlet->result.capture.duration_ns, outlet->to_ns);
@@ -82,6 +83,8 @@ static bool send_row(struct by_window *groups, const struct tally *tallies, int6
     ARRAY_FOREACH (reading, &groups->readings)
         sent =
             sent && usage_add(&usage, reading, zero_ns + groups->next_ns, zero_ns + end_ns, error);
+    usage.summary.busiest_credited_ns = value_rounded(credit_book_close_window(&usage.credits));
+    groups->credits = usage.credits;
     if (row_maker_has(groups->grouper.maker, BLOCK_PROGRAM))
         sent = sent && (count_spans(groups, end_ns, range, program) || fail_no_memory(error));
     struct row_sums sums = {.counters.tallies = tallies,

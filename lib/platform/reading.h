@@ -82,10 +82,11 @@ struct reading {
     size_t engine_count;
     struct engine_reading engines[ENGINES_MAX];
     /*
-     * In a row only: each class's busy time that was credited during it, whenever the work was
-     * done. Unlike the percentage it is never withheld or cut, so it adds up over rows.
+     * In a row only: each class's busy time that was credited during it, whenever in the capture
+     * the work was done. Unlike the percentage it is never withheld, so it adds up over rows.
      */
     double credited_ns[ENGINES_MAX];
+    struct value busiest_credited_ns; /* likewise, and known in a window only */
     ARRAY(struct process_reading) processes;
 };
 

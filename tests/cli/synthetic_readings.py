@@ -21,6 +21,13 @@ def reading(start_ms, engine, percent):
     return private(READING, varints(1, BOOT_NS + start_ms * MS, 100 * MS) + gauges + engines + varints(0))
 
 
+def reading_of_engines(start_ms, percents, is_overdue=False):
+    """100 ms in which each engine class was credited so much."""
+    gauges = varints(13, *[0] * 12, 1, 50 * is_overdue, 0)
+    engines = varints(len(percents)) + b"".join(text(name) + varints(1, 1, it) for name, it in percents.items())
+    return private(READING, varints(1, BOOT_NS + start_ms * MS, 100 * MS) + gauges + engines + varints(0))
+
+
 def save_readings(readings, path="test.data"):
     """A recording without counters."""
     header = json.dumps({"format": 1, "reading_period_ns": 100 * MS}).encode()

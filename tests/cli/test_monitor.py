@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import GPUPROF, SIM, gpuprof, parse_json, require, run, simulated, warning_codes, warning_message
-from synthetic_readings import reading, save_readings
+from synthetic_readings import reading, reading_of_engines, save_readings
 
 JOBS = ["sh", "-c", "for job in $(seq 10); do sleep 0.05 3</dev/dri/renderD128; done"]
 CONTAINER = "unshare --map-root-user --mount --pid --fork --mount-proc".split()
@@ -72,14 +72,37 @@ def test_a_job_that_is_not_credited_by_the_end_is_unknown(duration):
     assert metrics(parse_json(result.stdout))["EngineBusy"] is None
 
 
-@pytest.mark.parametrize("command", ["top -i 200ms --replay", "report"])
-@pytest.mark.parametrize("credited_at_ms, seconds", [((1000, 2000), 2), ((400, 1400, 2400), 2.4)])
+EXPORTERS = ["top -i 200ms --replay", "top -i 1s --replay", "report", "report -i 200ms"]
+
+
+def exported_seconds(command, readings):
+    """The busiest class's counter, and then each class's, by name."""
+    exported = gpuprof(*command.split(), save_readings(b"".join(readings)), "-f", "prometheus").stdout
+    series = re.findall(r"(?m)^(gpuprof_(?:busiest_engine|engine_busy)_seconds_total\S*) (.*)", exported)
+    return [float(seconds) for _, seconds in sorted(series)]
+
+
+@pytest.mark.parametrize("command", EXPORTERS)
+@pytest.mark.parametrize("credited_at_ms, seconds", [
+    ((1000, 2000), 2), ((400, 1400, 2400), 2.4), ((400,), 0.4), ((200, 400, 600, 800), 0.8)])
 def test_the_exporters_counter_gets_all_of_a_late_credit_that_lies_in_the_capture(command, credited_at_ms, seconds):
     """Jobs of a second each, in a capture of 2.4 s."""
-    path = save_readings(b"".join(reading(ms, "render", 1000 * (ms + 100 in credited_at_ms)) for ms in range(0, 2400, 100)))
-    exported = gpuprof(*command.split(), path, "-f", "prometheus").stdout
-    counters = re.findall(r"(?m)^gpuprof_(?:busiest_engine|engine_busy)_seconds_total\S* (.*)", exported)
-    assert [float(it) for it in counters] == pytest.approx([seconds, seconds])
+    readings = [reading(ms, "render", 1000 * (ms + 100 in credited_at_ms)) for ms in range(0, 2400, 100)]
+    assert exported_seconds(command, readings) == pytest.approx([seconds, seconds])
+
+
+@pytest.mark.parametrize("command", EXPORTERS)
+@pytest.mark.parametrize("video, is_told, seconds", [(50, True, [1, 1, 1]), (20, True, [1, 1, 0.4]), (100, False, [2, 1, 2])])
+def test_the_busiest_class_is_not_counted_twice_beside_a_late_job(command, video, is_told, seconds):
+    """A steady video, beside a render job of a second that is credited at the end of 2 s."""
+    readings = [reading_of_engines(ms, {"render": 1000 * (ms == 1900), "video": video}, is_told and ms < 1900)
+                for ms in range(0, 2000, 100)]
+    assert exported_seconds(command, readings) == pytest.approx(seconds)
+
+
+def test_the_busiest_class_may_change_from_window_to_window():
+    readings = [reading_of_engines(ms, {"render": 80 * (ms < 1000), "video": 30 * (ms >= 1000)}) for ms in range(0, 2000, 100)]
+    assert exported_seconds("top -i 200ms --replay", readings) == pytest.approx([1.1, 0.8, 0.3])
 
 
 def test_the_mean_frequency_does_not_lock_to_the_frames():

@@ -29,6 +29,9 @@ static bool add_engines(struct usage *usage, const struct reading *reading, int6
 {
     size_t places[ENGINES_MAX] = {0};
     bool is_told[ENGINES_MAX] = {0};
+    double overdue_percent = value_as_real(reading->gauges[GAUGE_OVERDUE]);
+    usage->overdue = overdue_percent > 0 ? usage->overdue + overdue_percent * (double)ns : 0;
+    credit_book_turn(&usage->credits, ns, overdue_percent > 0);
     for (size_t i = 0; i < reading->engine_count; i++) {
         struct value percent = reading->engines[i].busy_percent;
         places[i] = engine_place(&usage->summary, &reading->engines[i]);
@@ -37,13 +40,12 @@ static bool add_engines(struct usage *usage, const struct reading *reading, int6
         is_told[places[i]] = true;
         struct timed_sum *busy = &usage->engine_busy[places[i]];
         timed_add_busy(busy, percent, ns, busy->known_ns + ns);
-        usage->summary.credited_ns[places[i]] += value_as_real(percent) / 100 * (double)ns;
+        usage->summary.credited_ns[places[i]] += credit_book_enter(
+            &usage->credits, reading->engines[i].name, value_as_real(percent) / 100 * (double)ns);
     }
     /* A sleeping GPU may name no class, but all are idle, also those that it will name later. */
     for (size_t i = 0; i < ENGINES_MAX && value_as_real(reading->gauges[GAUGE_ASLEEP]) > 0; i++)
         usage->engine_busy[i].known_ns += is_told[i] ? 0 : ns;
-    double overdue_percent = value_as_real(reading->gauges[GAUGE_OVERDUE]);
-    usage->overdue = overdue_percent > 0 ? usage->overdue + overdue_percent * (double)ns : 0;
     return usage_add_processes(usage, reading, places, ns);
 }
 

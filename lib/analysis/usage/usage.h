@@ -1,6 +1,7 @@
 /* Adds up the device monitor's readings over a stretch of time. */
 #pragma once
 
+#include "analysis/usage/credits.h"
 #include "base/error.h"
 #include "base/key_index.h"
 #include "platform/reading.h"
@@ -59,6 +60,7 @@ struct usage {
     struct value peaks[GAUGE_COUNT];
     struct timed_sum engine_busy[ENGINES_MAX];
     double overdue; /* work that is still to be credited, in percent times ns as the sums are */
+    struct credit_book credits;
     struct timed_sum sensors[SENSORS_MAX];
     struct key_index pids;
     ARRAY(struct process_usage) processes;

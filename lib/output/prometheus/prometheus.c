@@ -44,16 +44,6 @@ static void add_process(struct exposition *exposition, const struct reading *usa
     }
 }
 
-/*
- * A job that is credited late may have begun before the row. A series of rows counts what of it
- * lies in the capture, and a total what lies in its own time.
- */
-static double credited_ns(const struct row *row, size_t engine)
-{
-    int64_t room_ns = row->end_ns - (row->table->interval_ns ? 0 : row->start_ns);
-    return fmin(row->usage->credited_ns[engine], (double)room_ns);
-}
-
 static void add_engine(struct exposition *exposition, const struct result *result,
                        const struct row *row, size_t engine)
 {
@@ -61,7 +51,7 @@ static void add_engine(struct exposition *exposition, const struct result *resul
     double share = value_as_real(row->usage->engines[engine].busy_percent) / 100;
     /* A mean of runs has the credit of them all. */
     double ns = result->run_count ? share * (double)(row->end_ns - row->start_ns)
-                                  : credited_ns(row, engine);
+                                  : row->usage->credited_ns[engine];
     exposition_add(exposition, FAMILY_ENGINE_BUSY, labels, share);
     if (ns > 0 || !isnan(share))
         exposition_add(exposition, FAMILY_ENGINE_TIME, labels, ns / (double)NS_PER_S);
@@ -94,17 +84,14 @@ static void add_usage(struct exposition *exposition, const struct result *result
         exposition_add(exposition, FAMILY_THROTTLE_REASON, LABELS({"reason", reason}), 1);
 }
 
-/* A counter must also get the work that was credited late, which the row's own figure leaves out.
- */
+/* A counter must also get the work that was credited late, which a window's figure leaves out. */
 static struct value exported_value(const struct row *row, size_t column)
 {
-    if (!row->usage || !row->table->interval_ns ||
-        strcmp(row->table->columns[column].name, "EngineBusyTime") != 0)
-        return row->values[column];
-    double ns = NAN;
-    for (size_t i = 0; i < row->usage->engine_count; i++)
-        ns = fmax(ns, credited_ns(row, i));
-    return ns > 0 ? value_rounded(ns) : row->values[column];
+    struct value own = row->values[column];
+    if (!row->usage || strcmp(row->table->columns[column].name, "EngineBusyTime") != 0)
+        return own;
+    double ns = value_as_real(row->usage->busiest_credited_ns);
+    return ns > 0 || (ns == 0 && value_known(own)) ? row->usage->busiest_credited_ns : own;
 }
 
 static void add_row(struct exposition *exposition, const struct result *result,
