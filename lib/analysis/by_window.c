@@ -3,6 +3,7 @@
  * waits until both have passed its end.
  */
 #include "analysis/grouper.h"
+#include "analysis/usage/credits.h"
 
 /* Readings later than this many of their periods are not waited for. */
 enum { READING_PATIENCE = 4 };
@@ -71,7 +72,7 @@ static bool send_row(struct by_window *groups, const struct tally *tallies, int6
 {
     struct outlet *outlet = groups->grouper.outlet;
     int64_t zero_ns = outlet->result.zero_ns;
-    struct usage usage = {.credits = groups->credits};
+    struct usage usage = {0};
     struct value program[PROGRAM_METRIC_COUNT] = {0}, frames[FRAME_METRIC_COUNT];
     bool is_last = (groups->is_finishing || outlet->plan.reads_again) &&
                    end_ns >= MIN(outlet->result.capture.duration_ns, outlet->to_ns);
@@ -83,8 +84,7 @@ static bool send_row(struct by_window *groups, const struct tally *tallies, int6
     ARRAY_FOREACH (reading, &groups->readings)
         sent =
             sent && usage_add(&usage, reading, zero_ns + groups->next_ns, zero_ns + end_ns, error);
-    usage.summary.busiest_credited_ns = value_rounded(credit_book_close_window(&usage.credits));
-    groups->credits = usage.credits;
+    credit_book_add_window(&groups->credits, &usage);
     if (row_maker_has(groups->grouper.maker, BLOCK_PROGRAM))
         sent = sent && (count_spans(groups, end_ns, range, program) || fail_no_memory(error));
     struct row_sums sums = {.counters.tallies = tallies,

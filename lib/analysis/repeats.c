@@ -63,6 +63,25 @@ static bool add_usage(struct usage *usage, const struct row *row, struct error *
     return usage_add(usage, &whole, INT64_MIN, INT64_MAX, error);
 }
 
+static bool average_usage(const struct averaging *how, struct mean *made, struct error *error)
+{
+    struct usage *usage = &made->usage;
+    struct reading *summary = &usage->summary;
+    made->row.usage = usage->readings ? summary : NULL;
+    bool summarised = usage_summarise(usage, error);
+    /* Each run has processes of its own, and they are listed with it. */
+    summary->processes.count = 0;
+    for (size_t i = 0; i < summary->engine_count; i++) {
+        struct value *percent = &summary->engines[i].busy_percent;
+        /* As for a metric, the mean of the other runs would pass for that of all. */
+        if (!how->are_sets && usage->engine_busy[i].known_ns < usage->covered_ns)
+            *percent = value_unknown();
+        summary->credited_ns[i] =
+            value_as_real(*percent) / 100 * (double)(made->row.end_ns - made->row.start_ns);
+    }
+    return summarised;
+}
+
 static bool average_row(const struct averaging *how, const struct table *table,
                         const matched_rows *rows, struct mean *made, struct error *error)
 {
@@ -70,7 +89,6 @@ static bool average_row(const struct averaging *how, const struct table *table,
     if (!values)
         return fail_no_memory(error);
     struct value *uncertainties = values + 2 * table->column_count;
-    struct usage *usage = &made->usage;
     struct row *mean = &made->row;
     *mean = (struct row){table, .values = values,
                          .spreads = how->are_sets ? NULL : values + table->column_count};
@@ -87,7 +105,7 @@ static bool average_row(const struct averaging *how, const struct table *table,
         mean->measured_ns += (*match)->measured_ns;
         mean->samples += (*match)->samples;
         losses_add(&mean->losses, (*match)->losses);
-        if (!add_usage(usage, *match, error))
+        if (!add_usage(&made->usage, *match, error))
             return false;
     }
     size_t runs = MAX(how->are_sets ? rows->count : how->count, 1), having = MAX(rows->count, 1);
@@ -100,11 +118,7 @@ static bool average_row(const struct averaging *how, const struct table *table,
     mean->measured_ns /= (int64_t)runs;
     for (size_t i = 0; i < table->column_count; i++)
         average_column(how, rows, table, i, values);
-    /* Each run has processes of its own, and they are listed with it. */
-    bool summarised = usage_summarise(usage, error);
-    usage->summary.processes.count = 0;
-    mean->usage = usage->readings ? &usage->summary : NULL;
-    return summarised;
+    return average_usage(how, made, error);
 }
 
 static void mean_free(struct mean *mean)

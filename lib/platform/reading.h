@@ -86,7 +86,7 @@ struct reading {
      * the work was done. Unlike the percentage it is never withheld, so it adds up over rows.
      */
     double credited_ns[ENGINES_MAX];
-    struct value busiest_credited_ns; /* likewise, and known in a window only */
+    double busiest_credited_ns; /* likewise, and in a window only */
     ARRAY(struct process_reading) processes;
 };
 

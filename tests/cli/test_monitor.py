@@ -91,18 +91,45 @@ def test_the_exporters_counter_gets_all_of_a_late_credit_that_lies_in_the_captur
     assert exported_seconds(command, readings) == pytest.approx([seconds, seconds])
 
 
+def job_beside_video(ms, start_ms, length_ms, video, is_told):
+    """A render job that is credited at its end, with a video that runs for as long."""
+    runs, ends = start_ms <= ms < start_ms + length_ms, ms + 100 == start_ms + length_ms
+    return reading_of_engines(ms, {"render": length_ms * ends, "video": video * runs}, is_told and runs and not ends)
+
+
 @pytest.mark.parametrize("command", EXPORTERS)
-@pytest.mark.parametrize("video, is_told, seconds", [(50, True, [1, 1, 1]), (20, True, [1, 1, 0.4]), (100, False, [2, 1, 2])])
-def test_the_busiest_class_is_not_counted_twice_beside_a_late_job(command, video, is_told, seconds):
-    """A steady video, beside a render job of a second that is credited at the end of 2 s."""
-    readings = [reading_of_engines(ms, {"render": 1000 * (ms == 1900), "video": video}, is_told and ms < 1900)
-                for ms in range(0, 2000, 100)]
-    assert exported_seconds(command, readings) == pytest.approx(seconds)
+@pytest.mark.parametrize("video, is_told", [(40, True), (90, False)])
+@pytest.mark.parametrize("start_ms, length_ms", [(0, 1000), (3100, 1000), (2500, 12000)])
+def test_the_busiest_class_is_not_counted_twice_beside_a_late_job(command, video, is_told, start_ms, length_ms):
+    readings = [job_beside_video(ms, start_ms, length_ms, video, is_told) for ms in range(0, 16000, 100)]
+    seconds = length_ms / 1000
+    assert exported_seconds(command, readings) == pytest.approx([seconds, seconds, seconds * video / 100])
+
+
+def test_a_job_of_a_thousand_windows_adds_to_the_work_of_another_class_before_it():
+    """Old windows are joined, so the job's start is placed within a twentieth of its length."""
+    readings = [reading_of_engines(ms, {"video": 50}) for ms in range(0, 200000, 100)]
+    readings += [job_beside_video(ms, 200000, 100000, 50, True) for ms in range(200000, 300000, 100)]
+    busiest, *classes = exported_seconds("top -i 100ms --replay", readings)
+    assert classes == pytest.approx([100, 150]) and busiest == pytest.approx(200, abs=5)
 
 
 def test_the_busiest_class_may_change_from_window_to_window():
     readings = [reading_of_engines(ms, {"render": 80 * (ms < 1000), "video": 30 * (ms >= 1000)}) for ms in range(0, 2000, 100)]
     assert exported_seconds("top -i 200ms --replay", readings) == pytest.approx([1.1, 0.8, 0.3])
+
+
+@pytest.mark.parametrize("faults, is_known", [("asleep", True), ("asleep,no-pmu,late-credit=60000", False)])
+def test_the_mean_of_runs_has_each_run_in_its_engine_use(faults, is_known):
+    """The card sleeps through the first run and works in the second."""
+    script = "if [ -e ran ]; then exec 3</dev/dri/renderD129; fi; touch ran; sleep 1"
+    result = stat(f"tgl,dg2 -w compute-bound --clients command --fault {faults}", "-d", "03:00.0", "-r", "2",
+                  "--", "sh", "-c", script)
+    mean, slept, worked = (document["rows"][0] for document in (result, *result["runs"]))
+    use = worked["engines"][0]["busy"]
+    assert slept["metrics"]["EngineBusy"] == 0 and bool(use) == is_known
+    share = worked["measured_ns"] / (slept["measured_ns"] + worked["measured_ns"])
+    assert mean["engines"][0]["busy"] == (pytest.approx(use * share, rel=0.02) if is_known else None)
 
 
 def test_the_mean_frequency_does_not_lock_to_the_frames():

@@ -25,27 +25,32 @@ static size_t engine_place(struct reading *summary, const struct engine_reading 
     return place;
 }
 
+static void add_credit(struct usage *usage, size_t place, struct value percent, int64_t ns)
+{
+    struct timed_sum *busy = &usage->engine_busy[place];
+    double uncut = busy->sum + value_as_real(percent) * (double)ns;
+    timed_add_busy(busy, percent, ns, busy->known_ns + ns);
+    usage->summary.credited_ns[place] = busy->sum / 100;
+    usage->earlier_ns[place] += (uncut - busy->sum) / 100;
+}
+
 static bool add_engines(struct usage *usage, const struct reading *reading, int64_t ns)
 {
     size_t places[ENGINES_MAX] = {0};
     bool is_told[ENGINES_MAX] = {0};
-    double overdue_percent = value_as_real(reading->gauges[GAUGE_OVERDUE]);
-    usage->overdue = overdue_percent > 0 ? usage->overdue + overdue_percent * (double)ns : 0;
-    credit_book_turn(&usage->credits, ns, overdue_percent > 0);
     for (size_t i = 0; i < reading->engine_count; i++) {
         struct value percent = reading->engines[i].busy_percent;
         places[i] = engine_place(&usage->summary, &reading->engines[i]);
         if (places[i] == ENGINES_MAX || !value_known(percent))
             continue;
         is_told[places[i]] = true;
-        struct timed_sum *busy = &usage->engine_busy[places[i]];
-        timed_add_busy(busy, percent, ns, busy->known_ns + ns);
-        usage->summary.credited_ns[places[i]] += credit_book_enter(
-            &usage->credits, reading->engines[i].name, value_as_real(percent) / 100 * (double)ns);
+        add_credit(usage, places[i], percent, ns);
     }
     /* A sleeping GPU may name no class, but all are idle, also those that it will name later. */
     for (size_t i = 0; i < ENGINES_MAX && value_as_real(reading->gauges[GAUGE_ASLEEP]) > 0; i++)
         usage->engine_busy[i].known_ns += is_told[i] ? 0 : ns;
+    double overdue_percent = value_as_real(reading->gauges[GAUGE_OVERDUE]);
+    usage->overdue = overdue_percent > 0 ? usage->overdue + overdue_percent * (double)ns : 0;
     return usage_add_processes(usage, reading, places, ns);
 }
 
@@ -80,10 +85,14 @@ bool usage_add(struct usage *usage, const struct reading *reading, int64_t from_
     return add_engines(usage, reading, ns) || fail_no_memory(error);
 }
 
+static bool always_slept(const struct usage *usage)
+{
+    return usage->gauges[GAUGE_ASLEEP].sum >= 100 * (double)usage->covered_ns;
+}
+
 struct timed_sum usage_busiest_engine(const struct usage *usage)
 {
-    bool always_slept = usage->gauges[GAUGE_ASLEEP].sum >= 100 * (double)usage->covered_ns;
-    struct timed_sum busiest = {.known_ns = always_slept ? usage->covered_ns : 0};
+    struct timed_sum busiest = {.known_ns = always_slept(usage) ? usage->covered_ns : 0};
     for (size_t i = 0; i < usage->summary.engine_count; i++)
         if (!busiest.known_ns || usage->engine_busy[i].sum > busiest.sum)
             busiest = usage->engine_busy[i];
@@ -103,6 +112,7 @@ bool usage_summarise(struct usage *usage, struct error *error)
     struct reading *summary = &usage->summary;
     for (size_t i = 0; i < summary->sensor_count; i++)
         summary->sensors[i].value = timed_mean(usage->sensors[i]);
+    summary->gauges[GAUGE_ASLEEP] = value_integer(always_slept(usage) ? 100 : 0);
     bool lacks_work = usage_lacks_work(usage);
     for (size_t i = 0; i < summary->engine_count; i++)
         summary->engines[i].busy_percent =

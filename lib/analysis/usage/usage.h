@@ -1,7 +1,6 @@
 /* Adds up the device monitor's readings over a stretch of time. */
 #pragma once
 
-#include "analysis/usage/credits.h"
 #include "base/error.h"
 #include "base/key_index.h"
 #include "platform/reading.h"
@@ -59,8 +58,8 @@ struct usage {
     struct timed_sum gauges[GAUGE_COUNT];
     struct value peaks[GAUGE_COUNT];
     struct timed_sum engine_busy[ENGINES_MAX];
+    double earlier_ns[ENGINES_MAX]; /* credited in this stretch, but done before it began */
     double overdue; /* work that is still to be credited, in percent times ns as the sums are */
-    struct credit_book credits;
     struct timed_sum sensors[SENSORS_MAX];
     struct key_index pids;
     ARRAY(struct process_usage) processes;
@@ -77,7 +76,7 @@ bool usage_lacks_work(const struct usage *usage);
 /* That of the class with the most work. */
 struct timed_sum usage_busiest_engine(const struct usage *usage);
 
-/* Brings `summary` up to date: sensors, engines, and processes with the busiest first. */
+/* Brings `summary` up to date: sensors, sleep, engines, and processes with the busiest first. */
 bool usage_summarise(struct usage *usage, struct error *error);
 
 enum { USAGE_COLUMN_COUNT = 15 };

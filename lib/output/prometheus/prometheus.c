@@ -44,14 +44,11 @@ static void add_process(struct exposition *exposition, const struct reading *usa
     }
 }
 
-static void add_engine(struct exposition *exposition, const struct result *result,
-                       const struct row *row, size_t engine)
+static void add_engine(struct exposition *exposition, const struct row *row, size_t engine)
 {
     const struct series_label *labels = LABELS({"engine", row->usage->engines[engine].name});
     double share = value_as_real(row->usage->engines[engine].busy_percent) / 100;
-    /* A mean of runs has the credit of them all. */
-    double ns = result->run_count ? share * (double)(row->end_ns - row->start_ns)
-                                  : row->usage->credited_ns[engine];
+    double ns = row->usage->credited_ns[engine];
     exposition_add(exposition, FAMILY_ENGINE_BUSY, labels, share);
     if (ns > 0 || !isnan(share))
         exposition_add(exposition, FAMILY_ENGINE_TIME, labels, ns / (double)NS_PER_S);
@@ -67,12 +64,11 @@ static void add_sensor(struct exposition *exposition, const struct sensor_readin
                    in_base_unit(sensor->value, unit_find(sensor_unit(sensor->kind))));
 }
 
-static void add_usage(struct exposition *exposition, const struct result *result,
-                      const struct row *row)
+static void add_usage(struct exposition *exposition, const struct row *row)
 {
     const struct reading *usage = row->usage;
     for (size_t i = 0; i < usage->engine_count; i++)
-        add_engine(exposition, result, row, i);
+        add_engine(exposition, row, i);
     for (size_t i = 0; i < usage->sensor_count; i++)
         add_sensor(exposition, &usage->sensors[i]);
     ARRAY_FOREACH (process, &usage->processes)
@@ -87,15 +83,12 @@ static void add_usage(struct exposition *exposition, const struct result *result
 /* A counter must also get the work that was credited late, which a window's figure leaves out. */
 static struct value exported_value(const struct row *row, size_t column)
 {
-    struct value own = row->values[column];
-    if (!row->usage || strcmp(row->table->columns[column].name, "EngineBusyTime") != 0)
-        return own;
-    double ns = value_as_real(row->usage->busiest_credited_ns);
-    return ns > 0 || (ns == 0 && value_known(own)) ? row->usage->busiest_credited_ns : own;
+    bool is_credited = row->usage && row->usage->busiest_credited_ns > 0 &&
+                       strcmp(row->table->columns[column].name, "EngineBusyTime") == 0;
+    return is_credited ? value_rounded(row->usage->busiest_credited_ns) : row->values[column];
 }
 
-static void add_row(struct exposition *exposition, const struct result *result,
-                    const struct row *row)
+static void add_row(struct exposition *exposition, const struct row *row)
 {
     exposition_add(exposition, FAMILY_MEASURED, NULL, seconds(row->measured_ns));
     exposition_add(exposition, FAMILY_SAMPLES, NULL, (double)row->samples);
@@ -112,7 +105,7 @@ static void add_row(struct exposition *exposition, const struct result *result,
                            in_base_unit(row->uncertainties[i], unit_find(column->unit)));
     }
     if (row->usage)
-        add_usage(exposition, result, row);
+        add_usage(exposition, row);
 }
 
 /* What is said once for the device, of the latest row or of the total. */
@@ -192,15 +185,14 @@ static struct exposed_device *turn_to(struct output *output, const struct gpu *g
 }
 
 /* The first key goes by the grouping's name: kernel="blur". */
-static void add_group(struct exposition *exposition, const struct result *result,
-                      const struct row *row)
+static void add_group(struct exposition *exposition, const struct row *row)
 {
     for (size_t i = 0; i < row->keys.count; i++) {
         const struct key *key = &row->keys.items[i];
         exposition->keys[i] =
             (struct series_label){i ? key->name : groupings[row->table->by].name, key_value(key)};
     }
-    add_row(exposition, result, row);
+    add_row(exposition, row);
     memset(exposition->keys, 0, sizeof exposition->keys);
 }
 
@@ -237,7 +229,7 @@ static bool take_live_row(struct output *output, struct exposed_device *device,
     exposition_forget_gauges(device);
     exposition_add(output->state, FAMILY_UP, NULL, 1);
     add_circumstances(output->state, result, row);
-    add_row(output->state, result, row);
+    add_row(output->state, row);
     return is_gone ? withdraw(output, device, error) : publish_live(output, error);
 }
 
@@ -252,7 +244,7 @@ static bool take_row(struct output *output, const struct result *result, const s
         return false;
     if (!is_group)
         return take_live_row(output, device, result, row, error);
-    add_group(output->state, result, row);
+    add_group(output->state, row);
     return true;
 }
 
@@ -272,7 +264,7 @@ static bool end(struct output *output, const struct result *result, struct error
                            LABELS({"code", finding->code}, {"kernel", finding->kernel}), 1);
     }
     if (groupings[result->table->by].follows_time)
-        add_row(exposition, result, result->total);
+        add_row(exposition, result->total);
     return true;
 }
 
