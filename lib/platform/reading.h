@@ -16,10 +16,10 @@ enum gauge {
     GAUGE_MEMORY_TOTAL,        /* bytes, likewise */
     GAUGE_ASLEEP,              /* 0 or 100, likewise: whether the GPU is suspended */
     GAUGE_MEDIA_FREQUENCY,     /* Hz, likewise, where the video engines have their own clock */
-    /* Where engine use is the sum of the clients: the percentage of the span that it may lack. */
+    /* The percentage of the span that engine use may lack. */
     GAUGE_MISSED,  /* for clients that ended before their work was read */
     GAUGE_HIDDEN,  /* for clients that cannot be seen */
-    GAUGE_OVERDUE, /* for a job that the driver has yet to credit */
+    GAUGE_OVERDUE, /* for work that the driver has yet to credit */
     GAUGE_COUNT,
 };
 

@@ -171,16 +171,28 @@ def test_power_is_right_in_every_short_window(mocked, situation, watts):
 
 
 def test_the_video_engines_count(mocked):
-    document = watched(mocked, "transcode", 1)
+    document = watched(mocked, "transcode", 2.5)
     (row,) = document["rows"]
     busy = row["processes"][0]["busy"]
     assert row["metrics"]["EngineBusy"] == approx(95) and "idle" not in [finding["code"] for finding in document["verdict"]]
     assert busy["compute"] == 0 and busy["encode"] > 60 and busy["encode"] / busy["decode"] == approx(90 / 35)
 
 
+@pytest.mark.parametrize("script, is_known", [
+    ("sleep 0.5", False), ("sleep 0.5; rm pid", False), ("sleep 0.5; rm pid; sleep 1.5", True), ("sleep 3.5", True)])
+def test_engine_use_is_unknown_while_nvml_owes_much_of_the_commands_work(mocked, script, is_known):
+    """The command holds the GPU for as long as the file is there."""
+    mocked("record", "--no-oa", "--", "sh", "-c", f"echo $$ >pid; {script}", env={"MOCK_PID_FILE": "pid"})
+    (row,) = report("gpuprof.data")["rows"]
+    (process,) = row["processes"]
+    assert row["metrics"]["EngineBusy"] == (approx(80) if is_known else None)
+    assert process["profiled"] and (process["busy"].get("compute") is not None) == is_known
+
+
 def test_a_process_is_busy_just_while_it_works(mocked):
     rows = watched(mocked, "burst", 1, "-i", "100ms")["rows"]
-    pairs = {(round(row["metrics"]["EngineBusy"]), round(row["processes"][0]["busy"]["compute"])) for row in rows[1:]}
+    pairs = {(round(row["metrics"]["EngineBusy"]), round(row["processes"][0]["busy"]["compute"]))
+             for row in rows[1:] if row["metrics"]["EngineBusy"] is not None}
     assert {(80, 70), (0, 0)} <= pairs and all(process <= whole for whole, process in pairs)
 
 

@@ -93,12 +93,14 @@ static bool merge_ended(struct usage *usage)
 bool usage_add_processes(struct usage *usage, const struct reading *reading,
                          const size_t places[ENGINES_MAX], int64_t ns)
 {
+    /* A driver that lags may owe more than the reading is long. */
+    double owed_percent = fmax(value_as_real(reading->gauges[GAUGE_OVERDUE]), 100);
     ARRAY_FOREACH (process, &reading->processes) {
         struct process_usage *sums = process_for(usage, process);
         if (!sums)
             return false;
         sums->last_seen = usage->readings;
-        sums->overdue = process->is_overdue ? sums->overdue + 100 * (double)ns : 0;
+        sums->overdue = process->is_overdue ? sums->overdue + owed_percent * (double)ns : 0;
         for (size_t i = 0; i < reading->engine_count; i++)
             if (places[i] < ENGINES_MAX)
                 timed_add_busy(&sums->busy[places[i]], process->busy_percent[i], ns,

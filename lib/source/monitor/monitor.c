@@ -74,12 +74,14 @@ static bool pass_on_warning(struct monitor *monitor, struct record_sink *sink, s
     return record_write_warning(sink, monitor->watcher->warning, error);
 }
 
-static bool write_reading(struct source *source, struct record_sink *sink, struct error *error)
+static bool write_reading(struct source *source, bool is_last, struct record_sink *sink,
+                          struct error *error)
 {
     struct monitor *monitor = monitor_of(source);
     struct watcher *watcher = monitor->watcher;
     /* The search for clients may take a while, so the reading is dated after it. */
     if ((watcher->search && !watcher->search(watcher, error)) || !watcher->look(watcher, error) ||
+        (is_last && watcher->conclude && !watcher->conclude(watcher, error)) ||
         !notice_removal(monitor, sink, error) || !pass_on_warning(monitor, sink, error))
         return false;
     /* A GPU that is gone has no clients, which would pass for idleness. */
@@ -101,7 +103,7 @@ static bool drain(struct source *source, struct record_sink *sink, struct error 
     }
     /* After a stall one long reading covers it, and the next ones keep to the grid. */
     plan_period(monitor, now_ns - late_ns % monitor->period_ns);
-    return write_reading(source, sink, error);
+    return write_reading(source, false, sink, error);
 }
 
 static bool finish(struct source *source, struct record_sink *sink, struct error *error)
@@ -114,7 +116,7 @@ static bool finish(struct source *source, struct record_sink *sink, struct error
     const struct monitor *monitor = monitor_of(source);
     bool is_short =
         clock_now_ns() - monitor->started_ns < LAGS_FOR_A_FAIR_FIGURE * monitor->watcher->lag_ns;
-    return write_reading(source, sink, error) &&
+    return write_reading(source, true, sink, error) &&
            (!is_short || record_write_warning(sink, &rough, error));
 }
 

@@ -14,6 +14,8 @@ struct watcher {
     const struct reading *reading;
     /* How far its sources may trail the GPU. 0: they do not. */
     int64_t lag_ns;
+    /* Notes in the last reading what that lag leaves untold. NULL where there is none. */
+    bool (*conclude)(struct watcher *watcher, struct error *error);
     /* Reads, for the next look, what holds only for a moment. NULL where the look does that. */
     void (*glance)(struct watcher *watcher);
     /* A look may find that the GPU is lost, or something that the recording should say once. */

@@ -2,12 +2,10 @@
 #include <stdio.h>
 
 #include "base/clock.h"
+#include "source/nvidia/lag.h"
 #include "source/nvidia/nvidia.h"
 #include "source/nvidia/sensors.h"
 #include "source/nvidia/work.h"
-
-/* NVML renews power about ten times a second, and utilization about five. */
-#define NVML_LAG_NS (200 * NS_PER_MS)
 
 struct nvml_watcher {
     struct watcher watcher;
@@ -16,6 +14,7 @@ struct nvml_watcher {
     struct error failure; /* of that */
     struct nvml_sensors sensors;
     struct nvml_work work;
+    struct nvml_lag lag;
     struct reading reading;
 };
 
@@ -51,6 +50,7 @@ static bool look(struct watcher *watcher, struct error *error)
     if (sleeps) {
         nvml_work_read_none(reading);
         self->sensors.meter = (struct nvml_meter){0};
+        nvml_lag_free(&self->lag);
     }
     if (sleeps || !self->sensors.nvml || watcher->is_gone)
         return true;
@@ -58,7 +58,13 @@ static bool look(struct watcher *watcher, struct error *error)
     if (!nvml_work_read(&self->work, reading, error))
         return false;
     watcher->warning = self->work.has_unlisted ? &unlisted : NULL;
-    return true;
+    return nvml_lag_follow(&self->lag, reading) || fail_no_memory(error);
+}
+
+static bool conclude(struct watcher *watcher, struct error *error)
+{
+    struct nvml_watcher *self = self_of(watcher);
+    return nvml_lag_conclude(&self->lag, &self->reading) || fail_no_memory(error);
 }
 
 static void check(const struct nvml_watcher *self, struct input_check checks[MONITOR_INPUT_COUNT])
@@ -89,6 +95,7 @@ static void close_watcher(struct watcher *watcher)
 {
     struct nvml_watcher *self = self_of(watcher);
     nvml_work_free(&self->work);
+    nvml_lag_free(&self->lag);
     array_free(&self->reading.processes);
     free(self);
 }
@@ -102,8 +109,8 @@ struct watcher *nvml_watcher_open(const struct device *device,
         (void)fail_no_memory(error);
         return NULL;
     }
-    self->watcher =
-        (struct watcher){NULL, look, close_watcher, &self->reading, .lag_ns = NVML_LAG_NS};
+    self->watcher = (struct watcher){
+        NULL, look, close_watcher, &self->reading, .lag_ns = NVML_LAG_NS, .conclude = conclude};
     self->device = *device;
     if (look(&self->watcher, error)) {
         check(self, checks);
