@@ -8,8 +8,10 @@ static size_t place_of(struct credit_book *book, const char *engine)
     size_t place = 0;
     while (place < book->engine_count && strcmp(book->engines[place], engine) != 0)
         place++;
-    if (place == book->engine_count && place < ENGINES_MAX)
-        TEXT_SET(book->engines[book->engine_count++], engine);
+    if (place == book->engine_count && place < ENGINES_MAX) {
+        TEXT_SET(book->engines[place], engine);
+        book->engine_count++;
+    }
     return place;
 }
 
