@@ -182,17 +182,21 @@ def test_the_video_engines_count(mocked):
     ("sleep 0.5", False), ("sleep 0.5; rm pid", False), ("sleep 0.5; rm pid; sleep 1.5", True), ("sleep 3.5", True)])
 def test_engine_use_is_unknown_while_nvml_owes_much_of_the_commands_work(mocked, script, is_known):
     """The command holds the GPU for as long as the file is there."""
-    mocked("record", "--no-oa", "--", "sh", "-c", f"echo $$ >pid; {script}", env={"MOCK_PID_FILE": "pid"})
+    mocked("record", "--no-oa", "--", "sh", "-c", f"echo $$ >pid; {script}", env={"MOCK_NVML": "alone", "MOCK_PID_FILE": "pid"})
     (row,) = report("gpuprof.data")["rows"]
     (process,) = row["processes"]
-    assert row["metrics"]["EngineBusy"] == (approx(80) if is_known else None)
+    assert (row["metrics"]["EngineBusy"] is not None) == is_known
     assert process["profiled"] and (process["busy"].get("compute") is not None) == is_known
+
+
+def test_lag_leaves_the_use_of_a_gpu_that_was_busy_already(mocked):
+    assert watched(mocked, "", 0.3)["rows"][0]["metrics"]["EngineBusy"] == approx(80)
 
 
 def test_a_process_is_busy_just_while_it_works(mocked):
     rows = watched(mocked, "burst", 1, "-i", "100ms")["rows"]
-    pairs = {(round(row["metrics"]["EngineBusy"]), round(row["processes"][0]["busy"]["compute"]))
-             for row in rows[1:] if row["metrics"]["EngineBusy"] is not None}
+    pairs = {(round(row["metrics"]["EngineBusy"]), round(own))
+             for row in rows[1:] if (own := row["processes"][0]["busy"]["compute"]) is not None}
     assert {(80, 70), (0, 0)} <= pairs and all(process <= whole for whole, process in pairs)
 
 

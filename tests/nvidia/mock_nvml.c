@@ -192,7 +192,9 @@ MOCK(nvmlDeviceGetFanSpeed_v2, GPU, uint32_t fan, uint32_t *percent)
 
 MOCK(nvmlDeviceGetUtilizationRates, GPU, struct nvml_utilization *use)
 {
-    return tell(&use->gpu_percent, is("transcode") || has_turned("burst", now_us()) ? 0 : 80);
+    bool is_idle =
+        is("transcode") || has_turned("burst", now_us()) || (is("alone") && !client(device));
+    return tell(&use->gpu_percent, is_idle ? 0 : 80);
 }
 
 MOCK(nvmlDeviceGetEncoderUtilization, GPU, uint32_t *percent, uint32_t *period_us)

@@ -2,6 +2,9 @@
 
 /* A figure is of the period before it, and then stands for another. */
 #define ALL_TOLD_NS (2 * NVML_LAG_NS)
+/* On a GPU that was this busy already, the work told from before the run stands in for the untold.
+ */
+#define ALREADY_BUSY_PERCENT 50
 
 static struct process_reading *find_process(const struct reading *reading, uint32_t pid)
 {
@@ -31,6 +34,8 @@ bool nvml_lag_follow(struct nvml_lag *lag, const struct reading *reading)
         if (process->profiled && !array_extend(&lag->users, &user, 1))
             return false;
     }
+    if (!lag->users.count)
+        lag->percent_without = reading_busiest(reading);
     return true;
 }
 
@@ -54,13 +59,15 @@ bool nvml_lag_conclude(const struct nvml_lag *lag, struct reading *last)
         if (!process)
             return false;
         process->is_overdue = true;
+    }
+    if (lag->users.count && lag->percent_without < ALREADY_BUSY_PERCENT)
         last->gauges[GAUGE_OVERDUE] =
             value_rounded(100 * (double)NVML_LAG_NS / (double)(last->end_ns - last->start_ns));
-    }
     return true;
 }
 
 void nvml_lag_free(struct nvml_lag *lag)
 {
     array_free(&lag->users);
+    lag->percent_without = 0;
 }

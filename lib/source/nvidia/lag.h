@@ -15,6 +15,7 @@ struct recent_user {
 /* The command's processes whose work may be untold. A zeroed one is empty. */
 struct nvml_lag {
     ARRAY(struct recent_user) users;
+    double percent_without; /* the busiest engine's use when there last were none */
 };
 
 /* Takes each reading. False when memory runs out. */
@@ -23,4 +24,5 @@ bool nvml_lag_follow(struct nvml_lag *lag, const struct reading *reading);
 /* Makes that work overdue in the capture's last reading. False when memory runs out. */
 bool nvml_lag_conclude(const struct nvml_lag *lag, struct reading *last);
 
+/* Leaves it empty. */
 void nvml_lag_free(struct nvml_lag *lag);
