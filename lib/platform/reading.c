@@ -37,6 +37,26 @@ struct sensor_reading *sensor_named(struct reading *reading, enum sensor_kind ki
     return sensor;
 }
 
+size_t reading_place_engine(struct reading *reading, const struct engine_reading *engine)
+{
+    size_t place = 0;
+    while (place < reading->engine_count && strcmp(reading->engines[place].name, engine->name) != 0)
+        place++;
+    if (place < ENGINES_MAX) {
+        reading->engines[place] = *engine;
+        reading->engine_count = MAX(reading->engine_count, place + 1);
+    }
+    return place;
+}
+
+struct process_reading *reading_find_process(const struct reading *reading, uint32_t pid)
+{
+    ARRAY_FOREACH (process, &reading->processes)
+        if (process->pid == pid)
+            return process;
+    return NULL;
+}
+
 void reading_add_throttle_reasons(struct reading *reading, const char *reasons)
 {
     char seen[sizeof reading->throttle_reasons + 2], wanted[sizeof seen];

@@ -98,6 +98,12 @@ struct memory_reading *region_named(struct memory_reading regions[REGIONS_MAX], 
 struct sensor_reading *sensor_named(struct reading *reading, enum sensor_kind kind,
                                     const char *label);
 
+/* Stores a class over the one of its name, or adds it. ENGINES_MAX when there is no room. */
+size_t reading_place_engine(struct reading *reading, const struct engine_reading *engine);
+
+/* NULL when it is not listed. */
+struct process_reading *reading_find_process(const struct reading *reading, uint32_t pid);
+
 /* Adds those of "pl1,thermal" that it lacks. */
 void reading_add_throttle_reasons(struct reading *reading, const char *reasons);
 

@@ -14,18 +14,19 @@ def text(words):
     return varints(len(words)) + words.encode()
 
 
+def reading_with(gauges, start_ms, percents):
+    engines = varints(len(percents)) + b"".join(text(name) + varints(1, 1, it) for name, it in percents.items())
+    return private(READING, varints(1, BOOT_NS + start_ms * MS, 100 * MS) + gauges + engines + varints(0))
+
+
 def reading(start_ms, engine, percent):
     """100 ms in which one engine class was so busy, and the GPU throttled if at all."""
-    gauges = varints(4, 0, 0, 0, 1, 100 * (percent > 0), 0)
-    engines = varints(1) + text(engine) + varints(1, 1, percent)
-    return private(READING, varints(1, BOOT_NS + start_ms * MS, 100 * MS) + gauges + engines + varints(0))
+    return reading_with(varints(4, 0, 0, 0, 1, 100 * (percent > 0), 0), start_ms, {engine: percent})
 
 
 def reading_of_engines(start_ms, percents, is_overdue=False):
     """100 ms in which each engine class was credited so much."""
-    gauges = varints(13, *[0] * 12, 1, 50 * is_overdue, 0)
-    engines = varints(len(percents)) + b"".join(text(name) + varints(1, 1, it) for name, it in percents.items())
-    return private(READING, varints(1, BOOT_NS + start_ms * MS, 100 * MS) + gauges + engines + varints(0))
+    return reading_with(varints(13, *[0] * 12, 1, 50 * is_overdue, 0), start_ms, percents)
 
 
 def save_readings(readings, path="test.data"):

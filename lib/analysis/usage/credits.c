@@ -1,20 +1,5 @@
 #include "analysis/usage/credits.h"
 
-#include "base/text.h"
-
-/* ENGINES_MAX when there is no room for another. */
-static size_t place_of(struct credit_book *book, const char *engine)
-{
-    size_t place = 0;
-    while (place < book->engine_count && strcmp(book->engines[place], engine) != 0)
-        place++;
-    if (place == book->engine_count && place < ENGINES_MAX) {
-        TEXT_SET(book->engines[place], engine);
-        book->engine_count++;
-    }
-    return place;
-}
-
 static double busiest_ns(const struct past_stretch *stretch)
 {
     double most_ns = 0;
@@ -66,7 +51,7 @@ void credit_book_add_window(struct credit_book *book, struct usage *window)
     struct past_stretch own = {.length_ns = (double)window->covered_ns};
     double gain_ns = 0;
     for (size_t i = 0; i < summary->engine_count; i++) {
-        size_t place = place_of(book, summary->engines[i].name);
+        size_t place = reading_place_engine(&book->names, &summary->engines[i]);
         if (place == ENGINES_MAX)
             continue;
         own.busy_ns[place] = summary->credited_ns[i];

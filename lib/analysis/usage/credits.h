@@ -16,8 +16,7 @@ struct past_stretch {
 
 /* A zeroed book is that of a capture which has just begun. */
 struct credit_book {
-    size_t engine_count;
-    char engines[ENGINES_MAX][SHORT_NAME_SIZE];
+    struct reading names; /* gives each class its place in `busy_ns` */
     size_t stretch_count;
     struct past_stretch stretches[PAST_STRETCHES_MAX]; /* the oldest first */
 };

@@ -12,19 +12,6 @@ static bool is_energy(enum gauge gauge)
     return gauge == GAUGE_GPU_ENERGY || gauge == GAUGE_PACKAGE_ENERGY;
 }
 
-/* Readings may list their engines differently. ENGINES_MAX when there is no room for this one. */
-static size_t engine_place(struct reading *summary, const struct engine_reading *engine)
-{
-    size_t place = 0;
-    while (place < summary->engine_count && strcmp(summary->engines[place].name, engine->name) != 0)
-        place++;
-    if (place < ENGINES_MAX) {
-        summary->engines[place] = *engine;
-        summary->engine_count = MAX(summary->engine_count, place + 1);
-    }
-    return place;
-}
-
 static void add_credit(struct usage *usage, size_t place, struct value percent, int64_t ns)
 {
     struct timed_sum *busy = &usage->engine_busy[place];
@@ -36,11 +23,11 @@ static void add_credit(struct usage *usage, size_t place, struct value percent, 
 
 static bool add_engines(struct usage *usage, const struct reading *reading, int64_t ns)
 {
-    size_t places[ENGINES_MAX] = {0};
+    size_t places[ENGINES_MAX] = {0}; /* readings may list their engines differently */
     bool is_told[ENGINES_MAX] = {0};
     for (size_t i = 0; i < reading->engine_count; i++) {
         struct value percent = reading->engines[i].busy_percent;
-        places[i] = engine_place(&usage->summary, &reading->engines[i]);
+        places[i] = reading_place_engine(&usage->summary, &reading->engines[i]);
         if (places[i] == ENGINES_MAX || !value_known(percent))
             continue;
         is_told[places[i]] = true;

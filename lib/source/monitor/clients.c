@@ -128,11 +128,11 @@ static void add_to(struct value *sum, struct value part)
 static struct process_reading *
 reading_for(struct reading *reading, const struct process_table *processes, struct process *owner)
 {
-    ARRAY_FOREACH (process, &reading->processes)
-        if (process->pid == owner->pid)
-            return process;
+    struct process_reading *process = reading_find_process(reading, owner->pid);
+    if (process)
+        return process;
     const struct identity *identity = process_identity(processes, owner);
-    struct process_reading *process = identity ? array_append(&reading->processes) : NULL;
+    process = identity ? array_append(&reading->processes) : NULL;
     if (process) {
         process->pid = owner->pid;
         process->profiled = owner->profiled;

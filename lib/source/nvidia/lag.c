@@ -2,24 +2,15 @@
 
 /* A figure is of the period before it, and then stands for another. */
 #define ALL_TOLD_NS (2 * NVML_LAG_NS)
-/* On a GPU that was this busy already, the work told from before the run stands in for the untold.
- */
+/* On a GPU that was this busy already, work told from before the run stands in for the untold. */
 #define ALREADY_BUSY_PERCENT 50
-
-static struct process_reading *find_process(const struct reading *reading, uint32_t pid)
-{
-    ARRAY_FOREACH (process, &reading->processes)
-        if (process->pid == pid)
-            return process;
-    return NULL;
-}
 
 /* A reading that a stall made long is still one look, so only the time before it counts. */
 static void forget_told(struct nvml_lag *lag, const struct reading *reading)
 {
     size_t kept = 0;
     ARRAY_FOREACH (user, &lag->users) {
-        const struct process_reading *listed = find_process(reading, user->process.pid);
+        const struct process_reading *listed = reading_find_process(reading, user->process.pid);
         if (user->seen_ns + ALL_TOLD_NS > reading->start_ns && !(listed && listed->profiled))
             lag->users.items[kept++] = *user;
     }
@@ -54,7 +45,7 @@ static struct process_reading *recall(struct reading *last, const struct process
 bool nvml_lag_conclude(const struct nvml_lag *lag, struct reading *last)
 {
     ARRAY_FOREACH (user, &lag->users) {
-        struct process_reading *process = find_process(last, user->process.pid);
+        struct process_reading *process = reading_find_process(last, user->process.pid);
         process = process ? process : recall(last, &user->process);
         if (!process)
             return false;
